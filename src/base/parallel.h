@@ -1,0 +1,33 @@
+/* The only place where threads start. */
+#ifndef RX_BASE_PARALLEL_H
+#define RX_BASE_PARALLEL_H
+
+#include "base/error.h"
+
+/* Sets up the libraries (GSL's error handler, OpenBLAS on one thread) and the thread count;
+ * 0 means OMP_NUM_THREADS, else the CPUs that this process may use. */
+void rx_set_threads(size_t threads);
+
+/* How many workers an rx_parallel_for() started here would have: 1 inside another one. */
+size_t rx_workers(void);
+
+/* Calls `job` for each index below `count`; indices start in rising order. `worker` is below
+ * rx_workers() and picks scratch space. No result may depend on it: cut work into pieces by the
+ * data's size alone, and add the pieces up in order. A single job runs on the calling thread and
+ * may start threads itself. Memory that runs out in a job does so in the caller afterwards. */
+typedef void (*rx_job)(void *context, size_t index, size_t worker);
+void rx_parallel_for(size_t count, rx_job job, void *context);
+
+static inline size_t rx_min(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t rx_max(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+static inline size_t rx_blocks(size_t count, size_t block) {
+    return (count + block - 1) / block;
+}
+
+#endif

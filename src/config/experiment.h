@@ -1,0 +1,105 @@
+/* An experiment file, checked and typed, with its defaults filled in. */
+#ifndef RX_CONFIG_EXPERIMENT_H
+#define RX_CONFIG_EXPERIMENT_H
+
+#include "metrics/metric.h"
+#include "metrics/threshold.h"
+#include "model/calibration.h"
+#include "model/model.h"
+
+typedef enum {
+    RX_VALIDATE_KFOLD,
+    RX_VALIDATE_HOLDOUT,
+    RX_VALIDATE_TIME,
+    RX_VALIDATE_COLUMN,
+    RX_VALIDATE_FILE,
+    RX_VALIDATE_NONE
+} rx_validation_method;
+
+/* Its columns and second file stand in rx_data_options. */
+typedef struct {
+    rx_validation_method method;
+    size_t folds, repeats;
+    double test_share;
+    rx_place place;
+} rx_validation;
+
+/* The values to try, strongest first and none twice; at least one, `auto` spelled out. */
+typedef struct {
+    double *values;
+    size_t count;
+    bool automatic;
+} rx_grid;
+
+typedef struct {
+    const char *name;
+    rx_place place;
+    const rx_model_type *type;
+    rx_feature_options features;
+    rx_fit_options fit;
+    rx_grid l2, l1;
+    const rx_metric *tune_metric;
+    size_t tune_folds;
+    bool balanced;
+    rx_number_map class_weight;
+    rx_resampling resample;
+    rx_threshold_rule threshold;
+    rx_calibrate calibrate;
+    rx_name column;      /* of `scores` */
+    rx_name_map columns; /* likewise, by class */
+
+    /* Set by rx_experiment_settle(). */
+    const rx_feature_plan *plan;      /* with RX_TAKES_FEATURES */
+    const double *class_weights;      /* by class, where a map gives them */
+    const char *const *score_columns; /* one, or with many classes one for each in their order */
+    bool given_probabilities;         /* those columns lie within [0, 1] */
+} rx_model_spec;
+
+static inline bool rx_spec_is_tuned(const rx_model_spec *spec) {
+    return spec->l2.count * spec->l1.count > 1;
+}
+
+typedef enum { RX_FIGURE_SVG = 1, RX_FIGURE_PNG = 2, RX_FIGURE_PDF = 4 } rx_figure_format;
+
+typedef struct {
+    unsigned figures; /* of rx_figure_format */
+    bool predictions;
+    double confidence, beta;
+    const rx_metric *rank_by;
+} rx_report_options;
+
+typedef struct {
+    const char *path, *name, *title; /* the title is the name unless one is given */
+    uint64_t seed;
+    rx_data_options data;
+    rx_validation validation;
+    rx_model_spec *models; /* the baseline is the last */
+    size_t model_count;
+    rx_report_options report;
+
+    const char *const *sweep_keys;
+    size_t sweep_key_count;
+    size_t sweep_runs; /* 0 without a sweep */
+
+    const rx_yaml *document; /* with the overrides applied */
+} rx_experiment;
+
+/* Each override is KEY=VALUE. Looks at no data. */
+rx_status rx_experiment_load(rx_arena *arena, const char *path, const char *const *overrides,
+                             size_t override_count, rx_experiment **experiment, rx_error *error);
+
+/* One combination (from 0) of a sweep, as an experiment without one, and each key's value. */
+rx_status rx_experiment_of_sweep(rx_arena *arena, const rx_experiment *sweep, size_t run,
+                                 rx_experiment **experiment, const char ***values, rx_error *error);
+
+/* Checks the models against the data, and fills in the defaults that depend on it: `rank_by`,
+ * `tune.metric`, `l2` with text, the `auto` grids. */
+rx_status rx_experiment_settle(rx_arena *arena, rx_experiment *experiment,
+                               const rx_dataset *dataset, rx_error *error);
+
+/* The text of experiment.yaml, with paths that work from `folder` (NULL: no paths at all, for
+ * comparing experiments). A sweep need not be settled. */
+const char *rx_experiment_yaml(rx_arena *arena, const rx_experiment *experiment,
+                               const char *folder);
+
+#endif

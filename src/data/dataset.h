@@ -1,0 +1,133 @@
+/* A file, parsed once into typed columns that have roles. Everything later is a view of it. */
+#ifndef RX_DATA_DATASET_H
+#define RX_DATA_DATASET_H
+
+#include "base/findings.h"
+#include "data/options.h"
+
+enum { RX_MAX_CLASSES = 1000, RX_GAP = -1 };
+
+typedef uint16_t rx_label;
+
+/* Rows of a dataset, rising: those in `index`, or without one `count` rows from `first`. */
+typedef struct {
+    const uint32_t *index;
+    size_t first, count;
+} rx_rows;
+
+static inline size_t rx_row_at(rx_rows rows, size_t position) {
+    return rows.index ? rows.index[position] : rows.first + position;
+}
+
+/* Compressed sparse rows; the indices of a row rise. */
+typedef struct {
+    size_t width;
+    const size_t *starts; /* rows + 1 */
+    const uint32_t *indices;
+    /* An entry is values[codes[entry]] where few values recur, else values[entry]. */
+    const uint16_t *codes;
+    const double *values;
+    const char *const *names; /* NULL: a feature is named by its index */
+} rx_sparse;
+
+typedef enum {
+    RX_COLUMN_UNREAD, /* has no use, so holds no cells */
+    RX_COLUMN_NUMBER,
+    RX_COLUMN_LEVELS,
+    RX_COLUMN_TEXT,  /* stored like levels, in no order */
+    RX_COLUMN_SPARSE /* all numeric features of a wide libsvm or sparse ARFF file, as one column */
+} rx_column_kind;
+
+typedef struct {
+    const char *name;
+    rx_column_kind kind;
+    const char *role, *reason; /* for --check: "feature", "target", "left out", ... and why */
+    bool is_feature;           /* of a model that names none */
+    size_t gaps;
+
+    /* Numbers: one of the two. Bytes serve where all are whole, within 0..255 and no gap. */
+    const double *numbers; /* NaN is a gap */
+    const uint8_t *bytes;
+    bool never_scaled; /* libsvm */
+
+    const int32_t *codes; /* into `levels`, or RX_GAP */
+    const char *const *levels;
+    size_t level_count;
+    size_t reference;
+
+    rx_sparse sparse;
+} rx_column;
+
+static inline double rx_number_at(const rx_column *column, size_t row) {
+    return column->bytes ? column->bytes[row] : column->numbers[row];
+}
+
+/* What is predicted. */
+typedef struct {
+    const char *name;
+    size_t classes; /* 0: a regression */
+    const char *const *labels;
+    size_t positive;  /* with two classes; else RX_NONE */
+    size_t reference; /* with two classes, the one that is not positive */
+} rx_outcome;
+
+/* The right answers for some rows. */
+typedef struct {
+    size_t rows;
+    const rx_label *labels; /* with classes */
+    const double *values;   /* in a regression */
+    const double *weights;  /* NULL: all 1 */
+    const uint32_t *groups; /* NULL: none; else below the dataset's group_count */
+} rx_truth;
+
+typedef struct {
+    const char *path; /* NULL for synthetic data */
+    uint64_t bytes, checksum;
+} rx_source;
+
+typedef struct {
+    /* Rows left out, and rows of weight 0, are gone. The first `own_rows` come from data.path and
+     * alone decide roles and kinds; the rest come from the second file. */
+    size_t rows, own_rows;
+    const uint32_t *row_numbers; /* in the row's own file, from 1; NULL: see rx_row_number() */
+
+    rx_column *columns; /* every column of the file, in its order */
+    size_t column_count;
+    struct rx_column_index *column_index;
+
+    rx_outcome outcome;
+    rx_truth truth;
+    bool whole_weights; /* true without weights */
+    size_t group_count;
+    const uint32_t *time_ranks; /* equal times share one; NULL without time columns */
+    const rx_column *fold;      /* levels, no gaps; NULL without one */
+    const rx_column **ids;      /* levels or text, spelled as in the file */
+    size_t id_count;
+
+    rx_read_options read; /* with what was found filled in */
+    rx_source sources[2];
+    size_t source_count;
+} rx_dataset;
+
+/* Reads or generates the data, with findings about its columns, rows, gaps and labels. */
+rx_status rx_dataset_load(rx_arena *arena, const rx_data_options *options, rx_findings *findings,
+                          rx_dataset **dataset, rx_error *error);
+
+static inline size_t rx_row_number(const rx_dataset *dataset, size_t row) {
+    if (dataset->row_numbers)
+        return dataset->row_numbers[row];
+    return (row < dataset->own_rows ? row : row - dataset->own_rows) + 1;
+}
+
+/* Matches exactly, else without regard to case and outer spaces; the error suggests a name. */
+rx_status rx_dataset_column(const rx_dataset *dataset, rx_name name, const rx_column **column,
+                            rx_error *error);
+
+/* The class that the user means by `label`, where 1 and 1.0 are one. */
+rx_status rx_outcome_class(const rx_outcome *outcome, rx_name label, size_t *index,
+                           rx_error *error);
+
+/* Shares the dataset's arrays where the rows are a range. */
+rx_truth rx_dataset_truth(rx_arena *arena, const rx_dataset *dataset, rx_rows rows);
+
+#endif

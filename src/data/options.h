@@ -1,0 +1,66 @@
+/* What an experiment says about its data. All zero is every default. */
+#ifndef RX_DATA_OPTIONS_H
+#define RX_DATA_OPTIONS_H
+
+#include "base/names.h"
+
+typedef enum { RX_FORMAT_AUTO, RX_FORMAT_CSV, RX_FORMAT_ARFF, RX_FORMAT_LIBSVM } rx_data_format;
+typedef enum { RX_MISSING_IMPUTE, RX_MISSING_DROP, RX_MISSING_ERROR } rx_missing;
+typedef enum { RX_UNSET, RX_NO, RX_YES } rx_choice;
+
+typedef enum {
+    RX_SHAPE_NONE,
+    RX_SHAPE_BLOBS,
+    RX_SHAPE_MOONS,
+    RX_SHAPE_RINGS,
+    RX_SHAPE_LINE,
+    RX_SHAPE_PARABOLA,
+    RX_SHAPE_SIGMOID
+} rx_shape;
+
+/* Columns x1, x2, ... and the target y. With a shape, every field is set. */
+typedef struct {
+    rx_shape shape;
+    size_t rows, features, classes;
+    double positive_share; /* NaN: equal classes */
+    double distance, noise;
+    rx_place place;
+} rx_synthetic_options;
+
+/* How bytes become cells. A saved model keeps these. */
+typedef struct {
+    rx_data_format format;
+    rx_choice header;
+    rx_names columns;
+    char separator; /* 0: find it */
+    char decimal;   /* 0: find it */
+    char quote;     /* 0: the double quote */
+    bool no_quote;
+    size_t skip;
+    rx_name encoding;
+    rx_choice ignore_case;
+    rx_missing missing;
+    rx_name_map missing_values;
+} rx_read_options;
+
+typedef struct {
+    rx_name path; /* as it opens from the current folder */
+    rx_read_options read;
+    rx_synthetic_options synthetic;
+    rx_name target, weight;
+    rx_names positive, features, ignore, id, categorical, text;
+    rx_name_map reference;
+
+    /* What the rest of the experiment asks of the data. */
+    uint64_t seed;
+    bool regression;         /* no model needs classes: a numeric target stays numbers */
+    rx_name test_path;       /* validation by a second file */
+    rx_name group, fold;     /* validation's columns */
+    rx_names time;           /* likewise; compared in this order */
+    rx_name time_format;     /* strptime */
+    rx_names score_columns;  /* of `scores` models */
+    rx_names model_features; /* named by some model, so kept even if not among `features` */
+    bool features_unused;    /* no model takes the default features: drop them without a word */
+} rx_data_options;
+
+#endif

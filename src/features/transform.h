@@ -1,0 +1,66 @@
+/* What is learned from training rows to turn columns into terms: means, scales, levels, knots and
+ * vocabulary. It names its columns and levels, so it applies to any dataset that has them. */
+#ifndef RX_FEATURES_TRANSFORM_H
+#define RX_FEATURES_TRANSFORM_H
+
+#include "base/yaml.h"
+#include "data/stream.h"
+
+typedef struct {
+    rx_names columns; /* none: the dataset's features */
+    bool scale, interactions;
+    rx_number_map degree, knots;
+    rx_names terms;
+} rx_feature_options;
+
+/* The columns that `terms` such as "a*b" and "log(c)" may name, for the reader to keep. */
+rx_status rx_term_columns(rx_arena *arena, rx_names terms, rx_names *columns, rx_error *error);
+
+/* The options, checked against a dataset's columns. Looks at no cell. */
+typedef struct rx_feature_plan rx_feature_plan;
+
+rx_status rx_feature_plan_make(rx_arena *arena, const rx_dataset *dataset,
+                               const rx_feature_options *options, rx_feature_plan **plan,
+                               rx_error *error);
+/* The distinct columns that it reads. */
+const rx_column *const *rx_feature_plan_columns(const rx_feature_plan *plan, size_t *count);
+
+typedef struct rx_transform rx_transform;
+
+/* With `all_levels` (under a penalty) no column loses its reference level. */
+rx_status rx_transform_learn(rx_arena *arena, const rx_feature_plan *plan, rx_rows rows,
+                             bool all_levels, rx_transform **transform, rx_error *error);
+
+/* Terms, the intercept included: term 0 is the constant 1. */
+size_t rx_transform_width(const rx_transform *transform);
+
+/* The design holds (value - centre) / scale. Dense numeric terms are centred even when they are
+ * not scaled, which the free intercept absorbs. A term that is constant in the training rows is
+ * all zero there. */
+typedef struct {
+    double centre, scale;
+    size_t source; /* the terms of one column, or of one product, share a source */
+} rx_term;
+
+rx_term rx_transform_term(const rx_transform *transform, size_t term);
+/* "(intercept)", "age", "rank=2", "x^2", "a*b", "message:free" */
+const char *rx_transform_term_name(rx_arena *arena, const rx_transform *transform, size_t term);
+/* Source 0 is the intercept's. */
+size_t rx_transform_source_count(const rx_transform *transform);
+const char *rx_transform_source_name(const rx_transform *transform, size_t source);
+
+rx_wanted_columns rx_transform_columns(rx_arena *arena, const rx_transform *transform);
+
+/* margins[output * rows.count + i] = row i's terms times beta[output * width ...]. A row's bits
+ * depend on its own cells alone: not on its neighbours, the columns' storage or the kernel.
+ * Levels that training never saw add `unseen_level` to `findings`, without a model. */
+rx_status rx_transform_apply(const rx_transform *transform, const rx_dataset *dataset, rx_rows rows,
+                             const double *beta, size_t outputs, double *margins,
+                             rx_findings *findings, rx_arena *scratch, rx_error *error);
+
+/* The value of a saved model's key `features`: block style, indented by two spaces. */
+void rx_transform_save(const rx_transform *transform, rx_text *out);
+rx_status rx_transform_load(rx_arena *arena, const rx_yaml *node, rx_transform **transform,
+                            rx_error *error);
+
+#endif

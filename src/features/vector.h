@@ -1,0 +1,27 @@
+/* Elementary functions over arrays, by the kernel chosen at start-up. They are right to a few
+ * units in the last place, infinities and NaN included, and an element's result does not depend on
+ * its position. Output may be the input. They start no threads. */
+#ifndef RX_FEATURES_VECTOR_H
+#define RX_FEATURES_VECTOR_H
+
+#include <stddef.h>
+
+/* "plain", "avx2" or "avx512"; RUNEXP_KERNEL overrides the choice. */
+const char *rx_kernel_name(void);
+
+void rx_vector_exp(size_t count, const double *x, double *out);
+void rx_vector_log(size_t count, const double *x, double *out);
+/* 1 / (1 + exp(-x)) */
+void rx_vector_sigmoid(size_t count, const double *x, double *out);
+/* log(1 + exp(x)) */
+void rx_vector_softplus(size_t count, const double *x, double *out);
+/* log(p / (1 - p)) */
+void rx_vector_logit(size_t count, const double *p, double *out);
+
+/* The cross-entropy of finite log-odds against targets in [0, 1]. Returns the sum of weight * loss,
+ * replaces each margin by weight * (p - target), and sets curvature to weight * p * (1 - p).
+ * `weights` and `curvature` may be NULL. */
+double rx_vector_cross_entropy(size_t count, double *margins, const double *targets,
+                               const double *weights, double *curvature);
+
+#endif

@@ -1,0 +1,26 @@
+/* Paired tests between models that were scored on the same rows. */
+#ifndef RX_METRICS_COMPARISON_H
+#define RX_METRICS_COMPARISON_H
+
+#include "metrics/evaluation.h"
+
+typedef struct {
+    size_t a, b; /* a < b; the difference is a minus b */
+    const rx_metric *metric;
+    const char *test;
+    double difference, low, high, statistic, p_value, p_adjusted;
+} rx_comparison;
+
+typedef struct {
+    rx_comparison *items;
+    size_t count;
+} rx_comparisons;
+
+rx_comparisons rx_compare(rx_arena *arena, const rx_study *study, const rx_entrant *entrants,
+                          const rx_evaluation *evaluations, size_t models);
+
+/* In either order; NULL if the pair has no test of that metric. */
+const rx_comparison *rx_comparison_of(rx_comparisons comparisons, size_t a, size_t b,
+                                      const rx_metric *metric);
+
+#endif

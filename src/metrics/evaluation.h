@@ -1,0 +1,100 @@
+/* Everything that is measured on one model's held-out rows. NaN is an empty cell. */
+#ifndef RX_METRICS_EVALUATION_H
+#define RX_METRICS_EVALUATION_H
+
+#include "metrics/metric.h"
+
+typedef struct {
+    size_t repeat; /* from 0; folds come repeat by repeat */
+    rx_truth truth;
+    size_t training_rows;
+} rx_held_out;
+
+/* What all models of an experiment share. */
+typedef struct {
+    const rx_outcome *outcome;
+    const rx_held_out *folds;
+    size_t fold_count, repeats;
+    size_t group_count; /* 0: rows are independent */
+    bool whole_weights;
+    double confidence, beta;
+    uint64_t seed;
+    const rx_metric *rank_by; /* gets an interval and tests too, where any method holds */
+} rx_study;
+
+/* One entrant of a study. */
+typedef struct {
+    const rx_scores *scores; /* one for each fold */
+    bool in_sample;          /* scored on rows it learned from, so it gets no interval or test */
+} rx_entrant;
+
+typedef struct {
+    const rx_metric *metric;
+    size_t class_index; /* RX_NONE: the row with an empty class */
+    double value, low, high, fold_mean, fold_sd;
+    size_t folds;          /* in which it is defined */
+    const double *by_fold; /* fold_count values */
+} rx_measure;
+
+/* Counts the rows at or above `score`. */
+typedef struct {
+    double score, fpr, tpr, precision;
+} rx_curve_point;
+
+typedef struct {
+    size_t class_index; /* RX_NONE with two classes */
+    size_t fold;        /* RX_NONE: all folds pooled, since none has both classes */
+    /* From the highest score down, at most 1,000. The first is at +inf and has no precision. */
+    const rx_curve_point *points;
+    size_t count;
+} rx_curve;
+
+/* A line to draw; `low` and `high` bound a band around it, or are NaN. */
+typedef struct {
+    double x, y, low, high;
+} rx_band_point;
+
+typedef struct {
+    const rx_band_point *points;
+    size_t count;
+} rx_band;
+
+typedef struct {
+    double threshold, accuracy, precision, recall, specificity, f1, net_benefit;
+} rx_threshold_row;
+
+typedef struct {
+    size_t class_index; /* RX_NONE with two classes */
+    size_t bin;         /* from 1 */
+    double rows, predicted, observed, observed_low, observed_high;
+} rx_calibration_bin;
+
+typedef struct {
+    rx_measure *measures; /* metric by metric, the empty class first */
+    size_t measure_count;
+    double *confusion; /* [actual * classes + predicted], averaged over repeats */
+    rx_curve *curves;
+    size_t curve_count;
+    /* The folds' curves (and the classes') averaged vertically: tpr over fpr, and precision over
+     * recall. A single curve keeps its own corners. */
+    rx_band mean_roc, mean_pr;
+    rx_threshold_row *thresholds;
+    size_t threshold_count;
+    rx_calibration_bin *bins;
+    size_t bin_count;
+    bool ranking_pooled;              /* no fold has both classes */
+    struct rx_placements *placements; /* what DeLong's paired test needs */
+} rx_evaluation;
+
+void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_entrant *entrant,
+                 rx_evaluation *evaluation);
+
+/* The measure with an empty class; one of all NaN if there is none. */
+const rx_measure *rx_measure_of(const rx_evaluation *evaluation, const char *metric);
+
+/* Sentences for the page on where this study's intervals and tests are known to miss their level,
+ * or why there are none. */
+const char **rx_study_caveats(rx_arena *arena, const rx_study *study,
+                              const rx_evaluation *evaluations, size_t models, size_t *count);
+
+#endif

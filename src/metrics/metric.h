@@ -1,0 +1,39 @@
+/* The table of metrics. */
+#ifndef RX_METRICS_METRIC_H
+#define RX_METRICS_METRIC_H
+
+#include "model/scores.h"
+
+typedef enum {
+    RX_FROM_COUNTS,
+    RX_FROM_RANKING,
+    RX_FROM_SCORES,
+    RX_FROM_RESIDUALS
+} rx_metric_family;
+/* A metric such as `prevalence` or `calibration_slope` cannot rank models. */
+typedef enum { RX_NO_DIRECTION, RX_HIGHER_IS_BETTER, RX_LOWER_IS_BETTER } rx_direction;
+
+typedef struct rx_metric {
+    const char *name;  /* "roc_auc" */
+    const char *label; /* for people, within a sentence: "AUC", "log loss" */
+    rx_metric_family family;
+    rx_direction direction;
+    bool needs_probabilities;
+} rx_metric;
+
+/* In the order of summary.csv's columns; NULL past the last. */
+const rx_metric *rx_metric_at(size_t index);
+const rx_metric *rx_metric_find(const char *name);
+/* Whether the tables of such an outcome have it. */
+bool rx_metric_applies(const rx_metric *metric, const rx_outcome *outcome);
+/* Strictly; NaN is worse than any number. */
+bool rx_metric_better(const rx_metric *metric, double a, double b);
+
+/* One metric of one set of scores, at no more cost than it needs; NaN where it is undefined. */
+double rx_metric_value(rx_arena *scratch, const rx_metric *metric, const rx_outcome *outcome,
+                       const rx_truth *truth, const rx_scores *scores, double beta);
+
+/* The AUC of any numbers for the class `positive` against the rest; NaN scores are passed over. */
+double rx_auc(rx_arena *scratch, const rx_truth *truth, size_t positive, const double *scores);
+
+#endif

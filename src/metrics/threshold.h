@@ -1,0 +1,38 @@
+/* Rules that choose where to cut scores. */
+#ifndef RX_METRICS_THRESHOLD_H
+#define RX_METRICS_THRESHOLD_H
+
+#include "model/scores.h"
+
+typedef enum {
+    RX_THRESHOLD_DEFAULT,
+    RX_THRESHOLD_FIXED,
+    RX_THRESHOLD_F1,
+    RX_THRESHOLD_YOUDEN,
+    RX_THRESHOLD_MCC,
+    RX_THRESHOLD_RECALL,
+    RX_THRESHOLD_PRECISION,
+    RX_THRESHOLD_COST
+} rx_threshold_kind;
+
+typedef struct {
+    rx_threshold_kind kind;
+    double value; /* the fixed cut, or the recall or precision to reach */
+    double cost_fp, cost_fn;
+} rx_threshold_rule;
+
+static inline bool rx_threshold_is_learned(rx_threshold_rule rule) {
+    return rule.kind > RX_THRESHOLD_FIXED;
+}
+
+typedef struct {
+    double threshold; /* finite */
+    bool unreachable; /* the target cannot be met, and this cut comes nearest */
+    double reached;   /* the recall or precision there */
+} rx_cut;
+
+/* Cuts the probabilities where there are any, else the raw scores. */
+rx_cut rx_choose_threshold(rx_arena *scratch, rx_threshold_rule rule, const rx_outcome *outcome,
+                           const rx_truth *truth, const rx_scores *scores);
+
+#endif

@@ -1,0 +1,33 @@
+/* Maps from raw scores to probabilities, fitted on scores that their model never trained on. */
+#ifndef RX_MODEL_CALIBRATION_H
+#define RX_MODEL_CALIBRATION_H
+
+#include "base/yaml.h"
+#include "model/scores.h"
+
+typedef enum { RX_CALIBRATE_NONE, RX_CALIBRATE_PLATT, RX_CALIBRATE_ISOTONIC } rx_calibrate;
+
+/* Platt: log-odds = slope * raw + intercept. Isotonic: straight lines through the points. */
+typedef struct {
+    double slope, intercept;
+    double *raw, *probability;
+    size_t points;
+} rx_calibration_map;
+
+typedef struct {
+    rx_calibrate method;
+    rx_calibration_map *maps; /* one for each run of scores */
+    size_t map_count;
+} rx_calibration;
+
+rx_calibration rx_calibration_fit(rx_arena *arena, rx_calibrate method, const rx_outcome *outcome,
+                                  const rx_truth *truth, const rx_scores *scores);
+/* Replaces `probability` and `log_odds`; with many classes they are divided by their sum. */
+void rx_calibration_apply(rx_arena *arena, const rx_calibration *calibration, rx_scores *scores);
+
+/* The value of a saved model's key `calibration`. */
+void rx_calibration_save(const rx_calibration *calibration, rx_text *out);
+rx_status rx_calibration_load(rx_arena *arena, const rx_yaml *node, rx_calibration *calibration,
+                              rx_error *error);
+
+#endif

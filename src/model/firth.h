@@ -1,0 +1,11 @@
+/* Logistic regression under Firth's penalty, whose estimates are always finite. */
+#ifndef RX_MODEL_FIRTH_H
+#define RX_MODEL_FIRTH_H
+
+#include "model/loss.h"
+
+/* Drops collinear terms itself. */
+rx_status rx_fit_firth(rx_arena *arena, const rx_problem *problem, const rx_loss *loss, rx_fit *fit,
+                       rx_error *error);
+
+#endif

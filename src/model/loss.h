@@ -1,0 +1,32 @@
+/* The smooth losses of linear predictors, and the solvers that minimize them. */
+#ifndef RX_MODEL_LOSS_H
+#define RX_MODEL_LOSS_H
+
+#include "model/model.h"
+
+typedef enum { RX_LOSS_LOGISTIC, RX_LOSS_SOFTMAX, RX_LOSS_SQUARED } rx_loss_kind;
+
+typedef struct {
+    rx_loss_kind kind;
+    size_t outputs; /* softmax: one per class; else 1 */
+    /* Logistic, and squared on classes: the class whose target is 1. Softmax: the class whose
+     * coefficients stay 0 when there is no penalty. */
+    size_t class_index;
+} rx_loss;
+
+/* For the rows first .. first + count - 1 of `truth`: returns the sum of weight * loss, replaces
+ * the margins (values[output * count + i]) by weight * slope, and if `curvature` is given sets it
+ * to weight * the second derivative by each margin, laid out likewise. */
+double rx_loss_block(const rx_loss *loss, const rx_truth *truth, size_t first, size_t count,
+                     double *values, double *curvature);
+
+/* The Hessian of the summed loss at `beta`: (outputs * width)^2 entries. */
+void rx_loss_hessian(rx_arena *scratch, const rx_loss *loss, const rx_sample *sample,
+                     const double *beta, double *hessian);
+
+/* Picks the solver for each penalty. Without one, it first drops collinear terms and afterwards
+ * tests for separation. */
+rx_status rx_fit_loss(rx_arena *arena, const rx_problem *problem, const rx_loss *loss,
+                      const rx_penalty *penalties, size_t count, rx_fit *fits, rx_error *error);
+
+#endif

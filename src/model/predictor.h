@@ -1,0 +1,25 @@
+/* All that a fold, or the final fit, has learned: enough to go from cells to answers. */
+#ifndef RX_MODEL_PREDICTOR_H
+#define RX_MODEL_PREDICTOR_H
+
+#include "model/calibration.h"
+#include "model/model.h"
+
+typedef struct {
+    const char *name;
+    const rx_model_type *type;
+    rx_outcome outcome;
+    rx_read_options read;
+    const rx_transform *transform; /* with RX_TAKES_FEATURES */
+    const char *const *columns;    /* with RX_TAKES_COLUMNS: fit.outputs of them */
+    rx_fit fit;
+    rx_calibration calibration;
+    double threshold; /* NaN unless there are two classes */
+} rx_predictor;
+
+rx_status rx_predict(rx_arena *arena, const rx_predictor *predictor, const rx_dataset *dataset,
+                     rx_rows rows, rx_findings *findings, rx_scores *scores, rx_error *error);
+
+rx_wanted_columns rx_predictor_columns(rx_arena *arena, const rx_predictor *predictor);
+
+#endif

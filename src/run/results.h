@@ -1,0 +1,106 @@
+/* All that a report shows, as plain values. */
+#ifndef RX_RUN_RESULTS_H
+#define RX_RUN_RESULTS_H
+
+#include "config/experiment.h"
+#include "metrics/comparison.h"
+#include "model/inference.h"
+#include "model/predictor.h"
+
+typedef struct {
+    size_t repeat;     /* from 0 */
+    const char *label; /* "1", "2", ..., or the fold column's own */
+    rx_rows train, test;
+} rx_fold;
+
+typedef struct {
+    rx_penalty penalty;
+    double value; /* of the tuning metric */
+} rx_tuning_point;
+
+/* What one fold's training, or the final one, came to. NaN and "" are empty cells. */
+typedef struct {
+    double rows; /* after resampling */
+    const char *solver;
+    size_t iterations;
+    bool converged, separated;
+    double objective;
+    rx_penalty penalty;
+    double threshold;
+    rx_tuning_point *tuning;
+    size_t tuning_count;
+} rx_training;
+
+/* The pooled two-class counts at one threshold. */
+typedef struct {
+    double threshold, tp, fp, fn, tn, accuracy, precision, recall, f1;
+} rx_operating_point;
+
+typedef struct {
+    const rx_model_spec *spec;
+    const char *file_name;  /* safe and distinct: models/FILE_NAME.yaml */
+    bool in_sample;         /* scored on the rows that it learned from */
+    rx_scores *scores;      /* by fold */
+    rx_training *trainings; /* by fold, and then the final fit's */
+    const rx_loss_point *loss_curve;
+    size_t loss_curve_length;
+    rx_evaluation evaluation;
+    /* For a model with a threshold of its own, what the default one would have given; else NULL. */
+    const rx_operating_point *at_default;
+
+    const rx_predictor *predictor; /* the final fit */
+    const char *saved;             /* as YAML */
+    rx_inference inference;
+    const struct rx_pictures *pictures; /* NULL for the baseline */
+} rx_model_result;
+
+typedef struct {
+    size_t best;  /* the model that ranks first; RX_NONE if none has a value */
+    bool decided; /* the tests support its lead over every other model */
+    const char *headline;
+    const char **sentences; /* the rest of the verdict, in order */
+    size_t sentence_count;
+} rx_verdict;
+
+typedef struct {
+    const char *stage;
+    double seconds;
+} rx_timing;
+
+typedef struct {
+    const rx_experiment *experiment;
+    const rx_dataset *dataset;
+    const double *class_rows; /* weighted, in data.path */
+    const rx_fold *folds;
+    size_t fold_count;
+    const char *validation;  /* in words: "5-fold stratified cross-validation" */
+    rx_model_result *models; /* as in the experiment */
+    size_t model_count;
+    rx_comparisons comparisons;
+    const char **caveats; /* about the intervals and tests */
+    size_t caveat_count;
+    rx_verdict verdict;
+    rx_findings findings;
+    rx_timing *timings;
+    size_t timing_count;
+    size_t tasks, tasks_reused;
+} rx_results;
+
+/* What is kept of one run of a sweep once its own report is written. */
+typedef struct {
+    const char *const *values; /* one for each key */
+    const char *headline;
+    const char **models;
+    size_t model_count;
+    const rx_metric *rank_by;
+    rx_measure **measures; /* by model: those with an empty class, without `by_fold` */
+    size_t measure_count;
+} rx_sweep_run;
+
+typedef struct {
+    const rx_experiment *experiment;
+    rx_sweep_run *runs; /* experiment->sweep_runs of them */
+    rx_findings findings;
+} rx_sweep_results;
+
+#endif
