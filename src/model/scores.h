@@ -14,7 +14,7 @@ typedef struct {
     /* Both NULL for a model without probabilities. Losses use the log-odds, which keep the tails.
      */
     const double *probability, *log_odds;
-    const rx_label *predicted; /* NULL in a regression */
+    const rx_label *predicted; /* one run; NULL in a regression */
 } rx_scores;
 
 /* The length of one run. */

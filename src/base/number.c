@@ -1,0 +1,144 @@
+/* strtod and printf cost about 200 ns a number, which is most of the time of a large table. So
+ * the usual numbers take exact shortcuts, and the C library does the rest. */
+#include "base/number.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    EXACT_POWER = 22,      /* the largest power of ten that a double holds exactly */
+    EXACT_LONG_POWER = 27, /* and that 64 bits do */
+    DECISIVE_DIGITS = 780, /* no digit past these can move a double, except by not being 0 */
+    TABLE_DIGITS = 12
+};
+
+static const long double POWERS[EXACT_LONG_POWER + 1] = {
+    1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
+    1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
+    1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
+
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static bool read_sign(const char **at, const char *end) {
+    return *at < end && (**at == '-' || **at == '+') && *(*at)++ == '-';
+}
+
+static bool read_exponent(const char *at, const char *end, long *exponent) {
+    if (at == end)
+        return true;
+    if (*at != 'e' && *at != 'E')
+        return false;
+    at++;
+    bool negative = read_sign(&at, end);
+    const char *first = at;
+    long value = 0;
+    for (; at < end && is_digit(*at); at++)
+        value = value < 100000000 ? 10 * value + (*at - '0') : value;
+    *exponent += negative ? -value : value;
+    return at == end && at > first;
+}
+
+bool rx_parse_number(const char *text, size_t length, char point, double *value) {
+    const char *at = text, *end = text + length;
+    bool negative = read_sign(&at, end), any_digit = false, past_point = false;
+    char digits[DECISIVE_DIGITS + RX_NUMBER_SIZE];
+    size_t count = 0;
+    uint64_t whole = 0;
+    long exponent = 0;
+    for (; at < end && (is_digit(*at) || (*at == point && !past_point)); at++) {
+        if (*at == point) {
+            past_point = true;
+            continue;
+        }
+        any_digit = true;
+        exponent -= past_point;
+        if (count == DECISIVE_DIGITS) {
+            exponent++;
+            if (*at != '0')
+                digits[count - 1] = '1';
+        } else if (count || *at != '0') {
+            digits[count++] = *at;
+            whole = 10 * whole + (uint64_t)(*at - '0');
+        }
+    }
+    if (!any_digit || !read_exponent(at, end, &exponent))
+        return false;
+
+    double size = (double)whole;
+    if (count < 20 && whole < 1ULL << DBL_MANT_DIG && labs(exponent) <= EXACT_POWER) {
+        size = exponent < 0 ? size / (double)POWERS[-exponent] : size * (double)POWERS[exponent];
+    } else if (count) {
+        /* Without a decimal mark, the locale has no say. */
+        snprintf(digits + count, RX_NUMBER_SIZE, "e%ld", exponent);
+        size = strtod(digits, NULL);
+    }
+    *value = negative ? -size : size;
+    return true;
+}
+
+/* The first `count` digits of a positive number, and the power of ten of the first. */
+static int leading_digits(double size, int count, char *digits) {
+    int exponent = (int)floor(log10(2.0) * ilogb(size));
+    for (int attempt = 0; attempt < 3 && LDBL_MANT_DIG >= 64; attempt++, exponent++) {
+        int shift = count - 1 - exponent;
+        if (abs(shift) > EXACT_LONG_POWER)
+            break;
+        long double scaled = shift < 0 ? size / POWERS[-shift] : size * POWERS[shift];
+        if (scaled + 0.5L >= POWERS[count])
+            continue;
+        uint64_t whole = (uint64_t)llrintl(scaled);
+        for (int i = count - 1; i >= 0; i--, whole /= 10)
+            digits[i] = (char)('0' + whole % 10);
+        return exponent;
+    }
+    char printed[2 * RX_NUMBER_SIZE];
+    snprintf(printed, sizeof printed, "%.*e", count - 1, size);
+    const char *mark = strchr(printed, 'e');
+    digits[0] = printed[0];
+    memcpy(digits + 1, mark - (count - 1), (size_t)count - 1);
+    return (int)strtol(mark + 1, NULL, 10);
+}
+
+/* Lays a number out as %g does. */
+static size_t format_digits(double value, int precision, char *out) {
+    if (!isfinite(value) || value == 0) {
+        const char *word = isnan(value) ? "" : value == 0 ? "0" : value > 0 ? "inf" : "-inf";
+        return (size_t)(stpcpy(out, word) - out);
+    }
+    char digits[RX_NUMBER_SIZE] = {0}, *at = out;
+    int exponent = leading_digits(fabs(value), precision, digits), count = precision;
+    while (count > 1 && digits[count - 1] == '0')
+        count--;
+    bool scientific = exponent < -4 || exponent >= precision;
+    int before_point = scientific ? 1 : exponent + 1;
+    if (value < 0)
+        *at++ = '-';
+    for (int i = before_point > 0 ? 0 : before_point - 1; i < count || i < before_point; i++) {
+        if (i == before_point)
+            *at++ = '.';
+        *at++ = (char)(i < 0 ? '0' : digits[i]);
+    }
+    *at = '\0';
+    if (scientific)
+        at += sprintf(at, "e%+03d", exponent);
+    return (size_t)(at - out);
+}
+
+size_t rx_format_number(double value, char out[RX_NUMBER_SIZE]) {
+    return format_digits(value, TABLE_DIGITS, out);
+}
+
+size_t rx_format_exact(double value, char out[RX_NUMBER_SIZE]) {
+    if (value == 0 && signbit(value))
+        return (size_t)(stpcpy(out, "-0") - out);
+    double read_back = 0;
+    size_t length = format_digits(value, DBL_DIG, out);
+    if (rx_parse_number(out, length, '.', &read_back) && read_back != value)
+        length = format_digits(value, DBL_DECIMAL_DIG, out);
+    return length;
+}

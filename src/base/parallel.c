@@ -1,0 +1,83 @@
+#include "base/parallel.h"
+
+#include "base/arena.h"
+
+#include <gsl/gsl_errno.h>
+#include <stdatomic.h>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+#ifdef HAVE_OPENBLAS
+void openblas_set_num_threads(int threads); /* its header clashes with GSL's */
+#endif
+
+static atomic_size_t thread_count = 1;
+static _Thread_local bool in_loop;
+
+void rx_set_threads(size_t threads) {
+#ifdef _OPENMP
+    static atomic_size_t default_count; /* kept, since OpenBLAS may lower OpenMP's own */
+    if (!default_count)
+        default_count = (size_t)omp_get_max_threads();
+    thread_count = threads ? threads : default_count;
+#else
+    (void)threads;
+#endif
+#ifdef HAVE_OPENBLAS
+    openblas_set_num_threads(1);
+#endif
+    gsl_set_error_handler_off();
+}
+
+size_t rx_workers(void) {
+    return in_loop ? 1 : thread_count;
+}
+
+typedef struct {
+    rx_job job;
+    void *context;
+    size_t count;
+    atomic_size_t next_index, workers_started, workers_done;
+    atomic_bool out_of_memory;
+} loop;
+
+static void take_jobs(void *context) {
+    loop *shared = context;
+    size_t worker = shared->workers_started++;
+    for (size_t index; !shared->out_of_memory && (index = shared->next_index++) < shared->count;)
+        shared->job(shared->context, index, worker);
+}
+
+static __attribute__((noinline)) void work(loop *shared) {
+    in_loop = true;
+    if (!rx_completes(take_jobs, shared))
+        shared->out_of_memory = true;
+    in_loop = false;
+    shared->workers_done++;
+}
+
+/* ThreadSanitizer cannot see OpenMP's own hand-over. The counters of workers started and done
+ * order the same accesses in a way that it can. */
+static __attribute__((no_sanitize("thread"))) void start_workers(loop *shared, int workers) {
+#ifdef _OPENMP
+#pragma omp parallel num_threads(workers)
+#else
+    (void)workers;
+#endif
+    work(shared);
+}
+
+void rx_parallel_for(size_t count, rx_job job, void *context) {
+    if (count <= 1 || rx_workers() == 1) {
+        for (size_t index = 0; index < count; index++)
+            job(context, index, 0);
+        return;
+    }
+    loop shared = {.job = job, .context = context, .count = count};
+    atomic_store(&shared.workers_started, 0);
+    start_workers(&shared, (int)rx_min(count, rx_workers()));
+    if (atomic_load(&shared.workers_done) && shared.out_of_memory)
+        rx_out_of_memory();
+}

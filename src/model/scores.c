@@ -1,0 +1,83 @@
+#include "model/scores.h"
+
+#include "base/parallel.h"
+#include "features/vector.h"
+
+#include <math.h>
+
+double rx_scores_probability(const rx_scores *scores, const rx_outcome *outcome, size_t class_index,
+                             size_t row) {
+    if (!scores->probability)
+        return NAN;
+    if (outcome->classes > 2)
+        return scores->probability[rx_scores_at(scores, class_index, row)];
+    size_t at = rx_scores_at(scores, 0, row);
+    if (class_index == outcome->positive)
+        return scores->probability[at];
+    /* 1 - p has few right digits where p is near 1. */
+    return scores->probability[at] > 0.999 ? 1 / (1 + exp(scores->log_odds[at]))
+                                           : 1 - scores->probability[at];
+}
+
+double rx_scores_shown(const rx_scores *scores, size_t row) {
+    size_t run = scores->width > 1 ? scores->predicted[rx_scores_at(scores, 0, row)] : 0;
+    return scores->raw[rx_scores_at(scores, run, row)];
+}
+
+enum { PIECE = 1 << 16 };
+
+typedef struct {
+    void (*function)(size_t count, const double *in, double *out);
+    size_t count;
+    const double *in;
+    double *out;
+} mapping;
+
+static void map_piece(void *context, size_t piece, size_t worker) {
+    (void)worker;
+    const mapping *map = context;
+    size_t first = piece * PIECE;
+    map->function(rx_min(PIECE, map->count - first), map->in + first, map->out + first);
+}
+
+static double *map_scores(rx_arena *arena, const rx_scores *scores, const double *in,
+                          void (*function)(size_t, const double *, double *)) {
+    size_t count = scores->width * rx_scores_stored(scores);
+    mapping map = {function, count, in, RX_NEW(arena, double, count)};
+    rx_parallel_for(rx_blocks(count, PIECE), map_piece, &map);
+    return map.out;
+}
+
+void rx_scores_from_log_odds(rx_arena *arena, const double *log_odds, rx_scores *scores) {
+    scores->raw = scores->log_odds = log_odds;
+    scores->probability = map_scores(arena, scores, log_odds, rx_vector_sigmoid);
+}
+
+void rx_scores_from_probabilities(rx_arena *arena, const double *probability, rx_scores *scores) {
+    scores->probability = probability;
+    scores->raw = scores->log_odds = map_scores(arena, scores, probability, rx_vector_logit);
+}
+
+void rx_scores_decide(rx_arena *arena, const rx_outcome *outcome, double threshold,
+                      rx_scores *scores) {
+    if (!outcome->classes)
+        return;
+    size_t rows = rx_scores_stored(scores);
+    const double *values = scores->probability ? scores->probability : scores->raw;
+    rx_label *predicted = RX_NEW(arena, rx_label, rows);
+    scores->predicted = predicted;
+    if (outcome->classes == 2) {
+        const rx_label answers[] = {(rx_label)(1 - outcome->positive), (rx_label)outcome->positive};
+        for (size_t row = 0; row < rows; row++)
+            predicted[row] = answers[values[row] > threshold];
+        return;
+    }
+    double *highest = rx_copy(arena, values, rows, sizeof *values);
+    for (size_t run = 1; run < scores->width; run++)
+        for (size_t row = 0; row < rows; row++)
+            if (values[run * rows + row] > highest[row]) {
+                highest[row] = values[run * rows + row];
+                predicted[row] = (rx_label)run;
+            }
+    rx_release(highest);
+}

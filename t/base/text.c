@@ -1,0 +1,61 @@
+#include "base/text.h"
+
+#include "base/dictionary.h"
+#include "base/files.h"
+#include "base/findings.h"
+#include "base/random.h"
+#include "tap.h"
+
+#include <string.h>
+
+static void test_unicode(rx_arena *arena) {
+    size_t wrong = 0;
+    for (uint32_t code = 0, back = 0; code <= 0x10FFFF; code++) {
+        char bytes[4];
+        size_t size = rx_utf8_encode(code, bytes);
+        bool surrogate = code >= 0xD800 && code < 0xE000;
+        bool reads = rx_utf8_decode(bytes, size, &back) == size && back == code;
+        wrong += reads == surrogate;
+    }
+    ok(!wrong, "every character but the surrogates goes through UTF-8");
+    is_text(rx_printable(arena, "a\033[1m\xC0\x80한\xE2"), "a [1m??한?", "printable text");
+    is_text(rx_fold_case(arena, " ПРИЗ Café "), "приз café", "case folds in any script");
+    ok(rx_display_width("한글 ab") == 7, "Korean takes two cells a syllable");
+}
+
+static void test_paths(rx_arena *arena) {
+    is_text(rx_safe_name(arena, "../a b/|c"), "_._a_b__c", "a name cannot leave its folder");
+    is_text(rx_safe_name(arena, "모형-1.2"), "모형-1.2", "letters of any script stay");
+    is_text(rx_path_relative(arena, scratch_path("reports/x"), scratch_path("rep/../data/a.csv")),
+            "../../data/a.csv", "a relative path between places that do not exist yet");
+}
+
+static void test_dictionary(rx_arena *arena) {
+    rx_dictionary *dictionary = rx_dictionary_new(arena);
+    size_t wrong = 0;
+    for (size_t i = 0; i < 20000; i++) {
+        const char *word = rx_format(arena, "w%zu", i % 7000);
+        wrong += rx_dictionary_add(dictionary, word, strlen(word)) != i % 7000;
+        wrong += strcmp(rx_dictionary_word(dictionary, i % 7000), word) != 0;
+    }
+    ok(!wrong && rx_dictionary_find(dictionary, "w", 1) == RX_NONE, "words keep their numbers");
+}
+
+void run_tests(rx_arena *arena) {
+    test_unicode(arena);
+    test_paths(arena);
+    test_dictionary(arena);
+    is_text(rx_format_count(arena, 1234567), "1,234,567", "a count in groups");
+    const char *const keys[] = {"folds", "class_weight", "l2"};
+    is_text(rx_suggest("class_wieght", keys, 3), "class_weight", "a swap is a near miss");
+    is_text(rx_suggest("colour", keys, 3), NULL, "another word is none");
+
+    rx_findings findings = {.arena = arena};
+    rx_findings_add(&findings, RX_FINDING_COLLINEAR, "ab", "c", "first");
+    rx_findings_add(&findings, RX_FINDING_COLLINEAR, "ab", "c", "again");
+    rx_findings_add(&findings, RX_FINDING_COLLINEAR, "a", "bc", "other");
+    ok(findings.count == 2, "a finding stands once");
+
+    /* SplitMix64 from the state 0 starts with 0xE220A8397B1DCDAF. */
+    ok(gsl_rng_get(rx_random_new(arena, 0)) == 0xE220A839, "the generator is SplitMix64");
+}
