@@ -6,6 +6,7 @@
 
 typedef enum { RX_YAML_SCALAR, RX_YAML_LIST, RX_YAML_MAP } rx_yaml_kind;
 
+/* An alias shares its anchor's node, so copy a node before changing it. */
 typedef struct rx_yaml {
     rx_yaml_kind kind;
     rx_place place;
@@ -28,6 +29,14 @@ rx_status rx_yaml_load(rx_arena *arena, const char *path, rx_yaml_limits limits,
 
 /* NULL if `map` is NULL, is no map or lacks the key. */
 rx_yaml *rx_yaml_find(const rx_yaml *map, const char *key);
+
+/* Whether nothing at all was written, as after `key:`. */
+static inline bool rx_yaml_is_blank(const rx_yaml *node) {
+    return node->kind == RX_YAML_SCALAR && !node->quoted && !node->text[0];
+}
+
+/* "a single value", "a list", "a map" */
+const char *rx_yaml_kind_name(rx_yaml_kind kind);
 
 /* For files that runexp wrote: a key that is absent or of another kind is RX_INVALID with its
  * place. Numbers are .nan, .inf and -.inf too; an integer is whole and at most `most`. */
