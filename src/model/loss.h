@@ -14,11 +14,24 @@ typedef struct {
     size_t class_index;
 } rx_loss;
 
+/* The margin of a class that the training rows lack, against those they have: its probability,
+ * which the likelihood would drive to 0, is about 1e-13. */
+#define RX_ABSENT_MARGIN (-30.0)
+
 /* For the rows first .. first + count - 1 of `truth`: returns the sum of weight * loss, replaces
  * the margins (values[output * count + i]) by weight * slope, and if `curvature` is given sets it
- * to weight * the second derivative by each margin, laid out likewise. */
+ * to weight * the second derivative by each margin, laid out likewise. To softmax a label beyond
+ * its outputs is an absent class. */
 double rx_loss_block(const rx_loss *loss, const rx_truth *truth, size_t first, size_t count,
                      double *values, double *curvature);
+
+/* What second derivatives are made of, as `outputs` runs of all rows. Softmax: the probabilities.
+ * Else: weight * the second derivative. */
+double *rx_loss_curvature(rx_arena *arena, const rx_loss *loss, const rx_sample *sample,
+                          const double *beta);
+
+/* The summed weight of each class's rows. */
+double *rx_loss_class_totals(rx_arena *arena, const rx_truth *truth, size_t classes);
 
 /* The Hessian of the summed loss at `beta`: (outputs * width)^2 entries. */
 void rx_loss_hessian(rx_arena *scratch, const rx_loss *loss, const rx_sample *sample,

@@ -119,6 +119,7 @@ const rx_model_type *rx_model_type_at(size_t index);
 /* Knows the baseline too. NULL if there is none. */
 const rx_model_type *rx_model_type_find(const char *name);
 
-extern const rx_model_type rx_baseline_type;
+extern const rx_model_type rx_logistic_type, rx_softmax_type, rx_ovr_type, rx_svm_type,
+    rx_linear_type, rx_logistic_curve_type, rx_given_type, rx_baseline_type;
 
 #endif

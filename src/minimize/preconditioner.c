@@ -1,0 +1,101 @@
+#include "minimize/preconditioner.h"
+
+#include "minimize/point.h"
+
+#include <float.h>
+#include <gsl/gsl_linalg.h>
+#include <string.h>
+
+static double inverse_root(double diagonal) {
+    return diagonal > 0 ? 1 / sqrt(diagonal) : 0;
+}
+
+/* GSL factors the lower triangle in place, so the upper one keeps the matrix for another try. */
+static bool try_cholesky(size_t size, double *matrix, double ridge) {
+    for (size_t i = 0; i < size; i++) {
+        for (size_t j = 0; j < i; j++)
+            matrix[i * size + j] = matrix[j * size + i];
+        matrix[i * size + i] = 1 + ridge;
+    }
+    gsl_matrix_view view = gsl_matrix_view_array(matrix, size, size);
+    return gsl_linalg_cholesky_decomp1(&view.matrix) == GSL_SUCCESS;
+}
+
+rx_factor rx_factor_dense(rx_arena *arena, size_t size, double *matrix) {
+    double *scales = RX_NEW(arena, double, size);
+    for (size_t i = 0; i < size; i++)
+        scales[i] = inverse_root(matrix[i * size + i]);
+    for (size_t i = 0; i < size; i++)
+        for (size_t j = i + 1; j < size; j++)
+            matrix[i * size + j] = matrix[i * size + j] * scales[i] * scales[j];
+    /* Entries are within [-1, 1], so a ridge of `size` makes the diagonal dominant. */
+    double ridge = 4 * DBL_EPSILON;
+    while (!try_cholesky(size, matrix, ridge) && ridge < (double)size)
+        ridge *= 16;
+    return (rx_factor){.size = size, .scales = scales, .lower = matrix};
+}
+
+rx_factor rx_factor_centred(size_t size, double *first_row, double *diagonal) {
+    double first = diagonal[0];
+    for (size_t i = 1; i < size; i++) {
+        double centre = first > 0 ? first_row[i] / first : 0;
+        double spread = diagonal[i] - centre * first_row[i], rounding = 1e-12 * diagonal[i];
+        diagonal[i] = inverse_root(spread > rounding ? spread : rounding);
+        first_row[i] = centre;
+    }
+    diagonal[0] = inverse_root(first);
+    first_row[0] = 0;
+    return (rx_factor){.size = size, .scales = diagonal, .centres = first_row};
+}
+
+static void apply_scales(const rx_factor *factor, double *x) {
+    for (size_t i = 0; i < factor->size; i++)
+        x[i] *= factor->scales[i];
+}
+
+static void solve_triangle(const rx_factor *factor, enum CBLAS_TRANSPOSE transpose, double *x) {
+    int size = (int)factor->size;
+    cblas_dtrsv(CblasRowMajor, CblasLower, transpose, CblasNonUnit, size, factor->lower, size, x, 1);
+}
+
+static void mix(const rx_preconditioner *p, enum CBLAS_TRANSPOSE transpose, const double *from,
+                double *to) {
+    if (!p->mixing) {
+        memcpy(to, from, rx_whitened_size(p) * sizeof *to);
+        return;
+    }
+    int size = (int)p->factors->size, blocks = (int)p->blocks, runs = (int)p->runs;
+    bool back = transpose == CblasTrans;
+    cblas_dgemm(CblasRowMajor, transpose, CblasNoTrans, back ? runs : blocks, size,
+                back ? blocks : runs, 1, p->mixing, runs, from, size, 0, to, size);
+}
+
+size_t rx_whitened_size(const rx_preconditioner *preconditioner) {
+    return preconditioner->blocks * preconditioner->factors->size;
+}
+
+void rx_whiten(const rx_preconditioner *preconditioner, const double *gradient, double *whitened) {
+    mix(preconditioner, CblasNoTrans, gradient, whitened);
+    for (size_t block = 0; block < preconditioner->blocks; block++) {
+        const rx_factor *factor = &preconditioner->factors[block];
+        double *x = whitened + block * factor->size;
+        if (!factor->lower)
+            rx_add_multiple(factor->size, -x[0], factor->centres, x);
+        apply_scales(factor, x);
+        if (factor->lower)
+            solve_triangle(factor, CblasNoTrans, x);
+    }
+}
+
+void rx_unwhiten(const rx_preconditioner *preconditioner, double *whitened, double *step) {
+    for (size_t block = 0; block < preconditioner->blocks; block++) {
+        const rx_factor *factor = &preconditioner->factors[block];
+        double *x = whitened + block * factor->size;
+        if (factor->lower)
+            solve_triangle(factor, CblasTrans, x);
+        apply_scales(factor, x);
+        if (!factor->lower)
+            x[0] -= rx_inner_product(factor->size, factor->centres, x);
+    }
+    mix(preconditioner, CblasTrans, whitened, step);
+}
