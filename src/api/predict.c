@@ -1,0 +1,95 @@
+#include "api/predict.h"
+
+#include "config/overrides.h"
+#include "data/stream.h"
+#include "model/saved.h"
+#include "report/answers.h"
+#include "report/csv.h"
+
+typedef struct {
+    rx_answer_format format;
+    rx_batch batch;
+    rx_scores scores;
+    size_t *positions; /* of each row of the file among the scores; RX_NONE if it was dropped */
+} answered_batch;
+
+static size_t *positions_of(rx_arena *arena, const rx_batch *batch) {
+    const rx_dataset *dataset = batch->dataset;
+    bool complete = dataset->rows == batch->row_count;
+    size_t *positions = RX_NEW(arena, size_t, batch->row_count);
+    for (size_t i = 0; i < batch->row_count; i++)
+        positions[i] = complete ? i : RX_NONE;
+    for (size_t row = 0; !complete && row < dataset->rows; row++)
+        positions[rx_row_number(dataset, row) - batch->first_row] = row;
+    return positions;
+}
+
+static void put_row(rx_text *out, const void *context, size_t item) {
+    const answered_batch *answers = context;
+    rx_csv_count(out, answers->batch.first_row + item);
+    if (answers->positions[item] == RX_NONE)
+        rx_answer_put_none(out, &answers->format);
+    else
+        rx_answer_put(out, &answers->format, &answers->scores, answers->positions[item]);
+    rx_csv_end_row(out);
+}
+
+static rx_status write_batch(rx_arena *arena, const rx_predictor *predictor,
+                             answered_batch *answers, rx_findings *findings, rx_csv *csv,
+                             rx_error *error) {
+    const rx_batch *batch = &answers->batch;
+    rx_rows rows = {.count = batch->dataset->rows};
+    if (rows.count > 0)
+        RX_TRY(
+            rx_predict(arena, predictor, batch->dataset, rows, findings, &answers->scores, error));
+    answers->positions = positions_of(arena, batch);
+    return rx_csv_write(csv, batch->row_count, answers->format.width, put_row, answers, error);
+}
+
+static rx_status write_answers(rx_arena *arena, const rx_predictor *predictor, rx_stream *stream,
+                               rx_findings *findings, FILE *out, rx_error *error) {
+    answered_batch answers = {.format = rx_answer_format_of(arena, &predictor->outcome)};
+    rx_text header = rx_text_new(arena);
+    rx_csv_text(&header, "row");
+    rx_answer_put_header(&header, &answers.format);
+    rx_csv_end_row(&header);
+    rx_csv *csv = rx_csv_into(arena, out, "the predictions", header.chars);
+
+    size_t rows = 0, answered = 0;
+    do {
+        rx_arena *scratch = rx_arena_new(arena);
+        RX_TRY(rx_stream_next(scratch, stream, &answers.batch, error));
+        if (answers.batch.row_count > 0) {
+            RX_TRY(write_batch(scratch, predictor, &answers, findings, csv, error));
+            rows += answers.batch.row_count;
+            answered += answers.batch.dataset->rows;
+        }
+        rx_arena_free(scratch);
+    } while (answers.batch.row_count > 0);
+
+    if (answered < rows)
+        rx_findings_add(findings, RX_FINDING_ROWS_LEFT_OUT, NULL, NULL,
+                        "no answer for %s of %s rows, which have a gap under `missing: drop`; "
+                        "--set data.missing=impute fills gaps instead",
+                        rx_format_count(arena, (double)(rows - answered)),
+                        rx_format_count(arena, (double)rows));
+    RX_TRY(rx_csv_begin(csv, error));
+    return rx_csv_finish(csv, error);
+}
+
+rx_status rx_predict_file(rx_arena *arena, const rx_predict_request *request, FILE *out,
+                          rx_error *error) {
+    rx_predictor *predictor;
+    RX_TRY(rx_predictor_load(arena, request->model_path, &predictor, error));
+    RX_TRY(rx_read_options_override(arena, request->overrides, request->override_count,
+                                    &predictor->read, error));
+    rx_stream *stream;
+    RX_TRY(rx_stream_open(arena, request->data_path, &predictor->read,
+                          rx_predictor_columns(arena, predictor), &stream, error));
+
+    rx_findings findings = {.arena = arena};
+    RX_TRY(write_answers(arena, predictor, stream, &findings, out, error));
+    for (size_t i = 0; request->listener.finding && i < findings.count; i++)
+        request->listener.finding(request->listener.context, &findings.items[i]);
+    return RX_OK;
+}
