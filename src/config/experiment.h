@@ -47,6 +47,7 @@ typedef struct {
     rx_calibrate calibrate;
     rx_name column;      /* of `scores` */
     rx_name_map columns; /* likewise, by class */
+    const rx_yaml *node; /* as written; NULL for the baseline */
 
     /* Set by rx_experiment_settle(). */
     const rx_feature_plan *plan;      /* with RX_TAKES_FEATURES */
@@ -81,12 +82,18 @@ typedef struct {
     size_t sweep_key_count;
     size_t sweep_runs; /* 0 without a sweep */
 
-    const rx_yaml *document; /* with the overrides applied */
+    const rx_yaml *document;    /* with the overrides applied */
+    const char *found_positive; /* set by rx_experiment_settle(), where there are two classes */
 } rx_experiment;
 
 /* Each override is KEY=VALUE. Looks at no data. */
 rx_status rx_experiment_load(rx_arena *arena, const char *path, const char *const *overrides,
                              size_t override_count, rx_experiment **experiment, rx_error *error);
+
+/* The same for an experiment that is a tree already; `path` need not exist. */
+rx_status rx_experiment_of_document(rx_arena *arena, const char *path, const rx_yaml *document,
+                                    const char *const *overrides, size_t override_count,
+                                    rx_experiment **experiment, rx_error *error);
 
 /* One combination (from 0) of a sweep, as an experiment without one, and each key's value. */
 rx_status rx_experiment_of_sweep(rx_arena *arena, const rx_experiment *sweep, size_t run,
@@ -101,5 +108,8 @@ rx_status rx_experiment_settle(rx_arena *arena, rx_experiment *experiment,
  * comparing experiments). A sweep need not be settled. */
 const char *rx_experiment_yaml(rx_arena *arena, const rx_experiment *experiment,
                                const char *folder);
+
+/* The JSON Schema of experiment files. */
+const char *rx_experiment_schema(rx_arena *arena);
 
 #endif

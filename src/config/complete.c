@@ -1,0 +1,150 @@
+#include "config/complete.h"
+
+#include "base/dictionary.h"
+#include "config/defaults.h"
+#include "config/document.h"
+
+#include <string.h>
+
+/* ---- data and validation ---- */
+
+static rx_status check_synthetic(const rx_reader *reader, const rx_yaml *data_node) {
+    rx_data_options *data = &reader->experiment->data;
+    data->synthetic.place = rx_place_of(data_node, "synthetic");
+    if (data->test_path.text)
+        return RX_INVALID_AT(reader->error, data->test_path.place,
+                             "the method file does not apply beside `synthetic`; use holdout");
+    if (data->positive.count && rx_shape_is_regression(data->synthetic.shape))
+        return RX_INVALID_AT(reader->error, rx_place_of(data_node, "positive"),
+                             "`positive` does not apply to a regression's shape; remove it");
+    return RX_OK;
+}
+
+static rx_status check_data(const rx_reader *reader) {
+    const rx_data_options *data = &reader->experiment->data;
+    const rx_yaml *node = rx_yaml_find(reader->experiment->document, "data");
+    if (data->synthetic.shape != RX_SHAPE_NONE)
+        return check_synthetic(reader, node);
+    if (data->read.columns.count && data->read.header != RX_NO)
+        return RX_INVALID_AT(reader->error, rx_place_of(node, "columns"),
+                             "`columns` names the columns of a file without a header; add `header: "
+                             "false`, or choose among the columns with `features`");
+    if (!data->read.no_quote && data->read.separator == (data->read.quote ? data->read.quote : '"'))
+        return RX_INVALID_AT(reader->error, rx_place_of(node, "separator"),
+                             "`separator` is the quote too; set `quote: none`");
+    return RX_OK;
+}
+
+static rx_status complete_validation(const rx_reader *reader) {
+    rx_experiment *experiment = reader->experiment;
+    rx_validation *validation = &experiment->validation;
+    rx_data_options *data = &experiment->data;
+    const rx_yaml *node = rx_yaml_find(experiment->document, "validation");
+    validation->place = rx_place_of(experiment->document, "validation");
+    if (validation->method == RX_VALIDATE_KFOLD && validation->folds < 2)
+        return RX_INVALID_AT(reader->error, rx_place_of(node, "folds"),
+                             "`folds` cannot be 1; give at least 2, or use the method holdout");
+    if (data->time_format.text && !data->time.count)
+        return RX_INVALID_AT(reader->error, data->time_format.place,
+                             "`time_format` has no column to read; name one with `column`");
+    if (validation->method == RX_VALIDATE_COLUMN) {
+        if (data->time.count != 1)
+            return RX_INVALID_AT(reader->error, rx_place_of(node, "column"),
+                                 "the method column needs exactly one `column`; name the one that "
+                                 "gives each row's fold");
+        data->fold = data->time.items[0];
+        data->time = (rx_names){0};
+    }
+    return RX_OK;
+}
+
+/* ---- models ---- */
+
+static bool is_in_use(const rx_grid *grid) {
+    return grid->automatic || grid->values[0] > 0;
+}
+
+static rx_status check_model(const rx_model_spec *model, rx_error *error) {
+    const rx_yaml *node = model->node;
+    if (rx_model_can(model->type, RX_TAKES_COLUMNS) && !model->column.text == !model->columns.count)
+        return RX_INVALID_AT(error, model->place,
+                             "the type %s needs either `column` or `columns`; name the column of "
+                             "scores, or map each class to its column",
+                             model->type->name);
+    if (model->fit.minimizer && is_in_use(&model->l1))
+        return RX_INVALID_AT(error, rx_place_of(node, "minimizer"),
+                             "`l1` is not smooth and has a solver of its own; remove `minimizer`");
+    if (model->fit.firth && (is_in_use(&model->l1) || is_in_use(&model->l2)))
+        return RX_INVALID_AT(error, rx_place_of(node, "firth"),
+                             "`firth` is a penalty itself; remove it, or `l2` and `l1`");
+    if (rx_model_can(model->type, RX_HAS_MARGIN) && !model->l2.automatic &&
+        model->l2.values[model->l2.count - 1] == 0)
+        return RX_INVALID_AT(error, rx_place_of(node, "l2"),
+                             "the type %s has no margin without a penalty; set `l2` above 0",
+                             model->type->name);
+    if (model->tune_metric && !rx_model_can(model->type, RX_TAKES_L2 | RX_TAKES_L1))
+        return RX_INVALID_AT(error, rx_place_of(node, "tune"),
+                             "the type %s has no penalty to tune; remove `metric` from `tune`",
+                             model->type->name);
+    return RX_OK;
+}
+
+static rx_status check_models(const rx_reader *reader) {
+    const rx_experiment *experiment = reader->experiment;
+    rx_arena *scratch = rx_arena_new(reader->arena);
+    rx_dictionary *names = rx_dictionary_new(scratch);
+    for (size_t i = 0; i + 1 < experiment->model_count; i++) {
+        const rx_model_spec *model = &experiment->models[i];
+        rx_place place = rx_place_of(model->node, "name");
+        if (strcmp(model->name, rx_baseline_type.name) == 0)
+            return RX_INVALID_AT(reader->error, place,
+                                 "a model named baseline is always added; choose another name");
+        if (rx_dictionary_add(names, model->name, strlen(model->name)) != i)
+            return RX_INVALID_AT(reader->error, model->place,
+                                 "two models are named \"%.200s\"; give each its own `name`",
+                                 model->name);
+        RX_TRY(check_model(model, reader->error));
+    }
+    rx_arena_free(scratch);
+    return RX_OK;
+}
+
+/* ---- What the models ask of the data ---- */
+
+static void append_names(rx_arena *arena, rx_names *to, rx_names from) {
+    for (size_t i = 0; i < from.count; i++)
+        *RX_PUSH(arena, to->items, to->count) = from.items[i];
+}
+
+static rx_status collect_needs(const rx_reader *reader) {
+    rx_arena *arena = reader->arena;
+    rx_data_options *data = &reader->experiment->data;
+    data->seed = reader->experiment->seed;
+    data->regression = data->positive.count == 0;
+    data->features_unused = true;
+    for (size_t i = 0; i + 1 < reader->experiment->model_count; i++) {
+        rx_model_spec *model = &reader->experiment->models[i];
+        if (!rx_model_can(model->type, RX_FOR_REGRESSION))
+            data->regression = false;
+        if (rx_model_can(model->type, RX_TAKES_FEATURES) && !model->features.columns.count)
+            data->features_unused = false;
+        rx_names in_terms = {0};
+        RX_TRY(rx_term_columns(arena, model->features.terms, &in_terms, reader->error));
+        append_names(arena, &data->model_features, model->features.columns);
+        append_names(arena, &data->model_features, in_terms);
+        append_names(arena, &data->score_columns,
+                     (rx_names){&model->column, model->column.text != NULL});
+        for (size_t c = 0; c < model->columns.count; c++)
+            append_names(arena, &data->score_columns, model->columns.items[c].values);
+    }
+    if (data->synthetic.shape != RX_SHAPE_NONE)
+        data->regression = rx_shape_is_regression(data->synthetic.shape);
+    return RX_OK;
+}
+
+rx_status rx_experiment_complete(const rx_reader *reader) {
+    RX_TRY(check_data(reader));
+    RX_TRY(check_models(reader));
+    RX_TRY(complete_validation(reader));
+    return collect_needs(reader);
+}

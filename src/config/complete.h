@@ -1,0 +1,9 @@
+/* What the key table cannot say: rules between keys, and fields that follow from several. */
+#ifndef RX_CONFIG_COMPLETE_H
+#define RX_CONFIG_COMPLETE_H
+
+#include "config/keys.h"
+
+rx_status rx_experiment_complete(const rx_reader *reader);
+
+#endif

@@ -1,0 +1,57 @@
+#include "config/defaults.h"
+
+#include "base/files.h"
+
+#include <string.h>
+
+const char *rx_default_name(const rx_reader *reader) {
+    char *stem = rx_path_name(reader->arena, reader->experiment->path);
+    char *dot = strrchr(stem, '.');
+    if (dot && dot != stem)
+        *dot = '\0';
+    return stem;
+}
+
+const char *rx_default_title(const rx_reader *reader) {
+    return reader->experiment->name;
+}
+
+const char *rx_default_method(const rx_reader *reader) {
+    const rx_experiment *experiment = reader->experiment;
+    const rx_yaml *validation = rx_yaml_find(experiment->document, "validation");
+    bool needs_folds = rx_yaml_find(validation, "folds") || rx_yaml_find(validation, "repeats");
+    for (size_t i = 0; i + 1 < experiment->model_count; i++) {
+        const rx_model_spec *model = &experiment->models[i];
+        needs_folds |= !rx_model_can(model->type, RX_TAKES_COLUMNS) ||
+                       rx_threshold_is_learned(model->threshold) ||
+                       model->calibrate != RX_CALIBRATE_NONE;
+    }
+    return needs_folds ? "kfold" : "none";
+}
+
+const char *rx_default_synthetic_features(const rx_reader *reader) {
+    return rx_shape_is_regression(reader->experiment->data.synthetic.shape) ? "1" : "2";
+}
+
+const char *rx_default_noise(const rx_reader *reader) {
+    return rx_shape_is_regression(reader->experiment->data.synthetic.shape) ? "0.1" : "0.2";
+}
+
+const char *rx_default_positive(const rx_reader *reader) {
+    return reader->experiment->found_positive;
+}
+
+const char *rx_default_l2(const rx_reader *reader) {
+    const rx_model_spec *model = reader->model;
+    return model->l2.automatic ? "auto" : rx_format(reader->arena, "%g", model->type->default_l2);
+}
+
+const char *rx_default_tune_metric(const rx_reader *reader) {
+    const rx_model_spec *model = reader->model;
+    return model->tune_metric && rx_spec_is_tuned(model) ? model->tune_metric->name : NULL;
+}
+
+const char *rx_default_rank_by(const rx_reader *reader) {
+    const rx_metric *metric = reader->experiment->report.rank_by;
+    return metric ? metric->name : NULL;
+}

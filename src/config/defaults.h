@@ -1,0 +1,23 @@
+/* Defaults that depend on other keys or on the data, as they would be written; NULL for none. */
+#ifndef RX_CONFIG_DEFAULTS_H
+#define RX_CONFIG_DEFAULTS_H
+
+#include "config/keys.h"
+
+const char *rx_default_name(const rx_reader *reader);
+const char *rx_default_title(const rx_reader *reader);
+const char *rx_default_method(const rx_reader *reader);
+const char *rx_default_synthetic_features(const rx_reader *reader);
+const char *rx_default_noise(const rx_reader *reader);
+
+/* These are known in full only after rx_experiment_settle(). */
+const char *rx_default_positive(const rx_reader *reader);
+const char *rx_default_l2(const rx_reader *reader);
+const char *rx_default_tune_metric(const rx_reader *reader);
+const char *rx_default_rank_by(const rx_reader *reader);
+
+static inline bool rx_shape_is_regression(rx_shape shape) {
+    return shape >= RX_SHAPE_LINE;
+}
+
+#endif

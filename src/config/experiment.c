@@ -1,0 +1,118 @@
+/* From a file to an experiment, or to the runs of its sweep. */
+#include "config/experiment.h"
+
+#include "config/complete.h"
+#include "config/document.h"
+#include "config/values.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_RUNS = 10000 };
+
+static rx_status read_experiment(rx_arena *arena, const char *path, const rx_yaml *document,
+                                 rx_experiment **result, rx_error *error) {
+    rx_experiment *experiment = *result = RX_NEW(arena, rx_experiment, 1);
+    experiment->path = path;
+    experiment->document = document;
+    experiment->validation = (rx_validation){.folds = 1, .repeats = 1};
+    experiment->data.synthetic.positive_share = NAN;
+    rx_reader reader = {.arena = arena, .experiment = experiment, .error = error};
+    RX_TRY(rx_section_read(&reader, &rx_top_section, document));
+    return rx_experiment_complete(&reader);
+}
+
+static const char *value_in_words(rx_arena *arena, const rx_yaml *value) {
+    if (value->kind == RX_YAML_SCALAR)
+        return value->text;
+    rx_text text = rx_text_new(arena);
+    rx_document_put(&text, value);
+    return text.chars;
+}
+
+rx_status rx_experiment_of_sweep(rx_arena *arena, const rx_experiment *sweep, size_t run,
+                                 rx_experiment **experiment, const char ***values,
+                                 rx_error *error) {
+    const rx_yaml *lists = rx_yaml_find(sweep->document, "sweep");
+    const rx_yaml *document = rx_map_with(arena, sweep->document, (rx_name){.text = "sweep"}, NULL);
+    *values = RX_NEW(arena, const char *, lists->count);
+    size_t stride = sweep->sweep_runs;
+    for (size_t k = 0; k < lists->count; k++) {
+        size_t count = rx_item_count(lists->items[k]);
+        stride /= count;
+        const rx_yaml *value = rx_item(lists->items[k], run / stride % count);
+        rx_name key = {lists->keys[k]->text, lists->keys[k]->place};
+        (*values)[k] = value_in_words(arena, value);
+        RX_TRY(rx_document_set(arena, &document, key, value, error));
+    }
+    return read_experiment(arena, sweep->path, document, experiment, error);
+}
+
+static rx_status count_runs(const rx_yaml *lists, size_t *runs, rx_error *error) {
+    *runs = 1;
+    for (size_t k = 0; k < lists->count; k++) {
+        const rx_yaml *key = lists->keys[k];
+        if (strcmp(key->text, "name") == 0 || strncmp(key->text, "sweep", 5) == 0)
+            return RX_INVALID_AT(error, key->place, "`%.80s` cannot be swept; remove it", key->text);
+        *runs *= rx_item_count(lists->items[k]);
+        if (*runs == 0 || rx_yaml_is_blank(lists->items[k]))
+            return RX_INVALID_AT(error, key->place,
+                                 "`%.80s` has no values to sweep; give a list, or remove it",
+                                 key->text);
+        if (*runs > MOST_RUNS)
+            return RX_INVALID_AT(error, key->place,
+                                 "the sweep has more runs than the limit of 10,000; shorten its "
+                                 "lists, or split it");
+    }
+    return RX_OK;
+}
+
+/* Every run is read before any starts. The sweep itself takes its fields from the first. */
+static rx_status read_sweep(rx_arena *arena, const char *path, const rx_yaml *document,
+                            rx_experiment **result, rx_error *error) {
+    const rx_yaml *lists = rx_yaml_find(document, "sweep");
+    RX_TRY(rx_expect(&(rx_reader){.arena = arena, .error = error}, "sweep", lists, RX_YAML_MAP));
+    rx_experiment sweep = {.path = path, .document = document};
+    RX_TRY(count_runs(lists, &sweep.sweep_runs, error));
+    const char **values;
+    RX_TRY(rx_experiment_of_sweep(arena, &sweep, 0, result, &values, error));
+    for (size_t run = 1; run < sweep.sweep_runs; run++) {
+        rx_arena *scratch = rx_arena_new(arena);
+        rx_experiment *checked;
+        RX_TRY(rx_experiment_of_sweep(scratch, &sweep, run, &checked, &values, error));
+        rx_arena_free(scratch);
+    }
+    const char **keys = RX_NEW(arena, const char *, lists->count);
+    for (size_t k = 0; k < lists->count; k++)
+        keys[k] = lists->keys[k]->text;
+    (*result)->document = document;
+    (*result)->sweep_keys = keys;
+    (*result)->sweep_key_count = lists->count;
+    (*result)->sweep_runs = sweep.sweep_runs;
+    return RX_OK;
+}
+
+rx_status rx_experiment_of_document(rx_arena *arena, const char *path, const rx_yaml *document,
+                                    const char *const *overrides, size_t override_count,
+                                    rx_experiment **experiment, rx_error *error) {
+    if (document->kind != RX_YAML_MAP)
+        return RX_INVALID_AT(error, document->place,
+                             "this is no experiment, which has the keys `data: ` and `models: `; "
+                             "`runexp init DATA --target COLUMN` writes one for a data file");
+    document = rx_document_name_models(arena, document);
+    for (size_t i = 0; i < override_count; i++)
+        RX_TRY(rx_document_override(arena, &document, overrides[i], error));
+    const rx_yaml *sweep = rx_yaml_find(document, "sweep");
+    if (sweep && (sweep->count > 0 || (sweep->text && sweep->text[0])))
+        return read_sweep(arena, path, document, experiment, error);
+    return read_experiment(arena, path, document, experiment, error);
+}
+
+rx_status rx_experiment_load(rx_arena *arena, const char *path, const char *const *overrides,
+                             size_t override_count, rx_experiment **experiment, rx_error *error) {
+    rx_yaml *document;
+    path = rx_strdup(arena, path);
+    RX_TRY(rx_yaml_load(arena, path, rx_experiment_limits, &document, error));
+    return rx_experiment_of_document(arena, path, document, overrides, override_count, experiment,
+                                     error);
+}

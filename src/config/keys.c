@@ -1,0 +1,295 @@
+#include "config/defaults.h"
+#include "config/values.h"
+
+#include <math.h>
+
+#define AT(member) offsetof(rx_experiment, member)
+#define IN_MODEL(member) offsetof(rx_model_spec, member)
+#define MOST_ROWS 2147483647.0
+
+/* ---- The words that keys take, in the order of their enums ---- */
+
+static const char *format_word(size_t index) {
+    return (const char *[]){"", "csv", "arff", "libsvm", NULL}[index];
+}
+
+static const char *missing_word(size_t index) {
+    return (const char *[]){"impute", "drop", "error", NULL}[index];
+}
+
+static const char *shape_word(size_t index) {
+    return (const char *[]){"", "blobs", "moons", "rings", "line", "parabola", "sigmoid", NULL}[index];
+}
+
+static const char *method_word(size_t index) {
+    return (const char *[]){"kfold", "holdout", "time", "column", "file", "none", NULL}[index];
+}
+
+static const char *resample_word(size_t index) {
+    return (const char *[]){"none", "over", "under", "smote", NULL}[index];
+}
+
+static const char *calibrate_word(size_t index) {
+    return (const char *[]){"none", "platt", "isotonic", NULL}[index];
+}
+
+static const char *threshold_word(size_t index) {
+    return (const char *[]){"", "", "f1", "youden", "mcc", NULL}[index];
+}
+
+static const char *figure_word(size_t index) {
+    return (const char *[]){"svg", "png", "pdf", NULL}[index];
+}
+
+static const char *type_word(size_t index) {
+    return rx_model_type_at(index) ? rx_model_type_at(index)->name : NULL;
+}
+
+static const char *minimizer_word(size_t index) {
+    if (index == 0)
+        return "auto";
+    return rx_minimizer_at(index - 1) ? rx_minimizer_name(rx_minimizer_at(index - 1)) : NULL;
+}
+
+static const char *metric_word(size_t index) {
+    const rx_metric *metric = rx_metric_at(index);
+    return !metric ? NULL : metric->direction == RX_NO_DIRECTION ? "" : metric->name;
+}
+
+/* ---- The traits of the variants ---- */
+
+enum { FROM_FILE = 1 };
+
+enum {
+    BLOBS = 1 << RX_SHAPE_BLOBS,
+    CLASS_SHAPES = BLOBS | 1 << RX_SHAPE_MOONS | 1 << RX_SHAPE_RINGS
+};
+
+enum {
+    KFOLD = 1 << RX_VALIDATE_KFOLD,
+    HOLDOUT = 1 << RX_VALIDATE_HOLDOUT,
+    BY_TIME = 1 << RX_VALIDATE_TIME,
+    BY_COLUMN = 1 << RX_VALIDATE_COLUMN,
+    BY_FILE = 1 << RX_VALIDATE_FILE,
+    UNSPLIT = 1 << RX_VALIDATE_NONE
+};
+
+static unsigned type_traits(size_t index) {
+    const rx_model_type *type = rx_model_type_at(index);
+    bool learns_classes =
+        rx_model_can(type, RX_FOR_TWO_CLASSES) && rx_model_can(type, RX_TAKES_FEATURES);
+    return type->abilities | (learns_classes ? RX_LEARNS_CLASSES : 0);
+}
+
+/* ---- The keys. Each row: name, summary, type and field, then what else holds for it. ---- */
+
+/* clang-format off */
+static const rx_key synthetic_keys[] = {
+    {"shape", "The kind of data to generate",
+     &rx_word_type, AT(data.synthetic.shape), .fallback = "blobs", .word = shape_word},
+    {"rows", "How many rows to generate",
+     &rx_count_type, AT(data.synthetic.rows), .fallback = "1000", .least = 2, .most = MOST_ROWS},
+    {"features", "How many columns x1, x2, ... to generate",
+     &rx_count_type, AT(data.synthetic.features), .derive = rx_default_synthetic_features,
+     .least = 1, .most = 1e7},
+    {"classes", "How many classes to generate",
+     &rx_count_type, AT(data.synthetic.classes), .fallback = "2", .only = CLASS_SHAPES,
+     .least = 2, .most = RX_MAX_CLASSES},
+    {"positive_share", "The share of rows in the positive class",
+     &rx_number_type, AT(data.synthetic.positive_share), .only = CLASS_SHAPES,
+     .most = 1, .open = true},
+    {"distance", "How far apart the centres of blobs lie",
+     &rx_number_type, AT(data.synthetic.distance), .fallback = "2", .only = BLOBS, .most = 1e100},
+    {"noise", "The standard deviation of the added noise",
+     &rx_number_type, AT(data.synthetic.noise), .derive = rx_default_noise,
+     .only = ~(unsigned)BLOBS, .most = 1e100},
+    {0}};
+static const rx_section synthetic_section = {"under `data.synthetic`", synthetic_keys,
+                                             .chooser = "shape"};
+
+static const rx_key data_keys[] = {
+    {"path", "A CSV, TSV, ARFF or libsvm file, plain or gzip",
+     &rx_path_type, AT(data.path), .required = true, .only = FROM_FILE},
+    {"synthetic", "Generated data, in place of a file",
+     &rx_section_type, .section = &synthetic_section},
+    {"format", "The file's format, where its name does not tell",
+     &rx_word_type, AT(data.read.format), .word = format_word, .only = FROM_FILE},
+    {"target", "The column to predict",
+     &rx_name_type, AT(data.target), .only = FROM_FILE},
+    {"positive", "The class of interest; several labels are merged into one class",
+     &rx_names_type, AT(data.positive), .derive = rx_default_positive, .least = 1},
+    {"features", "The columns to learn from",
+     &rx_names_type, AT(data.features), .least = 1},
+    {"ignore", "Columns to leave out",
+     &rx_names_type, .offset = AT(data.ignore)},
+    {"id", "Columns to copy beside each prediction",
+     &rx_names_type, .offset = AT(data.id)},
+    {"categorical", "Columns whose numbers are codes",
+     &rx_names_type, AT(data.categorical), .only = FROM_FILE},
+    {"text", "Columns of free text",
+     &rx_names_type, AT(data.text), .only = FROM_FILE},
+    {"reference", "The reference level, by column",
+     &rx_name_by_name_type, .offset = AT(data.reference)},
+    {"weight", "The column of row weights",
+     &rx_name_type, AT(data.weight), .only = FROM_FILE},
+    {"missing", "What to do about gaps",
+     &rx_word_type, AT(data.read.missing), .fallback = "impute", .word = missing_word,
+     .only = FROM_FILE},
+    {"missing_values", "More marks for a gap, for all columns or by column",
+     &rx_marks_type, AT(data.read.missing_values), .only = FROM_FILE},
+    {"header", "Whether a row names the columns",
+     &rx_choice_type, AT(data.read.header), .only = FROM_FILE},
+    {"columns", "The names of the columns, in a file without a header",
+     &rx_names_type, AT(data.read.columns), .least = 1, .only = FROM_FILE},
+    {"separator", "The character between cells",
+     &rx_separator_type, AT(data.read.separator), .only = FROM_FILE},
+    {"decimal", "The decimal mark",
+     &rx_decimal_type, AT(data.read.decimal), .only = FROM_FILE},
+    {"skip", "How many lines to pass over at the top",
+     &rx_count_type, AT(data.read.skip), .most = MOST_ROWS, .only = FROM_FILE},
+    {"quote", "The character around quoted cells",
+     &rx_quote_type, AT(data.read), .only = FROM_FILE},
+    {"encoding", "The file's encoding, by any name that iconv knows",
+     &rx_name_type, AT(data.read.encoding), .only = FROM_FILE},
+    {"ignore_case", "Whether Yes and yes are one label",
+     &rx_choice_type, AT(data.read.ignore_case), .only = FROM_FILE},
+    {0}};
+const rx_section rx_data_section = {"under `data`", data_keys, .alternative = "synthetic"};
+
+static const rx_key validation_keys[] = {
+    {"method", "How rows are held out",
+     &rx_word_type, AT(validation.method), .derive = rx_default_method, .word = method_word},
+    {"folds", "How many folds to hold out in turn",
+     &rx_count_type, AT(validation.folds), .fallback = "5", .only = KFOLD | BY_TIME,
+     .least = 1, .most = MOST_ROWS},
+    {"test_share", "The share of rows to hold out",
+     &rx_number_type, AT(validation.test_share), .fallback = "0.25", .only = HOLDOUT,
+     .most = 1, .open = true},
+    {"repeats", "How often to split the rows anew",
+     &rx_count_type, AT(validation.repeats), .fallback = "1", .only = KFOLD | HOLDOUT,
+     .least = 1, .most = 1e5},
+    {"group", "A column whose groups of rows stay together",
+     &rx_name_type, AT(data.group), .only = KFOLD | HOLDOUT | BY_COLUMN | UNSPLIT},
+    {"column", "The columns that give each row's time, or the one that gives its fold",
+     &rx_names_type, AT(data.time), .only = BY_TIME | BY_COLUMN, .least = 1},
+    {"time_format", "How times are written, as for strptime",
+     &rx_name_type, AT(data.time_format), .only = BY_TIME},
+    {"path", "The file of held-out rows",
+     &rx_path_type, AT(data.test_path), .required = true, .only = BY_FILE},
+    {0}};
+static const rx_section validation_section = {"under `validation`", validation_keys,
+                                              .chooser = "method"};
+
+static const rx_key tune_keys[] = {
+    {"metric", "What a penalty is chosen by",
+     &rx_metric_type, IN_MODEL(tune_metric), .derive = rx_default_tune_metric, .word = metric_word},
+    {"folds", "Inner folds, for penalties, calibration and thresholds",
+     &rx_count_type, IN_MODEL(tune_folds), .fallback = "5", .least = 2, .most = MOST_ROWS},
+    {0}};
+static const rx_section tune_section = {"under a model's `tune`", tune_keys, .of_model = true};
+
+static const rx_key threshold_keys[] = {
+    {"recall", "The recall to reach",
+     &rx_number_type, IN_MODEL(threshold.value), .most = 1},
+    {"precision", "The precision to reach",
+     &rx_number_type, IN_MODEL(threshold.value), .most = 1},
+    {"cost_fp", "What a false positive costs",
+     &rx_number_type, IN_MODEL(threshold.cost_fp), .most = INFINITY, .open = true},
+    {"cost_fn", "What a false negative costs",
+     &rx_number_type, IN_MODEL(threshold.cost_fn), .most = INFINITY, .open = true},
+    {0}};
+static const rx_section threshold_section = {"under a model's `threshold`", threshold_keys,
+                                             .of_model = true};
+
+static const rx_key model_keys[] = {
+    {"name", "The model's name in the report",
+     &rx_text_type, .offset = IN_MODEL(name)},
+    {"type", "The kind of model",
+     &rx_model_kind_type, IN_MODEL(type), .required = true, .word = type_word},
+    {"column", "The column of another system's scores",
+     &rx_name_type, IN_MODEL(column), .only = RX_TAKES_COLUMNS},
+    {"columns", "The column of probabilities, by class",
+     &rx_name_by_name_type, IN_MODEL(columns), .only = RX_TAKES_COLUMNS},
+    {"features", "The columns that this model learns from",
+     &rx_names_type, IN_MODEL(features.columns), .only = RX_TAKES_FEATURES, .least = 1},
+    {"l2", "The ridge penalty, 1/C; a list or auto is tuned",
+     &rx_grid_type, IN_MODEL(l2), .fallback = "0", .derive = rx_default_l2, .only = RX_TAKES_L2,
+     .most = INFINITY},
+    {"l1", "The lasso penalty; a list or auto is tuned",
+     &rx_grid_type, IN_MODEL(l1), .fallback = "0", .only = RX_TAKES_L1, .most = INFINITY},
+    {"tune", "The inner cross-validation",
+     &rx_section_type, .section = &tune_section},
+    {"firth", "Firth's penalty, for finite estimates under separation",
+     &rx_flag_type, IN_MODEL(fit.firth), .fallback = "false", .only = RX_TAKES_FIRTH},
+    {"scale", "Whether numeric columns get mean 0 and standard deviation 1",
+     &rx_flag_type, IN_MODEL(features.scale), .fallback = "true", .only = RX_TAKES_FEATURES},
+    {"degree", "The highest power, for all numeric columns or by column",
+     &rx_counts_type, IN_MODEL(features.degree), .fallback = "1", .only = RX_TAKES_BASIS,
+     .least = 1, .most = 100},
+    {"interactions", "Whether to add the products of all pairs of numeric columns",
+     &rx_flag_type, IN_MODEL(features.interactions), .fallback = "false", .only = RX_TAKES_BASIS},
+    {"knots", "The knots of cubic splines, for all numeric columns or by column",
+     &rx_counts_type, IN_MODEL(features.knots), .fallback = "none", .only = RX_TAKES_BASIS,
+     .most = 1000},
+    {"terms", "Single terms to add, such as a*b, a^2 or log(a)",
+     &rx_names_type, IN_MODEL(features.terms), .only = RX_TAKES_BASIS},
+    {"class_weight", "The weight of each class in the fit",
+     &rx_class_weight_type, IN_MODEL(class_weight), .fallback = "none", .only = RX_LEARNS_CLASSES,
+     .most = INFINITY, .open = true},
+    {"resample", "How to even out the classes of the training rows",
+     &rx_word_type, IN_MODEL(resample), .fallback = "none", .word = resample_word,
+     .only = RX_LEARNS_CLASSES},
+    {"threshold", "Where scores are cut, or the rule that chooses it",
+     &rx_threshold_type, IN_MODEL(threshold), .word = threshold_word, .only = RX_FOR_TWO_CLASSES,
+     .least = -INFINITY, .most = INFINITY, .section = &threshold_section},
+    {"calibrate", "How to turn scores into calibrated probabilities",
+     &rx_word_type, IN_MODEL(calibrate), .fallback = "none", .word = calibrate_word,
+     .only = RX_FOR_TWO_CLASSES | RX_FOR_MANY_CLASSES},
+    {"minimizer", "The algorithm that finds the optimum",
+     &rx_minimizer_type, IN_MODEL(fit.minimizer), .fallback = "auto", .word = minimizer_word,
+     .only = RX_TAKES_MINIMIZER},
+    {"tolerance", "The bound on the gradient of the mean objective",
+     &rx_number_type, IN_MODEL(fit.tolerance), .only = RX_TAKES_FEATURES,
+     .most = INFINITY, .open = true},
+    {"max_iterations", "The most iterations of one fit",
+     &rx_count_type, IN_MODEL(fit.max_iterations), .only = RX_TAKES_FEATURES,
+     .least = 1, .most = MOST_ROWS},
+    {0}};
+const rx_section rx_model_section = {"in a model", model_keys, .of_model = true,
+                                     .chooser = "type", .traits = type_traits};
+
+static const rx_key report_keys[] = {
+    {"figures", "The formats in which figures are drawn",
+     &rx_word_set_type, AT(report.figures), .fallback = "svg", .word = figure_word},
+    {"predictions", "Whether to write predictions.csv",
+     &rx_flag_type, AT(report.predictions), .fallback = "true"},
+    {"confidence", "The level of intervals",
+     &rx_number_type, AT(report.confidence), .fallback = "0.95", .most = 1, .open = true},
+    {"beta", "The weight of recall in f_beta",
+     &rx_number_type, AT(report.beta), .fallback = "2", .most = 1e6, .open = true},
+    {"rank_by", "The metric by which the verdict ranks the models",
+     &rx_metric_type, AT(report.rank_by), .derive = rx_default_rank_by, .word = metric_word},
+    {0}};
+static const rx_section report_section = {"under `report`", .keys = report_keys};
+
+/* The models come before `validation`, whose default depends on them. */
+static const rx_key top_keys[] = {
+    {"name", "The name of the report's folder",
+     &rx_text_type, AT(name), .derive = rx_default_name},
+    {"title", "The heading of the report",
+     &rx_text_type, AT(title), .derive = rx_default_title},
+    {"seed", "What all random draws follow from",
+     &rx_seed_type, AT(seed), .fallback = "1"},
+    {"data", "The rows to learn from",
+     &rx_section_type, .required = true, .section = &rx_data_section},
+    {"models", "The models to compare",
+     &rx_models_type, .required = true, .section = &rx_model_section},
+    {"validation", "How rows are held out",
+     &rx_section_type, .section = &validation_section},
+    {"report", "What the report holds",
+     &rx_section_type, .section = &report_section},
+    {"sweep", "Lists of values by dotted key; each combination is run",
+     .type = &rx_sweep_type},
+    {0}};
+const rx_section rx_top_section = {"at the top level", .keys = top_keys};
+/* clang-format on */

@@ -1,0 +1,82 @@
+/* The table of an experiment's keys. Reading, suggestions, --set, the resolved experiment, the
+ * JSON Schema and the test of the manual all go by it, so a new key is one row in keys.c. */
+#ifndef RX_CONFIG_KEYS_H
+#define RX_CONFIG_KEYS_H
+
+#include "config/experiment.h"
+
+typedef struct rx_key rx_key;
+typedef struct rx_section rx_section;
+
+/* Where in an experiment the reading or writing is. */
+typedef struct {
+    rx_arena *arena;
+    rx_experiment *experiment;
+    rx_model_spec *model; /* NULL outside of `models` */
+    rx_error *error;
+} rx_reader;
+
+typedef struct {
+    rx_status (*read)(const rx_reader *reader, const rx_key *key, const rx_yaml *node, void *field);
+    /* Members of a JSON Schema. $ stands for the key's range, @ for its words, and # for the keys
+     * of its section. */
+    const char *schema;
+    bool is_map; /* with keys of the user's own: columns or classes */
+} rx_key_type;
+
+struct rx_key {
+    const char *name, *summary;
+    const rx_key_type *type;
+    size_t offset; /* of its field, in rx_model_spec or rx_experiment as the section says */
+
+    /* The default, as it would be written. `derive` comes first, and may give NULL. */
+    const char *fallback;
+    const char *(*derive)(const rx_reader *reader);
+    bool required;
+
+    bool open; /* the range's ends are excluded */
+    /* The traits of which the section's variant needs one for the key to apply; 0: any. */
+    unsigned only;
+    double least, most;
+    const char *(*word)(size_t index); /* its choices; "" is none of them, and NULL the end */
+    const rx_section *section;         /* the keys below it */
+};
+
+struct rx_section {
+    const char *place;  /* for people: "under `data`" */
+    const rx_key *keys; /* read in this order, up to one without a name */
+    bool of_model;
+
+    /* The key whose word picks a variant: a method, a shape, a model type. Variant i has the
+     * traits 1 << i, unless `traits` says otherwise. */
+    const char *chooser;
+    unsigned (*traits)(size_t variant);
+    /* A key that takes the place of all those that have an `only`. */
+    const char *alternative;
+};
+
+/* A model type's traits are its abilities, and this one. */
+enum { RX_LEARNS_CLASSES = 1 << 30 };
+enum { RX_CLASS_TRAITS = RX_FOR_TWO_CLASSES | RX_FOR_MANY_CLASSES | RX_LEARNS_CLASSES };
+
+extern const rx_section rx_top_section, rx_data_section, rx_model_section;
+
+/* NULL if the section has no such key. */
+const rx_key *rx_key_find(const rx_section *section, const char *name);
+/* NULL if it has none here. */
+const char *rx_key_default(const rx_reader *reader, const rx_key *key);
+/* The index of a word in any letter case, or RX_NONE. */
+size_t rx_key_word_index(const rx_key *key, const char *word);
+/* Whether `node` only says that the key is not in use, as `resample: none` does. */
+bool rx_key_is_off(const rx_key *key, const rx_yaml *node);
+/* `map` is the section as written, or NULL. */
+bool rx_key_applies(const rx_reader *reader, const rx_section *section, const rx_yaml *map,
+                    const rx_key *key);
+
+/* Fills the section's fields from `map`, which may be blank. */
+rx_status rx_section_read(const rx_reader *reader, const rx_section *section, const rx_yaml *map);
+/* Refuses a key that `section` lacks, with the likeliest remedy. Always RX_INVALID. */
+rx_status rx_refuse_key(rx_arena *arena, const rx_section *section, const char *name,
+                        rx_place place, rx_error *error);
+
+#endif

@@ -1,0 +1,190 @@
+/* Reads one map of an experiment by its part of the key table. */
+#include "config/values.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+const rx_key *rx_key_find(const rx_section *section, const char *name) {
+    for (const rx_key *key = section->keys; key->name; key++)
+        if (strcmp(key->name, name) == 0)
+            return key;
+    return NULL;
+}
+
+const char *rx_key_default(const rx_reader *reader, const rx_key *key) {
+    return key->derive ? key->derive(reader) : key->fallback;
+}
+
+size_t rx_key_word_index(const rx_key *key, const char *word) {
+    for (size_t i = 0; word[0] && key->word(i); i++)
+        if (strcasecmp(key->word(i), word) == 0)
+            return i;
+    return RX_NONE;
+}
+
+bool rx_key_is_off(const rx_key *key, const rx_yaml *node) {
+    static const char *const off[][2] = {{"none", "none"}, {"none", "null"},   {"none", "~"},
+                                         {"auto", "auto"}, {"false", "false"}, {"0", "0"}};
+    for (size_t i = 0; key->fallback && node->text && i < RX_COUNT(off); i++)
+        if (strcmp(key->fallback, off[i][0]) == 0 && strcasecmp(node->text, off[i][1]) == 0)
+            return true;
+    return false;
+}
+
+/* ---- Keys that do not apply ---- */
+
+static size_t variant_of(const rx_reader *reader, const rx_section *section, const rx_yaml *map) {
+    const rx_key *chooser = rx_key_find(section, section->chooser);
+    const rx_yaml *given = rx_yaml_find(map, chooser->name);
+    return rx_key_word_index(chooser, given ? given->text : rx_key_default(reader, chooser));
+}
+
+static bool variant_takes(const rx_section *section, size_t variant, const rx_key *key) {
+    return key->only & (section->traits ? section->traits(variant) : 1U << variant);
+}
+
+bool rx_key_applies(const rx_reader *reader, const rx_section *section, const rx_yaml *map,
+                    const rx_key *key) {
+    if (!key->only)
+        return true;
+    if (section->alternative)
+        return !rx_yaml_find(map, section->alternative);
+    return variant_takes(section, variant_of(reader, section, map), key);
+}
+
+static rx_status refuse_inapplicable(const rx_reader *reader, const rx_section *section,
+                                     const rx_yaml *map, const rx_key *key, rx_place place) {
+    if (section->alternative)
+        return RX_INVALID_AT(reader->error, place,
+                             "`%s` does not apply beside `%s`; remove one of the two", key->name,
+                             section->alternative);
+    const rx_key *chooser = rx_key_find(section, section->chooser);
+    rx_text others = rx_text_new(reader->arena);
+    for (size_t i = 0; chooser->word(i); i++)
+        if (chooser->word(i)[0] && variant_takes(section, i, key))
+            rx_text_printf(&others, "%s%s", others.length ? ", " : "", chooser->word(i));
+    return RX_INVALID_AT(reader->error, place,
+                         "`%s` does not apply to the %s %s; remove it, or set `%s` to one that "
+                         "takes it: %s",
+                         key->name, chooser->name, chooser->word(variant_of(reader, section, map)),
+                         chooser->name, others.chars);
+}
+
+/* ---- Unknown keys ---- */
+
+static void list_homes(const rx_section *section, const char *name, rx_text *homes) {
+    if (rx_key_find(section, name))
+        rx_text_printf(homes, "%s%s", homes->length ? " or " : "", section->place);
+    for (const rx_key *key = section->keys; key->name; key++)
+        if (key->section)
+            list_homes(key->section, name, homes);
+}
+
+static void list_keys(rx_arena *arena, const rx_section *section, bool below, const char ***names,
+                      size_t *count) {
+    for (const rx_key *key = section->keys; key->name; key++) {
+        *RX_PUSH(arena, *names, *count) = key->name;
+        if (below && key->section)
+            list_keys(arena, key->section, below, names, count);
+    }
+}
+
+static const char *remedy_for_key(rx_arena *arena, const rx_section *section, const char *name) {
+    if (strchr(name, ':'))
+        return "put a space after the colon";
+    if (strchr(name, '='))
+        return "write `key: value`, with a colon";
+    if (name[0] == '-')
+        return "put a space after the hyphen";
+
+    const char **names = NULL;
+    size_t count = 0;
+    list_keys(arena, section, false, &names, &count);
+    size_t own = count;
+    const char *near = rx_suggest(name, names, own);
+    rx_text homes = rx_text_new(arena);
+    list_homes(&rx_top_section, name, &homes);
+    if (homes.length)
+        return rx_format(arena, "it belongs %s, so move it or check the indent%s", homes.chars,
+                         near ? rx_format(arena, "; or did you mean `%s`?", near) : "");
+    if (near)
+        return rx_format(arena, "did you mean `%s`?", near);
+
+    list_keys(arena, &rx_top_section, true, &names, &count);
+    near = rx_suggest(name, names + own, count - own);
+    rx_text remedy = rx_text_new(arena);
+    if (near) {
+        list_homes(&rx_top_section, near, &homes);
+        rx_text_printf(&remedy, "did you mean `%s`, %s? Otherwise ", near, homes.chars);
+    }
+    for (size_t i = 0; i < own; i++)
+        rx_text_printf(&remedy, "%s%s", i ? ", " : "use one of: ", names[i]);
+    return remedy.chars;
+}
+
+rx_status rx_refuse_key(rx_arena *arena, const rx_section *section, const char *name,
+                        rx_place place, rx_error *error) {
+    return RX_INVALID_AT(error, place, "unknown key `%.80s` %s; %s", name, section->place,
+                         remedy_for_key(arena, section, name));
+}
+
+static rx_status check_keys_known(const rx_reader *reader, const rx_section *section,
+                                  const rx_yaml *map) {
+    for (size_t i = 0; i < map->count; i++) {
+        const rx_yaml *name = map->keys[i];
+        if (rx_key_find(section, name->text))
+            continue;
+        /* {ignore: a, b} is the key `ignore`, and then a key `b` without a value. */
+        if (i > 0 && rx_yaml_is_blank(map->items[i]) && !strpbrk(name->text, ":=") &&
+            name->place.line == map->items[i - 1]->place.line)
+            return RX_INVALID_AT(reader->error, name->place,
+                                 "the comma makes `%.80s` a key of its own; put a list in square "
+                                 "brackets, and text that holds a comma in quotes",
+                                 name->text);
+        return rx_refuse_key(reader->arena, section, name->text, name->place, reader->error);
+    }
+    return RX_OK;
+}
+
+/* ---- Reading ---- */
+
+static rx_status read_key(const rx_reader *reader, const rx_section *section, const rx_yaml *map,
+                          const rx_key *key) {
+    const rx_yaml *node = NULL, *name = NULL;
+    for (size_t i = 0; i < map->count; i++)
+        if (strcmp(map->keys[i]->text, key->name) == 0) {
+            name = map->keys[i];
+            node = map->items[i];
+        }
+    if (!rx_key_applies(reader, section, map, key))
+        return !node || rx_key_is_off(key, node)
+                   ? RX_OK
+                   : refuse_inapplicable(reader, section, map, key, name->place);
+    if (!node && key->required)
+        return RX_INVALID_AT(reader->error, map->place, "`%s` is missing %s; add it (%c%s)",
+                             key->name, section->place, tolower(key->summary[0]), key->summary + 1);
+
+    /* An absent section still has defaults, unless it is the alternative to other keys. */
+    rx_yaml fallback = {.place = map->place};
+    if (!node) {
+        bool is_alternative = section->alternative && strcmp(section->alternative, key->name) == 0;
+        fallback.text =
+            key->type == &rx_section_type && !is_alternative ? "" : rx_key_default(reader, key);
+        if (!fallback.text)
+            return RX_OK;
+        node = &fallback;
+    }
+    bool is_none = rx_key_is_off(key, node) && strcmp(key->fallback, "none") == 0;
+    if (is_none || !key->type->read)
+        return RX_OK;
+    char *base = section->of_model ? (char *)reader->model : (char *)reader->experiment;
+    return key->type->read(reader, key, node, base + key->offset);
+}
+
+rx_status rx_section_read(const rx_reader *reader, const rx_section *section, const rx_yaml *map) {
+    RX_TRY(check_keys_known(reader, section, map));
+    for (const rx_key *key = section->keys; key->name; key++)
+        RX_TRY(read_key(reader, section, map, key));
+    return RX_OK;
+}

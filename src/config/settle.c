@@ -1,0 +1,284 @@
+/* The part of an experiment that depends on its data. */
+#include "config/document.h"
+
+#include <math.h>
+
+typedef struct {
+    rx_arena *arena;
+    rx_experiment *experiment;
+    const rx_dataset *dataset;
+    const rx_outcome *outcome;
+    rx_error *error;
+} settling;
+
+static const char *task_in_words(const settling *s) {
+    if (s->outcome->classes == 0)
+        return rx_format(s->arena, "\"%s\" is the target of a regression", s->outcome->name);
+    return rx_format(s->arena, "\"%s\" has %zu classes", s->outcome->name, s->outcome->classes);
+}
+
+/* ---- The model and the task ---- */
+
+static rx_status check_task(const settling *s, const rx_model_spec *model) {
+    size_t classes = s->outcome->classes;
+    rx_ability needed = classes == 0   ? RX_FOR_REGRESSION
+                        : classes == 2 ? RX_FOR_TWO_CLASSES
+                                       : RX_FOR_MANY_CLASSES;
+    if (rx_model_can(model->type, needed))
+        return RX_OK;
+    rx_text types = rx_text_new(s->arena);
+    for (size_t i = 0; rx_model_type_at(i); i++)
+        if (rx_model_can(rx_model_type_at(i), needed))
+            rx_text_printf(&types, "%s%s", types.length ? ", " : "", rx_model_type_at(i)->name);
+    const char *other_way = "";
+    if (!rx_model_can(model->type, RX_FOR_TWO_CLASSES))
+        other_way = "keep classifiers and `positive` out of a regression, or ";
+    else if (classes > 2)
+        other_way = "name one class in `data.positive` to set it against the rest, or ";
+    return RX_INVALID_AT(s->error, rx_place_of(model->node, "type"),
+                         "the type %s does not apply, as %s; %suse one of: %s", model->type->name,
+                         task_in_words(s), other_way, types.chars);
+}
+
+static rx_status check_class_keys(const settling *s, const rx_model_spec *model) {
+    for (const rx_key *key = rx_model_section.keys; s->outcome->classes == 0 && key->name; key++) {
+        const rx_yaml *node = rx_yaml_find(model->node, key->name);
+        if (node && (key->only & RX_CLASS_TRAITS) && !rx_key_is_off(key, node))
+            return RX_INVALID_AT(s->error, node->place,
+                                 "`%s` does not apply to a regression; remove it, or name a class "
+                                 "in `data.positive`",
+                                 key->name);
+    }
+    if (s->outcome->classes > 2 && model->threshold.kind != RX_THRESHOLD_DEFAULT)
+        return RX_INVALID_AT(s->error, rx_place_of(model->node, "threshold"),
+                             "`threshold` needs two classes, but %s; remove it, or name one class "
+                             "in `data.positive`",
+                             task_in_words(s));
+    return RX_OK;
+}
+
+/* Before any calibration. */
+static bool has_probabilities(const rx_model_spec *model) {
+    if (rx_model_can(model->type, RX_TAKES_COLUMNS))
+        return model->given_probabilities;
+    return rx_model_can(model->type, RX_GIVES_PROBABILITIES);
+}
+
+static bool ends_in_probabilities(const rx_model_spec *model) {
+    return has_probabilities(model) || model->calibrate != RX_CALIBRATE_NONE;
+}
+
+static rx_status check_threshold(const settling *s, const rx_model_spec *model) {
+    rx_threshold_rule rule = model->threshold;
+    if (rule.kind == RX_THRESHOLD_FIXED && ends_in_probabilities(model) &&
+        (rule.value < 0 || rule.value > 1))
+        return RX_INVALID_AT(s->error, rx_place_of(model->node, "threshold"),
+                             "`threshold` cannot be %g, as this model gives probabilities; give a "
+                             "number from 0 to 1",
+                             rule.value);
+    return RX_OK;
+}
+
+static rx_status settle_class_weights(const settling *s, rx_model_spec *model) {
+    if (model->class_weight.count == 0)
+        return RX_OK;
+    double *weights = RX_NEW(s->arena, double, s->outcome->classes);
+    for (size_t i = 0, index; i < model->class_weight.count; i++) {
+        const rx_number_entry *entry = &model->class_weight.items[i];
+        RX_TRY(rx_outcome_class(s->outcome, entry->key, &index, s->error));
+        if (weights[index] > 0)
+            return RX_INVALID_AT(s->error, entry->key.place,
+                                 "`class_weight` names the class \"%s\" twice; keep one",
+                                 s->outcome->labels[index]);
+        weights[index] = entry->value;
+    }
+    for (size_t c = 0; c < s->outcome->classes; c++)
+        weights[c] = weights[c] > 0 ? weights[c] : 1;
+    model->class_weights = weights;
+    return RX_OK;
+}
+
+/* ---- Given scores ---- */
+
+static rx_status use_score_column(const settling *s, rx_model_spec *model, rx_name name,
+                                  const char **spelling) {
+    const rx_column *column;
+    RX_TRY(rx_dataset_column(s->dataset, name, &column, s->error));
+    if (column->kind != RX_COLUMN_NUMBER)
+        return RX_INVALID_AT(s->error, name.place,
+                             "the column \"%s\" holds no scores; name a column of numbers",
+                             column->name);
+    for (size_t row = 0; row < s->dataset->rows && model->given_probabilities; row++) {
+        double score = rx_number_at(column, row);
+        model->given_probabilities = !(score < 0 || score > 1);
+    }
+    *spelling = column->name;
+    return RX_OK;
+}
+
+/* The column that the model names for each class, where it names one. */
+static rx_status columns_by_class(const settling *s, const rx_model_spec *model, rx_name *names) {
+    if (model->column.text) {
+        if (s->outcome->classes > 2)
+            return RX_INVALID_AT(s->error, model->column.place,
+                                 "one `column` serves two classes, but %s; map each class to its "
+                                 "column with `columns`, or name one class in `data.positive`",
+                                 task_in_words(s));
+        names[s->outcome->positive] = model->column;
+    }
+    size_t merged = s->experiment->data.positive.count;
+    for (size_t i = 0, index; i < model->columns.count; i++) {
+        const rx_name_entry *entry = &model->columns.items[i];
+        if (merged > 1)
+            return RX_INVALID_AT(s->error, entry->key.place,
+                                 "`columns` has no column for the labels that `positive` merges; "
+                                 "name the one that scores them in `column`");
+        rx_status status = rx_outcome_class(s->outcome, entry->key, &index, s->error);
+        /* One class against the rest leaves the other labels no class of their own. */
+        if (merged && (status != RX_OK || index != s->outcome->positive))
+            continue;
+        RX_TRY(status);
+        if (names[index].text)
+            return RX_INVALID_AT(s->error, entry->key.place,
+                                 "`columns` names the class \"%s\" twice; keep one",
+                                 s->outcome->labels[index]);
+        names[index] = entry->values.items[0];
+    }
+    return RX_OK;
+}
+
+static rx_status settle_score_columns(const settling *s, rx_model_spec *model) {
+    size_t classes = s->outcome->classes, count = classes == 2 ? 1 : classes;
+    rx_name *names = RX_NEW(s->arena, rx_name, classes);
+    RX_TRY(columns_by_class(s, model, names));
+    const char **columns = RX_NEW(s->arena, const char *, count);
+    model->score_columns = columns;
+    model->given_probabilities = true;
+    for (size_t i = 0; i < count; i++) {
+        size_t index = classes == 2 ? s->outcome->positive : i;
+        if (!names[index].text)
+            return RX_INVALID_AT(s->error, rx_place_of(model->node, "columns"),
+                                 "`columns` lacks the class \"%s\"; add its column",
+                                 s->outcome->labels[index]);
+        RX_TRY(use_score_column(s, model, names[index], &columns[i]));
+    }
+    return RX_OK;
+}
+
+/* ---- Features and penalties ---- */
+
+/* An `auto` grid runs in half decades from 10^strongest down to 10^weakest. */
+typedef struct {
+    int strongest, weakest;
+} decades;
+
+static void spell_out(rx_arena *arena, rx_grid *grid, decades range) {
+    if (!grid->automatic)
+        return;
+    grid->count = 2 * (size_t)(range.strongest - range.weakest) + 1;
+    grid->values = RX_NEW(arena, double, grid->count);
+    for (size_t i = 0; i < grid->count; i++)
+        grid->values[i] = pow(10, range.strongest - (double)i / 2);
+}
+
+/* A tf-idf row has length 1, where a scaled row has about the square root of its width, so text
+ * wants weaker penalties. The solvers for the hinge and for l1 grow slow as theirs vanish. */
+static void settle_penalties(rx_arena *arena, rx_model_spec *model, bool has_text) {
+    if (has_text && rx_model_can(model->type, RX_TAKES_L2) && !model->fit.firth &&
+        !rx_yaml_find(model->node, "l2"))
+        model->l2.automatic = true;
+    decades l2 = has_text ? (decades){2, -4} : (decades){4, -3};
+    if (rx_model_can(model->type, RX_HAS_MARGIN))
+        l2.weakest = -2;
+    spell_out(arena, &model->l2, l2);
+    spell_out(arena, &model->l1, has_text ? (decades){2, -2} : (decades){3, -2});
+}
+
+static rx_status settle_features(const settling *s, rx_model_spec *model) {
+    rx_feature_plan *plan;
+    RX_TRY(rx_feature_plan_make(s->arena, s->dataset, &model->features, &plan, s->error));
+    model->plan = plan;
+    size_t count;
+    const rx_column *const *columns = rx_feature_plan_columns(plan, &count);
+    if (!rx_model_can(model->type, RX_TAKES_BASIS) &&
+        (count != 1 || columns[0]->kind != RX_COLUMN_NUMBER))
+        return RX_INVALID_AT(s->error, rx_place_of(model->node, "features"),
+                             "the type %s takes exactly one numeric feature; name it in `features`",
+                             model->type->name);
+    bool has_text = false;
+    for (size_t i = 0; i < count; i++)
+        has_text |= columns[i]->kind == RX_COLUMN_TEXT;
+    settle_penalties(s->arena, model, has_text);
+    return RX_OK;
+}
+
+/* ---- Metrics ---- */
+
+static rx_status check_metric(const settling *s, const rx_metric *metric, bool probabilities,
+                              rx_place place, const char *remedy) {
+    if (!rx_metric_applies(metric, s->outcome))
+        return RX_INVALID_AT(s->error, place, "the metric %s does not apply, as %s; use %s",
+                             metric->name, task_in_words(s), remedy);
+    if (metric->needs_probabilities && !probabilities)
+        return RX_INVALID_AT(s->error, place,
+                             "the metric %s needs probabilities, and there are only scores; use %s",
+                             metric->name, remedy);
+    return RX_OK;
+}
+
+static rx_status settle_tune_metric(const settling *s, rx_model_spec *model) {
+    bool probabilities = has_probabilities(model);
+    const char *usual = !s->outcome->classes ? "rmse" : probabilities ? "log_loss" : "roc_auc";
+    const rx_yaml *given = rx_yaml_find(rx_yaml_find(model->node, "tune"), "metric");
+    if (given)
+        return check_metric(s, model->tune_metric, probabilities, given->place, usual);
+    model->tune_metric = rx_metric_find(usual);
+    return RX_OK;
+}
+
+static bool positive_is_majority(const rx_dataset *dataset) {
+    const rx_truth *truth = &dataset->truth;
+    double totals[2] = {0, 0};
+    for (size_t row = 0; row < dataset->own_rows; row++)
+        totals[truth->labels[row]] += truth->weights ? truth->weights[row] : 1;
+    return totals[dataset->outcome.positive] > totals[1 - dataset->outcome.positive];
+}
+
+static rx_status settle_rank_by(const settling *s) {
+    rx_experiment *experiment = s->experiment;
+    const char *usual = s->outcome->classes ? "f1" : "rmse";
+    if (s->outcome->classes == 2 && positive_is_majority(s->dataset))
+        usual = "balanced_accuracy";
+    const rx_yaml *given = rx_yaml_find(rx_yaml_find(experiment->document, "report"), "rank_by");
+    if (!given) {
+        experiment->report.rank_by = rx_metric_find(usual);
+        return RX_OK;
+    }
+    bool probabilities = false;
+    for (size_t i = 0; i + 1 < experiment->model_count; i++)
+        probabilities |= ends_in_probabilities(&experiment->models[i]);
+    return check_metric(s, experiment->report.rank_by, probabilities, given->place, usual);
+}
+
+static rx_status settle_model(const settling *s, rx_model_spec *model) {
+    RX_TRY(check_task(s, model));
+    RX_TRY(check_class_keys(s, model));
+    if (rx_model_can(model->type, RX_TAKES_COLUMNS))
+        RX_TRY(settle_score_columns(s, model));
+    if (rx_model_can(model->type, RX_TAKES_FEATURES))
+        RX_TRY(settle_features(s, model));
+    RX_TRY(settle_class_weights(s, model));
+    RX_TRY(check_threshold(s, model));
+    return settle_tune_metric(s, model);
+}
+
+rx_status rx_experiment_settle(rx_arena *arena, rx_experiment *experiment,
+                               const rx_dataset *dataset, rx_error *error) {
+    settling s = {arena, experiment, dataset, &dataset->outcome, error};
+    for (size_t i = 0; i + 1 < experiment->model_count; i++)
+        RX_TRY(settle_model(&s, &experiment->models[i]));
+    RX_TRY(settle_tune_metric(&s, &experiment->models[experiment->model_count - 1]));
+    if (s.outcome->classes == 2)
+        experiment->found_positive = s.outcome->labels[s.outcome->positive];
+    return settle_rank_by(&s);
+}

@@ -1,0 +1,210 @@
+/* The types that serve one or two keys each. */
+#include "config/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* ---- data ---- */
+
+static rx_status refuse(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+                        const char *choices) {
+    return RX_INVALID_AT(reader->error, node->place, "`%s` cannot be \"%.80s\"; write %s",
+                         key->name, node->text, choices);
+}
+
+static bool is_one_of(const char *text, const char *characters) {
+    return text[0] && !text[1] && strchr(characters, text[0]);
+}
+
+static rx_status read_separator(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+                                void *field) {
+    RX_TRY(rx_expect(reader, key->name, node, RX_YAML_SCALAR));
+    const char *text = node->text;
+    if (strcasecmp(text, "tab") == 0 || strcmp(text, "\\t") == 0)
+        text = "\t";
+    else if (strcasecmp(text, "space") == 0)
+        text = " ";
+    if (strlen(text) != 1 || is_one_of(text, "\r\n"))
+        return refuse(reader, key, node, "tab, space, or one ASCII character in quotes");
+    *(char *)field = text[0];
+    return RX_OK;
+}
+
+static rx_status read_decimal(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+                              void *field) {
+    RX_TRY(rx_expect(reader, key->name, node, RX_YAML_SCALAR));
+    *(char *)field = node->text[0];
+    return is_one_of(node->text, ".,") ? RX_OK : refuse(reader, key, node, "\".\" or \",\"");
+}
+
+static rx_status read_quote(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+                            void *field) {
+    rx_read_options *options = field;
+    RX_TRY(rx_expect(reader, key->name, node, RX_YAML_SCALAR));
+    options->no_quote = strcasecmp(node->text, "none") == 0;
+    options->quote = strcmp(node->text, "'") == 0 ? '\'' : '\0';
+    if (!options->no_quote && !is_one_of(node->text, "\"'"))
+        return refuse(reader, key, node, "'\"', \"'\" or none");
+    return RX_OK;
+}
+
+/* ---- models ---- */
+
+static rx_model_spec blank_model(rx_arena *arena, rx_place place) {
+    return (rx_model_spec){.place = place,
+                           .l2 = {RX_NEW(arena, double, 1), 1, false},
+                           .l1 = {RX_NEW(arena, double, 1), 1, false}};
+}
+
+static rx_status read_models(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+                             void *field) {
+    (void)field;
+    size_t count = rx_item_count(node);
+    if (count == 0)
+        return RX_INVALID_AT(reader->error, node->place,
+                             "`models` is empty; add one, such as {type: logistic}");
+    rx_model_spec *models = RX_NEW(reader->arena, rx_model_spec, count + 1);
+    rx_reader within = *reader;
+    for (size_t i = 0; i < count; i++) {
+        const rx_yaml *item = rx_item(node, i);
+        RX_TRY(rx_expect(reader, key->name, item, RX_YAML_MAP));
+        models[i] = blank_model(reader->arena, item->place);
+        models[i].node = item;
+        within.model = &models[i];
+        RX_TRY(rx_section_read(&within, key->section, item));
+    }
+    models[count] = blank_model(reader->arena, node->place);
+    models[count].name = rx_baseline_type.name;
+    models[count].type = &rx_baseline_type;
+    models[count].tune_folds = models[0].tune_folds;
+    reader->experiment->models = models;
+    reader->experiment->model_count = count + 1;
+    return RX_OK;
+}
+
+static rx_status read_model_kind(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+                                 void *field) {
+    size_t index;
+    RX_TRY(rx_read_word(reader, key, node, &index));
+    *(const rx_model_type **)field = rx_model_type_at(index);
+    return RX_OK;
+}
+
+static rx_status read_minimizer(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+                                void *field) {
+    size_t index;
+    RX_TRY(rx_read_word(reader, key, node, &index));
+    *(const rx_minimizer **)field = index ? rx_minimizer_at(index - 1) : NULL;
+    return RX_OK;
+}
+
+static rx_status read_metric(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+                             void *field) {
+    size_t index;
+    RX_TRY(rx_read_word(reader, key, node, &index));
+    *(const rx_metric **)field = rx_metric_at(index);
+    return RX_OK;
+}
+
+static int strongest_first(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a < b) - (a > b);
+}
+
+static rx_status read_grid(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+                           void *field) {
+    rx_grid *grid = field;
+    size_t count = rx_item_count(node);
+    if (count == 0)
+        return RX_INVALID_AT(reader->error, node->place,
+                             "`%s` is an empty list; give numbers, or auto", key->name);
+    const rx_yaml *first = rx_item(node, 0);
+    grid->automatic = count == 1 && first->text && strcasecmp(first->text, "auto") == 0;
+    if (grid->automatic)
+        return RX_OK;
+    double *values = RX_NEW(reader->arena, double, count);
+    for (size_t i = 0; i < count; i++)
+        RX_TRY(rx_read_number(reader, key, rx_item(node, i), &values[i]));
+    qsort(values, count, sizeof *values, strongest_first);
+    *grid = (rx_grid){.values = values};
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || values[i] != values[i - 1])
+            values[grid->count++] = fabs(values[i]);
+    return RX_OK;
+}
+
+static rx_status read_class_weight(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+                                   void *field) {
+    if (node->kind == RX_YAML_MAP)
+        return rx_read_number_map(reader, key, node, field);
+    if (node->kind == RX_YAML_LIST || strcasecmp(node->text, "balanced") != 0)
+        return RX_INVALID_AT(reader->error, node->place,
+                             "`class_weight` cannot be that; write balanced, none, or a map such "
+                             "as {yes: 5, no: 1}");
+    reader->model->balanced = true;
+    return RX_OK;
+}
+
+static rx_status read_threshold_goal(const rx_reader *reader, const rx_key *key,
+                                     const rx_yaml *node, rx_threshold_rule *rule) {
+    RX_TRY(rx_section_read(reader, key->section, node));
+    if (node->count == 1 && rx_yaml_find(node, "recall"))
+        rule->kind = RX_THRESHOLD_RECALL;
+    else if (node->count == 1 && rx_yaml_find(node, "precision"))
+        rule->kind = RX_THRESHOLD_PRECISION;
+    else if (node->count == 2 && rule->cost_fp > 0 && rule->cost_fn > 0)
+        rule->kind = RX_THRESHOLD_COST;
+    else
+        return RX_INVALID_AT(reader->error, node->place,
+                             "`threshold` takes one goal; give `recall`, or `precision`, or both "
+                             "`cost_fp` and `cost_fn`");
+    return RX_OK;
+}
+
+static rx_status read_threshold(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+                                void *field) {
+    rx_threshold_rule *rule = field;
+    if (node->kind == RX_YAML_MAP)
+        return read_threshold_goal(reader, key, node, rule);
+    RX_TRY(rx_expect(reader, key->name, node, RX_YAML_SCALAR));
+    if (strspn(node->text, "+-.0123456789") > 0) {
+        rule->kind = RX_THRESHOLD_FIXED;
+        return rx_read_number(reader, key, node, &rule->value);
+    }
+    size_t index = rx_key_word_index(key, node->text);
+    if (index == RX_NONE)
+        return refuse(reader, key, node,
+                      "a number, f1, youden, mcc, {recall: 0.9}, {precision: 0.9} or "
+                      "{cost_fp: 1, cost_fn: 20}");
+    rule->kind = (rx_threshold_kind)index;
+    return RX_OK;
+}
+
+#define NUMBER "'type': 'number', $"
+
+const rx_key_type rx_separator_type = {
+    read_separator, "'anyOf': [{'enum': ['tab', 'space']}, {'type': 'string', 'maxLength': 1}]",
+    false};
+const rx_key_type rx_decimal_type = {read_decimal, "'enum': ['.', ',']", false};
+const rx_key_type rx_quote_type = {read_quote, "'enum': ['\\u0022', '\\u0027', 'none']", false};
+const rx_key_type rx_models_type = {
+    read_models,
+    "'anyOf': [{'type': 'array', 'minItems': 1, 'items': {'anyOf': [{#}, {'type': 'string'}]}}, "
+    "{'type': ['object', 'string']}]",
+    false};
+const rx_key_type rx_model_kind_type = {read_model_kind, "@", false};
+const rx_key_type rx_minimizer_type = {read_minimizer, "@", false};
+const rx_key_type rx_metric_type = {read_metric, "@", false};
+const rx_key_type rx_grid_type = {
+    read_grid, "'anyOf': [{" NUMBER "}, {'const': 'auto'}, {'type': 'array', 'items': {" NUMBER "}}]",
+    false};
+const rx_key_type rx_class_weight_type = {
+    read_class_weight,
+    "'anyOf': [{'enum': ['balanced', 'none']}, "
+    "{'type': 'object', 'additionalProperties': {" NUMBER "}}]",
+    true};
+const rx_key_type rx_threshold_type = {read_threshold, "'anyOf': [{'type': 'number'}, {@}, {#}]",
+                                       false};
+const rx_key_type rx_sweep_type = {NULL, "'type': 'object'", true};
