@@ -2,10 +2,15 @@
 #ifndef RX_MODEL_FIRTH_H
 #define RX_MODEL_FIRTH_H
 
+#include "model/inference.h"
 #include "model/loss.h"
 
 /* Drops collinear terms itself. */
 rx_status rx_fit_firth(rx_arena *arena, const rx_problem *problem, const rx_loss *loss, rx_fit *fit,
                        rx_error *error);
+
+/* Completes the listed coefficients, and tests the columns, by the penalised profile likelihood. */
+void rx_profile_firth(rx_arena *arena, const rx_problem *problem, const rx_loss *loss,
+                      const rx_fit *fit, double confidence, rx_inference *inference);
 
 #endif

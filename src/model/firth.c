@@ -1,0 +1,268 @@
+/* The objective is the summed loss less half the log-determinant of the information X'WX
+ * (Firth 1993). Its gradient is that of a plain fit to data in which each row gains h/2 positives
+ * and h/2 negatives, h being its leverage. Intervals and tests follow Heinze and Schemper (2002).
+ */
+#include "model/firth.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "features/vector.h"
+#include "model/coefficients.h"
+#include "model/fitting.h"
+
+#include <gsl/gsl_cblas.h>
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+#include <string.h>
+
+enum { BLOCK = 256, MAX_ITERATIONS = 1000, MAX_HALVINGS = 30, MAX_LIMIT_STEPS = 60 };
+
+typedef struct {
+    const rx_problem *problem;
+    const rx_loss *loss;
+    size_t width;
+    const bool *dropped;
+    /* A profile holds some coefficients where they are, or else one combination of them. The
+     * penalty always is that of the whole model. */
+    const bool *held;
+    const double *contrast;
+    double least_gain; /* of a step that is still worth taking */
+} search;
+
+typedef struct {
+    double *beta, *gradient;
+    double *curvature; /* of each row in the enlarged data */
+    double loss, objective;
+    double multiplier; /* the profile's slope along `contrast` */
+} point;
+
+static point new_point(rx_arena *arena, const search *firth, const double *beta) {
+    return (point){.beta = rx_copy(arena, beta, firth->width, sizeof *beta),
+                   .gradient = RX_NEW(arena, double, firth->width),
+                   .curvature = RX_NEW(arena, double, firth->problem->sample.truth.rows)};
+}
+
+/* x' (X'WX)^-1 x for each row. */
+static double *row_variances(rx_arena *arena, const rx_design *design, const rx_triangle *factor) {
+    size_t rows = rx_design_rows(design), width = factor->order;
+    double *variances = RX_NEW(arena, double, rows), *block = RX_NEW(arena, double, BLOCK *width);
+    for (size_t first = 0; first < rows; first += BLOCK) {
+        size_t count = rx_min(BLOCK, rows - first);
+        rx_design_copy_rows(design, first, count, block);
+        cblas_dtrsm(CblasRowMajor, CblasRight, CblasUpper, CblasNoTrans, CblasNonUnit, (int)count,
+                    (int)width, 1, factor->r, (int)width, block, (int)width);
+        for (size_t i = 0; i < count; i++)
+            for (size_t j = 0; j < width; j++)
+                if (!factor->dropped[j])
+                    variances[first + i] += block[i * width + j] * block[i * width + j];
+    }
+    return variances;
+}
+
+static rx_triangle weighted_factor(rx_arena *arena, const search *firth, const double *weights,
+                                   const bool *absent) {
+    rx_squares squares = {firth->problem->sample.design, weights, .absent = absent};
+    return rx_triangle_of_squares(arena, &squares, NULL, 1e-5);
+}
+
+/* Fills in all that follows from the point's coefficients, and returns the information's factor. */
+static rx_triangle evaluate(rx_arena *arena, const search *firth, point *at) {
+    const rx_sample *sample = &firth->problem->sample;
+    size_t rows = sample->truth.rows, width = firth->width;
+    double *slopes = rx_margins_of(arena, sample->design, at->beta, 1);
+    double *probability = RX_NEW(arena, double, rows);
+    rx_vector_sigmoid(rows, slopes, probability);
+    at->objective = at->loss =
+        rx_loss_block(firth->loss, &sample->truth, 0, rows, slopes, at->curvature);
+    rx_triangle factor = weighted_factor(arena, firth, at->curvature, firth->dropped);
+    for (size_t j = 0; j < width; j++)
+        at->objective -= factor.dropped[j] && !firth->dropped[j]
+                             ? -INFINITY
+                             : log(fabs(factor.r[j * width + j]));
+    const double *variances = row_variances(arena, sample->design, &factor);
+    for (size_t i = 0; i < rows; i++) {
+        double leverage = at->curvature[i] * variances[i];
+        slopes[i] += leverage * (probability[i] - 0.5);
+        at->curvature[i] += leverage * probability[i] * (1 - probability[i]);
+    }
+    rx_design_transpose_multiply(sample->design, slopes, 1, at->gradient);
+    return factor;
+}
+
+/* Newton's step in the enlarged data, to be subtracted. Returns twice the gain that it promises. */
+static double find_step(rx_arena *arena, const search *firth, point *at, double *step) {
+    int width = (int)firth->width;
+    rx_triangle factor = weighted_factor(arena, firth, at->curvature, firth->held);
+    cblas_dcopy(width, at->gradient, 1, step, 1);
+    rx_triangle_whiten(&factor, step);
+    if (firth->contrast) {
+        double *normal = rx_copy(arena, firth->contrast, firth->width, sizeof *normal);
+        rx_triangle_whiten(&factor, normal);
+        at->multiplier =
+            cblas_ddot(width, normal, 1, step, 1) / cblas_ddot(width, normal, 1, normal, 1);
+        cblas_daxpy(width, -at->multiplier, normal, 1, step, 1);
+    }
+    double gain = cblas_ddot(width, step, 1, step, 1);
+    rx_triangle_unwhiten(&factor, step);
+    return gain;
+}
+
+typedef enum { MOVED, ARRIVED, STUCK } progress;
+
+static progress advance(rx_arena *parent, const search *firth, point *at) {
+    rx_arena *arena = rx_arena_new(parent);
+    double *step = RX_NEW(arena, double, firth->width);
+    double *start = rx_copy(arena, at->beta, firth->width, sizeof *start);
+    double gain = find_step(arena, firth, at, step), before = at->objective;
+    progress result = gain <= firth->least_gain && isfinite(before) ? ARRIVED : STUCK;
+    for (int halving = 0; result == STUCK && halving <= MAX_HALVINGS; halving++) {
+        double length = halving < MAX_HALVINGS ? ldexp(1, -halving) : 0;
+        for (size_t j = 0; j < firth->width; j++)
+            at->beta[j] = length > 0 ? start[j] - length * step[j] : start[j];
+        rx_arena *scratch = rx_arena_new(arena);
+        evaluate(scratch, firth, at);
+        rx_arena_free(scratch);
+        if (length > 0 && at->objective <= before - 0.1 * length * gain + 1e-11 * fabs(before))
+            result = MOVED;
+    }
+    rx_arena_free(arena);
+    return result == STUCK && gain < 1e-10 ? ARRIVED : result;
+}
+
+static double largest_gradient(const search *firth, const point *at) {
+    double largest = 0;
+    for (size_t j = 0; j < firth->width; j++)
+        largest = firth->dropped[j] ? largest : fmax(largest, fabs(at->gradient[j]));
+    return largest;
+}
+
+rx_status rx_fit_firth(rx_arena *arena, const rx_problem *problem, const rx_loss *loss, rx_fit *fit,
+                       rx_error *error) {
+    double width = (double)rx_design_width(problem->sample.design);
+    RX_TRY(rx_require_memory(5 * width * width * sizeof(double), "Firth's penalty", error));
+    RX_TRY(rx_begin_fit(arena, problem, (rx_penalty){0}, fit, error));
+    rx_arena *scratch = rx_arena_new(arena);
+    const bool *dropped = rx_dropped_terms(scratch, fit);
+    search firth = {problem, loss, fit->width, dropped, dropped, NULL, 1e-20};
+    point at = new_point(scratch, &firth, fit->beta);
+    evaluate(scratch, &firth, &at);
+    size_t limit =
+        problem->options.max_iterations ? problem->options.max_iterations : MAX_ITERATIONS;
+    double enough = problem->options.tolerance * rx_total_weight(&problem->sample.truth);
+    fit->solver = "firth_newton";
+    for (;; fit->iterations++) {
+        memcpy(fit->beta, at.beta, fit->width * sizeof *at.beta);
+        fit->objective = at.objective;
+        double gradient = largest_gradient(&firth, &at);
+        if (problem->trace)
+            rx_extend_curve(arena, problem, fit, at.loss,
+                            rx_held_out_loss(scratch, problem, loss, at.beta), gradient);
+        progress result = gradient <= enough ? ARRIVED : advance(scratch, &firth, &at);
+        fit->converged = result == ARRIVED;
+        if (result != MOVED || fit->iterations == limit)
+            break;
+    }
+    rx_arena_free(scratch);
+    return RX_OK;
+}
+
+/* Twice the rise of the objective from `least` to the profile's minimum; NaN if none is found. */
+static double profile(rx_arena *arena, const search *firth, point *at, double least) {
+    rx_arena *scratch = rx_arena_new(arena);
+    evaluate(scratch, firth, at);
+    progress result = MOVED;
+    for (int iteration = 0; result == MOVED && iteration < MAX_ITERATIONS; iteration++)
+        result = advance(scratch, firth, at);
+    rx_arena_free(scratch);
+    return result == ARRIVED ? fmax(0, 2 * (at->objective - least)) : NAN;
+}
+
+/* The profile of one coefficient in the data's units. */
+typedef struct {
+    search firth;
+    const rx_fit *fit;
+    double *ridge; /* how the others follow when it grows by 1, were the objective quadratic */
+    point at;
+    double offset; /* of `at` from the estimate */
+} trail;
+
+static void return_to_estimate(trail *path) {
+    memcpy(path->at.beta, path->fit->beta, path->fit->width * sizeof(double));
+    path->offset = 0;
+}
+
+static double profile_at(rx_arena *arena, trail *path, double offset) {
+    cblas_daxpy((int)path->fit->width, offset - path->offset, path->ridge, 1, path->at.beta, 1);
+    path->offset = offset;
+    return profile(arena, &path->firth, &path->at, path->fit->objective);
+}
+
+/* How far from the estimate the root of the profile's statistic reaches `quantile`, on the side of
+ * `guess`: Newton's method, kept within a bracket. */
+static double find_limit(rx_arena *arena, trail *path, double guess, double quantile) {
+    double inner = 0, outer = INFINITY, size = 1;
+    return_to_estimate(path);
+    for (int step = 0; step < MAX_LIMIT_STEPS; step++) {
+        double root = sqrt(profile_at(arena, path, size * guess));
+        if (isnan(root))
+            return_to_estimate(path);
+        *(root < quantile ? &inner : &outer) = size;
+        double next = size + (quantile - root) * root / (path->at.multiplier * guess);
+        if (fabs(root - quantile) < 1e-5)
+            return next * guess;
+        size = next > inner && next < fmin(outer, 2 * size) ? next
+                                                            : fmin((inner + outer) / 2, 2 * size);
+    }
+    return NAN;
+}
+
+static void profile_term(rx_arena *arena, trail *path, const rx_triangle *information,
+                         double quantile, rx_coefficient *row) {
+    int width = (int)information->order;
+    path->ridge = rx_copy(arena, path->firth.contrast, information->order, sizeof(double));
+    rx_triangle_whiten(information, path->ridge);
+    row->std_error = cblas_dnrm2(width, path->ridge, 1);
+    rx_triangle_unwhiten(information, path->ridge);
+    cblas_dscal(width, 1 / (row->std_error * row->std_error), path->ridge, 1);
+    row->low = row->estimate + find_limit(arena, path, -quantile * row->std_error, quantile);
+    row->high = row->estimate + find_limit(arena, path, quantile * row->std_error, quantile);
+    return_to_estimate(path);
+    row->statistic = copysign(sqrt(profile_at(arena, path, -row->estimate)), row->estimate);
+    if (!isnan(row->statistic))
+        row->p_value = 2 * gsl_cdf_ugaussian_Q(fabs(row->statistic));
+}
+
+void rx_profile_firth(rx_arena *arena, const rx_problem *problem, const rx_loss *loss,
+                      const rx_fit *fit, double confidence, rx_inference *inference) {
+    if (!fit->converged) {
+        inference->note = "The fit did not converge, so there is no profile likelihood to give "
+                          "p-values and intervals.";
+        return;
+    }
+    rx_arena *scratch = rx_arena_new(arena);
+    const bool *dropped = rx_dropped_terms(scratch, fit);
+    search whole = {problem, loss, fit->width, dropped, dropped, NULL, 1e-12};
+    trail path = {whole, fit, .at = new_point(scratch, &whole, fit->beta)};
+    rx_triangle information = evaluate(scratch, &whole, &path.at);
+    for (size_t j = 0; j < fit->width; j++) {
+        if (dropped[j])
+            continue;
+        double *contrast = j == 0 ? rx_intercept_contrast(scratch, problem->transform)
+                                  : RX_NEW(scratch, double, fit->width);
+        if (j > 0)
+            contrast[j] = 1 / rx_transform_term(problem->transform, j).scale;
+        path.firth.contrast = contrast;
+        profile_term(scratch, &path, &information, gsl_cdf_ugaussian_Qinv((1 - confidence) / 2),
+                     &inference->coefficients[j]);
+    }
+    rx_list_term_tests(arena, problem->transform, dropped, fit->width, inference);
+    for (size_t i = 0; i < inference->term_test_count; i++) {
+        rx_term_test *test = &inference->term_tests[i];
+        whole.held = rx_without_source(scratch, problem->transform, dropped, fit->width, i + 1);
+        memset(path.at.beta, 0, fit->width * sizeof(double));
+        test->statistic = test->df > 0 ? profile(scratch, &whole, &path.at, fit->objective) : NAN;
+        if (!isnan(test->statistic))
+            test->p_value = gsl_cdf_chisq_Q(test->statistic, test->df);
+    }
+    rx_arena_free(scratch);
+}

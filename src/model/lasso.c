@@ -1,0 +1,207 @@
+/* The proximal Newton method (Lee, Sun and Saunders 2014), along a path of penalties. */
+#include "model/lasso.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "model/fitting.h"
+#include "model/lasso_step.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_ITERATIONS = 200, MAX_HALVINGS = 50, MAX_HESSIAN_ORDER = 600 };
+
+/* Violations, as cosines between a term and the residuals, that end a fit. */
+static const double PRECISE = 1e-10, PRECISE_FOR_TUNING = 1e-7;
+
+typedef struct {
+    const rx_problem *problem;
+    rx_lasso_model model;
+    double *beta, *gradient, *hessian; /* the model's, to write to */
+    double *next, *trial, *trial_gradient;
+    double loss, tolerance, total_weight;
+} solver;
+
+static double *violation_units(rx_arena *arena, const rx_problem *problem, const rx_loss *loss) {
+    const rx_sample *sample = &problem->sample;
+    size_t width = rx_design_width(sample->design);
+    double *sums = RX_NEW(arena, double, width), *units = RX_NEW(arena, double, width);
+    double total = rx_total_weight(&sample->truth), squares = total;
+    if (loss->kind == RX_LOSS_SQUARED && sample->truth.values) {
+        const double *values = sample->truth.values;
+        double mean = rx_weighted_mean(&sample->truth, values);
+        squares = 1e-8 * total * mean * mean;
+        for (size_t i = 0; i < sample->truth.rows; i++)
+            squares += rx_row_weight(&sample->truth, i) * (values[i] - mean) * (values[i] - mean);
+    }
+    rx_design_moments(sample->design, sample->truth.weights, sums, units);
+    for (size_t j = 0; j < width; j++)
+        units[j] = problem->options.tolerance > 0 || !(units[j] * squares > 0)
+                       ? total
+                       : sqrt(units[j] * squares);
+    return units;
+}
+
+/* The best model that has only intercepts, or with `trace` all zeros. */
+static void start_afresh(rx_arena *arena, solver *lasso) {
+    const rx_problem *problem = lasso->problem;
+    const rx_truth *truth = &problem->sample.truth;
+    const rx_loss *loss = lasso->model.loss;
+    memset(lasso->beta, 0, lasso->model.order * sizeof(double));
+    if (!problem->trace && truth->values) {
+        lasso->beta[0] = rx_weighted_mean(truth, truth->values);
+    } else if (!problem->trace) {
+        const double *totals = rx_loss_class_totals(arena, truth, problem->outcome->classes);
+        for (size_t k = 0; k < loss->outputs; k++) {
+            double share = totals[loss->outputs > 1 ? k : loss->class_index] / lasso->total_weight;
+            double margin = loss->kind == RX_LOSS_SQUARED    ? share
+                            : loss->kind == RX_LOSS_LOGISTIC ? log(share / fmax(1 - share, 0))
+                                                             : log(share);
+            lasso->beta[k * lasso->model.width] =
+                fmin(fmax(margin, RX_ABSENT_MARGIN), -RX_ABSENT_MARGIN);
+        }
+    }
+    lasso->loss = rx_summed_loss(arena, loss, &problem->sample, lasso->beta, lasso->gradient);
+}
+
+static double penalty_change(const solver *lasso, const double *to) {
+    double change = 0;
+    for (size_t c = 0; c < lasso->model.order; c++)
+        if (to[c] != lasso->beta[c])
+            change += rx_lasso_penalty_change(&lasso->model, c, lasso->beta[c], to[c]);
+    return change;
+}
+
+/* Backtracks from `next` until the objective falls by a share of what the model promised. */
+static bool move(rx_arena *arena, solver *lasso) {
+    size_t order = lasso->model.order;
+    double promise = penalty_change(lasso, lasso->next);
+    for (size_t c = 0; c < order; c++)
+        promise += lasso->gradient[c] * (lasso->next[c] - lasso->beta[c]);
+    for (int halving = 0; halving < MAX_HALVINGS; halving++) {
+        double length = ldexp(1, -halving);
+        for (size_t c = 0; c < order; c++)
+            lasso->trial[c] = lasso->next[c] + (1 - length) * (lasso->beta[c] - lasso->next[c]);
+        double loss = rx_summed_loss(arena, lasso->model.loss, lasso->model.sample, lasso->trial,
+                                     lasso->trial_gradient);
+        double rounding = 1e-12 * (lasso->loss + lasso->total_weight * 1e-3);
+        if (loss - lasso->loss + penalty_change(lasso, lasso->trial) <=
+            0.01 * length * promise + rounding) {
+            memcpy(lasso->beta, lasso->trial, order * sizeof(double));
+            memcpy(lasso->gradient, lasso->trial_gradient, order * sizeof(double));
+            lasso->loss = loss;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Sets the objective, extends the curve if one is wanted, and returns the largest violation. */
+static double take_stock(rx_arena *arena, const solver *lasso, rx_fit *fit) {
+    const rx_lasso_model *model = &lasso->model;
+    double worst = 0, steepest = 0;
+    fit->objective = lasso->loss;
+    for (size_t c = 0; c < model->order; c++) {
+        double violation = rx_lasso_violation(model, c, lasso->beta[c], lasso->gradient[c]);
+        if (violation > 0) {
+            worst = fmax(worst, violation);
+            steepest = fmax(steepest, violation * model->units[c % model->width]);
+        }
+        if (lasso->beta[c] != 0)
+            fit->objective += rx_lasso_penalty_change(model, c, 0, lasso->beta[c]);
+    }
+    if (lasso->problem->trace)
+        rx_extend_curve(arena, lasso->problem, fit, lasso->loss,
+                        rx_held_out_loss(arena, lasso->problem, model->loss, lasso->beta),
+                        steepest);
+    return worst;
+}
+
+static void solve(rx_arena *arena, solver *lasso, rx_fit *fit) {
+    const rx_lasso_model *model = &lasso->model;
+    size_t limit = lasso->problem->options.max_iterations;
+    bool quadratic = model->loss->kind == RX_LOSS_SQUARED;
+    for (double last = INFINITY;; fit->iterations++) {
+        double worst = take_stock(arena, lasso, fit);
+        fit->converged = worst <= lasso->tolerance;
+        if (fit->converged || fit->iterations == (limit ? limit : MAX_ITERATIONS))
+            return;
+        /* A Hessian serves for as long as it gains well over a digit in a step. */
+        if (lasso->hessian && !quadratic && (fit->iterations == 0 || worst > last / 30))
+            rx_loss_hessian(arena, model->loss, model->sample, lasso->beta, lasso->hessian);
+        double accuracy = (lasso->hessian ? 1e-4 : 0.05) * worst;
+        rx_lasso_step(arena, model, fmax(accuracy, lasso->tolerance / 3), lasso->next);
+        if (!move(arena, lasso))
+            return;
+        last = worst;
+    }
+}
+
+static void centre_intercepts(rx_fit *fit) {
+    double mean = 0;
+    for (size_t k = 0; k < fit->outputs; k++)
+        mean += fit->beta[k * fit->width] / (double)fit->outputs;
+    for (size_t k = 0; k < fit->outputs; k++)
+        fit->beta[k * fit->width] -= mean;
+}
+
+static solver new_solver(rx_arena *arena, const rx_problem *problem, const rx_loss *loss,
+                         bool with_hessian) {
+    const rx_sample *sample = &problem->sample;
+    size_t width = rx_design_width(sample->design), order = loss->outputs * width;
+    solver lasso = {.problem = problem,
+                    .beta = RX_NEW(arena, double, order),
+                    .gradient = RX_NEW(arena, double, order),
+                    .hessian = with_hessian ? RX_NEW(arena, double, order *order) : NULL,
+                    .next = RX_NEW(arena, double, order),
+                    .trial = RX_NEW(arena, double, order),
+                    .trial_gradient = RX_NEW(arena, double, order),
+                    .tolerance = problem->options.tolerance > 0 ? problem->options.tolerance
+                                 : problem->inner               ? PRECISE_FOR_TUNING
+                                                                : PRECISE,
+                    .total_weight = rx_total_weight(&sample->truth)};
+    lasso.model = (rx_lasso_model){.sample = sample,
+                                   .loss = loss,
+                                   .width = width,
+                                   .order = order,
+                                   .excluded = problem->excluded,
+                                   .units = violation_units(arena, problem, loss),
+                                   .beta = lasso.beta,
+                                   .gradient = lasso.gradient,
+                                   .hessian = lasso.hessian,
+                                   .random = rx_random_new(arena, rx_random_key(0, "lasso", 0, 0))};
+    if (!with_hessian)
+        lasso.model.columns = rx_design_by_term(arena, sample->design);
+    else if (loss->kind == RX_LOSS_SQUARED)
+        rx_design_gram(sample->design, sample->truth.weights, lasso.hessian);
+    return lasso;
+}
+
+rx_status rx_fit_lasso(rx_arena *arena, const rx_problem *problem, const rx_loss *loss,
+                       const rx_penalty *penalties, size_t count, rx_fit *fits, rx_error *error) {
+    const rx_design *design = problem->sample.design;
+    size_t width = rx_design_width(design), order = loss->outputs * width;
+    double entries = rx_design_entries(design);
+    bool with_hessian = order <= MAX_HESSIAN_ORDER && (double)(order * width) <= 4 * entries;
+    double numbers = (double)((count + 8) * order) + (with_hessian ? 0 : 1.5 * entries) +
+                     3.0 * (double)(loss->outputs * rx_design_rows(design));
+    RX_TRY(rx_require_memory(numbers * sizeof(double), "a fit with l1", error));
+
+    rx_arena *scratch = rx_arena_new(arena);
+    solver lasso = new_solver(scratch, problem, loss, with_hessian);
+    for (size_t k = 0; k < count; k++) {
+        if (k == 0 || problem->trace || !fits[k - 1].converged)
+            start_afresh(scratch, &lasso);
+        lasso.model.penalty = penalties[k];
+        fits[k] = (rx_fit){.outputs = loss->outputs,
+                           .width = width,
+                           .penalty = penalties[k],
+                           .solver = "proximal_newton"};
+        solve(arena, &lasso, &fits[k]);
+        fits[k].beta = rx_copy(arena, lasso.beta, order, sizeof(double));
+        if (loss->kind == RX_LOSS_SOFTMAX)
+            centre_intercepts(&fits[k]);
+    }
+    rx_arena_free(scratch);
+    return RX_OK;
+}
