@@ -14,7 +14,8 @@ static void end_if_free(void) {
 }
 
 static void note_signal(int number) {
-    pending_signal = number;
+    if (atomic_exchange(&pending_signal, number))
+        holds = 0; /* the user insists */
     end_if_free();
 }
 

@@ -8,7 +8,8 @@
 void rx_catch_interrupts(void);
 
 /* Until `arena` is freed those signals only make rx_interrupted() true. The process ends by the
- * signal once the last hold is gone, which is after what the arena took on later is destroyed. */
+ * signal once the last hold is gone, which is after what the arena took on later is destroyed.
+ * A second signal ends it at once. */
 void rx_hold_interrupts(rx_arena *arena);
 bool rx_interrupted(void);
 

@@ -2,7 +2,6 @@
 #ifndef RX_MODEL_CALIBRATION_H
 #define RX_MODEL_CALIBRATION_H
 
-#include "base/yaml.h"
 #include "model/scores.h"
 
 typedef enum { RX_CALIBRATE_NONE, RX_CALIBRATE_PLATT, RX_CALIBRATE_ISOTONIC } rx_calibrate;
@@ -24,10 +23,5 @@ rx_calibration rx_calibration_fit(rx_arena *arena, rx_calibrate method, const rx
                                   const rx_truth *truth, const rx_scores *scores);
 /* Replaces `probability` and `log_odds`; with many classes they are divided by their sum. */
 void rx_calibration_apply(rx_arena *arena, const rx_calibration *calibration, rx_scores *scores);
-
-/* The value of a saved model's key `calibration`. */
-void rx_calibration_save(const rx_calibration *calibration, rx_text *out);
-rx_status rx_calibration_load(rx_arena *arena, const rx_yaml *node, rx_calibration *calibration,
-                              rx_error *error);
 
 #endif

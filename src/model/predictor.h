@@ -20,6 +20,14 @@ typedef struct {
 rx_status rx_predict(rx_arena *arena, const rx_predictor *predictor, const rx_dataset *dataset,
                      rx_rows rows, rx_findings *findings, rx_scores *scores, rx_error *error);
 
+/* The steps after the margins: scores, calibration, decision. */
+rx_scores rx_predict_from_margins(rx_arena *arena, const rx_predictor *predictor,
+                                  const double *margins, size_t rows);
+
+/* Makes a predictor of RX_TAKES_COLUMNS read these, as probabilities or as raw scores. */
+void rx_predictor_use_columns(rx_arena *arena, rx_predictor *predictor, const char *const *columns,
+                              bool probabilities);
+
 rx_wanted_columns rx_predictor_columns(rx_arena *arena, const rx_predictor *predictor);
 
 #endif

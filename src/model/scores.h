@@ -17,6 +17,11 @@ typedef struct {
     const rx_label *predicted; /* one run; NULL in a regression */
 } rx_scores;
 
+/* The `width` of every model of this outcome. */
+static inline size_t rx_score_runs(const rx_outcome *outcome) {
+    return outcome->classes > 2 ? outcome->classes : 1;
+}
+
 /* The length of one run. */
 static inline size_t rx_scores_stored(const rx_scores *scores) {
     return scores->constant ? 1 : scores->rows;

@@ -10,7 +10,8 @@
 typedef struct {
     size_t repeat;     /* from 0 */
     const char *label; /* "1", "2", ..., or the fold column's own */
-    rx_rows train, test;
+    rx_rows test;
+    rx_rows train; /* none: all the other rows; see rx_fold_training_rows() */
 } rx_fold;
 
 typedef struct {
@@ -88,7 +89,8 @@ typedef struct {
 
 /* What is kept of one run of a sweep once its own report is written. */
 typedef struct {
-    const char *const *values; /* one for each key */
+    const char *const *values;     /* one for each key */
+    const char *target, *positive; /* `positive` is NULL unless there are two classes */
     const char *headline;
     const char **models;
     size_t model_count;

@@ -1,0 +1,207 @@
+#include "api/perform.h"
+
+#include "api/plan_text.h"
+#include "base/files.h"
+#include "base/parallel.h"
+#include "report/publish.h"
+#include "report/report.h"
+
+typedef struct {
+    const rx_request *request;
+    rx_experiment *experiment;
+    const char *folder;
+    rx_schedule schedule;
+    size_t run, runs;    /* of a sweep; else 0 and 1 */
+    size_t done, reused; /* tasks, over all runs */
+} performance;
+
+static void announce(const performance *state, const rx_findings *findings) {
+    const rx_listener *listener = &state->request->listener;
+    for (size_t i = 0; listener->finding && i < findings->count; i++)
+        listener->finding(listener->context, &findings->items[i]);
+}
+
+static void show_stage(const performance *state, const char *stage, size_t done, size_t total) {
+    const rx_listener *listener = &state->request->listener;
+    if (listener->progress)
+        listener->progress(listener->context, stage, state->run * total + done,
+                           state->runs * total);
+}
+
+static void show_fitting(void *context, size_t done, size_t total) {
+    show_stage(context, "fitting", done, rx_max(total, 1));
+}
+
+/* The experiment itself, or the current run of its sweep. `values` live in `lasting`. */
+static rx_status plan_run(rx_arena *arena, rx_arena *lasting, const performance *state,
+                          rx_plan *plan, const char ***values, rx_error *error) {
+    rx_experiment *experiment = state->experiment;
+    if (experiment->sweep_runs) {
+        RX_TRY(rx_experiment_of_sweep(arena, state->experiment, state->run, &experiment, values,
+                                      error));
+        for (size_t i = 0; i < state->experiment->sweep_key_count; i++)
+            (*values)[i] = rx_strdup(lasting, (*values)[i]);
+        *values = rx_copy(lasting, *values, state->experiment->sweep_key_count, sizeof **values);
+    }
+    return rx_plan_make(arena, experiment, plan, error);
+}
+
+static rx_status do_tasks(rx_arena *arena, performance *state, const rx_plan *plan, rx_work *work,
+                          rx_error *error) {
+    *work = rx_list_tasks(arena, plan);
+    RX_TRY(rx_do_tasks(arena, plan, &state->schedule, work, error));
+    state->schedule.tasks_before += work->learning;
+    state->done += work->done;
+    state->reused += work->reused;
+    return RX_OK;
+}
+
+static rx_status compute(rx_arena *arena, performance *state, const rx_plan *plan,
+                         rx_results *results, rx_error *error) {
+    double start = rx_seconds_now();
+    rx_work work;
+    RX_TRY(do_tasks(arena, state, plan, &work, error));
+    show_stage(state, "reporting", 1, 1);
+    return rx_gather_results(arena, plan, &work, rx_seconds_now() - start, results, error);
+}
+
+static rx_status check(rx_arena *arena, performance *state, rx_reply *reply, rx_error *error) {
+    for (; state->run < state->runs; state->run++) {
+        rx_arena *scratch = rx_arena_new(arena);
+        rx_plan plan;
+        const char **values;
+        RX_TRY(plan_run(scratch, scratch, state, &plan, &values, error));
+        if (state->run == 0) {
+            announce(state, &plan.findings);
+            reply->summary = rx_strdup(arena, rx_describe_plan(scratch, &plan, state->folder));
+        }
+        rx_arena_free(scratch);
+    }
+    if (state->experiment->sweep_runs)
+        reply->summary = rx_format(arena, "%sSweep       %zu runs, of which this is the first\n",
+                                   reply->summary, state->runs);
+    return RX_OK;
+}
+
+static rx_status do_shard(rx_arena *arena, performance *state, rx_reply *reply, rx_error *error) {
+    for (; state->run < state->runs; state->run++) {
+        rx_arena *scratch = rx_arena_new(arena);
+        rx_plan plan;
+        rx_work work;
+        const char **values;
+        RX_TRY(plan_run(scratch, scratch, state, &plan, &values, error));
+        RX_TRY(do_tasks(scratch, state, &plan, &work, error));
+        rx_arena_free(scratch);
+    }
+    reply->summary = rx_format(
+        arena, "Shard %zu/%zu has finished %zu of %zu tasks. --resume writes the report.\n",
+        state->schedule.shard, state->schedule.shards, state->done + state->reused,
+        state->schedule.tasks_before);
+    return RX_OK;
+}
+
+static rx_status run_experiment(rx_arena *arena, performance *state, rx_reply *reply,
+                                rx_error *error) {
+    rx_plan plan;
+    rx_results results;
+    rx_draft *draft;
+    RX_TRY(rx_plan_make(arena, state->experiment, &plan, error));
+    RX_TRY(compute(arena, state, &plan, &results, error));
+    RX_TRY(rx_draft_open(arena, state->folder, &draft, error));
+    RX_TRY(rx_report_write(arena, &results, rx_draft_folder(draft), state->folder, error));
+    RX_TRY(rx_draft_publish(draft, error));
+    announce(state, &results.findings);
+    reply->summary = rx_report_summary(arena, &results);
+    return RX_OK;
+}
+
+static rx_status add_sweep_run(rx_arena *arena, performance *state, const rx_draft *draft,
+                               rx_sweep_results *sweep, rx_error *error) {
+    rx_arena *scratch = rx_arena_new(arena);
+    rx_plan plan;
+    rx_results results;
+    const char **values = NULL, *place = rx_format(scratch, "runs/%zu", state->run + 1);
+    const char *folder = rx_path_join(scratch, rx_draft_folder(draft), place);
+    RX_TRY(plan_run(scratch, arena, state, &plan, &values, error));
+    RX_TRY(compute(scratch, state, &plan, &results, error));
+    RX_TRY(rx_make_folder(scratch, folder, error));
+    RX_TRY(rx_report_write(scratch, &results, folder, rx_path_join(scratch, state->folder, place),
+                           error));
+    sweep->runs[state->run] = rx_condense_results(arena, &results, values);
+    for (size_t i = 0; i < results.findings.count; i++) {
+        const rx_finding *finding = &results.findings.items[i];
+        rx_findings_add(&sweep->findings, finding->code, finding->model, finding->column,
+                        "first in run %zu: %s", state->run + 1, finding->message);
+    }
+    rx_arena_free(scratch);
+    return RX_OK;
+}
+
+static rx_status run_sweep(rx_arena *arena, performance *state, rx_reply *reply, rx_error *error) {
+    rx_sweep_results sweep = {state->experiment, RX_NEW(arena, rx_sweep_run, state->runs),
+                              .findings.arena = arena};
+    rx_draft *draft;
+    RX_TRY(rx_draft_open(arena, state->folder, &draft, error));
+    for (; state->run < state->runs; state->run++) {
+        rx_status status = add_sweep_run(arena, state, draft, &sweep, error);
+        if (status != RX_OK) {
+            rx_error_set(error, RX_NOWHERE, "%s (in run %zu of the sweep)", error->message,
+                         state->run + 1);
+            return status;
+        }
+    }
+    RX_TRY(rx_report_write_sweep(arena, &sweep, rx_draft_folder(draft), state->folder, error));
+    RX_TRY(rx_draft_publish(draft, error));
+    announce(state, &sweep.findings);
+    reply->summary = rx_report_sweep_summary(arena, &sweep);
+    return RX_OK;
+}
+
+static rx_status write_report(rx_arena *arena, performance *state, rx_reply *reply,
+                              rx_error *error) {
+    rx_arena *scratch = rx_arena_new(arena);
+    rx_status status =
+        (state->experiment->sweep_runs ? run_sweep : run_experiment)(scratch, state, reply, error);
+    /* Finished tasks stay only where --resume could still make a report of them. */
+    if (status == RX_OK || (status == RX_INVALID && !state->reused))
+        rx_remove_tree(state->schedule.work_folder);
+    if (status == RX_OK) {
+        reply->summary = rx_strdup(arena, reply->summary);
+        reply->folder = state->folder;
+    }
+    rx_arena_free(scratch);
+    return status;
+}
+
+static const char *report_folder(rx_arena *arena, const rx_request *request, const char *name) {
+    if (request->output && !request->output_is_parent)
+        return request->output;
+    return rx_path_join(arena, request->output ? request->output : "reports",
+                        rx_safe_name(arena, name));
+}
+
+static const char *work_folder(rx_arena *arena, const char *report) {
+    const char *resolved = rx_path_resolve(arena, report);
+    return rx_path_join(arena, rx_path_folder(arena, resolved),
+                        rx_format(arena, ".%s.work", rx_path_name(arena, resolved)));
+}
+
+rx_status rx_perform(rx_arena *arena, const rx_request *request, rx_reply *reply, rx_error *error) {
+    performance state = {.request = request};
+    *reply = (rx_reply){0};
+    RX_TRY(rx_experiment_load(arena, request->path, request->overrides, request->override_count,
+                              &state.experiment, error));
+    state.runs = rx_max(1, state.experiment->sweep_runs);
+    state.folder = report_folder(arena, request, state.experiment->name);
+    state.schedule = (rx_schedule){.work_folder = work_folder(arena, state.folder),
+                                   .resume = request->resume,
+                                   .shard = request->shard,
+                                   .shards = request->shards,
+                                   .progress = show_fitting,
+                                   .context = &state};
+    if (request->check)
+        return check(arena, &state, reply, error);
+    RX_TRY(rx_publish_check(arena, state.folder, error));
+    show_stage(&state, "reading", 0, 1);
+    return (request->shards ? do_shard : write_report)(arena, &state, reply, error);
+}

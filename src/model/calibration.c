@@ -1,0 +1,186 @@
+#include "model/calibration.h"
+
+#include "features/vector.h"
+
+#include <gsl/gsl_interp.h>
+#include <gsl/gsl_sort.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <string.h>
+
+/* One class against the rest. */
+typedef struct {
+    size_t rows;
+    const double *raw;
+    double *hits, *weights;
+} evidence;
+
+typedef struct {
+    double loss, gradient[2], hessian[3];
+} platt_point;
+
+static platt_point platt_at(const evidence *seen, const double *x, const double line[2],
+                            double *work) {
+    double *slopes = work, *curvature = work + seen->rows;
+    for (size_t i = 0; i < seen->rows; i++)
+        slopes[i] = line[0] + line[1] * x[i];
+    platt_point point = {
+        .loss = rx_vector_cross_entropy(seen->rows, slopes, seen->hits, seen->weights, curvature)};
+    for (size_t i = 0; i < seen->rows; i++) {
+        point.gradient[0] += slopes[i];
+        point.gradient[1] += slopes[i] * x[i];
+        point.hessian[0] += curvature[i];
+        point.hessian[1] += curvature[i] * x[i];
+        point.hessian[2] += curvature[i] * x[i] * x[i];
+    }
+    return point;
+}
+
+/* Platt (1999): the targets are pulled in by one pseudo-row a side, so the optimum is finite. */
+static double soften_targets(evidence *seen) {
+    double count[2] = {0, 0};
+    for (size_t i = 0; i < seen->rows; i++)
+        count[seen->hits[i] != 0] += seen->weights[i];
+    for (size_t i = 0; i < seen->rows; i++)
+        seen->hits[i] = seen->hits[i] != 0 ? (count[1] + 1) / (count[1] + 2) : 1 / (count[0] + 2);
+    return log((count[1] + 1) / (count[0] + 1));
+}
+
+/* Newton's method with step halving, on standardised scores. */
+static rx_calibration_map fit_platt(rx_arena *scratch, evidence *seen) {
+    double line[2] = {soften_targets(seen), 0};
+    double centre = gsl_stats_mean(seen->raw, 1, seen->rows);
+    double spread = gsl_stats_sd_with_fixed_mean(seen->raw, 1, seen->rows, centre);
+    if (!(spread > 0))
+        return (rx_calibration_map){.intercept = line[0]};
+    double *x = RX_NEW(scratch, double, seen->rows),
+           *work = RX_NEW(scratch, double, 2 * seen->rows);
+    for (size_t i = 0; i < seen->rows; i++)
+        x[i] = (seen->raw[i] - centre) / spread;
+
+    platt_point here = platt_at(seen, x, line, work);
+    double share = 1;
+    for (int trial = 0; trial < 200; trial++) {
+        const double *g = here.gradient, *h = here.hessian;
+        double scale = share / (h[0] * h[2] - h[1] * h[1]);
+        double step[2] = {scale * (h[2] * g[0] - h[1] * g[1]), scale * (h[0] * g[1] - h[1] * g[0])};
+        if (!(fabs(step[0]) + fabs(step[1]) > 1e-10))
+            break;
+        double next[2] = {line[0] - step[0], line[1] - step[1]};
+        platt_point there = platt_at(seen, x, next, work);
+        bool better = there.loss <= here.loss * (1 + 1e-13);
+        share = better ? 1 : share / 2;
+        if (better) {
+            here = there;
+            memcpy(line, next, sizeof line);
+        }
+    }
+    return (rx_calibration_map){.slope = line[1] / spread,
+                                .intercept = line[0] - line[1] * centre / spread};
+}
+
+typedef struct {
+    double first, last, hits, weight;
+} pool;
+
+static void add_point(rx_calibration_map *map, double raw, const pool *rows) {
+    map->raw[map->points] = raw;
+    map->probability[map->points++] = fmin(1, rows->hits / rows->weight);
+}
+
+/* Pools adjacent violators, and keeps the two ends of each pool. */
+static rx_calibration_map fit_isotonic(rx_arena *arena, rx_arena *scratch, const evidence *seen) {
+    size_t *order = RX_NEW(scratch, size_t, seen->rows), count = 0;
+    gsl_sort_index(order, seen->raw, 1, seen->rows);
+    pool *pools = RX_NEW(scratch, pool, seen->rows);
+    for (size_t i = 0; i < seen->rows;) {
+        pool next = {.first = seen->raw[order[i]], .last = seen->raw[order[i]]};
+        do {
+            next.hits += seen->weights[order[i]] * seen->hits[order[i]];
+            next.weight += seen->weights[order[i]];
+        } while (++i < seen->rows && seen->raw[order[i]] == next.first);
+        while (count &&
+               pools[count - 1].hits * next.weight >= next.hits * pools[count - 1].weight) {
+            pool before = pools[--count];
+            next = (pool){before.first, next.last, before.hits + next.hits,
+                          before.weight + next.weight};
+        }
+        pools[count++] = next;
+    }
+    rx_calibration_map map = {.raw = RX_NEW(arena, double, 2 * count),
+                              .probability = RX_NEW(arena, double, 2 * count)};
+    for (size_t i = 0; i < count; i++) {
+        add_point(&map, pools[i].first, &pools[i]);
+        if (pools[i].last > pools[i].first)
+            add_point(&map, pools[i].last, &pools[i]);
+    }
+    return map;
+}
+
+rx_calibration rx_calibration_fit(rx_arena *arena, rx_calibrate method, const rx_outcome *outcome,
+                                  const rx_truth *truth, const rx_scores *scores) {
+    rx_calibration calibration = {.method = method};
+    if (method == RX_CALIBRATE_NONE)
+        return calibration;
+    calibration.map_count = scores->width;
+    calibration.maps = RX_NEW(arena, rx_calibration_map, scores->width);
+    for (size_t run = 0; run < scores->width; run++) {
+        rx_arena *scratch = rx_arena_new(arena);
+        evidence seen = {truth->rows, scores->raw + run * truth->rows,
+                         RX_NEW(scratch, double, truth->rows),
+                         RX_NEW(scratch, double, truth->rows)};
+        for (size_t i = 0; i < truth->rows; i++) {
+            seen.hits[i] = truth->labels[i] == (scores->width > 1 ? run : outcome->positive);
+            seen.weights[i] = truth->weights ? truth->weights[i] : 1;
+        }
+        calibration.maps[run] = method == RX_CALIBRATE_PLATT ? fit_platt(scratch, &seen)
+                                                             : fit_isotonic(arena, scratch, &seen);
+        rx_arena_free(scratch);
+    }
+    return calibration;
+}
+
+static double interpolate(const rx_calibration_map *map, double raw) {
+    size_t last = map->points - 1;
+    if (!(raw > map->raw[0]))
+        return map->probability[0];
+    if (raw >= map->raw[last])
+        return map->probability[last];
+    size_t i = gsl_interp_bsearch(map->raw, raw, 0, last);
+    double share = (raw - map->raw[i]) / (map->raw[i + 1] - map->raw[i]);
+    return fmin(1, map->probability[i] + share * (map->probability[i + 1] - map->probability[i]));
+}
+
+static void normalise(double *probability, size_t classes, size_t rows) {
+    for (size_t row = 0; row < rows; row++) {
+        double sum = 0;
+        for (size_t run = 0; run < classes; run++)
+            sum += probability[run * rows + row];
+        for (size_t at = row; at < classes * rows; at += rows)
+            probability[at] = sum > 0 ? probability[at] / sum : 1 / (double)classes;
+    }
+}
+
+void rx_calibration_apply(rx_arena *arena, const rx_calibration *calibration, rx_scores *scores) {
+    if (calibration->method == RX_CALIBRATE_NONE)
+        return;
+    bool platt = calibration->method == RX_CALIBRATE_PLATT;
+    const double *raw = scores->raw;
+    size_t rows = rx_scores_stored(scores);
+    double *mapped = RX_NEW(arena, double, scores->width *rows);
+    for (size_t run = 0; run < scores->width; run++) {
+        const rx_calibration_map *map = &calibration->maps[run];
+        for (size_t at = run * rows; at < (run + 1) * rows; at++)
+            mapped[at] = platt ? map->slope * raw[at] + map->intercept : interpolate(map, raw[at]);
+    }
+    if (scores->width > 1) {
+        if (platt)
+            rx_vector_sigmoid(scores->width * rows, mapped, mapped);
+        normalise(mapped, scores->width, rows);
+    }
+    if (platt && scores->width == 1)
+        rx_scores_from_log_odds(arena, mapped, scores);
+    else
+        rx_scores_from_probabilities(arena, mapped, scores);
+    scores->raw = raw;
+}

@@ -1,0 +1,20 @@
+/* The `data` and `calibration` keys of a saved model. Each writer starts a new line. */
+#ifndef RX_MODEL_SAVED_PARTS_H
+#define RX_MODEL_SAVED_PARTS_H
+
+#include "model/predictor.h"
+
+void rx_save_reading(rx_text *out, const rx_read_options *read);
+rx_status rx_load_reading(rx_arena *arena, const rx_yaml *root, rx_read_options *read,
+                          rx_error *error);
+
+void rx_save_calibration(rx_text *out, const rx_calibration *calibration);
+rx_status rx_load_calibration(rx_arena *arena, const rx_yaml *root, const rx_outcome *outcome,
+                              rx_calibration *calibration, rx_error *error);
+
+/* The error for a key whose value does not agree with the rest of the model. */
+rx_status rx_saved_misfit(const rx_yaml *map, const char *key, rx_error *error);
+rx_status rx_saved_finite(rx_arena *arena, const rx_yaml *map, const char *key, double **values,
+                          size_t *count, rx_error *error);
+
+#endif
