@@ -1,0 +1,26 @@
+/* The command line. One table of commands and one of options drive parsing and --help. */
+#ifndef RX_CLI_OPTIONS_H
+#define RX_CLI_OPTIONS_H
+
+#include "base/arena.h"
+
+typedef struct rx_call rx_call;
+
+/* A command may print errors itself and go on; it then leaves `error` empty. */
+typedef rx_status (*rx_command)(rx_arena *arena, const rx_call *call, rx_error *error);
+
+struct rx_call {
+    rx_command command;
+    char **arguments;
+    size_t argument_count;
+
+    const char *output, *target;
+    const char **overrides;
+    size_t override_count;
+    size_t threads, shard, shards; /* 0: not given */
+    bool check, resume, quiet;
+};
+
+rx_status rx_call_parse(rx_arena *arena, int argc, char **argv, rx_call *call, rx_error *error);
+
+#endif

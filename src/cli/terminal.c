@@ -1,0 +1,69 @@
+#include "cli/terminal.h"
+
+#include "base/parallel.h"
+#include "base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double first_draw_after = 0.5, seconds_between_draws = 0.1;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+void rx_terminal_clear(rx_terminal *terminal) {
+    if (terminal->bar_shown)
+        fputs("\r\033[K", stderr);
+    terminal->bar_shown = false;
+}
+
+void rx_print_error(const rx_error *error) {
+    fprintf(stderr, "%s\n", error->message);
+}
+
+static void print_finding(void *context, const rx_finding *finding) {
+    rx_terminal *terminal = context;
+    rx_terminal_clear(terminal);
+    char line[4096];
+    snprintf(line, sizeof line, "%s%swarning: %s%s%s%s: %s", terminal->source ? terminal->source : "",
+             terminal->source ? ": " : "", rx_finding_name(finding->code),
+             finding->model[0] ? " (" : "", finding->model, finding->model[0] ? ")" : "",
+             finding->message);
+    rx_make_printable(line);
+    fprintf(stderr, "%s\n", line);
+}
+
+static void draw_progress(void *context, const char *stage, size_t done, size_t total) {
+    static const char full[] = "####################", empty[] = "....................";
+    rx_terminal *terminal = context;
+    if (now() < terminal->next_draw)
+        return;
+    terminal->next_draw = now() + seconds_between_draws;
+    int width = sizeof full - 1, filled = total ? (int)(rx_min(done, total) * strlen(full) / total) : 0;
+    char line[80];
+    snprintf(line, sizeof line, "[%.*s%.*s] %zu/%zu %s", filled, full, width - filled, empty, done,
+             total, stage);
+    /* A line that wraps could not be drawn over. */
+    struct winsize window;
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0)
+        line[rx_min(window.ws_col, sizeof line) - 1] = '\0';
+    rx_make_printable(line);
+    fprintf(stderr, "\r%s\033[K", line);
+    terminal->bar_shown = true;
+}
+
+rx_listener rx_terminal_listener(rx_terminal *terminal, const char *source, bool quiet) {
+    *terminal = (rx_terminal){.source = source, .next_draw = now() + first_draw_after};
+    if (quiet)
+        return (rx_listener){0};
+    const char *kind = getenv("TERM");
+    bool can_draw = isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
+    return (rx_listener){terminal, print_finding, can_draw ? draw_progress : NULL};
+}

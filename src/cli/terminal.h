@@ -1,0 +1,20 @@
+/* Standard error: errors, warnings and the progress bar. */
+#ifndef RX_CLI_TERMINAL_H
+#define RX_CLI_TERMINAL_H
+
+#include "api/perform.h"
+
+typedef struct {
+    const char *source; /* named in warnings; may be NULL */
+    double next_draw;   /* in seconds of the monotonic clock */
+    bool bar_shown;
+} rx_terminal;
+
+/* One that prints findings, and progress where standard error is a terminal; if `quiet`, neither. */
+rx_listener rx_terminal_listener(rx_terminal *terminal, const char *source, bool quiet);
+/* Takes the progress bar off the screen. */
+void rx_terminal_clear(rx_terminal *terminal);
+
+void rx_print_error(const rx_error *error);
+
+#endif
