@@ -70,7 +70,14 @@ static bool carry(void *context, const rx_tree_entry *entry) {
 static bool remove_if_written(void *context, const rx_tree_entry *entry) {
     if (entry->step == RX_TREE_ENTER || !is_written(context, entry))
         return true;
-    return remove(entry->path) == 0 || entry->step == RX_TREE_LEAVE;
+    return remove(entry->path) == 0 || errno == ENOTEMPTY || errno == EEXIST;
+}
+
+static bool open_folder(void *context, const rx_tree_entry *entry) {
+    (void)context;
+    if (entry->step == RX_TREE_ENTER && (entry->status->st_mode & S_IRWXU) != S_IRWXU)
+        chmod(entry->path, S_IRWXU);
+    return true;
 }
 
 rx_status rx_make_way(rx_arena *scratch, const char *folder, const rx_dictionary *written,
@@ -89,4 +96,8 @@ rx_status rx_remove_written(rx_arena *scratch, const char *folder, const rx_dict
                             rx_error *error) {
     carrier walk = {written, NULL, NULL, rx_text_new(scratch)};
     return rx_tree_walk(scratch, folder, remove_if_written, &walk, error);
+}
+
+rx_status rx_make_removable(rx_arena *scratch, const char *folder, rx_error *error) {
+    return rx_tree_walk(scratch, folder, open_folder, NULL, error);
 }

@@ -19,4 +19,7 @@ rx_status rx_carry_over(rx_arena *scratch, const char *from, const rx_dictionary
 rx_status rx_remove_written(rx_arena *scratch, const char *folder, const rx_dictionary *written,
                             rx_error *error);
 
+/* Lifts the protection of read-only folders within one that is to go. */
+rx_status rx_make_removable(rx_arena *scratch, const char *folder, rx_error *error);
+
 #endif

@@ -28,6 +28,8 @@
 
 #define UNIQUE "XXXXXX"
 
+enum { MOST_LINKS = 40 }; /* as many as Linux follows */
+
 /* .NAME.draft-XXXXXX beside the destination, and the paths within it. */
 typedef struct {
     const char *folder;
@@ -75,7 +77,7 @@ static rx_status read_destination(rx_arena *scratch, const char *folder, rx_dict
                              "a file stands where a folder is needed for the report; "
                              "choose another folder with -o");
     if (!listing)
-        return errno == ENOENT && !rx_path_exists(folder) ? RX_OK : cannot("open", folder, error);
+        return errno == ENOENT ? RX_OK : cannot("open", folder, error);
     bool empty = !next_name(listing);
     closedir(listing);
     if (empty)
@@ -95,10 +97,13 @@ static rx_status read_destination(rx_arena *scratch, const char *folder, rx_dict
 /* Follows a link even if its folder is yet to be made. */
 static const char *resolve(rx_arena *arena, const char *destination) {
     const char *path = rx_path_resolve(arena, destination);
-    char target[PATH_MAX + 1] = {0};
-    if (readlink(path, target, PATH_MAX) <= 0)
-        return path;
-    return rx_path_resolve(arena, rx_path_join(arena, rx_path_folder(arena, path), target));
+    for (int links = 0; links < MOST_LINKS; links++) {
+        char target[PATH_MAX + 1] = {0};
+        if (readlink(path, target, PATH_MAX) <= 0)
+            break;
+        path = rx_path_resolve(arena, rx_path_join(arena, rx_path_folder(arena, path), target));
+    }
+    return path;
 }
 
 rx_status rx_publish_check(rx_arena *scratch, const char *destination, rx_error *error) {
@@ -227,6 +232,7 @@ static rx_status rescue(rx_arena *scratch, const workshop *shop, const char *des
         RX_TRY(rx_record_read(scratch, shop->old_record, written, error));
     RX_TRY(rx_carry_over(scratch, shop->report, written, destination, shop->spare, error));
     RX_TRY(rx_carry_over(scratch, shop->parked, written, destination, shop->spare, error));
+    RX_TRY(rx_make_removable(scratch, shop->folder, error));
     return unlink(shop->new_record) == 0 ? RX_OK : cannot("remove", shop->new_record, error);
 }
 

@@ -13,7 +13,7 @@ const char *rx_word_number(rx_arena *arena, double value) {
         return "0";
     if (size < 1e-4 || size >= 1e12)
         return rx_format(arena, "%.3g", value);
-    if (size >= 1000)
+    if (size >= 999.95)
         return rx_format(arena, "%s%s", value < 0 ? "-" : "", rx_format_count(arena, round(size)));
     return rx_format(arena, "%#.*g", size < 1 ? 3 : 4, value);
 }

@@ -1,0 +1,54 @@
+#include "report/html.h"
+#include "report/page.h"
+#include "report/wording.h"
+#include "tap.h"
+
+#include <math.h>
+#include <string.h>
+
+static void test_escaping(rx_arena *arena) {
+    rx_text out = rx_text_new(arena);
+    rx_html(&out, "<p title=\"%s\">%s, %zu</p>", "\"it's\"", "<b>R&D</b> 100%s\033", (size_t)1234);
+    is_text(out.chars,
+            "<p title=\"&quot;it&#39;s&quot;\">&lt;b&gt;R&amp;D&lt;/b&gt; 100%s , 1,234</p>",
+            "arguments are escaped and markup is not");
+
+    rx_text endless = rx_text_new(arena);
+    for (int i = 0; i < 100000; i++)
+        rx_text_put(&endless, "한");
+    rx_text_clear(&out);
+    rx_html(&out, "%s", endless.chars);
+    ok(out.length < 5000 && strcmp(out.chars + out.length - strlen("한…"), "한…") == 0,
+       "a very long text is cut between two characters");
+    is_text(rx_html_url(arena, "a/b #é.yaml"), "a/b%20%23%C3%A9.yaml", "a path as a URL");
+}
+
+static void test_numbers(rx_arena *arena) {
+    static const struct {
+        double value;
+        const char *number, *share;
+    } cases[] = {{0, "0", "0.000"},
+                 {1, "1.000", "1.000"},
+                 {0.00002, "2e-05", "<0.001"},
+                 {0.99996, "1.00", ">0.999"},
+                 {-0.012345, "-0.0123", "-0.012"},
+                 {12.3456, "12.35", "12.35"},
+                 {999.99, "1,000", "1,000"},
+                 {-1234567.8, "-1,234,568", "-1,234,568"},
+                 {INFINITY, "inf", "inf"},
+                 {NAN, "-", "-"}};
+    for (size_t i = 0; i < RX_COUNT(cases); i++) {
+        is_text(rx_word_number(arena, cases[i].value), cases[i].number, "%g", cases[i].value);
+        is_text(rx_word_share(arena, cases[i].value), cases[i].share, "%g as a share",
+                cases[i].value);
+    }
+    is_text(rx_word_p(arena, 0), "<0.001", "a p-value is never shown as 0");
+}
+
+void run_tests(rx_arena *arena) {
+    test_escaping(arena);
+    test_numbers(arena);
+    const bool *flags = rx_page_heaviest(arena, (double[]){1, 2, 1, 3, 1}, 5, 3);
+    ok(memcmp(flags, (bool[]){true, true, false, true, false}, 5) == 0,
+       "of equal items a long list shows the earlier");
+}
