@@ -1,0 +1,11 @@
+# The two classes stay just as hard to tell apart while the positive one grows rare. AUC does not
+# move, accuracy rises towards 1, and F1 falls towards 0.
+title: Accuracy rises as the problem gets harder
+data:
+  synthetic: {shape: blobs, rows: 20000, distance: 1.5}
+models:
+  - {name: plain, type: logistic}
+  - {name: tuned threshold, type: logistic, threshold: f1}
+sweep:
+  data.synthetic.positive_share: [0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005]
+report: {predictions: false}

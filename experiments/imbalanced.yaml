@@ -1,0 +1,16 @@
+# Only 1.5% of these people are in poor health, so answering "no" to everyone is 98.5% accurate.
+# The plain model does little else. The others give up some accuracy to find the people who
+# matter, which F1 shows and accuracy hides.
+title: Who is in poor health?
+data:
+  path: data/health.csv
+  target: poor_health
+  ignore: [good_health, fair_health]   # other answers to the same question: they give it away
+validation: {method: kfold, folds: 5}
+models:
+  - &plain {name: plain, type: logistic, minimizer: bfgs2}
+  - {<<: *plain, name: weighted, class_weight: balanced}
+  - {<<: *plain, name: low threshold, threshold: 0.05}
+  - {<<: *plain, name: tuned threshold, threshold: f1}   # chosen inside the training rows
+  - {<<: *plain, name: smote, resample: smote}
+report: {figures: [svg, png]}
