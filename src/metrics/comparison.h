@@ -16,10 +16,13 @@ typedef struct {
     size_t count;
 } rx_comparisons;
 
+/* Pair by pair. A pair has no row where a model is `in_sample` or lacks the metric, and a row has
+ * only its difference where no test holds, as with fractional weights or an infinite loss. With
+ * repeats the difference is the mean of the folds' differences. */
 rx_comparisons rx_compare(rx_arena *arena, const rx_study *study, const rx_entrant *entrants,
                           const rx_evaluation *evaluations, size_t models);
 
-/* In either order; NULL if the pair has no test of that metric. */
+/* In either order; NULL if the pair has no p-value for that metric. */
 const rx_comparison *rx_comparison_of(rx_comparisons comparisons, size_t a, size_t b,
                                       const rx_metric *metric);
 

@@ -2,6 +2,7 @@
 #ifndef RX_METRICS_EVALUATION_H
 #define RX_METRICS_EVALUATION_H
 
+#include "metrics/interval.h"
 #include "metrics/metric.h"
 
 typedef struct {
@@ -82,8 +83,8 @@ typedef struct {
     size_t threshold_count;
     rx_calibration_bin *bins;
     size_t bin_count;
-    bool ranking_pooled;              /* no fold has both classes */
-    struct rx_placements *placements; /* what DeLong's paired test needs */
+    bool ranking_pooled;  /* no fold has both classes */
+    rx_spread auc_spread; /* of the first repeat's AUC */
 } rx_evaluation;
 
 void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_entrant *entrant,

@@ -1,0 +1,307 @@
+#include "metrics/ranking.h"
+
+#include <string.h>
+
+typedef struct {
+    double auc, average_precision, ks;
+    /* Over positives: how a positive, or a negative, above them would change their precision. */
+    double gain, loss;
+} ranking_sums;
+
+static ranking_sums sum_ranking(const rx_order *order) {
+    ranking_sums sums = {0};
+    for (rx_tie tie = {0}; rx_next_tie(order, &tie);) {
+        double gap = fabs(tie.tp * order->negatives - tie.fp * order->positives);
+        sums.ks = gap > sums.ks ? gap : sums.ks;
+        sums.auc += tie.negatives * (tie.tp - tie.positives / 2);
+        if (tie.positives > 0) {
+            double flagged = tie.tp + tie.fp, share = tie.positives / flagged;
+            sums.average_precision += share * tie.tp;
+            sums.gain += share * tie.fp / flagged;
+            sums.loss += share * tie.tp / flagged;
+        }
+    }
+    sums.auc = rx_divide(sums.auc, order->positives * order->negatives);
+    sums.ks = rx_divide(sums.ks, order->positives * order->negatives);
+    sums.average_precision = rx_divide(sums.average_precision, order->positives);
+    return sums;
+}
+
+/* Turns a class's placements into influences. A lone row has no variance about its own mean, so
+ * its placement is measured from 1/2, which can only overstate the variance. */
+typedef struct {
+    double centre, scale;
+} placement_scale;
+
+static placement_scale delong_scale(double auc, double rows) {
+    return rows < 2 ? (placement_scale){0.5, 1}
+                    : (placement_scale){auc, 1 / sqrt(rows * (rows - 1))};
+}
+
+/* Sets each row's influence where `by_row` is not NULL, and returns the sum of the squares. */
+static double spread_over_tie(const rx_order *order, const rx_tie *tie, double positive,
+                              double negative, double *by_row) {
+    if (by_row)
+        for (size_t at = tie->first; at < tie->end; at++)
+            by_row[order->rows[at].row] = order->rows[at].positive ? positive : negative;
+    return tie->positives * positive * positive + tie->negatives * negative * negative;
+}
+
+static double auc_influence(const rx_order *order, placement_scale positive,
+                            placement_scale negative, double *by_row) {
+    double squares = 0, per_positive = 1 / order->positives, per_negative = 1 / order->negatives;
+    for (rx_tie tie = {0}; rx_next_tie(order, &tie);) {
+        double below = 1 - (tie.fp - tie.negatives / 2) * per_negative;
+        double above = (tie.tp - tie.positives / 2) * per_positive;
+        squares += spread_over_tie(order, &tie, (below - positive.centre) * positive.scale,
+                                   (above - negative.centre) * negative.scale, by_row);
+    }
+    return squares;
+}
+
+/* The derivative of the step sum by a row's weight. */
+static double precision_influence(const rx_order *order, ranking_sums sums, double *by_row) {
+    double squares = 0, scale = delong_scale(0, order->positives).scale;
+    for (rx_tie tie = {0}; rx_next_tie(order, &tie);) {
+        double positive = 0, negative = -sums.loss * scale;
+        if (tie.positives > 0) {
+            double flagged = tie.tp + tie.fp, share = tie.positives / flagged;
+            positive = (tie.tp / flagged - sums.average_precision + sums.gain) * scale;
+            sums.gain -= share * tie.fp / flagged;
+            sums.loss -= share * tie.tp / flagged;
+        }
+        squares += spread_over_tie(order, &tie, positive, negative, by_row);
+    }
+    return squares;
+}
+
+double rx_auc(rx_arena *scratch, const rx_truth *truth, size_t positive, const double *scores) {
+    rx_order order = rx_sort_series(scratch, (rx_series){truth, positive, scores, 1});
+    double auc = sum_ranking(&order).auc;
+    rx_release(order.rows);
+    return auc;
+}
+
+rx_fold_groups rx_fold_groups_of(rx_arena *arena, const rx_truth *truth) {
+    if (!truth->groups)
+        return (rx_fold_groups){0};
+    double *ids = RX_NEW(arena, double, truth->rows);
+    for (size_t row = 0; row < truth->rows; row++)
+        ids[row] = truth->groups[row];
+    rx_order order = rx_sort_series(arena, (rx_series){truth, RX_NONE, ids, 1});
+    uint32_t *of_row = RX_NEW(arena, uint32_t, truth->rows), count = 0;
+    for (rx_tie tie = {0}; rx_next_tie(&order, &tie); count++)
+        for (size_t at = tie.first; at < tie.end; at++)
+            of_row[order.rows[at].row] = count;
+    rx_release(order.rows);
+    rx_release(ids);
+    return (rx_fold_groups){of_row, count};
+}
+
+double *rx_group_sums(rx_arena *arena, rx_fold_groups groups, const rx_truth *truth,
+                      const double *values) {
+    double *sums = RX_NEW(arena, double, groups.count);
+    for (size_t row = 0; row < truth->rows; row++)
+        sums[groups.of_row[row]] += rx_weight_at(truth, row) * values[row];
+    return sums;
+}
+
+static double squares_of(size_t count, const double *values, const double *weights) {
+    rx_moments moments = {0};
+    rx_moments_add(&moments, count, values, weights);
+    return moments.squares;
+}
+
+static void set_group_squares(const rx_ranking_task *task, const double *influence,
+                              rx_rank_value *value) {
+    value->group_squares = value->row_squares;
+    if (task->groups.count) {
+        double *sums = rx_group_sums(task->arena, task->groups, task->truth, influence);
+        value->group_squares = squares_of(task->groups.count, sums, NULL);
+        rx_release(sums);
+    }
+}
+
+static bool wants(const rx_ranking_task *task, rx_statistic statistic) {
+    return task->statistics >> statistic & 1;
+}
+
+typedef struct {
+    const rx_ranking_task *task;
+    rx_ranking found;
+    double *by_row;         /* one class's influences; NULL where their squares suffice */
+    const double *totals;   /* of each class */
+    const double *balanced; /* row weights that give each class the same total */
+} ranker;
+
+static void add_to_overall(ranker *self, rx_statistic statistic) {
+    double *overall = self->found.influence[statistic];
+    if (overall)
+        for (size_t row = 0; row < self->task->truth->rows; row++)
+            overall[row] += self->by_row[row];
+}
+
+/* Hand and Till's mean over pairs of classes is the mean over classes of the AUC against the rest,
+ * once all classes weigh the same. */
+static double one_against_each(ranker *self, const rx_order *order) {
+    rx_order even = rx_reweighted(*order, self->balanced);
+    double auc = sum_ranking(&even).auc;
+    if (self->by_row) {
+        auc_influence(&even, (placement_scale){auc, 1 / even.positives},
+                      (placement_scale){auc, 1 / even.negatives}, self->by_row);
+        add_to_overall(self, RX_ROC_AUC_OVO);
+    }
+    return auc;
+}
+
+/* From influences under balanced weights to those of rows, which cannot move their class's share.
+ */
+static void centre_within_classes(const ranker *self, double *influence) {
+    const rx_truth *truth = self->task->truth;
+    double *means = RX_NEW(self->task->arena, double, self->task->outcome->classes);
+    for (size_t row = 0; row < truth->rows; row++)
+        means[truth->labels[row]] += self->balanced[row] * influence[row];
+    for (size_t row = 0; row < truth->rows; row++) {
+        placement_scale own = delong_scale(0, self->totals[truth->labels[row]]);
+        influence[row] = (influence[row] - means[truth->labels[row]]) * own.scale;
+    }
+}
+
+static void rank_class(ranker *self, const rx_order *order, rx_rank_value *values) {
+    const rx_ranking_task *task = self->task;
+    ranking_sums sums = sum_ranking(order);
+    values[RX_ROC_AUC].value = sums.auc;
+    values[RX_AVERAGE_PRECISION].value = sums.average_precision;
+    values[RX_KS].value = sums.ks;
+    if (self->balanced)
+        values[RX_ROC_AUC_OVO].value = one_against_each(self, order);
+    for (rx_statistic each = RX_ROC_AUC; each <= RX_AVERAGE_PRECISION; each++) {
+        if (!wants(task, each) || !(task->squares || task->influence))
+            continue;
+        values[each].row_squares =
+            each == RX_ROC_AUC
+                ? auc_influence(order, delong_scale(sums.auc, order->positives),
+                                delong_scale(sums.auc, order->negatives), self->by_row)
+                : precision_influence(order, sums, self->by_row);
+        set_group_squares(task, self->by_row, &values[each]);
+        add_to_overall(self, each);
+    }
+}
+
+static void average_classes(ranker *self, rx_statistic statistic) {
+    const rx_ranking_task *task = self->task;
+    rx_rank_value *overall = &self->found.overall[statistic];
+    rx_mean mean = {0};
+    for (size_t run = 0; run < task->outcome->classes; run++)
+        rx_mean_add(&mean, self->found.of_run[run][statistic].value, 1);
+    *overall = (rx_rank_value){rx_mean_value(mean), NAN, NAN};
+    double *influence = self->found.influence[statistic];
+    if (!influence || mean.weight == 0)
+        return;
+    for (size_t row = 0; row < task->truth->rows; row++)
+        influence[row] /= mean.weight;
+    if (statistic == RX_ROC_AUC_OVO)
+        centre_within_classes(self, influence);
+    overall->row_squares = squares_of(task->truth->rows, influence, task->truth->weights);
+    set_group_squares(task, influence, overall);
+}
+
+static ranker ranker_new(const rx_ranking_task *task) {
+    const rx_truth *truth = task->truth;
+    size_t runs = rx_run_count(task->outcome);
+    ranker self = {.task = task};
+    self.found.of_run = rx_alloc(task->arena, runs, sizeof *self.found.of_run);
+    bool keeps_rows = task->influence || (task->squares && runs > 1);
+    if (keeps_rows || (task->squares && task->groups.count))
+        self.by_row = RX_NEW(task->arena, double, truth->rows);
+    for (rx_statistic each = RX_ROC_AUC; each <= RX_ROC_AUC_OVO; each++) {
+        if (keeps_rows && wants(task, each) && each != RX_KS)
+            self.found.influence[each] = RX_NEW(task->arena, double, truth->rows);
+        for (size_t run = 0; run < runs; run++)
+            self.found.of_run[run][each] = (rx_rank_value){NAN, NAN, NAN};
+    }
+    if (runs == 1)
+        return self;
+    self.totals = rx_class_totals(task->arena, truth, runs);
+    if (wants(task, RX_ROC_AUC_OVO)) {
+        double *balanced = RX_NEW(task->arena, double, truth->rows);
+        for (size_t row = 0; row < truth->rows; row++)
+            balanced[row] = rx_weight_at(truth, row) / self.totals[truth->labels[row]];
+        self.balanced = balanced;
+    }
+    return self;
+}
+
+rx_ranking rx_rank(const rx_ranking_task *task) {
+    ranker self = ranker_new(task);
+    size_t runs = rx_run_count(task->outcome);
+    for (size_t run = 0; run < runs; run++) {
+        if (self.totals && self.totals[run] == 0)
+            continue;
+        rx_order order =
+            rx_sort_series(task->arena, rx_series_of(task->outcome, task->truth, task->scores,
+                                                     task->scores->raw, run));
+        if (order.positives > 0 && order.negatives > 0) {
+            rank_class(&self, &order, self.found.of_run[run]);
+            if (task->visit)
+                task->visit(task->context, run, &order);
+        }
+        rx_release(order.rows);
+    }
+    for (rx_statistic each = RX_ROC_AUC; each <= RX_ROC_AUC_OVO; each++)
+        if (runs == 1)
+            self.found.overall[each] = self.found.of_run[0][each];
+        else
+            average_classes(&self, each);
+    return self.found;
+}
+
+bool rx_folds_can_rank(const rx_answers *answers) {
+    for (size_t fold = 0; fold < answers->fold_count; fold++) {
+        const rx_truth *truth = &answers->folds[fold].truth;
+        for (size_t row = 1; row < truth->rows; row++)
+            if (truth->labels[row] != truth->labels[0])
+                return true;
+    }
+    return false;
+}
+
+rx_scores rx_pooled_ranking_scores(rx_arena *arena, const rx_answers *answers,
+                                   const rx_truth *pooled) {
+    const rx_scores *first = answers->scores;
+    rx_scores all = {pooled->rows, first->width, first->constant, .raw = first->raw};
+    if (all.constant || answers->fold_count == 1)
+        return all;
+    double *raw = RX_NEW(arena, double, all.rows *all.width);
+    for (size_t run = 0; run < all.width; run++) {
+        rx_series series = rx_pooled_series(arena, answers, pooled, RX_RAW_SCORES, run);
+        memcpy(raw + run * all.rows, series.values, all.rows * sizeof *raw);
+        rx_release(series.values);
+    }
+    all.raw = raw;
+    return all;
+}
+
+void rx_fold_mean_add(rx_fold_mean *mean, double value, double squares, size_t groups) {
+    if (isnan(value))
+        return;
+    mean->folds++;
+    mean->sum += value;
+    mean->squares += squares;
+    mean->groups += (double)groups;
+    if (groups)
+        rx_moments_add(&mean->between, 1, &value, &(double){1 / (double)groups});
+}
+
+rx_spread rx_fold_mean_spread(const rx_fold_mean *mean) {
+    double folds = mean->folds, groups = mean->groups;
+    if (groups == 0)
+        return (rx_spread){rx_divide(mean->squares, folds * folds), INFINITY, 0};
+    /* Influences are centred within a fold, which hides what its groups have in common: all of
+     * the variance, where a fold is one group. The folds' own scatter puts that back. */
+    double centre = mean->sum / folds;
+    const rx_moments *sums = &mean->between;
+    double between = fmax(0, sums->squares - centre * (2 * sums->sum - centre * sums->weight));
+    double variance = (mean->squares + between) / (folds * folds) * rx_divide(groups, groups - 1);
+    return (rx_spread){variance, groups - 1, 0};
+}
