@@ -13,10 +13,12 @@ typedef struct {
     rx_names terms;
 } rx_feature_options;
 
-/* The columns that `terms` such as "a*b" and "log(c)" may name, for the reader to keep. */
+/* The columns that `terms` such as "a*b" and "log(c)" may name, for the reader to keep. These are
+ * candidates, "a*b" itself among them: most match no column. */
 rx_status rx_term_columns(rx_arena *arena, rx_names terms, rx_names *columns, rx_error *error);
 
-/* The options, checked against a dataset's columns. Looks at no cell. */
+/* The options, checked against a dataset's columns. Learns nothing from the cells, but splits text
+ * into words once for all folds. */
 typedef struct rx_feature_plan rx_feature_plan;
 
 rx_status rx_feature_plan_make(rx_arena *arena, const rx_dataset *dataset,
@@ -36,7 +38,7 @@ size_t rx_transform_width(const rx_transform *transform);
 
 /* The design holds (value - centre) / scale. Dense numeric terms are centred even when they are
  * not scaled, which the free intercept absorbs. A term that is constant in the training rows is
- * all zero there. */
+ * all zero, but for words and for unscaled sparse input. */
 typedef struct {
     double centre, scale;
     size_t source; /* the terms of one column, or of one product, share a source */

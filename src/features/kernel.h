@@ -1,0 +1,49 @@
+/* The innermost loops, once for each instruction set. */
+#ifndef RX_FEATURES_KERNEL_H
+#define RX_FEATURES_KERNEL_H
+
+#include "data/dataset.h"
+
+enum { RX_TILE_ROW_STEP = 64, RX_TILE_COLUMN_STEP = 8 };
+
+/* A block of a matrix, column after column, small enough to stay in the cache. */
+typedef struct {
+    void *cells;
+    bool bytes;     /* else doubles */
+    size_t rows;    /* a multiple of RX_TILE_ROW_STEP */
+    size_t columns; /* with room up to the next multiple of RX_TILE_COLUMN_STEP */
+    size_t stride;  /* cells from one column to the next */
+} rx_tile;
+
+typedef void (*rx_elementwise)(size_t count, const double *x, double *out);
+
+/* Values per row lie at [output * tile->rows + row], and values per column at
+ * [column * outputs + output]. The product is added to `to`. */
+typedef void (*rx_tile_product)(const rx_tile *tile, const double *from, size_t outputs,
+                                double *to);
+
+typedef struct {
+    const char *name;
+    bool (*runs_here)(void);
+
+    rx_elementwise exp, log, sigmoid, softplus, logit;
+    double (*cross_entropy)(size_t count, double *margins, const double *targets,
+                            const double *weights, double *curvature);
+
+    /* out[i] = column[row i] - centre. The same rows of `next` are fetched into the cache. */
+    void (*gather)(const double *column, const double *next, rx_rows rows, double centre,
+                   double *out);
+    rx_tile_product multiply, transpose_multiply;
+    /* For doubles: adds column by column and rounds each product, so all kernels agree to the bit. */
+    rx_tile_product multiply_in_order;
+} rx_kernel;
+
+extern const rx_kernel rx_plain_kernel, rx_avx2_kernel, rx_avx512_kernel;
+
+/* Those that were built, slowest first; NULL past the last. */
+const rx_kernel *rx_kernel_at(size_t index);
+/* The one called `wish` if it runs here, else the fastest that does. `wish` may be NULL. */
+const rx_kernel *rx_kernel_choose(const char *wish);
+const rx_kernel *rx_kernel_in_use(void);
+
+#endif

@@ -1,0 +1,26 @@
+/* The vector kernel with 8 lanes, for AVX-512. */
+#include "features/kernel.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define KERNEL rx_avx512_kernel
+#define KERNEL_NAME "avx512"
+#define KERNEL_TARGET __attribute__((target("avx512f")))
+#define LANES 8
+#include "features/lanes.h"
+
+static bool runs_here(void) {
+    return __builtin_cpu_supports("avx512f");
+}
+
+LANEWISE lanes fused(lanes a, lanes b, lanes c) {
+    return _mm512_fmadd_pd(a, b, c);
+}
+
+LANEWISE lanes load_bytes(const uint8_t *from) {
+    return _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(_mm_loadu_si64(from)));
+}
+
+#include "features/lanes_kernel.h"
+#endif

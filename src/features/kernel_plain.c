@@ -1,0 +1,95 @@
+/* The reference kernel: simple loops and the C library. The others are tested against it. */
+#include "features/kernel.h"
+
+#include <math.h>
+
+static bool runs_here(void) {
+    return true;
+}
+
+static void exp_each(size_t count, const double *x, double *out) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = exp(x[i]);
+}
+
+static void log_each(size_t count, const double *x, double *out) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = log(x[i]);
+}
+
+static void sigmoid_each(size_t count, const double *x, double *out) {
+    for (size_t i = 0; i < count; i++) {
+        double odds = exp(-fabs(x[i]));
+        out[i] = (x[i] > 0 ? 1 : odds) / (1 + odds);
+    }
+}
+
+static void softplus_each(size_t count, const double *x, double *out) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = (x[i] > 0 ? x[i] : 0) + log1p(exp(-fabs(x[i])));
+}
+
+static void logit_each(size_t count, const double *p, double *out) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = fabs(p[i] - 0.5) < 0.25 ? 2 * atanh(2 * p[i] - 1) : log(p[i] / (1 - p[i]));
+}
+
+static double cross_entropy(size_t count, double *margins, const double *targets,
+                            const double *weights, double *curvature) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        double weight = weights ? weights[i] : 1, margin = margins[i];
+        double odds = exp(-fabs(margin)), unlikely = odds / (1 + odds);
+        double miss = (margin > 0 ? 1 : 0) - targets[i];
+        sum += weight * (log1p(odds) + miss * margin);
+        margins[i] = weight * (margin > 0 ? miss - unlikely : miss + unlikely);
+        if (curvature)
+            curvature[i] = weight * unlikely / (1 + odds);
+    }
+    return sum;
+}
+
+static void gather(const double *column, const double *next, rx_rows rows, double centre,
+                   double *out) {
+    (void)next;
+    for (size_t i = 0; i < rows.count; i++)
+        out[i] = column[rx_row_at(rows, i)] - centre;
+}
+
+static double cell(const rx_tile *tile, size_t row, size_t column) {
+    size_t at = column * tile->stride + row;
+    return tile->bytes ? ((const uint8_t *)tile->cells)[at] : ((const double *)tile->cells)[at];
+}
+
+static void multiply(const rx_tile *tile, const double *from, size_t outputs, double *to) {
+    for (size_t j = 0; j < tile->columns; j++)
+        for (size_t k = 0; k < outputs; k++)
+            for (size_t i = 0; i < tile->rows; i++)
+                to[k * tile->rows + i] += cell(tile, i, j) * from[j * outputs + k];
+}
+
+static void transpose_multiply(const rx_tile *tile, const double *from, size_t outputs,
+                               double *to) {
+    for (size_t j = 0; j < tile->columns; j++)
+        for (size_t k = 0; k < outputs; k++) {
+            double sum = 0;
+            for (size_t i = 0; i < tile->rows; i++)
+                sum += cell(tile, i, j) * from[k * tile->rows + i];
+            to[j * outputs + k] += sum;
+        }
+}
+
+const rx_kernel rx_plain_kernel = {
+    .name = "plain",
+    .runs_here = runs_here,
+    .exp = exp_each,
+    .log = log_each,
+    .sigmoid = sigmoid_each,
+    .softplus = softplus_each,
+    .logit = logit_each,
+    .cross_entropy = cross_entropy,
+    .gather = gather,
+    .multiply = multiply,
+    .transpose_multiply = transpose_multiply,
+    .multiply_in_order = multiply,
+};

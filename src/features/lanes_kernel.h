@@ -1,0 +1,154 @@
+/* The body of every vector kernel: products with a tile, blocked so that the sums stay in
+ * registers. All parameters that shape a block are constants once it is inlined. */
+#ifndef RX_FEATURES_LANES_KERNEL_H
+#define RX_FEATURES_LANES_KERNEL_H
+
+#include "features/lanes_math.h"
+
+/* A block has up to MOST_OUTPUTS x MOST_VECTORS sums, and never more than 12 of 16 registers. */
+enum { MOST_OUTPUTS = 6, MOST_VECTORS = 8, COLUMNS_IN_CACHE = 32 };
+
+typedef enum { MULTIPLY, MULTIPLY_IN_ORDER, TRANSPOSE_MULTIPLY } operation;
+
+static KERNEL_TARGET void gather(const double *column, const double *next, rx_rows rows,
+                                 double centre, double *out) {
+    size_t i = 0;
+    if (rows.index) {
+        for (; i + LANES <= rows.count; i += LANES) {
+            lanes x = {0};
+            __builtin_prefetch(next + rows.index[i]);
+#pragma GCC unroll 8
+            for (size_t lane = 0; lane < LANES; lane++)
+                x[lane] = column[rows.index[i + lane]];
+            store(out + i, x - centre);
+        }
+    } else {
+        for (; i + LANES <= rows.count; i += LANES) {
+            __builtin_prefetch(next + rows.first + i);
+            store(out + i, load(column + rows.first + i) - centre);
+        }
+    }
+    for (; i < rows.count; i++)
+        out[i] = column[rx_row_at(rows, i)] - centre;
+}
+
+LANEWISE lanes load_cells(const void *cells, bool bytes, size_t at) {
+    return bytes ? load_bytes((const uint8_t *)cells + at) : load((const double *)cells + at);
+}
+
+/* `vectors` vectors of rows from `row`, for `group` outputs, over the columns [first, end). */
+LANEWISE void multiply_block(rx_tile tile, bool in_order, size_t group, size_t vectors, size_t row,
+                             size_t first, size_t end, const double *from, size_t outputs,
+                             double *to) {
+    lanes sums[MOST_OUTPUTS][MOST_VECTORS];
+#pragma GCC unroll 16
+    for (size_t s = 0; s < group * vectors; s++)
+        sums[s / vectors][s % vectors] = load(to + s / vectors * tile.rows + row + s % vectors * LANES);
+    for (size_t j = first; j < end; j++) {
+#pragma GCC unroll 16
+        for (size_t s = 0; s < group * vectors; s++) {
+            size_t k = s / vectors, v = s % vectors;
+            lanes x = load_cells(tile.cells, tile.bytes, j * tile.stride + row + v * LANES);
+            lanes coefficient = all(from[j * outputs + k]);
+            sums[k][v] = in_order ? sums[k][v] + x * coefficient : fused(x, coefficient, sums[k][v]);
+        }
+    }
+#pragma GCC unroll 16
+    for (size_t s = 0; s < group * vectors; s++)
+        store(to + s / vectors * tile.rows + row + s % vectors * LANES, sums[s / vectors][s % vectors]);
+}
+
+/* `columns` columns from `first`, for `group` outputs, over all rows. */
+LANEWISE void transpose_block(rx_tile tile, size_t group, size_t columns, size_t first,
+                              const double *from, size_t outputs, double *to) {
+    lanes sums[MOST_OUTPUTS][MOST_VECTORS];
+#pragma GCC unroll 16
+    for (size_t s = 0; s < group * columns; s++)
+        sums[s / columns][s % columns] = all(0);
+    for (size_t row = 0; row < tile.rows; row += LANES) {
+#pragma GCC unroll 16
+        for (size_t s = 0; s < group * columns; s++) {
+            size_t k = s / columns, j = s % columns;
+            lanes x = load_cells(tile.cells, tile.bytes, (first + j) * tile.stride + row);
+            sums[k][j] = fused(x, load(from + k * tile.rows + row), sums[k][j]);
+        }
+    }
+#pragma GCC unroll 16
+    for (size_t s = 0; s < group * columns; s++)
+        to[(first + s % columns) * outputs + s / columns] += sum_of_lanes(sums[s / columns][s % columns]);
+}
+
+/* The outputs first .. first + group - 1. */
+LANEWISE void run_group(operation op, rx_tile tile, size_t group, size_t first, const double *from,
+                        size_t outputs, double *to) {
+    size_t breadth = group == 1 ? MOST_VECTORS : group <= 3 ? 4 : 2;
+    if (op == TRANSPOSE_MULTIPLY) {
+        for (size_t j = 0; j < tile.columns; j += breadth)
+            transpose_block(tile, group, breadth, j, from + first * tile.rows, outputs, to + first);
+        return;
+    }
+    for (size_t j = 0; j < tile.columns; j += COLUMNS_IN_CACHE)
+        for (size_t row = 0; row < tile.rows; row += breadth * LANES)
+            multiply_block(tile, op == MULTIPLY_IN_ORDER, group, breadth, row, j,
+                           rx_min(j + COLUMNS_IN_CACHE, tile.columns), from + first, outputs,
+                           to + first * tile.rows);
+}
+
+/* Cuts the outputs into groups of nearly one size, and makes that size a constant. */
+LANEWISE void run(operation op, rx_tile tile, bool bytes, const double *from, size_t outputs,
+                  double *to) {
+    tile.bytes = bytes;
+    for (size_t first = 0, group; first < outputs; first += group) {
+        group = rx_blocks(outputs - first, rx_blocks(outputs - first, MOST_OUTPUTS));
+        if (group == 1)
+            run_group(op, tile, 1, first, from, outputs, to);
+        else if (group == 2)
+            run_group(op, tile, 2, first, from, outputs, to);
+        else if (group == 3)
+            run_group(op, tile, 3, first, from, outputs, to);
+        else if (group == 4)
+            run_group(op, tile, 4, first, from, outputs, to);
+        else if (group == 5)
+            run_group(op, tile, 5, first, from, outputs, to);
+        else
+            run_group(op, tile, MOST_OUTPUTS, first, from, outputs, to);
+    }
+}
+
+static KERNEL_TARGET void multiply(const rx_tile *tile, const double *from, size_t outputs,
+                                   double *to) {
+    if (tile->bytes)
+        run(MULTIPLY, *tile, true, from, outputs, to);
+    else
+        run(MULTIPLY, *tile, false, from, outputs, to);
+}
+
+static KERNEL_TARGET void transpose_multiply(const rx_tile *tile, const double *from,
+                                             size_t outputs, double *to) {
+    if (tile->bytes)
+        run(TRANSPOSE_MULTIPLY, *tile, true, from, outputs, to);
+    else
+        run(TRANSPOSE_MULTIPLY, *tile, false, from, outputs, to);
+}
+
+static KERNEL_TARGET void multiply_in_order(const rx_tile *tile, const double *from, size_t outputs,
+                                            double *to) {
+    run(MULTIPLY_IN_ORDER, *tile, false, from, outputs, to);
+}
+
+const rx_kernel KERNEL = {
+    .name = KERNEL_NAME,
+    .runs_here = runs_here,
+    .exp = exp_each,
+    .log = log_each,
+    .sigmoid = sigmoid_each,
+    .softplus = softplus_each,
+    .logit = logit_each,
+    .cross_entropy = cross_entropy,
+    .gather = gather,
+    .multiply = multiply,
+    .transpose_multiply = transpose_multiply,
+    .multiply_in_order = multiply_in_order,
+};
+
+#endif

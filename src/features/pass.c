@@ -1,0 +1,250 @@
+/* The pass over a design. Each tile of rows is packed once, and serves margins and gradient while
+ * it is in the cache. Scales, and the centres of bytes, are moved into the coefficients.
+ *
+ * Coefficients and gradients lie in slots of `outputs` values: one slot for each term, which the
+ * intercept and the sparse parts use, and then one for each column of each dense part. */
+#include "features/kernel.h"
+#include "features/pieces.h"
+#include "features/storage.h"
+
+#include <string.h>
+
+enum { TILE_BYTES = 256 << 10, MOST_TILE_ROWS = 512, CACHE_LINE = 64 };
+
+typedef struct {
+    void *cells[RX_DENSE_PARTS];
+    size_t packed_end; /* of the rows in `cells`: a design of one tile is packed only once */
+    double *values;
+} workplace;
+
+/* Kept between passes, so that they allocate nothing. */
+struct rx_pass_room {
+    workplace *workplaces;
+    double *coefficients, *sums;
+};
+
+typedef struct {
+    const rx_design *design;
+    size_t outputs, tile_rows;
+    size_t first_slot[RX_DENSE_PARTS], slots;
+    const double *coefficients;
+    bool wants_gradient;
+    rx_block_function function;
+    void *context;
+} pass;
+
+struct rx_pass_room *rx_pass_room_new(rx_arena *arena) {
+    return RX_NEW(arena, struct rx_pass_room, 1);
+}
+
+static size_t round_up(size_t count, size_t step) {
+    return rx_blocks(count, step) * step;
+}
+
+static size_t cell_size(const rx_dense_part *part) {
+    return part->bytes ? 1 : sizeof(double);
+}
+
+static size_t rows_per_tile(const rx_design *design) {
+    size_t row_size = 1;
+    for (size_t p = 0; p < RX_DENSE_PARTS; p++)
+        row_size += design->dense[p].count * cell_size(&design->dense[p]);
+    size_t rows = rx_min(rx_min(TILE_BYTES / row_size, MOST_TILE_ROWS), design->rows);
+    return round_up(rx_max(rows, 1), RX_TILE_ROW_STEP);
+}
+
+/* An odd count of cache lines from column to column spreads them over the cache's sets. */
+static rx_tile tile_of(const pass *p, workplace *place, size_t index) {
+    const rx_dense_part *part = &p->design->dense[index];
+    size_t size = cell_size(part), column_size = (p->tile_rows * size / CACHE_LINE | 1) * CACHE_LINE;
+    if (part->count && !place->cells[index])
+        place->cells[index] =
+            rx_alloc(p->design->arena, round_up(part->count, RX_TILE_COLUMN_STEP), column_size);
+    return (rx_tile){.cells = place->cells[index],
+                     .bytes = part->bytes,
+                     .columns = part->count,
+                     .stride = column_size / size};
+}
+
+static void pack(const rx_dense_part *part, size_t first, size_t count, const rx_tile *tile) {
+    for (size_t j = 0; j < part->count; j++)
+        rx_dense_pack(part, j, first, count,
+                      (char *)tile->cells + j * tile->stride * cell_size(part));
+}
+
+/* The caller's function sees no padding between outputs; the slopes of padding rows are 0. */
+static void call_function(const pass *p, size_t first, size_t count, size_t stride, double *values,
+                          double *sums) {
+    for (size_t k = 1; k < p->outputs && count < stride; k++)
+        memmove(values + k * count, values + k * stride, count * sizeof *values);
+    p->function(p->context, first, count, values, sums);
+    for (size_t k = p->outputs; k-- > 0 && count < stride;) {
+        memmove(values + k * stride, values + k * count, count * sizeof *values);
+        memset(values + k * stride + count, 0, (stride - count) * sizeof *values);
+    }
+}
+
+static void find_margins(const pass *p, const rx_tile *tiles, size_t first, size_t count,
+                         double *values) {
+    size_t stride = tiles->rows;
+    for (size_t k = 0; k < p->outputs; k++) {
+        double intercept = p->coefficients ? p->coefficients[k] : 0;
+        for (size_t i = 0; i < stride; i += 4)
+            for (size_t lane = 0; lane < 4; lane++)
+                values[k * stride + i + lane] = intercept;
+    }
+    if (!p->coefficients)
+        return;
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++)
+        rx_kernel_in_use()->multiply(&tiles[d], p->coefficients + p->first_slot[d] * p->outputs,
+                                     p->outputs, values);
+    for (size_t s = 0; s < p->design->sparse_count; s++)
+        rx_sparse_multiply(&p->design->sparse[s], first, count, stride, p->coefficients, p->outputs,
+                           values);
+}
+
+static void add_gradient(const pass *p, const rx_tile *tiles, size_t first, size_t count,
+                         const double *slopes, double *gradient) {
+    size_t stride = tiles->rows;
+    for (size_t k = 0; k < p->outputs; k++) {
+        double sums[4] = {0};
+        for (size_t i = 0; i < stride; i += 4)
+#pragma GCC unroll 4
+            for (size_t lane = 0; lane < 4; lane++)
+                sums[lane] += slopes[k * stride + i + lane];
+        gradient[k] += (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    }
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++)
+        rx_kernel_in_use()->transpose_multiply(&tiles[d], slopes, p->outputs,
+                                               gradient + p->first_slot[d] * p->outputs);
+    for (size_t s = 0; s < p->design->sparse_count; s++)
+        rx_sparse_transpose_multiply(&p->design->sparse[s], first, count, stride, slopes,
+                                     p->outputs, gradient);
+}
+
+/* `sums` holds the function's sums and then the gradient's slots. */
+static void run_piece(void *context, size_t first, size_t end, size_t worker, double *sums) {
+    const pass *p = context;
+    const rx_design *design = p->design;
+    workplace *place = &design->room->workplaces[worker];
+    place->values = rx_grow(design->arena, place->values, p->tile_rows * p->outputs, sizeof(double));
+    rx_tile tiles[RX_DENSE_PARTS];
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++)
+        tiles[d] = tile_of(p, place, d);
+
+    for (; first < end; first += p->tile_rows) {
+        size_t count = rx_min(p->tile_rows, end - first);
+        for (size_t d = 0; d < RX_DENSE_PARTS; d++) {
+            tiles[d].rows = round_up(count, RX_TILE_ROW_STEP);
+            if (place->packed_end != first + count)
+                pack(&design->dense[d], first, count, &tiles[d]);
+        }
+        place->packed_end = first + count;
+        find_margins(p, tiles, first, count, place->values);
+        call_function(p, first, count, tiles->rows, place->values, sums);
+        if (p->wants_gradient)
+            add_gradient(p, tiles, first, count, place->values, sums + p->outputs);
+    }
+}
+
+static const double *slot_coefficients(const pass *p, const double *beta) {
+    const rx_design *design = p->design;
+    size_t outputs = p->outputs;
+    double *slots = design->room->coefficients =
+        rx_grow(design->arena, design->room->coefficients, p->slots * outputs, sizeof *slots);
+    for (size_t term = 0; term < design->width; term++)
+        for (size_t k = 0; k < outputs; k++)
+            slots[term * outputs + k] = beta[k * design->width + term] / design->scales[term];
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++)
+        for (size_t j = 0; j < design->dense[d].count; j++) {
+            const rx_dense_column *column = &design->dense[d].columns[j];
+            for (size_t k = 0; k < outputs; k++) {
+                double coefficient = slots[column->term * outputs + k];
+                slots[(p->first_slot[d] + j) * outputs + k] = coefficient;
+                if (design->dense[d].bytes)
+                    slots[k] -= column->centre * coefficient;
+            }
+        }
+    return slots;
+}
+
+static void gradient_from_slots(const pass *p, double *slots, double *gradient) {
+    const rx_design *design = p->design;
+    size_t outputs = p->outputs;
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++)
+        for (size_t j = 0; j < design->dense[d].count; j++) {
+            const rx_dense_column *column = &design->dense[d].columns[j];
+            double centre = design->dense[d].bytes ? column->centre : 0;
+            for (size_t k = 0; k < outputs; k++)
+                slots[column->term * outputs + k] =
+                    slots[(p->first_slot[d] + j) * outputs + k] - centre * slots[k];
+        }
+    for (size_t term = 0; term < design->width; term++)
+        for (size_t k = 0; k < outputs; k++)
+            gradient[k * design->width + term] = slots[term * outputs + k] / design->scales[term];
+}
+
+void rx_design_pass(const rx_design *design, const double *beta, size_t outputs,
+                    rx_block_function function, void *context, double *sums, double *gradient) {
+    /* A row's function and a sparse entry cost about as much as this many dense entries. */
+    enum { ROW_WORK = 16, SPARSE_WORK = 2 };
+    struct rx_pass_room *room = design->room;
+    pass p = {.design = design,
+              .outputs = outputs,
+              .tile_rows = rows_per_tile(design),
+              .slots = design->width,
+              .wants_gradient = gradient != NULL,
+              .function = function,
+              .context = context};
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++) {
+        p.first_slot[d] = p.slots;
+        p.slots += round_up(design->dense[d].count, RX_TILE_COLUMN_STEP);
+    }
+    p.coefficients = beta ? slot_coefficients(&p, beta) : NULL;
+    room->workplaces = rx_grow(design->arena, room->workplaces, rx_workers(), sizeof(workplace));
+
+    size_t work = design->rows * (design->dense_width + ROW_WORK) + design->sparse_entries * SPARSE_WORK;
+    /* The pieces must not depend on whether there is a gradient, or the sums' bits would. */
+    rx_row_sum sum = {.rows = design->rows,
+                      .step = p.tile_rows,
+                      .work = (double)work * (double)outputs,
+                      .size = (1 + p.slots) * outputs,
+                      .job = run_piece,
+                      .context = &p};
+    double *total = rx_sum_over_rows(design->arena, &room->sums, &sum);
+    if (sums)
+        memcpy(sums, total, outputs * sizeof *sums);
+    if (gradient)
+        gradient_from_slots(&p, total + outputs, gradient);
+}
+
+/* Values for all rows, which a pass either fills or reads. */
+typedef struct {
+    size_t rows, outputs;
+    double *margins;
+    const double *slopes;
+} exchange;
+
+static void exchange_values(void *context, size_t first, size_t count, double *values,
+                            double *sums) {
+    (void)sums;
+    const exchange *e = context;
+    for (size_t k = 0; k < e->outputs; k++) {
+        if (e->margins)
+            memcpy(e->margins + k * e->rows + first, values + k * count, count * sizeof *values);
+        if (e->slopes)
+            memcpy(values + k * count, e->slopes + k * e->rows + first, count * sizeof *values);
+    }
+}
+
+void rx_design_multiply(const rx_design *design, const double *beta, size_t outputs,
+                        double *margins) {
+    exchange e = {.rows = design->rows, .outputs = outputs, .margins = margins};
+    rx_design_pass(design, beta, outputs, exchange_values, &e, NULL, NULL);
+}
+
+void rx_design_transpose_multiply(const rx_design *design, const double *values, size_t outputs,
+                                  double *products) {
+    exchange e = {.rows = design->rows, .outputs = outputs, .slopes = values};
+    rx_design_pass(design, NULL, outputs, exchange_values, &e, NULL, products);
+}

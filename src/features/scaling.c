@@ -1,0 +1,145 @@
+/* The centre and the scale of each term. */
+#include "features/evaluate.h"
+#include "features/moments.h"
+#include "features/pieces.h"
+
+#include <math.h>
+
+enum { BLOCK = 512 };
+
+typedef struct {
+    rx_arena *scratch;
+    rx_binding binding;
+    rx_rows rows;
+    const double *weights;
+    double *block_weights, total_weight;
+    bool scale;
+    rx_transform *transform;
+} scaling;
+
+/* Levels, words and libsvm's features stay as they are. */
+static bool is_scaled(const scaling *s, const rx_product *product) {
+    for (size_t f = 0; s->scale && f < product->factor_count; f++) {
+        const rx_column *column = s->binding.columns[product->factors[f].input];
+        if ((column->kind == RX_COLUMN_NUMBER || column->kind == RX_COLUMN_SPARSE) &&
+            !column->never_scaled)
+            return true;
+    }
+    return false;
+}
+
+/* NaN where the sums overflowed. */
+static double scale_from(const scaling *s, double squares, bool scaled) {
+    if (!isfinite(squares))
+        return NAN;
+    if (squares <= 0)
+        return INFINITY;
+    return scaled ? sqrt(squares / s->total_weight) : 1;
+}
+
+/* Each block is summed about its own mean while it is in the cache, and blocks are joined by
+ * Chan's formula. Values are taken relative to the first, so a constant sums to exactly 0. */
+static void scale_dense(const scaling *s, const rx_product *product) {
+    double values[BLOCK], first_value, mean = 0, squares = 0, weight = 0;
+    rx_dense_values(&s->binding, product, rx_rows_slice(s->rows, 0, 1), 0, &first_value);
+    for (size_t first = 0; first < s->rows.count; first += BLOCK) {
+        size_t count = rx_min(BLOCK, s->rows.count - first);
+        double added = s->block_weights[first / BLOCK], raw[2] = {0}, central[2] = {0};
+        rx_dense_values(&s->binding, product, rx_rows_slice(s->rows, first, count), first_value,
+                        values);
+        rx_add_powers(count, values, 0, s->weights + first, raw);
+        rx_add_powers(count, values, raw[0] / added, s->weights + first, central);
+        double step = raw[0] / added - mean, share = added / (weight + added);
+        squares += central[1] + step * step * weight * share;
+        mean += step * share;
+        weight += added;
+    }
+    s->transform->centres[product->first_term] = first_value + mean;
+    s->transform->scales[product->first_term] = scale_from(s, squares, is_scaled(s, product));
+}
+
+typedef struct {
+    double shift, sum, squares, weight;
+    size_t rows;
+} sparse_sums;
+
+/* Sparse terms are divided by their SD but not centred, which would fill them in. */
+static void scale_sparse(const scaling *s, const rx_product *product) {
+    rx_arena *scratch = rx_arena_new(s->scratch);
+    size_t part_count;
+    const rx_sparse_part *part =
+        rx_sparse_parts(scratch, &s->binding, product, 1, s->rows, &part_count);
+    sparse_sums *terms = RX_NEW(scratch, sparse_sums, product->width);
+    for (size_t i = 0; i < s->rows.count; i++) {
+        const size_t *start = &part->matrix.starts[rx_row_at(part->rows, i)];
+        for (size_t entry = start[0]; entry < start[1]; entry++) {
+            sparse_sums *t = &terms[part->first_term + part->matrix.indices[entry] - product->first_term];
+            double value = rx_sparse_value(&part->matrix, entry);
+            if (i == 0)
+                t->shift = value;
+            t->sum += s->weights[i] * (value - t->shift);
+            t->squares += s->weights[i] * (value - t->shift) * (value - t->shift);
+            t->weight += s->weights[i];
+            t->rows++;
+        }
+    }
+    for (size_t j = 0; j < product->width; j++) {
+        const sparse_sums *t = &terms[j];
+        double zeros = t->rows < s->rows.count ? s->total_weight - t->weight : 0;
+        double sum = t->sum - zeros * t->shift, squares = t->squares + zeros * t->shift * t->shift;
+        s->transform->scales[product->first_term + j] =
+            scale_from(s, squares - sum * sum / s->total_weight, true);
+    }
+    rx_arena_free(scratch);
+}
+
+static bool has_one_level(const rx_transform *transform, const rx_product *product) {
+    for (size_t f = 0; f < product->factor_count; f++) {
+        const rx_input *input = &transform->inputs[product->factors[f].input];
+        if (input->kind != RX_COLUMN_LEVELS || input->count != 1)
+            return false;
+    }
+    return true;
+}
+
+static void scale_product(void *context, size_t index, size_t worker) {
+    (void)worker;
+    const scaling *s = context;
+    const rx_product *product = &s->transform->products[index];
+    if (product->kind == RX_COLUMN_NUMBER)
+        scale_dense(s, product);
+    else if (product->width > 0 && is_scaled(s, product))
+        scale_sparse(s, product);
+    else if (product->width == 1 && has_one_level(s->transform, product))
+        s->transform->scales[product->first_term] = INFINITY;
+}
+
+rx_status rx_learn_scales(rx_arena *scratch, const rx_feature_plan *plan, rx_rows rows,
+                          const double *weights, rx_transform *transform, rx_error *error) {
+    scaling s = {.scratch = scratch,
+                 .rows = rows,
+                 .weights = weights,
+                 .block_weights = RX_NEW(scratch, double, rx_blocks(rows.count, BLOCK)),
+                 .scale = plan->scale,
+                 .transform = transform};
+    for (size_t i = 0; i < rows.count; i++) {
+        s.block_weights[i / BLOCK] += weights[i];
+        s.total_weight += weights[i];
+    }
+    RX_TRY(rx_bind(scratch, transform, plan->dataset, rows, &s.binding, error));
+    rx_share_out((double)(rows.count * transform->product_count), transform->product_count,
+                 scale_product, &s);
+
+    for (size_t p = 0; p < transform->product_count; p++) {
+        const rx_product *product = &transform->products[p];
+        if (product->kind == RX_COLUMN_NUMBER && rx_column_as_it_is(&s.binding, product))
+            transform->inputs[product->factors->input].mean = transform->centres[product->first_term];
+    }
+    for (size_t term = 1; term < transform->width; term++)
+        if (isnan(transform->scales[term]))
+            return RX_INVALID_AT(error, ((rx_place){.file = plan->dataset->sources[0].path}),
+                                 "the values of the term '%s' are too large to compute with; give "
+                                 "the column in larger units, or use a lower power",
+                                 rx_transform_term_name(scratch, transform, term));
+    return RX_OK;
+}

@@ -1,0 +1,88 @@
+#include "features/sparse.h"
+
+#define INLINED static inline __attribute__((always_inline))
+
+/* Outputs that one sweep over a row serves, with their values in registers. */
+enum { MOST_OUTPUTS = 8 };
+
+size_t rx_sparse_entries(const rx_sparse_part *part) {
+    size_t entries = 0;
+    for (size_t i = 0; i < part->rows.count; i++) {
+        size_t row = rx_row_at(part->rows, i);
+        entries += part->matrix.starts[row + 1] - part->matrix.starts[row];
+    }
+    return entries;
+}
+
+/* One row and `group` outputs, a constant. */
+INLINED void run_row(bool transpose, size_t group, rx_sparse matrix, size_t row, size_t stride,
+                     const double *restrict from, size_t outputs, double *restrict to) {
+    double of_row[MOST_OUTPUTS];
+#pragma GCC unroll 8
+    for (size_t k = 0; k < group; k++)
+        of_row[k] = transpose ? from[k * stride] : 0;
+    for (size_t entry = matrix.starts[row], end = matrix.starts[row + 1]; entry < end; entry++) {
+        double value = rx_sparse_value(&matrix, entry);
+        size_t at = matrix.indices[entry] * outputs;
+#pragma GCC unroll 8
+        for (size_t k = 0; k < group; k++) {
+            if (transpose)
+                to[at + k] += value * of_row[k];
+            else
+                of_row[k] += value * from[at + k];
+        }
+    }
+#pragma GCC unroll 8
+    for (size_t k = 0; k < group; k++)
+        if (!transpose)
+            to[k * stride] += of_row[k];
+}
+
+INLINED void run(bool transpose, rx_sparse matrix, rx_rows rows, size_t stride, const double *from,
+                 size_t outputs, double *to) {
+    for (size_t i = 0; i < rows.count; i++) {
+        size_t row = rx_row_at(rows, i);
+        for (size_t k = 0; k < outputs;) {
+            const double *source = from + (transpose ? k * stride + i : k);
+            double *target = to + (transpose ? k : k * stride + i);
+            if (outputs - k >= MOST_OUTPUTS) {
+                run_row(transpose, MOST_OUTPUTS, matrix, row, stride, source, outputs, target);
+                k += MOST_OUTPUTS;
+            } else if (outputs - k >= 4) {
+                run_row(transpose, 4, matrix, row, stride, source, outputs, target);
+                k += 4;
+            } else if (outputs - k >= 2) {
+                run_row(transpose, 2, matrix, row, stride, source, outputs, target);
+                k += 2;
+            } else {
+                run_row(transpose, 1, matrix, row, stride, source, outputs, target);
+                k += 1;
+            }
+        }
+    }
+}
+
+/* The branches differ in what the compiler knows in each: the way that values are stored. */
+INLINED void run_stored(bool transpose, rx_sparse matrix, rx_rows rows, size_t stride,
+                        const double *from, size_t outputs, double *to) {
+    rx_sparse ones = {.starts = matrix.starts, .indices = matrix.indices}, uncoded = ones;
+    uncoded.values = matrix.values;
+    if (matrix.codes)
+        run(transpose, matrix, rows, stride, from, outputs, to);
+    else if (matrix.values)
+        run(transpose, uncoded, rows, stride, from, outputs, to);
+    else
+        run(transpose, ones, rows, stride, from, outputs, to);
+}
+
+void rx_sparse_multiply(const rx_sparse_part *part, size_t first, size_t count, size_t stride,
+                        const double *from, size_t outputs, double *to) {
+    run_stored(false, part->matrix, rx_rows_slice(part->rows, first, count), stride,
+               from + part->first_term * outputs, outputs, to);
+}
+
+void rx_sparse_transpose_multiply(const rx_sparse_part *part, size_t first, size_t count,
+                                  size_t stride, const double *from, size_t outputs, double *to) {
+    run_stored(true, part->matrix, rx_rows_slice(part->rows, first, count), stride, from, outputs,
+               to + part->first_term * outputs);
+}
