@@ -38,9 +38,20 @@ typedef enum {
     RX_COLUMN_SPARSE /* all numeric features of a wide libsvm or sparse ARFF file, as one column */
 } rx_column_kind;
 
+/* Why a column that the experiment does not mention is no feature. */
+typedef enum {
+    RX_NOT_LEFT_OUT,
+    RX_LEFT_OUT_IDENTIFIER, /* row numbers, or short text that seldom repeats */
+    RX_LEFT_OUT_FREE_TEXT,  /* sentences that seldom repeat */
+    RX_LEFT_OUT_DATE,
+    RX_LEFT_OUT_UNNAMED,
+    RX_LEFT_OUT_CONSTANT /* or empty */
+} rx_left_out;
+
 typedef struct {
     const char *name;
     rx_column_kind kind;
+    rx_left_out left_out;
     const char *role, *reason; /* for --check: "feature", "target", "left out", ... and why */
     bool is_feature;           /* of a model that names none */
     size_t gaps;

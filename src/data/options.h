@@ -41,6 +41,7 @@ typedef struct {
     rx_choice ignore_case;
     rx_missing missing;
     rx_name_map missing_values;
+    size_t block_bytes; /* for tests: the size of a thread's piece of the file; 0 is the usual */
 } rx_read_options;
 
 typedef struct {

@@ -1,0 +1,179 @@
+/* The order of the rows in time. */
+#include "base/number.h"
+#include "data/loader.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* Whole seconds and their fraction apart, since one double would blur nanoseconds. */
+typedef struct {
+    double whole, fraction;
+} moment;
+
+static bool parse_formatted(const char *text, const char *format, moment *time) {
+    struct tm parts = {.tm_mday = 1, .tm_year = 72}; /* a leap year, so that 29 February fits */
+    const char *rest = strptime(text, format, &parts);
+    if (!rest || *rest)
+        return false;
+    long offset = parts.tm_gmtoff;
+    int day = parts.tm_mday;
+    *time = (moment){(double)timegm(&parts) - (double)offset, 0};
+    return parts.tm_mday == day; /* timegm() makes 30 February a day of March */
+}
+
+static bool parse_iso(const char *text, moment *time) {
+    static const char *const formats[] = {"%Y-%m-%d",
+                                          "%Y-%m-%dT%H:%M:%S",
+                                          "%Y-%m-%d %H:%M:%S",
+                                          "%Y-%m-%dT%H:%M:%S%z",
+                                          "%Y-%m-%dT%H:%M",
+                                          "%Y-%m-%d %H:%M",
+                                          "%Y-%m-%d %H:%M:%S%z",
+                                          "%Y-%m-%dT%H:%M%z",
+                                          "%Y-%m-%d %H:%M%z",
+                                          "%Y-%m",
+                                          "%Y%m%dT%H%M%S",
+                                          "%Y%m%dT%H%M%S%z",
+                                          "%H:%M:%S",
+                                          "%H:%M"};
+    char whole[64];
+    size_t before = strcspn(text, ".,"), digits = strspn(text, "0123456789");
+    size_t length = text[before] ? 1 + strspn(text + before + 1, "0123456789") : 0;
+    double fraction = 0;
+    /* strptime() would take the day of 01-02-03 for a year. */
+    if (strlen(text) >= sizeof whole || (digits < 4 && text[digits] != ':') ||
+        (length && !rx_parse_number(text + before, length, text[before], &fraction)))
+        return false;
+    memcpy(mempcpy(whole, text, before), text + before + length,
+           strlen(text + before + length) + 1);
+    for (size_t i = 0; i < RX_COUNT(formats); i++)
+        if (parse_formatted(whole, formats[i], time)) {
+            time->fraction = fraction;
+            return true;
+        }
+    return false;
+}
+
+/* One key of the order: a column, or all columns joined by spaces under one format. */
+typedef struct {
+    size_t count;
+    const rx_cells **joined;
+    enum { BY_FORMAT, BY_NUMBER, BY_ISO } reading;
+    moment *moments; /* per row */
+} time_key;
+
+static const char *text_at(rx_text *text, const time_key *key, size_t row) {
+    rx_text_clear(text);
+    for (size_t i = 0; i < key->count; i++) {
+        rx_text_put(text, i ? " " : "");
+        rx_text_put(text,
+                    rx_dictionary_word(key->joined[i]->words, rx_word_at(key->joined[i], row)));
+    }
+    return text->chars;
+}
+
+static bool parse_time(const rx_loader *loader, const time_key *key, const char *text,
+                       moment *time) {
+    const char *format = loader->options->time_format.text;
+    *time = (moment){0};
+    if (key->reading == BY_FORMAT)
+        return format && parse_formatted(text, format, time);
+    if (key->reading == BY_ISO)
+        return parse_iso(text, time);
+    return (rx_parse_number(text, strlen(text), '.', &time->whole) ||
+            rx_parse_number(text, strlen(text), ',', &time->whole)) &&
+           isfinite(time->whole);
+}
+
+/* The first row decides how all are read. */
+static bool choose_reading(const rx_loader *loader, time_key *key, rx_text *text) {
+    moment time;
+    for (key->reading = BY_FORMAT; key->reading <= BY_ISO; key->reading++)
+        if (parse_time(loader, key, text_at(text, key, 0), &time))
+            return true;
+    key->reading = loader->options->time_format.text ? BY_FORMAT : BY_ISO;
+    return false;
+}
+
+static rx_status read_key(const rx_loader *loader, time_key *key, rx_text *text, rx_error *error) {
+    const rx_table *table = &loader->table;
+    static const char *const wanted[] = {[BY_FORMAT] = "does not fit `time_format`",
+                                         [BY_NUMBER] = "is no number, as the first time is",
+                                         [BY_ISO] = "is no ISO 8601 time such as 2024-03-31 18:00"};
+    key->moments = RX_NEW(loader->scratch, moment, table->rows);
+    for (size_t row = 0; row < table->rows; row++) {
+        if (row && key->count == 1 &&
+            rx_word_at(key->joined[0], row) == rx_word_at(key->joined[0], row - 1))
+            key->moments[row] = key->moments[row - 1];
+        else if (!parse_time(loader, key, text_at(text, key, row), &key->moments[row]))
+            return RX_INVALID_AT(error, rx_table_place(table, row, key->joined[0]),
+                                 "\"%.60s\" in column \"%s\" %s; mend it, or describe the times "
+                                 "with a `time_format` such as \"%%d/%%m/%%Y %%H:%%M\"",
+                                 text->chars, key->joined[0]->field.name, wanted[key->reading]);
+    }
+    return RX_OK;
+}
+
+typedef struct {
+    time_key *items;
+    size_t count;
+} time_keys;
+
+static int compare_rows(const void *a, const void *b, void *context) {
+    const time_keys *keys = context;
+    for (size_t i = 0; i < keys->count; i++) {
+        moment x = keys->items[i].moments[*(const uint32_t *)a];
+        moment y = keys->items[i].moments[*(const uint32_t *)b];
+        if (x.whole != y.whole)
+            return x.whole < y.whole ? -1 : 1;
+        if (x.fraction != y.fraction)
+            return x.fraction < y.fraction ? -1 : 1;
+    }
+    return 0;
+}
+
+static rx_status read_keys(rx_loader *loader, time_keys *keys, rx_error *error) {
+    rx_names names = loader->options->time;
+    rx_text text = rx_text_new(loader->scratch);
+    const rx_cells **columns = RX_NEW(loader->scratch, const rx_cells *, names.count);
+    for (size_t i = 0; i < names.count; i++) {
+        rx_cells *cells = &loader->table.columns[rx_loader_column(loader, names.items[i])];
+        rx_cells_spell(&loader->table, cells);
+        columns[i] = cells;
+    }
+    time_key all = {.count = names.count, .joined = columns};
+    if (choose_reading(loader, &all, &text) && all.reading == BY_FORMAT) {
+        *RX_PUSH(loader->scratch, keys->items, keys->count) = all;
+        return read_key(loader, keys->items, &text, error);
+    }
+    bool format_is_idle = loader->options->time_format.text;
+    for (size_t i = 0; i < names.count; i++) {
+        time_key *key = RX_PUSH(loader->scratch, keys->items, keys->count);
+        *key = (time_key){.count = 1, .joined = columns + i};
+        choose_reading(loader, key, &text);
+        format_is_idle &= key->reading != BY_FORMAT;
+    }
+    if (format_is_idle)
+        keys->items[0].reading = BY_FORMAT; /* so that its first row is refused */
+    for (size_t i = 0; i < keys->count; i++)
+        RX_TRY(read_key(loader, &keys->items[i], &text, error));
+    return RX_OK;
+}
+
+rx_status rx_rank_times(rx_loader *loader, rx_error *error) {
+    size_t rows = loader->table.rows;
+    time_keys keys = {0};
+    RX_TRY(read_keys(loader, &keys, error));
+    uint32_t *order = RX_NEW(loader->scratch, uint32_t, rows);
+    uint32_t *ranks = RX_NEW(loader->arena, uint32_t, rows);
+    for (size_t row = 0; row < rows; row++)
+        order[row] = (uint32_t)row;
+    qsort_r(order, rows, sizeof *order, compare_rows, &keys);
+    for (size_t i = 1; i < rows; i++)
+        ranks[order[i]] =
+            ranks[order[i - 1]] + (compare_rows(&order[i - 1], &order[i], &keys) != 0);
+    loader->dataset->time_ranks = ranks;
+    return RX_OK;
+}
