@@ -24,6 +24,9 @@ rx_status rx_figures_write(rx_arena *arena, const rx_results *results, const cha
 rx_status rx_figures_write_sweep(rx_arena *arena, const rx_sweep_results *sweep, const char *folder,
                                  rx_figures *figures, rx_findings *findings, rx_error *error);
 
+/* "roc", "confusion", ...; NULL past the last. */
+const char *rx_figure_kind_at(size_t index);
+
 /* "#0072B2": a model's colour, the same in every figure and on the page. */
 const char *rx_model_colour(size_t model, size_t model_count);
 

@@ -1,0 +1,151 @@
+/* The table of figures, and the way from it to files. */
+#include "report/figures.h"
+
+#include "base/files.h"
+#include "report/figures/fonts.h"
+#include "report/figures/kinds.h"
+#include "report/figures/render.h"
+
+#include <locale.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    bool (*of_all)(rx_plot *plot, const rx_results *results);
+    bool (*of_one)(rx_plot *plot, const rx_results *results, size_t model);
+} kinds[] = {
+    {"accuracy_vs_f1", .of_all = rx_draw_accuracy_vs_f1},
+    {"roc", .of_all = rx_draw_roc},
+    {"pr", .of_all = rx_draw_pr},
+    {"loss", .of_all = rx_draw_loss},
+    {"thresholds", .of_all = rx_draw_thresholds},
+    {"calibration", .of_all = rx_draw_calibration},
+    {"decision_curve", .of_all = rx_draw_decision_curve},
+    {"coefficients", .of_all = rx_draw_coefficients},
+    {"tuning", .of_all = rx_draw_tuning},
+    {"confusion", .of_one = rx_draw_confusion},
+    {"fit", .of_one = rx_draw_fit},
+    {"boundary", .of_one = rx_draw_boundary},
+    {"margins", .of_one = rx_draw_margins},
+    {"residuals", .of_one = rx_draw_residuals},
+    {"qq", .of_one = rx_draw_qq},
+};
+
+const char *rx_figure_kind_at(size_t index) {
+    return index < RX_COUNT(kinds) ? kinds[index].name : index == RX_COUNT(kinds) ? "sweep" : NULL;
+}
+
+/* The figures of one report, as they are written. */
+typedef struct {
+    rx_arena *arena, *scratch;
+    const char *folder;
+    unsigned formats;
+    rx_figures *figures;
+    unsigned *wanted; /* by figure: the formats that can be drawn */
+    rx_fonts fonts;
+    uint32_t lacking; /* the first character that no font has */
+    rx_findings *findings;
+} album;
+
+static void restore_locale(void *before) {
+    freelocale(uselocale(before));
+}
+
+static rx_status open_album(album *self, const char *folder, rx_error *error) {
+    *self->figures = (rx_figures){0};
+    self->fonts.arena = self->scratch = rx_arena_new(self->arena);
+    /* Scripts need decimal points, whatever locale a program that links the library has set. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    rx_own(self->scratch, plain ? uselocale(plain) : NULL, restore_locale);
+    self->folder = rx_path_join(self->scratch, folder, "figures");
+    return rx_make_folder(self->scratch, self->folder, error);
+}
+
+static unsigned drawable_formats(album *self, const char *script) {
+    if (!(self->formats & (RX_FIGURE_PNG | RX_FIGURE_PDF)))
+        return self->formats;
+    uint32_t lacking = rx_fonts_lack(&self->fonts, script, RX_GNUPLOT_PATIENCE);
+    self->lacking = self->lacking ? self->lacking : lacking;
+    return lacking ? self->formats & RX_FIGURE_SVG : self->formats;
+}
+
+static rx_status add_figure(album *self, const rx_plot *plot, size_t model, rx_error *error) {
+    const char *script = rx_plot_script(plot, self->formats ? self->formats : RX_FIGURE_SVG);
+    const char *stem = rx_path_join(plot->arena, self->folder, plot->name);
+    RX_TRY(rx_write_file(rx_format(plot->arena, "%s.gp", stem), script, strlen(script), error));
+    RX_TRY(rx_write_file(rx_format(plot->arena, "%s.dat", stem), plot->data.chars,
+                         plot->data.length, error));
+    size_t count = self->figures->count;
+    *RX_PUSH(self->scratch, self->wanted, count) = drawable_formats(self, script);
+    *RX_PUSH(self->arena, self->figures->items, self->figures->count) =
+        (rx_figure){.name = rx_strdup(self->arena, plot->name),
+                    .title = rx_strdup(self->arena, plot->title),
+                    .reading = rx_strdup(self->arena, plot->reading),
+                    .model = model};
+    return RX_OK;
+}
+
+static void close_album(album *self) {
+    const char *failure =
+        rx_render(self->arena, self->folder, self->figures, self->wanted, RX_GNUPLOT_PATIENCE);
+    rx_text message = rx_text_new(self->scratch);
+    rx_text_put(&message, failure ? failure : "");
+    if (self->lacking) {
+        char character[5] = "";
+        rx_utf8_encode(self->lacking, character);
+        rx_text_printf(&message,
+                       "%sno font has \"%s\" (U+%04X), so figures with such text are not drawn as "
+                       "PNG or PDF; install one (%s on Debian and Ubuntu) and run again",
+                       failure ? ". Also, " : "", character, (unsigned)self->lacking,
+                       rx_font_package(self->lacking));
+    }
+    if (message.length)
+        rx_findings_add(self->findings, RX_FINDING_FIGURES_NOT_RENDERED, NULL, NULL, "%s",
+                        message.chars);
+    rx_arena_free(self->scratch);
+}
+
+/* `model` is RX_NONE for a figure of all models. */
+static rx_status draw(album *self, const rx_results *results, size_t kind, size_t model,
+                      rx_error *error) {
+    rx_arena *arena = rx_arena_new(self->scratch);
+    const char *name = kinds[kind].name;
+    rx_plot *plot =
+        rx_plot_new(arena, model == RX_NONE ? name : rx_format(arena, "%s-%zu", name, model + 1));
+    if (model == RX_NONE ? kinds[kind].of_all(plot, results)
+                         : kinds[kind].of_one(plot, results, model))
+        RX_TRY(add_figure(self, plot, model, error));
+    rx_arena_free(arena);
+    return RX_OK;
+}
+
+rx_status rx_figures_write(rx_arena *arena, const rx_results *results, const char *folder,
+                           rx_figures *figures, rx_findings *findings, rx_error *error) {
+    album self = {.arena = arena,
+                  .formats = results->experiment->report.figures,
+                  .figures = figures,
+                  .findings = findings};
+    RX_TRY(open_album(&self, folder, error));
+    for (size_t kind = 0; kind < RX_COUNT(kinds); kind++) {
+        if (kinds[kind].of_all)
+            RX_TRY(draw(&self, results, kind, RX_NONE, error));
+        for (size_t model = 0; kinds[kind].of_one && model + 1 < results->model_count; model++)
+            RX_TRY(draw(&self, results, kind, model, error));
+    }
+    close_album(&self);
+    return RX_OK;
+}
+
+rx_status rx_figures_write_sweep(rx_arena *arena, const rx_sweep_results *sweep, const char *folder,
+                                 rx_figures *figures, rx_findings *findings, rx_error *error) {
+    album self = {.arena = arena,
+                  .formats = sweep->experiment->report.figures,
+                  .figures = figures,
+                  .findings = findings};
+    RX_TRY(open_album(&self, folder, error));
+    rx_plot *plot = rx_plot_new(self.scratch, "sweep");
+    if (rx_draw_sweep(plot, sweep))
+        RX_TRY(add_figure(&self, plot, RX_NONE, error));
+    close_album(&self);
+    return RX_OK;
+}

@@ -1,0 +1,90 @@
+#include "report/figures/curves.h"
+
+#include "base/parallel.h"
+
+enum { MARKS = 4, POINTS_IN_A_PANEL = 12000, VALUE_COLUMN = 76 };
+
+void rx_curve_add(rx_arena *arena, rx_band *curve, rx_band_point point) {
+    rx_band_point *points = (rx_band_point *)curve->points;
+    *RX_PUSH(arena, points, curve->count) = point;
+    curve->points = points;
+}
+
+void rx_curve_add_xy(rx_arena *arena, rx_band *curve, double x, double y) {
+    rx_curve_add(arena, curve, (rx_band_point){x, y, NAN, NAN});
+}
+
+bool rx_curves_have_bounds(const rx_band *curves, size_t count) {
+    for (size_t c = 0; c < count; c++)
+        for (size_t i = 0; i < curves[c].count; i++)
+            if (curves[c].points[i].low < curves[c].points[i].high)
+                return true;
+    return false;
+}
+
+double rx_place_in_row(size_t row, size_t entry, size_t count) {
+    return (double)row + 0.5 + ((double)entry + 1) / ((double)count + 1);
+}
+
+double rx_row_height(size_t count) {
+    return 13 * ((double)count + 1);
+}
+
+/* Writes at most `most` points, the ends among them. Each curve has its marks at other places. */
+static void put_curve(rx_plot *plot, rx_band curve, size_t entry, size_t most) {
+    size_t count = rx_min(curve.count, most), marks = 0;
+    double phase = ((double)entry + 0.5) / (double)plot->entry_count;
+    rx_plot_block(plot);
+    if (count == 0)
+        rx_plot_row(plot, (double[]){NAN, NAN, NAN, NAN, 0}, 5);
+    for (size_t i = 0; i < count; i++) {
+        rx_band_point point = curve.points[count > 1 ? i * (curve.count - 1) / (count - 1) : 0];
+        size_t due = (size_t)ceil(MARKS * (double)(i + 1) / (double)count - phase);
+        rx_plot_row(plot, (double[]){point.x, point.y, point.low, point.high, due > marks}, 5);
+        marks = due;
+    }
+}
+
+void rx_plot_curves(rx_plot *plot, const rx_band *curves, rx_curve_look look, const char *beneath) {
+    size_t count = plot->entry_count;
+    const char *each = rx_format(plot->arena, "for [i=1:%zu] data index i%+ld using", count,
+                                 (long)plot->blocks - 1);
+    for (size_t c = 0; c < count; c++)
+        put_curve(plot, curves[c], c, rx_max(POINTS_IN_A_PANEL / count, 60));
+    bool bounds = rx_curves_have_bounds(curves, count);
+
+    rx_text out = rx_text_new(plot->arena);
+    if (beneath)
+        rx_text_printf(&out, "%s\n", beneath);
+    if (look == RX_AS_LINES) {
+        if (bounds && count <= RX_MOST_BANDS)
+            rx_text_printf(
+                &out, "%s 1:3:4 with filledcurves ls i fillstyle transparent solid 0.1 noborder\n",
+                each);
+        rx_text_printf(&out, "%s 1:2 with lines ls i\n%s 1:($5 ? $2 : NaN) with points ls i", each,
+                       each);
+    } else if (look == RX_AS_ROWS) {
+        plot->right = fmax(plot->right, VALUE_COLUMN);
+        plot->column_gap = VALUE_COLUMN + 12;
+        rx_plot_command(plot, "set x2range [0:1]");
+        if (bounds)
+            rx_text_printf(&out, "%s 2:1:3:4 with xerrorbars ls i lw 1.3 dt solid pt -1\n", each);
+        rx_text_printf(&out,
+                       "%s 2:1 with points ls i\n%s (1):1:(sprintf(\"%%#.3g\", $2)) axes x2y1 "
+                       "with labels left offset 0.7,0 font \",11\"",
+                       each, each);
+    } else {
+        if (bounds && count <= RX_MOST_BANDS)
+            rx_text_printf(&out, "%s 1:2:3:4 with yerrorbars ls i lw 1 dt solid pt -1\n", each);
+        rx_text_printf(&out, "%s 1:2 with %s ls i", each,
+                       look == RX_AS_POINTS ? "points" : "linespoints");
+    }
+    if (plot->panels == 0 && !plot->keyless)
+        rx_text_printf(&out, "\nfor [i=1:%zu] keyentry with %s ls i title Name[i]", count,
+                       look == RX_AS_LINES || look == RX_AS_JOINED_POINTS ? "linespoints"
+                                                                          : "points");
+    if (plot->panels == 0)
+        rx_plot_command(plot, "# One block for each line style: %s, low, high, marked or not.",
+                        look == RX_AS_ROWS ? "row, value" : "x, y");
+    rx_plot_panel(plot, "%s", out.chars);
+}

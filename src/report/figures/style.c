@@ -1,0 +1,49 @@
+#include "report/figures/style.h"
+
+#include "report/figures.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Okabe and Ito's palette for colour-blind readers, less its yellow, which fades on white. */
+static const char *const colours[RX_COLOURS] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7",
+                                                "#E69F00", "#56B4E9", "#000000"};
+static const char *const dashes[RX_DASHES] = {"solid",  "(8,5)", "(1,4)",          "(10,4,1,4)",
+                                              "(18,5)", "(3,8)", "(10,4,1,4,1,4)", "(16,4,5,4)"};
+/* Filled, then open: circle, square, triangle, diamond, triangle on its tip. */
+static const int points[] = {7, 5, 9, 13, 11, 6, 4, 8, 12, 10};
+
+const char *rx_dash(size_t index) {
+    return dashes[index % RX_DASHES];
+}
+
+rx_style rx_palette_style(size_t index) {
+    return (rx_style){colours[index % RX_COLOURS], rx_dash(index / RX_COLOURS),
+                      points[index % RX_COUNT(points)], 1.8};
+}
+
+rx_style rx_reference_style(void) {
+    return (rx_style){"#808080", "(5,5)", RX_NO_POINT, 1.2};
+}
+
+rx_style rx_model_style(size_t model, size_t model_count) {
+    if (model + 1 < model_count)
+        return rx_palette_style(model);
+    rx_style baseline = rx_reference_style();
+    baseline.point = 2;
+    return baseline;
+}
+
+const char *rx_model_colour(size_t model, size_t model_count) {
+    return rx_model_style(model, model_count).colour;
+}
+
+unsigned rx_tint(const char *colour, double strength) {
+    unsigned long full = strtoul(colour + 1, NULL, 16);
+    unsigned mixed = 0;
+    for (unsigned shift = 0; shift < 24; shift += 8) {
+        double channel = (double)((full >> shift) & 0xFF);
+        mixed |= (unsigned)lround(255 - strength * (255 - channel)) << shift;
+    }
+    return mixed;
+}
