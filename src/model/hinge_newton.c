@@ -25,6 +25,7 @@ struct rx_hinge_newton {
     double stiffness, last_shift;
     double *leads, *changes; /* sign * x beta, and the same of the step */
     double *gradient, *step;
+    bool sliding; /* the step moves the intercept alone */
 };
 
 static double unclamped_pull(const rx_hinge_newton *newton, size_t row, double lead) {
@@ -77,6 +78,17 @@ static rx_sample differentiate(rx_arena *arena, const rx_hinge_newton *newton) {
     return (rx_sample){count ? rx_design_subset(arena, hinge->sample->design, positions, count)
                              : NULL,
                        {.rows = count, .weights = curvature}};
+}
+
+/* No row has curvature, so neither has the intercept. If that has a slope it moves alone, until
+ * it meets a row. */
+static void solve_flat(rx_hinge_newton *newton) {
+    double *step = newton->step;
+    bool level = fabs(step[0]) < 1e-12 * rx_total_weight(&newton->hinge->sample->truth);
+    newton->sliding = !level;
+    step[0] = level ? 0 : copysign(1 / newton->stiffness, step[0]);
+    for (size_t j = 1; j < newton->width; j++)
+        step[j] = level ? step[j] / newton->hinge->l2 : 0;
 }
 
 static void solve_directly(rx_arena *arena, const rx_hinge_newton *newton, const rx_sample *bent) {
@@ -132,15 +144,14 @@ static void solve_iteratively(rx_arena *arena, const rx_hinge_newton *newton, rx
 static void find_step(rx_hinge_newton *newton) {
     rx_arena *arena = rx_arena_new(newton->arena);
     rx_sample bent = differentiate(arena, newton);
-    double total = rx_total_weight(&newton->hinge->sample->truth);
     for (size_t j = 0; j < newton->width; j++)
-        newton->step[j] = -newton->gradient[j] / (bent.design ? 1 : newton->hinge->l2);
-    /* Where the intercept has no curvature, rounding error must not send it anywhere. */
-    if (!bent.design && fabs(newton->gradient[0]) < 1e-12 * total)
-        newton->step[0] = 0;
-    if (bent.design && newton->width <= MAX_FACTORED_WIDTH)
+        newton->step[j] = -newton->gradient[j];
+    newton->sliding = false;
+    if (!bent.design)
+        solve_flat(newton);
+    else if (newton->width <= MAX_FACTORED_WIDTH)
         solve_directly(arena, newton, &bent);
-    else if (bent.design)
+    else
         solve_iteratively(arena, newton, &bent);
     rx_arena_free(arena);
     signed_margins(newton, newton->step, newton->changes);
@@ -180,12 +191,12 @@ double rx_hinge_newton_step(rx_hinge_newton *newton) {
     }
     shift /= newton->stiffness;
     /* A round ends when what it could still gain is small beside the change of the pulls. */
-    if (promise <= 0.1 * shift_squares / newton->stiffness) {
+    if (!newton->sliding && promise <= 0.1 * shift_squares / newton->stiffness) {
         for (size_t i = 0; i < newton->rows; i++)
             hinge->pulls[i] = clamp(unclamped_pull(newton, i, newton->leads[i]));
         if (shift > newton->last_shift / 20)
             newton->stiffness = fmin(STIFFENING * newton->stiffness, MAX_STIFFNESS);
         newton->last_shift = shift;
     }
-    return fmax(shift, moved);
+    return newton->sliding ? 1 : fmax(shift, moved);
 }

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "model/fitting.h"
 #include "model/lasso_step.h"
+#include "model/objective.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,10 +17,11 @@ static const double PRECISE = 1e-10, PRECISE_FOR_TUNING = 1e-7;
 
 typedef struct {
     const rx_problem *problem;
+    rx_objective smooth;
     rx_lasso_model model;
     double *beta, *gradient, *hessian; /* the model's, to write to */
     double *next, *trial, *trial_gradient;
-    double loss, tolerance, total_weight;
+    double loss, tolerance;
 } solver;
 
 static double *violation_units(rx_arena *arena, const rx_problem *problem, const rx_loss *loss) {
@@ -45,23 +47,12 @@ static double *violation_units(rx_arena *arena, const rx_problem *problem, const
 /* The best model that has only intercepts, or with `trace` all zeros. */
 static void start_afresh(rx_arena *arena, solver *lasso) {
     const rx_problem *problem = lasso->problem;
-    const rx_truth *truth = &problem->sample.truth;
-    const rx_loss *loss = lasso->model.loss;
-    memset(lasso->beta, 0, lasso->model.order * sizeof(double));
-    if (!problem->trace && truth->values) {
-        lasso->beta[0] = rx_weighted_mean(truth, truth->values);
-    } else if (!problem->trace) {
-        const double *totals = rx_loss_class_totals(arena, truth, problem->outcome->classes);
-        for (size_t k = 0; k < loss->outputs; k++) {
-            double share = totals[loss->outputs > 1 ? k : loss->class_index] / lasso->total_weight;
-            double margin = loss->kind == RX_LOSS_SQUARED    ? share
-                            : loss->kind == RX_LOSS_LOGISTIC ? log(share / fmax(1 - share, 0))
-                                                             : log(share);
-            lasso->beta[k * lasso->model.width] =
-                fmin(fmax(margin, RX_ABSENT_MARGIN), -RX_ABSENT_MARGIN);
-        }
-    }
-    lasso->loss = rx_summed_loss(arena, loss, &problem->sample, lasso->beta, lasso->gradient);
+    if (problem->trace)
+        memset(lasso->beta, 0, lasso->model.order * sizeof(double));
+    else
+        rx_objective_intercepts(arena, &lasso->smooth, lasso->beta);
+    lasso->loss =
+        rx_summed_loss(arena, lasso->model.loss, &problem->sample, lasso->beta, lasso->gradient);
 }
 
 static double penalty_change(const solver *lasso, const double *to) {
@@ -84,7 +75,7 @@ static bool move(rx_arena *arena, solver *lasso) {
             lasso->trial[c] = lasso->next[c] + (1 - length) * (lasso->beta[c] - lasso->next[c]);
         double loss = rx_summed_loss(arena, lasso->model.loss, lasso->model.sample, lasso->trial,
                                      lasso->trial_gradient);
-        double rounding = 1e-12 * (lasso->loss + lasso->total_weight * 1e-3);
+        double rounding = 1e-12 * (lasso->loss + lasso->smooth.total_weight * 1e-3);
         if (loss - lasso->loss + penalty_change(lasso, lasso->trial) <=
             0.01 * length * promise + rounding) {
             memcpy(lasso->beta, lasso->trial, order * sizeof(double));
@@ -137,14 +128,6 @@ static void solve(rx_arena *arena, solver *lasso, rx_fit *fit) {
     }
 }
 
-static void centre_intercepts(rx_fit *fit) {
-    double mean = 0;
-    for (size_t k = 0; k < fit->outputs; k++)
-        mean += fit->beta[k * fit->width] / (double)fit->outputs;
-    for (size_t k = 0; k < fit->outputs; k++)
-        fit->beta[k * fit->width] -= mean;
-}
-
 static solver new_solver(rx_arena *arena, const rx_problem *problem, const rx_loss *loss,
                          bool with_hessian) {
     const rx_sample *sample = &problem->sample;
@@ -159,7 +142,7 @@ static solver new_solver(rx_arena *arena, const rx_problem *problem, const rx_lo
                     .tolerance = problem->options.tolerance > 0 ? problem->options.tolerance
                                  : problem->inner               ? PRECISE_FOR_TUNING
                                                                 : PRECISE,
-                    .total_weight = rx_total_weight(&sample->truth)};
+                    .smooth = rx_objective_make(arena, problem, loss, problem->excluded, 1)};
     lasso.model = (rx_lasso_model){.sample = sample,
                                    .loss = loss,
                                    .width = width,
@@ -199,8 +182,6 @@ rx_status rx_fit_lasso(rx_arena *arena, const rx_problem *problem, const rx_loss
                            .solver = "proximal_newton"};
         solve(arena, &lasso, &fits[k]);
         fits[k].beta = rx_copy(arena, lasso.beta, order, sizeof(double));
-        if (loss->kind == RX_LOSS_SOFTMAX)
-            centre_intercepts(&fits[k]);
     }
     rx_arena_free(scratch);
     return RX_OK;
