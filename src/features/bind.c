@@ -33,7 +33,7 @@ static rx_status bind_input(rx_arena *arena, const rx_dataset *dataset, size_t i
     if (column->kind != input->kind ||
         (column->kind == RX_COLUMN_SPARSE && column->sparse.width > input->count))
         return RX_INVALID_AT(error, ((rx_place){.file = dataset->sources[0].path}),
-                             "the column '%s' is not of the kind that the model was trained on; "
+                             "the column \"%s\" is not of the kind that the model was trained on; "
                              "give it as in the training data",
                              input->name);
     binding->columns[index] = column;
@@ -56,7 +56,7 @@ static rx_status check_positive(const rx_dataset *dataset, const rx_input *input
         const char *file = dataset->sources[row >= dataset->own_rows].path;
         return RX_INVALID_AT(error, input->log_place,
                              "log(%s) needs positive values, but row %zu of %s %s %g; leave the "
-                             "term out, or list the value under data.missing_values",
+                             "term out, or list the value under `missing_values`",
                              input->name, rx_row_number(dataset, row), file ? file : "the data",
                              isnan(cell) ? "has a gap that is filled with" : "has",
                              isnan(cell) ? input->mean : cell);
@@ -91,7 +91,7 @@ void rx_find_unseen_levels(const rx_binding *binding, rx_rows rows, rx_findings 
             if (code == RX_GAP || binding->places[index][code] != RX_NONE)
                 continue;
             rx_findings_add(findings, RX_FINDING_UNSEEN_LEVEL, NULL, column->name,
-                            "'%s' has levels that the training rows lack, such as '%s', and they "
+                            "\"%s\" has levels that the training rows lack, such as \"%s\", and they "
                             "count as no level; merge rare levels, or check their spelling",
                             column->name, column->levels[code]);
             break;

@@ -36,11 +36,11 @@ static rx_status add_input(planner *p, const rx_column *column, rx_place place, 
     rx_feature_plan *plan = p->plan;
     const char *target = plan->dataset->outcome.name;
     if (target && strcmp(target, column->name) == 0)
-        return RX_INVALID_AT(error, place, "'%s' is the target and cannot be a feature; leave it out",
+        return RX_INVALID_AT(error, place, "\"%s\" is the target and cannot be a feature; leave it out",
                              column->name);
     if (column->kind == RX_COLUMN_UNREAD)
         return RX_INVALID_AT(error, place,
-                             "the column '%s' cannot be a feature, since its role is: %s; leave it "
+                             "the column \"%s\" cannot be a feature, since its role is: %s; leave it "
                              "out or give it no other role",
                              column->name, column->role ? column->role : "left out");
     size_t *known = &p->input_of[column - plan->dataset->columns];
@@ -75,7 +75,7 @@ static rx_status refuse_sparse(const planner *p, const char *key, rx_place place
     for (size_t i = 0; i < p->feature_count; i++)
         if (p->plan->inputs[i].kind == RX_COLUMN_SPARSE)
             return RX_INVALID_AT(error, place,
-                                 "the design would be too large for memory with '%s' of %zu sparse "
+                                 "the design would be too large for memory with `%s` of %zu sparse "
                                  "features; leave the key out",
                                  key, p->plan->columns[i]->sparse.width);
     return RX_OK;
@@ -87,7 +87,7 @@ static rx_status add_wish(planner *p, const rx_number_entry *entry, bool knots, 
     int least = knots ? 0 : 1, most = knots ? MOST_KNOTS : RX_MOST_POWER;
     rx_place place = entry->key.place;
     if (!(entry->value >= least && entry->value <= most) || entry->value != floor(entry->value))
-        return RX_INVALID_AT(error, place, "'%s' is %g; use a whole number from %d to %d", key,
+        return RX_INVALID_AT(error, place, "`%s` is %g; use a whole number from %d to %d", key,
                              entry->value, least, most);
     size_t first = 0, end = p->feature_count;
     if (entry->key.text) {
@@ -96,7 +96,7 @@ static rx_status add_wish(planner *p, const rx_number_entry *entry, bool knots, 
         end = p->input_of[column - p->plan->dataset->columns];
         if (!end || column->kind != RX_COLUMN_NUMBER)
             return RX_INVALID_AT(error, place,
-                                 "'%s' names '%s', which is no numeric feature of this model; name "
+                                 "`%s` names \"%s\", which is no numeric feature of this model; name "
                                  "one that is",
                                  key, column->name);
         first = end - 1;
@@ -156,7 +156,7 @@ static rx_status check_factor(const rx_written_factor *factor, size_t count, rx_
     bool bare = factor->shape == RX_FACTOR_PLAIN && factor->power == 1;
     if (kind == RX_COLUMN_NUMBER || (bare && (kind == RX_COLUMN_LEVELS || count == 1)))
         return RX_OK;
-    return RX_INVALID_AT(error, term.place, "the term '%s' computes with '%s', which %s; use %s",
+    return RX_INVALID_AT(error, term.place, "the term \"%s\" computes with \"%s\", which %s; use %s",
                          term.text, factor->column->name,
                          kind == RX_COLUMN_LEVELS ? "is categorical" : "holds text or sparse input",
                          bare ? "numeric or categorical columns" : "a numeric column");

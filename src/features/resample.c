@@ -169,7 +169,7 @@ rx_status rx_resample(rx_arena *arena, rx_resampling method, size_t classes, uin
     if (method == RX_RESAMPLE_NONE)
         return RX_OK;
     if (!sample->truth.labels)
-        return RX_INVALID_AT(error, RX_NOWHERE, "'resample' needs classes; leave it out");
+        return RX_INVALID_AT(error, RX_NOWHERE, "`resample` needs classes; leave it out");
     resampler r = {.scratch = rx_arena_new(arena), .sample = *sample};
     r.random = rx_random_new(r.scratch, random_key);
     even_out(&r, method, classes);

@@ -79,7 +79,7 @@ static rx_status require(bool holds, const rx_yaml *map, const char *key, const 
         return RX_OK;
     const rx_yaml *value = rx_yaml_find(map, key);
     return RX_INVALID_AT(error, (value ? value : map)->place,
-                         "the model is damaged: '%s' must be %s; run its experiment again", key,
+                         "`%s` must be %s; the file is damaged, so run its experiment again", key,
                          what);
 }
 
@@ -147,7 +147,7 @@ static rx_status load_sparse(rx_arena *arena, const rx_yaml *map, rx_input *inpu
     input->count = width;
     if (rx_yaml_find(map, "names"))
         RX_TRY(load_names(arena, map, "names", input, error));
-    return require(input->count == width, map, "names", "as many as 'width'", error);
+    return require(input->count == width, map, "names", "as many as `width`", error);
 }
 
 static rx_status load_input(rx_arena *arena, const rx_yaml *map, rx_dictionary *known,

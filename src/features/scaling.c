@@ -138,7 +138,7 @@ rx_status rx_learn_scales(rx_arena *scratch, const rx_feature_plan *plan, rx_row
     for (size_t term = 1; term < transform->width; term++)
         if (isnan(transform->scales[term]))
             return RX_INVALID_AT(error, ((rx_place){.file = plan->dataset->sources[0].path}),
-                                 "the values of the term '%s' are too large to compute with; give "
+                                 "the values of the term \"%s\" are too large to compute with; give "
                                  "the column in larger units, or use a lower power",
                                  rx_transform_term_name(scratch, transform, term));
     return RX_OK;

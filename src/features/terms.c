@@ -123,7 +123,7 @@ static rx_status explain(rx_arena *scratch, const rx_dataset *dataset, rx_name t
     if (name.text[0] && !strpbrk(name.text, "^()+/:"))
         RX_TRY(rx_dataset_column(dataset, name, &column, error));
     return RX_INVALID_AT(error, term.place,
-                         "cannot read the term '%s'; write columns as in a*b, a^2 or log(a)",
+                         "cannot read the term \"%s\"; write columns as in a*b, a^2 or log(a)",
                          term.text);
 }
 
@@ -151,7 +151,7 @@ rx_status rx_term_parse(rx_arena *scratch, const rx_dataset *dataset, rx_name te
     for (size_t first = 0; first < p.count; first = next[first]) {
         if (factors[first].power < 1 || factors[first].power > RX_MOST_POWER)
             return RX_INVALID_AT(error, text.place,
-                                 "the power in the term '%s' is out of range; use 1 to %d",
+                                 "the power in the term \"%s\" is out of range; use 1 to %d",
                                  text.text, RX_MOST_POWER);
         term->factors[term->count++] = factors[first];
     }

@@ -1,6 +1,7 @@
 #include "features/support.h"
 
 #include "base/random.h"
+#include "data/index.h"
 #include "tap.h"
 
 #include <gsl/gsl_randist.h>
@@ -11,6 +12,7 @@
 rx_dataset *sample_dataset(rx_arena *arena, size_t rows) {
     rx_dataset dataset = {.rows = rows, .own_rows = rows, .whole_weights = true};
     dataset.truth.rows = rows;
+    dataset.column_index = rx_column_index_new(arena);
     return rx_copy(arena, &dataset, 1, sizeof dataset);
 }
 
@@ -19,6 +21,7 @@ static rx_column *add_column(rx_arena *arena, rx_dataset *dataset, rx_column col
     column.role = "feature";
     rx_column *added = RX_PUSH(arena, dataset->columns, dataset->column_count);
     *added = column;
+    rx_column_index_add(dataset->column_index, column.name);
     return added;
 }
 

@@ -1,0 +1,161 @@
+/* Every kernel against the plain one. The vector body is also built here with eight lanes for no
+ * particular processor, so that its widest form runs on any machine. */
+#include "features/support.h"
+#include "features/vector.h"
+#include "tap.h"
+
+#pragma GCC diagnostic ignored "-Wpsabi"
+#define KERNEL eight_lanes
+#define KERNEL_NAME "eight lanes"
+#define KERNEL_TARGET
+#define LANES 8
+#include "features/lanes.h"
+
+static bool runs_here(void) {
+    return true;
+}
+
+LANEWISE lanes fused(lanes a, lanes b, lanes c) {
+    return a * b + c;
+}
+
+LANEWISE lanes load_bytes(const uint8_t *from) {
+    return (lanes){from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7]};
+}
+
+#include "features/lanes_kernel.h"
+
+enum { COUNT = 20011 };
+
+/* In units of the last place; what is not finite must agree exactly. */
+static double largest_error(const double *got, const double *want, size_t count) {
+    double largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (got[i] == want[i] || (isnan(got[i]) && isnan(want[i])))
+            continue;
+        double error = fabs(got[i] - want[i]) / fmax(fabs(want[i]) * DBL_EPSILON, DBL_TRUE_MIN);
+        largest = isnan(error) ? INFINITY : fmax(largest, error);
+    }
+    return largest;
+}
+
+static double *arguments(rx_arena *arena) {
+    static const double edges[] = {0,       -0.0,     1,      -1,      0.5,     NAN,    INFINITY,
+                                   -INFINITY, DBL_MAX, -DBL_MAX, DBL_MIN, 5e-324, 1e-310, 709.78,
+                                   709.79,  -708.5,   -745.1, -745.2,  1 - 1e-16, 0.5 + 1e-15};
+    double *x = normal_numbers(arena, COUNT, 1);
+    for (size_t i = 0; i < COUNT; i++) {
+        double kinds[] = {x[i], 250 * x[i], exp(150 * x[i]), 0.5 + x[i] / 8, 1 + 1e-6 * x[i]};
+        x[i] = kinds[i % RX_COUNT(kinds)];
+    }
+    memcpy(x, edges, sizeof edges);
+    return x;
+}
+
+static void test_function(rx_arena *arena, const char *kernel, const char *name, rx_elementwise f,
+                          rx_elementwise plain) {
+    double *x = arguments(arena), *got = RX_NEW(arena, double, COUNT);
+    double *want = RX_NEW(arena, double, COUNT);
+    f(COUNT, x, got);
+    plain(COUNT, x, want);
+    is_near(largest_error(got, want, COUNT), 0, 4, "%s: %s to 4 units in the last place", kernel, name);
+    for (size_t first = 0; first < COUNT; first += 3)
+        f(rx_min(3, COUNT - first), x + first, x + first);
+    ok(largest_error(x, got, COUNT) == 0, "%s: %s in place, at any position", kernel, name);
+}
+
+static void test_cross_entropy(rx_arena *arena, const rx_kernel *kernel) {
+    enum { ROWS = 1003 };
+    double *got = normal_numbers(arena, 2 * (size_t)ROWS, 2), targets[ROWS], weights[ROWS];
+    for (size_t i = 0; i < ROWS; i++) {
+        got[i] *= i % 7 ? 3 : 400;
+        targets[i] = (double)(i % 3) / 2;
+        weights[i] = (double)(i % 4);
+    }
+    double *want = rx_copy(arena, got, 2 * (size_t)ROWS, sizeof *got);
+    is_near(kernel->cross_entropy(ROWS, got, targets, weights, got + ROWS),
+            rx_plain_kernel.cross_entropy(ROWS, want, targets, weights, want + ROWS), 1e-13,
+            "%s: weighted cross-entropy", kernel->name);
+    is_near(largest_difference(got, want, 2 * (size_t)ROWS), 0, 1e-14, "%s: its derivatives", kernel->name);
+
+    double margins[] = {50, -50, 0};
+    is_near(kernel->cross_entropy(2, margins, (double[]){1, 0}, NULL, NULL) / (2 * exp(-50)), 1, 1e-14,
+            "%s: a tiny loss keeps its digits", kernel->name);
+    is_near(margins[0] / exp(-50), -1, 1e-14, "%s: and so does its slope", kernel->name);
+    is_near(kernel->cross_entropy(1, margins + 2, (double[]){1}, NULL, NULL), M_LN2, 1e-15,
+            "%s: an even guess costs ln 2", kernel->name);
+}
+
+static double product_error(rx_arena *arena, rx_tile_product f, rx_tile_product plain,
+                            const rx_tile *tile) {
+    double largest = 0;
+    for (size_t outputs = 1; outputs <= 13; outputs++) {
+        size_t size = tile->rows * outputs;
+        double *from = normal_numbers(arena, size, 3), *got = normal_numbers(arena, size, 4);
+        double *want = rx_copy(arena, got, size, sizeof *got);
+        f(tile, from, outputs, got);
+        plain(tile, from, outputs, want);
+        largest = fmax(largest, largest_difference(got, want, size));
+    }
+    return largest;
+}
+
+static void test_products(rx_arena *arena, const rx_kernel *kernel) {
+    enum { ROWS = 128, STRIDE = 136, COLUMNS = 37, FILLED = STRIDE * COLUMNS, ROOM = STRIDE * 40 };
+    const rx_kernel *plain = &rx_plain_kernel;
+    double *numbers = normal_numbers(arena, ROOM, 5);
+    uint8_t bytes[ROOM];
+    for (size_t i = 0; i < ROOM; i++) {
+        numbers[i] = i < FILLED ? numbers[i] : 0;
+        bytes[i] = (uint8_t)(int)(1000 * numbers[i]);
+    }
+    rx_tile tiles[] = {{numbers, false, ROWS, COLUMNS, STRIDE}, {bytes, true, ROWS, COLUMNS, STRIDE}};
+    for (const rx_tile *tile = tiles; tile < tiles + 2; tile++) {
+        const char *type = tile->bytes ? "bytes" : "doubles";
+        is_near(product_error(arena, kernel->multiply, plain->multiply, tile), 0, 1e-11,
+                "%s: X b of %s", kernel->name, type);
+        is_near(product_error(arena, kernel->transpose_multiply, plain->transpose_multiply, tile), 0,
+                1e-11, "%s: X' r of %s", kernel->name, type);
+    }
+    ok(product_error(arena, kernel->multiply_in_order, plain->multiply, tiles) == 0,
+       "%s: X b in order has the plain kernel's bits", kernel->name);
+
+    const uint32_t index[] = {0, 2, 3, 3, 9, 1, 20, 21, 22, 40, 41};
+    rx_rows views[] = {{.index = index, .count = 11}, {.first = 5, .count = 11}};
+    double got[22], want[22];
+    for (size_t v = 0; v < 2; v++) {
+        kernel->gather(numbers, numbers, views[v], 0.25, got + 11 * v);
+        plain->gather(numbers, numbers, views[v], 0.25, want + 11 * v);
+    }
+    ok(largest_difference(got, want, 22) == 0, "%s: gathers rows", kernel->name);
+}
+
+static void test_kernel(rx_arena *arena, const rx_kernel *kernel) {
+    if (!kernel->runs_here()) {
+        skip(rx_format(arena, "this processor lacks %s", kernel->name));
+        return;
+    }
+    const rx_kernel *plain = &rx_plain_kernel;
+    test_function(arena, kernel->name, "exp", kernel->exp, plain->exp);
+    test_function(arena, kernel->name, "log", kernel->log, plain->log);
+    test_function(arena, kernel->name, "sigmoid", kernel->sigmoid, plain->sigmoid);
+    test_function(arena, kernel->name, "softplus", kernel->softplus, plain->softplus);
+    test_function(arena, kernel->name, "logit", kernel->logit, plain->logit);
+    test_cross_entropy(arena, kernel);
+    test_products(arena, kernel);
+}
+
+void run_tests(rx_arena *arena) {
+    for (size_t i = 1; rx_kernel_at(i); i++)
+        test_kernel(arena, rx_kernel_at(i));
+    test_kernel(arena, &eight_lanes);
+
+    double x[] = {log(3), 0.75, log(3)};
+    rx_vector_sigmoid(1, x, x);
+    rx_vector_logit(1, x + 1, x + 1);
+    rx_vector_softplus(1, x + 2, x + 2);
+    is_near(largest_difference(x, (double[]){0.75, log(3), log(4)}, 3), 0, 1e-15,
+            "closed forms at odds of 3");
+    is_text(rx_kernel_choose("plain")->name, "plain", "the plain kernel can be asked for");
+    ok(rx_kernel_choose("abacus") == rx_kernel_choose(NULL), "an unknown name gives the fastest");
+}
