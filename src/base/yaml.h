@@ -32,7 +32,7 @@ rx_yaml *rx_yaml_find(const rx_yaml *map, const char *key);
 
 /* Whether nothing at all was written, as after `key:`. */
 static inline bool rx_yaml_is_blank(const rx_yaml *node) {
-    return node->kind == RX_YAML_SCALAR && !node->quoted && !node->text[0];
+    return node->text && !node->quoted && !node->text[0];
 }
 
 /* "a single value", "a list", "a map" */

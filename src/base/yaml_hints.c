@@ -220,9 +220,9 @@ static rx_status check_list_commas(const rx_yaml *list, rx_error *error) {
         if (glued && first == RX_NONE)
             first = i;
         chained |= glued && after_pair;
-        spaced |= items[i - 1]->kind == RX_YAML_SCALAR &&
-                  items[i - 1]->place.column + strlen(items[i - 1]->text) + 1 !=
-                      items[i]->place.column;
+        spaced |=
+            items[i - 1]->kind == RX_YAML_SCALAR &&
+            items[i - 1]->place.column + strlen(items[i - 1]->text) + 1 != items[i]->place.column;
         after_pair = glued;
     }
     if (first != RX_NONE && spaced && !chained)

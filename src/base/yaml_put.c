@@ -12,7 +12,8 @@
 enum { LINE_WIDTH = 80 };
 
 static bool can_be_plain(const char *text) {
-    static const char *const typed[] = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
+    static const char *const typed[] = {"y",   "n",    "yes",   "no",  "on",
+                                        "off", "true", "false", "null"};
     size_t length = strspn(text, LETTERS "0123456789./-");
     if (length == 0 || text[length] || !strchr(LETTERS, text[0]))
         return false;

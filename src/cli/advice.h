@@ -11,7 +11,8 @@ typedef struct {
     const char *needs_penalty; /* why a fit without one would go astray; NULL if it would not */
 } rx_advice;
 
-/* For a dataset that was read as a regression: whether its target's numbers are codes of classes. */
+/* For a dataset that was read as a regression: whether its target's numbers are codes of classes.
+ */
 bool rx_target_looks_like_classes(const rx_dataset *dataset);
 
 rx_advice rx_advise(rx_arena *arena, const rx_dataset *dataset);

@@ -72,14 +72,15 @@ static rx_status print_help(rx_arena *arena, const rx_call *call, rx_error *erro
 static const char *parse_count(const char *text, char end, size_t most, size_t *count) {
     size_t digits = strspn(text, "0123456789");
     *count = strtoul(text, NULL, 10);
-    return digits && text[digits] == end && *count >= 1 && *count <= most ? text + digits + 1 : NULL;
+    return digits && text[digits] == end && *count >= 1 && *count <= most ? text + digits + 1
+                                                                          : NULL;
 }
 
 static rx_status parse_shard(const char *text, rx_call *call, rx_error *error) {
     const char *rest = parse_count(text, '/', MOST_SHARDS, &call->shard);
     if (!rest || !parse_count(rest, '\0', MOST_SHARDS, &call->shards) || call->shard > call->shards)
-        return WRONG_CALL(error, "--shard cannot be \"%s\"; write I/N with I from 1 to N, as in 2/4",
-                          text);
+        return WRONG_CALL(
+            error, "--shard cannot be \"%s\"; write I/N with I from 1 to N, as in 2/4", text);
     return RX_OK;
 }
 

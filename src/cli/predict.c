@@ -54,12 +54,12 @@ static rx_status open_output(rx_arena *arena, const rx_predict_request *request,
         return out->file ? RX_OK : cannot_write(path, error);
     }
     if (exists && (is_input(&old, request->data_path) || is_input(&old, request->model_path)))
-        return RX_INVALID_AT(error, place,
-                             "the predictions would overwrite their own input; give -o another file");
+        return RX_INVALID_AT(
+            error, place, "the predictions would overwrite their own input; give -o another file");
     if (exists && access(path, W_OK) != 0)
         return cannot_write(path, error);
-    char *draft = rx_path_join(arena, rx_path_folder(arena, rx_path_resolve(arena, path)),
-                               ".runexp-XXXXXX");
+    char *draft =
+        rx_path_join(arena, rx_path_folder(arena, rx_path_resolve(arena, path)), ".runexp-XXXXXX");
     int descriptor = mkstemp(draft);
     if (descriptor < 0)
         return cannot_write(path, error);

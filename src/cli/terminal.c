@@ -32,10 +32,10 @@ static void print_finding(void *context, const rx_finding *finding) {
     rx_terminal *terminal = context;
     rx_terminal_clear(terminal);
     char line[4096];
-    snprintf(line, sizeof line, "%s%swarning: %s%s%s%s: %s", terminal->source ? terminal->source : "",
-             terminal->source ? ": " : "", rx_finding_name(finding->code),
-             finding->model[0] ? " (" : "", finding->model, finding->model[0] ? ")" : "",
-             finding->message);
+    snprintf(line, sizeof line, "%s%swarning: %s%s%s%s: %s",
+             terminal->source ? terminal->source : "", terminal->source ? ": " : "",
+             rx_finding_name(finding->code), finding->model[0] ? " (" : "", finding->model,
+             finding->model[0] ? ")" : "", finding->message);
     rx_make_printable(line);
     fprintf(stderr, "%s\n", line);
 }
@@ -46,7 +46,8 @@ static void draw_progress(void *context, const char *stage, size_t done, size_t 
     if (now() < terminal->next_draw)
         return;
     terminal->next_draw = now() + seconds_between_draws;
-    int width = sizeof full - 1, filled = total ? (int)(rx_min(done, total) * strlen(full) / total) : 0;
+    int width = sizeof full - 1,
+        filled = total ? (int)(rx_min(done, total) * strlen(full) / total) : 0;
     char line[80];
     snprintf(line, sizeof line, "[%.*s%.*s] %zu/%zu %s", filled, full, width - filled, empty, done,
              total, stage);

@@ -34,7 +34,7 @@ const char *rx_default_synthetic_features(const rx_reader *reader) {
 }
 
 const char *rx_default_noise(const rx_reader *reader) {
-    return rx_shape_is_regression(reader->experiment->data.synthetic.shape) ? "0.1" : "0.2";
+    return rx_shape_is_regression(reader->experiment->data.synthetic.shape) ? "0.5" : "0.2";
 }
 
 const char *rx_default_positive(const rx_reader *reader) {

@@ -125,8 +125,8 @@ rx_status rx_key_path_parse(rx_arena *arena, const rx_yaml *document, rx_name do
             RX_TRY(find_model(arena, rx_yaml_find(document, above->name), rest, dotted.place, &part,
                               error));
         } else if (above && !above->section && !above->type->is_map) {
-            return RX_INVALID_AT(error, dotted.place, "`%s` has no keys below it; remove \".%.80s\"",
-                                 above->name, rest);
+            return RX_INVALID_AT(error, dotted.place,
+                                 "`%s` has no keys below it; remove \".%.80s\"", above->name, rest);
         } else if (section) {
             part = rx_strndup(arena, rest, strcspn(rest, "."));
             key = rx_key_find(section, part);
@@ -201,7 +201,7 @@ rx_status rx_document_set(rx_arena *arena, const rx_yaml **document, rx_name dot
     change c = {.arena = arena, .place = dotted.place, .value = value, .error = error};
     RX_TRY(rx_key_path_parse(arena, *document, dotted, &c.path, error));
     RX_TRY(change_below(&c, 0, document));
-    if (c.path.keys[0]->type == &rx_models_type && c.path.count < 3)
+    if (c.path.count < 3 && strncmp(dotted.text, "models", 6) == 0)
         *document = rx_document_name_models(arena, *document);
     return RX_OK;
 }

@@ -53,7 +53,8 @@ static rx_status count_runs(const rx_yaml *lists, size_t *runs, rx_error *error)
     for (size_t k = 0; k < lists->count; k++) {
         const rx_yaml *key = lists->keys[k];
         if (strcmp(key->text, "name") == 0 || strncmp(key->text, "sweep", 5) == 0)
-            return RX_INVALID_AT(error, key->place, "`%.80s` cannot be swept; remove it", key->text);
+            return RX_INVALID_AT(error, key->place, "`%.80s` cannot be swept; remove it",
+                                 key->text);
         *runs *= rx_item_count(lists->items[k]);
         if (*runs == 0 || rx_yaml_is_blank(lists->items[k]))
             return RX_INVALID_AT(error, key->place,

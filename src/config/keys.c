@@ -18,7 +18,8 @@ static const char *missing_word(size_t index) {
 }
 
 static const char *shape_word(size_t index) {
-    return (const char *[]){"", "blobs", "moons", "rings", "line", "parabola", "sigmoid", NULL}[index];
+    return (const char *[]){
+        "", "blobs", "moons", "rings", "line", "parabola", "sigmoid", NULL}[index];
 }
 
 static const char *method_word(size_t index) {

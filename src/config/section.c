@@ -50,7 +50,8 @@ bool rx_key_applies(const rx_reader *reader, const rx_section *section, const rx
         return true;
     if (section->alternative)
         return !rx_yaml_find(map, section->alternative);
-    return variant_takes(section, variant_of(reader, section, map), key);
+    size_t variant = variant_of(reader, section, map);
+    return variant != RX_NONE && variant_takes(section, variant, key);
 }
 
 static rx_status refuse_inapplicable(const rx_reader *reader, const rx_section *section,

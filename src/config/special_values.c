@@ -198,13 +198,13 @@ const rx_key_type rx_model_kind_type = {read_model_kind, "@", false};
 const rx_key_type rx_minimizer_type = {read_minimizer, "@", false};
 const rx_key_type rx_metric_type = {read_metric, "@", false};
 const rx_key_type rx_grid_type = {
-    read_grid, "'anyOf': [{" NUMBER "}, {'const': 'auto'}, {'type': 'array', 'items': {" NUMBER "}}]",
-    false};
-const rx_key_type rx_class_weight_type = {
-    read_class_weight,
-    "'anyOf': [{'enum': ['balanced', 'none']}, "
-    "{'type': 'object', 'additionalProperties': {" NUMBER "}}]",
-    true};
+    read_grid,
+    "'anyOf': [{" NUMBER "}, {'const': 'auto'}, {'type': 'array', 'items': {" NUMBER "}}]", false};
+const rx_key_type rx_class_weight_type = {read_class_weight,
+                                          "'anyOf': [{'enum': ['balanced', 'none']}, "
+                                          "{'type': 'object', 'additionalProperties': {" NUMBER
+                                          "}}]",
+                                          true};
 const rx_key_type rx_threshold_type = {read_threshold, "'anyOf': [{'type': 'number'}, {@}, {#}]",
                                        false};
 const rx_key_type rx_sweep_type = {NULL, "'type': 'object'", true};

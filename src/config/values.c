@@ -120,8 +120,8 @@ static rx_status read_flag(const rx_reader *reader, const rx_key *key, const rx_
             *(bool *)field = i % 2;
             return RX_OK;
         }
-    return RX_INVALID_AT(reader->error, node->place, "`%s` cannot be \"%.80s\"; write true or false",
-                         key->name, node->text);
+    return RX_INVALID_AT(reader->error, node->place,
+                         "`%s` cannot be \"%.80s\"; write true or false", key->name, node->text);
 }
 
 static rx_status read_choice(const rx_reader *reader, const rx_key *key, const rx_yaml *node,

@@ -39,7 +39,8 @@ static void test_accepted(rx_arena *arena) {
         {"document marks", "---\na: 1\n---\n", "(a=1)"},
         {"a tab after the colon", "a:\t1\n", "(a=1)"},
         {"an alias", "a: &x [1, 2]\nb: *x\n", "(a=(1 2) b=(1 2))"},
-        {"own keys beat merged ones", "- &x {a: 1, b: 2}\n- {b: 3, <<: *x}", "((a=1 b=2) (b=3 a=1))"},
+        {"own keys beat merged ones", "- &x {a: 1, b: 2}\n- {b: 3, <<: *x}",
+         "((a=1 b=2) (b=3 a=1))"},
         {"the first merge wins", "<<: [{a: 1}, {a: 2, b: 2}]", "(a=1 b=2)"},
         {"a quoted << is a key", "'<<': 1", "(<<=1)"},
         {"an apostrophe within", "a: it\u2019s fine", "(a=it\u2019s fine)"},
@@ -140,8 +141,9 @@ static void test_limits(rx_arena *arena) {
 static void test_round_trip(rx_arena *arena) {
     enum { COUNT = 20000 };
     static const char *const pieces[] = {
-        "a", "no", "1", " ",  ": ", " #", "'",  "\"", "\\",   "\n",     "\t",     "\x7f",   "-",
-        ",", "[",  "}", "<<", "*",  "~",  "한", "é",  "\xC2\x85", "\u00a0", "\u201c", "\u2028", "\ufeff"};
+        "a",  "no", "1",    " ",        ": ",     " #",     "'",      "\"",    "\\",
+        "\n", "\t", "\x7f", "-",        ",",      "[",      "}",      "<<",    "*",
+        "~",  "한", "é",    "\xC2\x85", "\u00a0", "\u201c", "\u2028", "\ufeff"};
     gsl_rng *random = rx_random_new(arena, 1);
     const char **texts = RX_NEW(arena, const char *, COUNT);
     double *numbers = RX_NEW(arena, double, COUNT);

@@ -16,10 +16,11 @@ static void test_set(rx_arena *arena) {
     ok(e->models[0].tune_folds == 4 && e->models[1].tune_folds == 3, "an anchor is not changed");
     ok(e->models[0].l2.values[0] == 0 && e->models[1].l2.values[0] == 3, "a name with a dot");
 
-    e = experiment_of(arena, shared,
-                      "models.svm.l2=[1, 2]\nvalidation.folds=10\nreport.figures=[png]\n"
-                      "data.positive=>50K: #1\ndata.reference.a.b=c\ndata.path=here.csv\n"
-                      "models.v1.5.threshold.recall=0.9\ndata.separator=,\ndata.quote='\nseed=2\nseed=3");
+    e = experiment_of(
+        arena, shared,
+        "models.svm.l2=[1, 2]\nvalidation.folds=10\nreport.figures=[png]\n"
+        "data.positive=>50K: #1\ndata.reference.a.b=c\ndata.path=here.csv\n"
+        "models.v1.5.threshold.recall=0.9\ndata.separator=,\ndata.quote='\nseed=2\nseed=3");
     ok(e->models[2].l2.count == 2, "a model by its default name");
     ok(e->validation.folds == 10 && e->report.figures == RX_FIGURE_PNG, "absent sections");
     is_text(e->data.positive.items[0].text, ">50K: #1", "a value stands for itself");

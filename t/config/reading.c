@@ -118,8 +118,9 @@ static void test_bad_models(rx_arena *arena) {
         {"type: svm, minimizer: auto, l1: 0, firth: false", "accepted"},
     };
     for (size_t i = 0; i < RX_COUNT(cases); i++)
-        has_text(refusal_of(arena, rx_format(arena, SOME_DATA "models:\n  - {%s}", cases[i][0]), NULL),
-                 cases[i][1], "%s", cases[i][0]);
+        has_text(
+            refusal_of(arena, rx_format(arena, SOME_DATA "models:\n  - {%s}", cases[i][0]), NULL),
+            cases[i][1], "%s", cases[i][0]);
 }
 
 static void test_bad_experiments(rx_arena *arena) {

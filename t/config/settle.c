@@ -123,14 +123,15 @@ static const char *written_back(rx_arena *arena, const char *text) {
 static void test_resolved(rx_arena *arena) {
     rx_error error;
     must(rx_make_folder(arena, scratch_path("report"), &error), &error);
-    const char *text = written_back(arena, "title: 'a: \"b\"'\n"
-                                           "data: {path: d.csv, target: two, text: note}\n"
-                                           "validation: {method: file, path: d.csv}\n"
-                                           "models: [logistic, {type: svm, l2: 2, firth: false},\n"
-                                           "  {type: scores, column: p, threshold: {recall: 1}}]\n");
-    static const char *const parts[] = {"name: first\n", "path: \"../d.csv\"", "positive: \"yes\"",
-                                        "l2: auto", "metric: log_loss", "confidence: 0.95",
-                                        "rank_by: balanced_accuracy"};
+    const char *text =
+        written_back(arena, "title: 'a: \"b\"'\n"
+                            "data: {path: d.csv, target: two, text: note}\n"
+                            "validation: {method: file, path: d.csv}\n"
+                            "models: [logistic, {type: svm, l2: 2, firth: false},\n"
+                            "  {type: scores, column: p, threshold: {recall: 1}}]\n");
+    static const char *const parts[] = {
+        "name: first\n",    "path: \"../d.csv\"", "positive: \"yes\"",         "l2: auto",
+        "metric: log_loss", "confidence: 0.95",   "rank_by: balanced_accuracy"};
     for (size_t i = 0; i < RX_COUNT(parts); i++)
         has_text(text, parts[i], "it states %s", parts[i]);
 
