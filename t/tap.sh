@@ -68,3 +68,17 @@ done_testing() {
     echo "1..$tests"
     [ "$failures" -eq 0 ]
 }
+
+# draws PROGRAM: runs an awk program that has uniform() and normal(), the same in every awk.
+draws() {
+    awk 'function uniform() { state = (state ? state : 12345) * 16807 % 2147483647; return state / 2147483647 }
+        function normal() { return sqrt(-2 * log(uniform())) * cos(6.283185307 * uniform()) }
+        '"$1"
+}
+
+# same_tables A B: whether two reports hold the same tables and models, byte for byte.
+same_tables() {
+    (cd "$1" && find . -name '*.csv' -o -path '*/models/*' | sort | xargs cksum) >.sums-a &&
+        (cd "$2" && find . -name '*.csv' -o -path '*/models/*' | sort | xargs cksum) >.sums-b &&
+        grep -q summary.csv .sums-a && diff .sums-a .sums-b
+}

@@ -1,0 +1,56 @@
+#include "tap.h"
+
+#include <math.h>
+
+static double metric(const char *name, const double *scores, double threshold) {
+    const int truth[] = {0, 0, 0, 0, 0, 1, 1, 1, 1, 1};
+    double value;
+    rx_error error;
+    must(rx_compute_metric(name, RX_COUNT(truth), truth, scores, threshold, &value, &error),
+         &error);
+    return value;
+}
+
+static void test_metrics(void) {
+    const double tenths[] = {.1, .2, .5, .7, .6, .5, .4, .8, .9, 1};
+    const double points[] = {1, 2, 5, 7, 6, 5, 4, 8, 9, 10};
+    is_near(metric("roc_auc", tenths, 0.5), 19.5 / 25, 1e-12, "AUC, by counting pairs");
+    is_near(metric("fp", tenths, 0.5), 2, 0, "a score on the threshold is negative");
+    is_near(metric("brier", tenths, 0.5), 0.181, 1e-12, "scores within [0, 1] are probabilities");
+    is_near(metric("brier", points, 5), NAN, 0, "others are not");
+    double value;
+    ok(rx_compute_metric("rmse", 1, (int[]){1}, tenths, 0, &value, NULL) == RX_INVALID,
+       "a regression's metric is refused");
+}
+
+/* With one two-level column the fitted probabilities are the observed shares. */
+static void test_model(void) {
+    rx_error error;
+    rx_model *model;
+    scratch_file("d.csv", "g,y\na,no\na,no\na,no\na,yes\nb,no\nb,yes\nb,yes\nb,yes\nb,yes\n");
+    const char *experiment =
+        scratch_file("e.yaml", "{data: {path: d.csv, target: y}, validation: {method: none},\n"
+                               " models: [{type: logistic}], report: {figures: []}}\n");
+    must(rx_run(experiment, scratch_path("report"), &error), &error);
+    must(rx_model_load(scratch_path("report/models/logistic.yaml"), &model, &error), &error);
+    size_t predicted;
+    double score, probabilities[2];
+    must(rx_model_predict(model, 2, (const char *[]){"other", "g"}, (const char *[]){NULL, "b"},
+                          &predicted, &score, probabilities, &error),
+         &error);
+    is_text(rx_model_class(model, predicted), "yes", "a loaded model predicts");
+    is_near(score, log(4), 1e-6, "its score is the log-odds");
+    is_near(probabilities[0], 0.2, 1e-6, "and each class has its probability");
+    ok(rx_model_predict(model, 1, (const char *[]){"h"}, (const char *[]){"b"}, NULL, NULL, NULL,
+                        &error) == RX_INVALID,
+       "a row without the model's column is refused");
+    rx_model_free(model);
+    ok(rx_model_load(experiment, &model, &error) == RX_INVALID && !model,
+       "an experiment is no model");
+}
+
+void run_tests(rx_arena *arena) {
+    (void)arena;
+    test_metrics();
+    test_model();
+}

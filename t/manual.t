@@ -1,0 +1,31 @@
+#!/bin/sh
+# The commands in the README and the manual work, and their links lead somewhere.
+. "${srcdir:-.}/t/tap.sh"
+
+mkdir bin
+ln -s "$RUNEXP" bin/runexp
+ln -s "$RUNEXP" runexp
+ln -s "$top/experiments" experiments
+PATH=$scratch/bin:$PATH
+
+for page in README.md experiments/README.md $(cd "$top" && echo docs/*.md); do
+    # Blocks marked sh; building and installing are for .ci/run.
+    sed -n '/^```sh$/,/^```$/p' "$top/$page" | grep -Ev '^```|\./configure|^(sudo )?make ' >commands
+    command -v parallel >/dev/null || sed -i '/^parallel /d' commands
+    [ ! -s commands ] || ok "the commands of $page" sh -e commands
+    broken=
+    for link in $(grep -o '](\([^):#]*\)[)#]' "$top/$page" | sed 's/^](//; s/.$//'); do
+        [ -e "$top/$(dirname "$page")/$link" ] || broken="$broken $link"
+    done
+    is "the links of $page" "$broken" ""
+done
+
+for page in $(cd "$top" && echo docs/*.md); do
+    holds "the README leads to $page" "$top/README.md" "($page)"
+done
+cat "$top"/docs/*.md >manual
+for code in $(sed -n 's/.*\] = "\(.*\)",$/\1/p' "$top/src/base/findings.c"); do
+    holds "the manual has the finding $code" manual "\`$code\`"
+done
+
+done_testing
