@@ -8,7 +8,7 @@
 #include <string.h>
 
 size_t rx_bootstrap_size(size_t cells, size_t classes, size_t tallies) {
-    enum { FEWEST = 399, MOST = 1999, WORK = 2000000, WORK_PER_CLASS = 4 };
+    enum { FEWEST = 399, MOST = 1999, WORK = 1000000, WORK_PER_CLASS = 4 };
     size_t affordable = WORK / ((cells + WORK_PER_CLASS * classes) * tallies);
     return rx_min(MOST, rx_max(FEWEST, affordable));
 }
@@ -77,8 +77,7 @@ rx_estimate rx_percentile_interval(double *replicates, size_t count, double conf
         return rx_point_estimate(NAN);
     size_t rank = (size_t)((double)(defined + 1) * (1 - confidence) / 2 + 1e-9);
     size_t beyond = rx_max(rank, 1) - 1;
-    rx_estimate interval;
-    interval.value = gsl_stats_select(replicates, 1, defined, defined / 2);
+    rx_estimate interval = rx_point_estimate(NAN);
     interval.low = gsl_stats_select(replicates, 1, defined, beyond);
     interval.high = gsl_stats_select(replicates, 1, defined, defined - 1 - beyond);
     return interval;

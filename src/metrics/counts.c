@@ -15,7 +15,7 @@ typedef struct {
     size_t group_count;
 } cell_source;
 
-static size_t cell_of(const cell_source *source, size_t row) {
+static inline size_t cell_of(const cell_source *source, size_t row) {
     size_t other = 0;
     if (source->rival)
         other = source->rival->predicted[rx_scores_at(source->rival, 0, row)];

@@ -44,7 +44,7 @@ rx_bootstrap rx_bootstrap_new(rx_arena *arena, rx_tally source, uint64_t key);
 void rx_bootstrap_draw(rx_bootstrap *bootstrap);
 /* How many resamples to take of `tallies` tallies of this size. */
 size_t rx_bootstrap_size(size_t cells, size_t classes, size_t tallies);
-/* Of the replicates that are not NaN, with their median as the value. Reorders them. */
+/* The limits alone, from the replicates that are not NaN. Reorders them. */
 rx_estimate rx_percentile_interval(double *replicates, size_t count, double confidence);
 
 #endif

@@ -102,7 +102,9 @@ static void add_intervals(rx_arena *arena, const counting *job, size_t repeat, r
             rx_estimate found = rx_percentile_interval(replicates[i], draws, reach);
             /* Small classes bias their ratios in every resample, and a mean over many of them keeps
              * that bias while its spread shrinks. */
-            double bias = is_mean_over_classes(sheet, i) ? found.value - estimate->value : 0;
+            double bias = is_mean_over_classes(sheet, i)
+                              ? rx_summarise(replicates[i], draws).mean - estimate->value
+                              : 0;
             if (!isnan(found.low))
                 *estimate = (rx_estimate){estimate->value, fmin(found.low - bias, estimate->value),
                                           fmax(found.high - bias, estimate->value)};

@@ -67,15 +67,19 @@ static void rank_contest(void *context, size_t index, size_t worker) {
     rx_arena_free(arena);
 }
 
-/* Average precision is a mean of shares over the positives, and gets Wilson's interval for the
- * number of rows that would vary as much. Where nothing varies, that is the positives' number. */
-static rx_estimate precision_interval(double value, rx_spread spread, double positives,
+/* Average precision is a mean of shares over the positives. Less its bias, it gets Wilson's
+ * interval for the number of rows that would vary as much; where nothing varies, for the
+ * positives'. */
+static rx_estimate precision_interval(double value, const rx_fold_mean *mean, double positives,
                                       double confidence) {
-    double trials = spread.variance > 0 ? value * (1 - value) / spread.variance : positives;
+    rx_spread spread = rx_fold_mean_spread(mean);
     if (isnan(spread.variance))
         return rx_point_estimate(value);
-    return rx_wilson(value, trials > 0 ? trials : positives,
-                     rx_critical_value(confidence, spread.df));
+    double trials = value * (1 - value) / spread.variance;
+    rx_estimate found = rx_wilson(fmax(0, value - mean->bias / mean->folds),
+                                  trials > 0 && spread.variance > 1e-20 ? trials : positives,
+                                  rx_critical_value(confidence, spread.df));
+    return (rx_estimate){value, found.low, fmax(found.high, value)};
 }
 
 /* The held-out rows of a slot's class, or of all classes, in one repeat. */
@@ -92,11 +96,8 @@ static double positives_of(const rx_sheet *sheet, size_t slot) {
 static rx_fold_mean gather(const contest *contests, size_t count, rx_statistic statistic,
                            size_t slot, bool by_group) {
     rx_fold_mean mean = {0};
-    for (const contest *own = contests; own < contests + count; own++) {
-        rx_rank_value found = own->of_slot[slot][statistic];
-        rx_fold_mean_add(&mean, found.value, by_group ? found.group_squares : found.row_squares,
-                         by_group ? own->groups : 0);
-    }
+    for (const contest *own = contests; own < contests + count; own++)
+        rx_fold_mean_add(&mean, own->of_slot[slot][statistic], by_group ? own->groups : 0);
     return mean;
 }
 
@@ -113,13 +114,11 @@ static void estimate_repeat(const rx_sheet *sheet, const contest *contests, size
         else if (of_classes.weight > 0) /* the same, unless some folds lack a class */
             value = rx_mean_value(of_classes);
         rx_estimate estimate = rx_point_estimate(value);
-        if (sheet->with_intervals && statistic != RX_KS) {
-            rx_spread spread = rx_fold_mean_spread(&mean);
-            estimate =
-                statistic == RX_AVERAGE_PRECISION
-                    ? precision_interval(value, spread, positives_of(sheet, slot), confidence)
-                    : rx_within(rx_symmetric_interval(value, spread, confidence), 0, 1);
-        }
+        if (sheet->with_intervals && statistic == RX_AVERAGE_PRECISION)
+            estimate = precision_interval(value, &mean, positives_of(sheet, slot), confidence);
+        else if (sheet->with_intervals && statistic != RX_KS)
+            estimate = rx_within(
+                rx_symmetric_interval(value, rx_fold_mean_spread(&mean), confidence), 0, 1);
         rx_repeat_estimates(sheet, metric, slot)[contests->repeat] = estimate;
     }
 }

@@ -51,7 +51,7 @@ typedef struct {
     size_t first_fold, fold_count;
     rx_truth truth;
     rx_fold_groups groups;
-    double *values;
+    rx_rank_value *values;
     const double **influences; /* of rows, or else of groups */
 } ranked_folds;
 
@@ -71,7 +71,7 @@ static void rank_rival(void *context, size_t rival, size_t worker) {
                             .influence = true};
     rx_ranking ranking = rx_rank(&task);
     const double *influence = ranking.influence[statistic];
-    job->values[rival] = ranking.overall[statistic].value;
+    job->values[rival] = ranking.overall[statistic];
     job->influences[rival] = job->groups.count
                                  ? rx_group_sums(job->arena, job->groups, &job->truth, influence)
                                  : rx_copy(job->arena, influence, job->truth.rows, sizeof(double));
@@ -84,16 +84,19 @@ static void add_ranked_folds(const rx_pairing *pairing, size_t first, size_t cou
     rx_answers answers = rx_some_folds(&pairing->rivals->answers, first, count);
     ranked_folds job = {pairing, arena, first, count, .truth = rx_pooled_truth(arena, &answers)};
     job.groups = rx_fold_groups_of(arena, &job.truth);
-    job.values = RX_NEW(arena, double, pairing->rival_count);
+    job.values = RX_NEW(arena, rx_rank_value, pairing->rival_count);
     job.influences = RX_NEW(arena, const double *, pairing->rival_count);
     rx_parallel_for(pairing->rival_count, rank_rival, &job);
     size_t groups = job.groups.count;
     columns table = {pairing, job.influences, groups ? NULL : job.truth.weights};
     rx_moments *moments = moments_of_differences(arena, table, groups ? groups : job.truth.rows);
-    for (size_t i = 0; i < pairing->pair_count; i++)
+    for (size_t i = 0; i < pairing->pair_count; i++) {
+        rx_rank_value a = job.values[pairing->pairs[i].a], b = job.values[pairing->pairs[i].b];
+        double squares = moments[i].squares;
         rx_fold_mean_add(&means[i],
-                         job.values[pairing->pairs[i].a] - job.values[pairing->pairs[i].b],
-                         moments[i].squares, groups);
+                         (rx_rank_value){a.value - b.value, a.bias - b.bias, squares, squares},
+                         groups);
+    }
     rx_arena_free(arena);
 }
 
@@ -110,8 +113,14 @@ void rx_test_ranking(const rx_pairing *pairing) {
     size_t together = rivals->evaluation->ranking_pooled ? folds : 1;
     for (size_t first = 0; first < folds; first += together)
         add_ranked_folds(pairing, first, together, means);
-    for (size_t i = 0; i < pairing->pair_count; i++)
-        rx_conclude_by_spread(&pairing->pairs[i], rx_fold_mean_spread(&means[i]), confidence);
+    for (size_t i = 0; i < pairing->pair_count; i++) {
+        /* Bias is no lead: without it, noise does not beat a constant model. */
+        rx_comparison *pair = &pairing->pairs[i];
+        double difference = pair->difference;
+        pair->difference -= means[i].bias / means[i].folds;
+        rx_conclude_by_spread(pair, rx_fold_mean_spread(&means[i]), confidence);
+        pair->difference = difference;
+    }
 }
 
 typedef struct {

@@ -4,13 +4,34 @@
 
 typedef struct {
     double auc, average_precision, ks;
+    /* What positives add to their own precision. The precision of the other rows above a positive
+     * is unbiased, so this is the bias of the step sum. */
+    double own_credit;
     /* Over positives: how a positive, or a negative, above them would change their precision. */
     double gain, loss;
 } ranking_sums;
 
+/* The next tie, or all the negatives up to the next tie that has a positive: no metric tells those
+ * apart, and where positives are rare they are nearly all rows. */
+static inline bool next_step(const rx_order *order, rx_tie *tie) {
+    const rx_ranked_row *rows = order->rows;
+    size_t first = tie->end, end = first;
+    while (end < order->count && !rows[end].positive)
+        end++;
+    while (end > first && end < order->count && rows[end - 1].key == rows[end].key)
+        end--;
+    if (end == first)
+        return rx_next_tie(order, tie);
+    double negatives = order->weights ? 0 : (double)(end - first);
+    for (size_t at = first; order->weights && at < end; at++)
+        negatives += order->weights[rows[at].row];
+    *tie = (rx_tie){first, end, 0, negatives, tie->tp, tie->fp + negatives};
+    return true;
+}
+
 static ranking_sums sum_ranking(const rx_order *order) {
     ranking_sums sums = {0};
-    for (rx_tie tie = {0}; rx_next_tie(order, &tie);) {
+    for (rx_tie tie = {0}; next_step(order, &tie);) {
         double gap = fabs(tie.tp * order->negatives - tie.fp * order->positives);
         sums.ks = gap > sums.ks ? gap : sums.ks;
         sums.auc += tie.negatives * (tie.tp - tie.positives / 2);
@@ -19,6 +40,7 @@ static ranking_sums sum_ranking(const rx_order *order) {
             sums.average_precision += share * tie.tp;
             sums.gain += share * tie.fp / flagged;
             sums.loss += share * tie.tp / flagged;
+            sums.own_credit += flagged > 1 ? share * tie.fp / (flagged - 1) : 0;
         }
     }
     sums.auc = rx_divide(sums.auc, order->positives * order->negatives);
@@ -39,8 +61,8 @@ static placement_scale delong_scale(double auc, double rows) {
 }
 
 /* Sets each row's influence where `by_row` is not NULL, and returns the sum of the squares. */
-static double spread_over_tie(const rx_order *order, const rx_tie *tie, double positive,
-                              double negative, double *by_row) {
+static inline double spread_over_tie(const rx_order *order, const rx_tie *tie, double positive,
+                                     double negative, double *by_row) {
     if (by_row)
         for (size_t at = tie->first; at < tie->end; at++)
             by_row[order->rows[at].row] = order->rows[at].positive ? positive : negative;
@@ -50,7 +72,7 @@ static double spread_over_tie(const rx_order *order, const rx_tie *tie, double p
 static double auc_influence(const rx_order *order, placement_scale positive,
                             placement_scale negative, double *by_row) {
     double squares = 0, per_positive = 1 / order->positives, per_negative = 1 / order->negatives;
-    for (rx_tie tie = {0}; rx_next_tie(order, &tie);) {
+    for (rx_tie tie = {0}; next_step(order, &tie);) {
         double below = 1 - (tie.fp - tie.negatives / 2) * per_negative;
         double above = (tie.tp - tie.positives / 2) * per_positive;
         squares += spread_over_tie(order, &tie, (below - positive.centre) * positive.scale,
@@ -62,7 +84,7 @@ static double auc_influence(const rx_order *order, placement_scale positive,
 /* The derivative of the step sum by a row's weight. */
 static double precision_influence(const rx_order *order, ranking_sums sums, double *by_row) {
     double squares = 0, scale = delong_scale(0, order->positives).scale;
-    for (rx_tie tie = {0}; rx_next_tie(order, &tie);) {
+    for (rx_tie tie = {0}; next_step(order, &tie);) {
         double positive = 0, negative = -sums.loss * scale;
         if (tie.positives > 0) {
             double flagged = tie.tp + tie.fp, share = tie.positives / flagged;
@@ -172,6 +194,7 @@ static void rank_class(ranker *self, const rx_order *order, rx_rank_value *value
     ranking_sums sums = sum_ranking(order);
     values[RX_ROC_AUC].value = sums.auc;
     values[RX_AVERAGE_PRECISION].value = sums.average_precision;
+    values[RX_AVERAGE_PRECISION].bias = sums.own_credit / order->positives;
     values[RX_KS].value = sums.ks;
     if (self->balanced)
         values[RX_ROC_AUC_OVO].value = one_against_each(self, order);
@@ -192,9 +215,12 @@ static void average_classes(ranker *self, rx_statistic statistic) {
     const rx_ranking_task *task = self->task;
     rx_rank_value *overall = &self->found.overall[statistic];
     rx_mean mean = {0};
-    for (size_t run = 0; run < task->outcome->classes; run++)
+    double bias = 0;
+    for (size_t run = 0; run < task->outcome->classes; run++) {
         rx_mean_add(&mean, self->found.of_run[run][statistic].value, 1);
-    *overall = (rx_rank_value){rx_mean_value(mean), NAN, NAN};
+        bias += self->found.of_run[run][statistic].bias;
+    }
+    *overall = (rx_rank_value){rx_mean_value(mean), rx_divide(bias, mean.weight), NAN, NAN};
     double *influence = self->found.influence[statistic];
     if (!influence || mean.weight == 0)
         return;
@@ -218,7 +244,7 @@ static ranker ranker_new(const rx_ranking_task *task) {
         if (keeps_rows && wants(task, each) && each != RX_KS)
             self.found.influence[each] = RX_NEW(task->arena, double, truth->rows);
         for (size_t run = 0; run < runs; run++)
-            self.found.of_run[run][each] = (rx_rank_value){NAN, NAN, NAN};
+            self.found.of_run[run][each] = (rx_rank_value){NAN, 0, NAN, NAN};
     }
     if (runs == 1)
         return self;
@@ -282,15 +308,16 @@ rx_scores rx_pooled_ranking_scores(rx_arena *arena, const rx_answers *answers,
     return all;
 }
 
-void rx_fold_mean_add(rx_fold_mean *mean, double value, double squares, size_t groups) {
-    if (isnan(value))
+void rx_fold_mean_add(rx_fold_mean *mean, rx_rank_value fold, size_t groups) {
+    if (isnan(fold.value))
         return;
     mean->folds++;
-    mean->sum += value;
-    mean->squares += squares;
+    mean->sum += fold.value;
+    mean->bias += fold.bias;
+    mean->squares += groups ? fold.group_squares : fold.row_squares;
     mean->groups += (double)groups;
     if (groups)
-        rx_moments_add(&mean->between, 1, &value, &(double){1 / (double)groups});
+        rx_moments_add(&mean->between, 1, &fold.value, &(double){1 / (double)groups});
 }
 
 rx_spread rx_fold_mean_spread(const rx_fold_mean *mean) {

@@ -11,6 +11,7 @@ enum { RX_RANK_STATISTICS = RX_ROC_AUC_OVO + 1 };
  * centred and scaled so that the squares sum to his variance. */
 typedef struct {
     double value;
+    double bias;          /* how far few rows raise it above its value on endless ones */
     double row_squares;   /* the sum of the rows' squared influences */
     double group_squares; /* the same of whole groups; without groups, of rows */
 } rx_rank_value;
@@ -57,11 +58,12 @@ rx_scores rx_pooled_ranking_scores(rx_arena *arena, const rx_answers *answers,
 
 /* Gathers folds' values into their mean and its spread. Start from {0}. */
 typedef struct {
-    double folds, sum, squares, groups;
+    double folds, sum, bias, squares, groups;
     rx_moments between; /* the folds' values, each weighing 1 / its groups */
 } rx_fold_mean;
 
-void rx_fold_mean_add(rx_fold_mean *mean, double value, double squares, size_t groups);
+/* Takes `group_squares`, or `row_squares` if there are no groups. */
+void rx_fold_mean_add(rx_fold_mean *mean, rx_rank_value fold, size_t groups);
 rx_spread rx_fold_mean_spread(const rx_fold_mean *mean);
 
 #endif

@@ -109,7 +109,7 @@ static line descend(rx_arena *scratch, problem fit, line at, derivatives here, d
             break;
         double share = fmin(1, allowed / size);
         line next = {at.intercept + share * step.intercept, at.slope + share * step.slope};
-        if (size < 3e-5) /* and the step after it would be about its square */
+        if (size < 3e-4) /* and the step after it would be about its square */
             return next;
         derivatives there = derivatives_at(scratch, fit, next);
         if (there.loss <= here.loss * (1 + 1e-13)) {

@@ -1,0 +1,99 @@
+/* The threshold rules against trying every cut. */
+#include "metrics/threshold.h"
+#include "support.h"
+
+static const rx_outcome outcome = {.classes = 2, .positive = 1};
+
+static rx_counts counts_above(const rx_truth *truth, const double *scores, double cut) {
+    double cells[2][2] = {{0}};
+    for (size_t row = 0; row < truth->rows; row++)
+        cells[truth->labels[row]][scores[row] > cut] += truth->weights[row];
+    return (rx_counts){cells[1][1], cells[0][1], cells[1][0], cells[0][0]};
+}
+
+static double worth(rx_threshold_rule rule, rx_counts c) {
+    double recall = c.tp / (c.tp + c.fn), precision = c.tp / (c.tp + c.fp);
+    switch (rule.kind) {
+    case RX_THRESHOLD_F1:
+        return 2 * c.tp / (2 * c.tp + c.fp + c.fn);
+    case RX_THRESHOLD_YOUDEN:
+        return recall - c.fp / (c.fp + c.tn);
+    case RX_THRESHOLD_MCC:
+        return (c.tp * c.tn - c.fp * c.fn) /
+               sqrt((c.tp + c.fp) * (c.tp + c.fn) * (c.tn + c.fp) * (c.tn + c.fn));
+    case RX_THRESHOLD_RECALL:
+        return fmin(recall, rule.value);
+    case RX_THRESHOLD_PRECISION:
+        return precision >= rule.value ? 1 + recall : precision;
+    default:
+        return -rule.cost_fp * c.fp - rule.cost_fn * c.fn;
+    }
+}
+
+/* Scores are whole numbers from 0 to 9, so the cuts between them are all that there are. */
+static bool agrees_with_search(rx_arena *arena, gsl_rng *random, rx_threshold_rule rule) {
+    enum { ROWS = 14 };
+    rx_label labels[ROWS];
+    double values[ROWS], weights[ROWS];
+    for (size_t row = 0; row < ROWS; row++) {
+        labels[row] = (rx_label)(row < 2 ? row : gsl_rng_uniform_int(random, 2));
+        values[row] = (double)(gsl_rng_uniform_int(random, 8) + 2UL * labels[row]);
+        weights[row] = (double)(1 + gsl_rng_uniform_int(random, 2));
+    }
+    rx_truth truth = {ROWS, labels, .weights = weights};
+    double best = -INFINITY;
+    rx_counts wanted = {0};
+    for (int cut = 9; cut >= -1; cut--) {
+        rx_counts counts = counts_above(&truth, values, cut);
+        if (worth(rule, counts) > best + 1e-9) {
+            best = worth(rule, counts);
+            wanted = counts;
+        }
+    }
+    rx_cut cut =
+        rx_choose_threshold(arena, rule, &outcome, &truth, &(rx_scores){ROWS, 1, .raw = values});
+    rx_counts got = counts_above(&truth, values, cut.threshold);
+    return got.tp == wanted.tp && got.fp == wanted.fp &&
+           cut.unreachable == (rule.kind == RX_THRESHOLD_PRECISION && best < 1);
+}
+
+static rx_cut cut_of(rx_arena *arena, rx_threshold_rule rule, const double *values, bool raw) {
+    static const rx_label labels[] = {1, 0, 1, 0};
+    rx_scores scores = {4, 1, .raw = values, .probability = raw ? NULL : values};
+    return rx_choose_threshold(arena, rule, &outcome, &(rx_truth){4, .labels = labels}, &scores);
+}
+
+void run_tests(rx_arena *arena) {
+    static const rx_threshold_rule rules[] = {{.kind = RX_THRESHOLD_F1},
+                                              {.kind = RX_THRESHOLD_YOUDEN},
+                                              {.kind = RX_THRESHOLD_MCC},
+                                              {RX_THRESHOLD_RECALL, .value = 0.8},
+                                              {RX_THRESHOLD_PRECISION, .value = 0.75},
+                                              {RX_THRESHOLD_COST, .cost_fp = 0.1, .cost_fn = 0.3}};
+    gsl_rng *random = rx_random_new(arena, 1);
+    for (size_t i = 0; i < RX_COUNT(rules); i++) {
+        bool agrees = true;
+        for (int trial = 0; trial < 500; trial++)
+            agrees &= agrees_with_search(arena, random, rules[i]);
+        ok(agrees, "rule %zu takes the highest of the best cuts", i + 1);
+    }
+
+    const double rising[] = {0.1, 0.2, 0.4, 0.8};
+    rx_threshold_rule all = {RX_THRESHOLD_RECALL, .value = 1},
+                      half = {RX_THRESHOLD_RECALL, .value = 0.5};
+    rx_threshold_rule none = {RX_THRESHOLD_COST, .cost_fp = 9, .cost_fn = 1};
+    is_near(cut_of(arena, half, rising, false).threshold, 0.3, 1e-15, "a cut is a midpoint");
+    is_near(cut_of(arena, all, rising, false).threshold, 0, 0, "the low end of probabilities");
+    is_near(cut_of(arena, none, rising, false).threshold, 1, 0, "and their high end");
+    ok(cut_of(arena, all, (double[]){0, 0.2, 0.4, 0.8}, false).threshold < 0,
+       "a probability of 0 can be flagged");
+    rx_cut nearest =
+        cut_of(arena, (rx_threshold_rule){RX_THRESHOLD_PRECISION, .value = 0.9}, rising, false);
+    ok(nearest.unreachable && nearest.reached == 0.5,
+       "a target out of reach says how near it came");
+    double cut = cut_of(arena, half, (double[]){INFINITY, 3, -INFINITY, 1}, true).threshold;
+    ok(isfinite(cut) && cut >= 3, "a cut beside an infinite score is finite");
+    double below = nextafter(1, 0);
+    is_near(cut_of(arena, half, (double[]){1, below, 0, 0}, true).threshold, below, 0,
+            "neighbouring doubles are still told apart");
+}
