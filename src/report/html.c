@@ -5,53 +5,6 @@
 
 enum { LONGEST_TEXT = 4000 };
 
-static const char style[] =
-    ":root{color-scheme:only light}\n"
-    "body{margin:0 auto;padding:2rem 1.25rem 3rem;max-width:64rem;background:#fff;color:#1d2329;"
-    "font:1rem/1.5 system-ui,sans-serif;overflow-wrap:break-word;"
-    "-webkit-text-size-adjust:100%;text-size-adjust:100%}\n"
-    "h1{font-size:1.9rem;line-height:1.2;margin:0 0 .6rem}\n"
-    "h2{font-size:1.3rem;margin:2.6rem 0 .5rem;padding-top:1rem;border-top:1px solid #d9dee3}\n"
-    "h3{font-size:1.05rem;margin:1.6rem 0 .3rem}\n"
-    "p,li{max-width:46rem}p{margin:.5rem 0}ul{margin:.4rem 0;padding-left:1.3rem}"
-    "li{margin:.3rem 0}a{color:#0b5c99}\n"
-    ".note,small,figcaption span,footer{color:#56616b}.note{font-size:.92rem}\n"
-    "#verdict{margin:1.4rem 0;padding:.7rem 1.2rem;background:#f2f6fa;"
-    "border-left:4px solid #0b5c99}\n"
-    ".headline{font-size:1.2rem;font-weight:600;line-height:1.35}\n"
-    ".finding{margin:1rem 0;padding-left:1rem;border-left:3px solid #d99a1b}\n"
-    ".finding h3{margin:0}.finding h3 small{font-weight:400;white-space:nowrap}\n"
-    ".scroll{overflow-x:auto;margin:.8rem 0}\n"
-    "table{border-collapse:collapse;font-size:.93rem;font-variant-numeric:tabular-nums}\n"
-    ".caption{margin:1rem 0 -.5rem;font-weight:600;font-size:.93rem}\n"
-    "th,td{padding:.4rem .65rem;text-align:left;vertical-align:top;background:#fff;"
-    "border-bottom:1px solid #e6eaee}\n"
-    "thead th{vertical-align:bottom;border-bottom:2px solid #8b96a0;font-weight:600}\n"
-    "tbody th{font-weight:500;min-width:6.5rem;max-width:18rem;overflow-wrap:anywhere}\n"
-    "tr>:first-child{position:sticky;left:0;padding-left:0}\n"
-    ".key{overflow-wrap:anywhere;min-width:5rem}.sentence{min-width:16rem}\n"
-    "td:not(.n){max-width:34rem}.n{text-align:right}td.n{white-space:nowrap}\n"
-    "td small,th small{display:block;font-size:.78rem;font-weight:400}\n"
-    ".rank{background:#f2f6fa}.best th,.best .rank{font-weight:700}\n"
-    ".dot{display:inline-block;width:.7em;height:.7em;margin-right:.45em;border-radius:50%;"
-    "-webkit-print-color-adjust:exact;print-color-adjust:exact}\n"
-    ".figures{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(26rem,100%),1fr));"
-    "gap:1.8rem 2rem;margin:1rem 0}\n"
-    "figure{margin:0}img{display:block;width:100%;height:auto}\n"
-    "figcaption{font-size:.92rem;margin-top:.3rem}\n"
-    ".files{columns:22rem;font-size:.92rem;list-style:none;padding:0}\n"
-    ".files li{break-inside:avoid;margin:0 0 .3rem}\n"
-    "footer{margin-top:2.5rem;font-size:.85rem}\n"
-    "@media(max-width:40rem){body{padding:1.2rem .9rem}h1{font-size:1.5rem}"
-    "#verdict{padding:.4rem .8rem}.headline{font-size:1.08rem}th,td{padding:.35rem .45rem}"
-    "tbody th{max-width:9rem}}\n"
-    "@media print{html{font-size:10pt}body{padding:0;max-width:none}"
-    "a{color:inherit;text-decoration:none}.screen{display:none}"
-    ".scroll{overflow:visible}table{font-size:.85rem}th,td{padding:.25rem .4rem}"
-    "tr>:first-child{position:static}"
-    ".figures{grid-template-columns:1fr 1fr;gap:1rem}"
-    "h2,h3,.caption,h2+p{break-after:avoid}figure,tr,.finding{break-inside:avoid}}\n";
-
 static void put_escaped(rx_text *out, const char *text) {
     static const char special[] = "&<>\"'";
     static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
@@ -106,7 +59,7 @@ rx_text rx_html_open(rx_arena *arena, const char *title) {
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
             "<title>%s</title>\n<style>\n",
             title);
-    rx_text_put(&out, style);
+    rx_text_put(&out, rx_html_style);
     rx_html(&out, "</style>\n</head>\n<body>\n<main>\n<h1>%s</h1>\n", title);
     return out;
 }

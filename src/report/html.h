@@ -11,6 +11,8 @@ void rx_html(rx_text *out, const char *markup, ...) RX_PRINTF(2, 3);
 /* A relative path as a URL. */
 const char *rx_html_url(rx_arena *arena, const char *path);
 
+extern const char rx_html_style[];
+
 /* From the doctype to the title as a heading. */
 rx_text rx_html_open(rx_arena *arena, const char *title);
 const char *rx_html_close(rx_text *out);

@@ -15,11 +15,7 @@ static void put_opening(rx_text *out, const rx_results *results) {
     for (size_t i = 0; i < verdict->sentence_count; i++)
         rx_html(out, "<p>%s</p>\n", verdict->sentences[i]);
     rx_html(out, "</section>\n");
-    if (results->findings.count > 0)
-        rx_html(out,
-                "<p class=\"note\">Before you rely on this, read the "
-                "<a href=\"#findings\">%s</a> below.</p>\n",
-                results->findings.count == 1 ? "finding" : "findings");
+    rx_page_findings_link(out, &results->findings);
 }
 
 static const char *contents_of(rx_arena *arena, const rx_column *column) {
@@ -43,8 +39,10 @@ static void put_columns(rx_text *out, const rx_dataset *dataset) {
     rx_arena *arena = out->arena;
     /* Where not all fit, a column with a role of its own or with gaps tells the most. */
     double *interest = RX_NEW(arena, double, dataset->column_count);
+    bool gaps = false;
     for (size_t i = 0; i < dataset->column_count; i++) {
         const rx_column *column = &dataset->columns[i];
+        gaps |= column->gaps > 0;
         interest[i] = strcmp(column->name, dataset->outcome.name) == 0 ? 4
                       : column->is_feature                             ? 1 + (column->gaps > 0)
                       : column->kind != RX_COLUMN_UNREAD               ? 3
@@ -53,7 +51,7 @@ static void put_columns(rx_text *out, const rx_dataset *dataset) {
     const bool *shown = rx_page_heaviest(arena, interest, dataset->column_count, MOST_COLUMNS);
     rx_html_table(out, NULL);
     rx_html_word_headings(out, "Column|Role|Holds");
-    rx_html_number_headings(out, "Gaps");
+    rx_html_number_headings(out, gaps ? "Gaps" : "");
     rx_html_body(out);
     for (size_t i = 0; i < dataset->column_count; i++) {
         const rx_column *column = &dataset->columns[i];
@@ -64,7 +62,9 @@ static void put_columns(rx_text *out, const rx_dataset *dataset) {
             rx_html(out, "<small>%s</small>", column->reason);
         rx_html(out, "</td>");
         rx_html_word(out, contents_of(arena, column));
-        rx_html_number(out, column->gaps ? rx_format_count(arena, (double)column->gaps) : "", "");
+        if (gaps)
+            rx_html_number(out, column->gaps ? rx_format_count(arena, (double)column->gaps) : "",
+                           "");
         rx_html(out, "</tr>\n");
     }
     rx_html_table_end(out);

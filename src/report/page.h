@@ -25,6 +25,7 @@ void rx_page_fits(rx_text *out, const rx_results *results);
 
 /* page_parts.c; `results` is NULL in a sweep. */
 void rx_page_findings(rx_text *out, const rx_findings *findings);
+void rx_page_findings_link(rx_text *out, const rx_findings *findings);
 void rx_page_figures(rx_text *out, const rx_figures *figures, const rx_results *results);
 void rx_page_files(rx_text *out, const char *folder);
 /* Points to `file` if fewer than all are shown. */
@@ -33,7 +34,7 @@ void rx_page_rest(rx_text *out, size_t count, size_t shown, const char *what, co
 /* Of many models, only the best and the first few get figures and coefficients on the page. */
 bool rx_page_features(const rx_results *results, size_t model);
 
-/* Flags the `most` items of the highest weight; ties go to the earlier. */
+/* Flags the `most` (at least one) items of the highest weight; ties go to the earlier. */
 bool *rx_page_heaviest(rx_arena *arena, const double *weights, size_t count, size_t most);
 
 #endif

@@ -95,16 +95,19 @@ static const char *diagnostic_label(const char *test) {
 
 static void put_diagnostics(rx_text *out, const rx_inference *inference) {
     rx_arena *arena = out->arena;
+    size_t shown = 0;
     for (size_t i = 0; i < inference->diagnostic_count; i++) {
         const rx_diagnostic *test = &inference->diagnostics[i];
+        if (isnan(test->statistic))
+            continue;
         bool count = test->statistic >= 0 && test->statistic == round(test->statistic);
-        rx_text_put(out, i == 0 ? "<p class=\"note\">Diagnostics: " : "; ");
+        rx_text_put(out, shown++ == 0 ? "<p class=\"note\">Diagnostics: " : "; ");
         rx_html(out, "%s %s", diagnostic_label(test->test),
                 (count ? rx_word_rows : rx_word_number)(arena, test->statistic));
         if (!isnan(test->p_value))
             rx_html(out, " (p %s)", rx_word_p(arena, test->p_value));
     }
-    if (inference->diagnostic_count > 0)
+    if (shown > 0)
         rx_html(out, ".</p>\n");
 }
 
@@ -147,7 +150,7 @@ void rx_page_coefficients(rx_text *out, const rx_results *results) {
         rx_html(out, "<h3>%s</h3>\n", model->spec->name);
         const rx_model_result *twin = twin_of(results, m);
         if (twin) {
-            rx_html(out, "<p>The same coefficients as %s.</p>\n", twin->spec->name);
+            rx_html(out, "<p>The same coefficients as '%s'.</p>\n", twin->spec->name);
             continue;
         }
         put_coefficients(out, &model->inference);

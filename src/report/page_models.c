@@ -6,15 +6,15 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_CLASSES = 20, MOST_MODELS_FOR_ALL_PAIRS = 6 };
+enum { MOST_CLASSES = 20, MOST_MODELS_FOR_ALL_PAIRS = 4 };
 
 static void open_model_row(rx_text *out, const rx_results *results, size_t model) {
     rx_text_put(out, model == results->verdict.best ? "<tr class=\"best\">" : "<tr>");
-    rx_html(out, "<th><span class=\"dot\" style=\"background:%s\"></span>%s",
+    rx_html(out, "<th><span class=\"dot\" style=\"background:%s\"></span><div>%s",
             rx_model_colour(model, results->model_count), results->models[model].spec->name);
     if (results->models[model].in_sample)
         rx_html(out, "<small>scored on its training rows</small>");
-    rx_html(out, "</th>");
+    rx_html(out, "</div></th>");
 }
 
 /* A sentence that explains a column of the table. */
@@ -101,7 +101,7 @@ static void put_two_class_costs(rx_text *out, const rx_results *results) {
     rx_operating_point first = operating_point(&results->models[0]);
     rx_html(out,
             "<h2 id=\"costs\">What each choice costs</h2>\n"
-            "<p>Of the rows scored, %s are positive (%s) and %s are negative (%s).%s</p>\n",
+            "<p>Of the rows scored, %s are positive ('%s') and %s are negative ('%s').%s</p>\n",
             rx_word_rows(out->arena, first.tp + first.fn), outcome->labels[outcome->positive],
             rx_word_rows(out->arena, first.fp + first.tn), outcome->labels[1 - outcome->positive],
             results->folds[results->fold_count - 1].repeat > 0
@@ -137,7 +137,7 @@ static void put_class_costs(rx_text *out, const rx_results *results, const rx_mo
             most = fmax(most, rows);
         }
     }
-    rx_html(out, "<h2 id=\"costs\">Class by class</h2>\n<p>How the model %s fares on %s%s.</p>\n",
+    rx_html(out, "<h2 id=\"costs\">Class by class</h2>\n<p>How '%s' fares on %s%s.</p>\n",
             model->spec->name,
             classes > MOST_CLASSES ? "the classes that it misses most" : "each class",
             model->in_sample ? ", in its training rows" : "");
@@ -181,7 +181,7 @@ static const char *thresholds_of(rx_arena *arena, const rx_model_result *model, 
         low = fmin(low, model->trainings[f].threshold);
         high = fmax(high, model->trainings[f].threshold);
     }
-    return low == high ? rx_word_number(arena, low) : rx_word_range(arena, NULL, low, high);
+    return low == high ? rx_format(arena, "%g", low) : rx_word_range(arena, NULL, low, high);
 }
 
 void rx_page_thresholds(rx_text *out, const rx_results *results) {
@@ -228,20 +228,27 @@ static const char *test_name(const char *test) {
     return test;
 }
 
-static void put_pair(rx_text *out, const rx_results *results, const rx_comparison *pair) {
+/* The model that is ahead comes first, so that all differences have one sign. */
+static void put_pair(rx_text *out, const rx_results *results, rx_comparison pair) {
     rx_arena *arena = out->arena;
-    const char *a = results->models[pair->a].spec->name, *b = results->models[pair->b].spec->name;
-    rx_html(out, "<tr><th>%s <span class=\"note\">minus</span> %s</th>", a, b);
-    rx_html_number(out, rx_word_metric(arena, pair->metric, pair->difference),
-                   rx_word_range(arena, pair->metric, pair->low, pair->high));
-    rx_html_number(out, rx_word_p(arena, pair->p_adjusted), "");
-    if (isnan(pair->p_adjusted))
-        rx_html_word(out, "not tested");
-    else if (pair->p_adjusted < 1 - results->experiment->report.confidence)
-        rx_html(out, "<td>%s is better</td>",
-                rx_metric_better(pair->metric, pair->difference, 0) ? a : b);
-    else
-        rx_html_word(out, "could be noise");
+    if (rx_metric_better(pair.metric, 0, pair.difference))
+        pair = (rx_comparison){.a = pair.b,
+                               .b = pair.a,
+                               .metric = pair.metric,
+                               .difference = -pair.difference,
+                               .low = -pair.high,
+                               .high = -pair.low,
+                               .p_adjusted = pair.p_adjusted};
+    rx_html(out, "<tr><th>%s <span class=\"note\">minus</span> %s</th>",
+            results->models[pair.a].spec->name, results->models[pair.b].spec->name);
+    rx_html_number(out, rx_word_metric(arena, pair.metric, pair.difference),
+                   rx_word_range(arena, pair.metric, pair.low, pair.high));
+    rx_html_number(out, rx_word_p(arena, pair.p_adjusted), "");
+    bool real = pair.p_adjusted < 1 - results->experiment->report.confidence;
+    rx_html_word(out, pair.difference == 0     ? "level"
+                      : isnan(pair.p_adjusted) ? "not tested"
+                      : real                   ? "more than noise"
+                                               : "could be noise");
     rx_html(out, "</tr>\n");
 }
 
@@ -263,7 +270,7 @@ static void put_pairs(rx_text *out, const rx_results *results, const rx_metric *
             rx_html_body(out);
             opened = true;
         }
-        put_pair(out, results, pair);
+        put_pair(out, results, *pair);
     }
     if (opened)
         rx_html_table_end(out);
@@ -273,7 +280,8 @@ void rx_page_pairs(rx_text *out, const rx_results *results) {
     if (results->comparisons.count == 0)
         return;
     rx_html(out, "<h2 id=\"pairs\">Are the differences real?</h2>\n"
-                 "<p>Two models are tested on the same rows, which is sharper than seeing whether "
+                 "<p>In each pair the model that is ahead comes first. The two are tested on the "
+                 "same rows, which is sharper than seeing whether "
                  "their intervals overlap. The p-values are adjusted for the number of pairs by "
                  "Holm's method; the intervals are not.</p>\n");
     const rx_metric *rank_by = results->experiment->report.rank_by;

@@ -5,6 +5,7 @@
 #include "report/page.h"
 #include "report/record.h"
 #include "report/tree.h"
+#include "report/wording.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <string.h>
@@ -17,10 +18,16 @@ bool rx_page_features(const rx_results *results, size_t model) {
 
 bool *rx_page_heaviest(rx_arena *arena, const double *weights, size_t count, size_t most) {
     bool *flags = RX_NEW(arena, bool, count);
-    size_t chosen = rx_min(count, most), *indices = RX_NEW(arena, size_t, chosen);
-    gsl_sort_largest_index(indices, chosen, weights, 1, count);
+    size_t chosen = rx_min(count, most), ties = 0;
+    double *largest = RX_NEW(arena, double, chosen);
+    gsl_sort_largest(largest, chosen, weights, 1, count);
     for (size_t i = 0; i < chosen; i++)
-        flags[indices[i]] = true;
+        ties += largest[i] == largest[chosen - 1];
+    for (size_t i = 0; i < count; i++) {
+        bool tied = ties > 0 && weights[i] == largest[chosen - 1];
+        flags[i] = tied || weights[i] > largest[chosen - 1];
+        ties -= tied;
+    }
     return flags;
 }
 
@@ -57,34 +64,62 @@ static const char *const finding_titles[RX_FINDING_CODES] = {
     [RX_FINDING_FIGURES_NOT_RENDERED] = "Figures were not drawn",
 };
 
-static void put_finding(rx_text *out, const rx_finding *finding) {
+/* A message reads "what was seen; what to do next". NULL if it has no second part. */
+static const char *advice_of(const rx_finding *finding) {
+    const char *advice = NULL;
+    for (const char *at = finding->message; (at = strstr(at, "; "));)
+        advice = at += strlen("; ");
+    return advice;
+}
+
+/* Advice that the next finding repeats is left to that one. */
+static void put_finding(rx_text *out, const rx_finding *finding, const rx_finding *next) {
+    rx_arena *arena = out->arena;
+    const char *advice = advice_of(finding), *next_advice = next ? advice_of(next) : NULL;
+    const char *seen = finding->message;
+    if (advice)
+        seen = rx_strndup(arena, seen, (size_t)(advice - seen) - strlen("; "));
     rx_html(out, "<p>");
-    const char *subjects[] = {finding->model, finding->column};
-    for (size_t i = 0; i < RX_COUNT(subjects); i++)
-        if (subjects[i][0])
-            rx_html(out, "<b>%s:</b> ", subjects[i]);
-    rx_html(out, "%s</p>\n", finding->message);
+    if (finding->model[0])
+        rx_html(out, "<b>%s:</b> ", finding->model);
+    if (finding->column[0] && !strstr(seen, finding->column))
+        rx_html(out, "<b>%s:</b> ", finding->column);
+    bool opens = strcmp(out->chars + out->length - strlen("<p>"), "<p>") == 0;
+    rx_html(out, "%s.", opens ? rx_word_capital(arena, seen) : seen);
+    if (advice && !(next_advice && strcmp(advice, next_advice) == 0))
+        rx_html(out, "<span class=\"advice\">%s.</span>", rx_word_capital(arena, advice));
+    rx_html(out, "</p>\n");
+}
+
+static void put_findings_of(rx_text *out, const rx_findings *findings, rx_finding_code code) {
+    const rx_finding *shown[MOST_FINDINGS_OF_A_KIND + 1] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].code == code && count++ < MOST_FINDINGS_OF_A_KIND)
+            shown[count - 1] = &findings->items[i];
+    if (count == 0)
+        return;
+    rx_html(out, "<div class=\"finding\">\n<h3>%s <small>%s</small></h3>\n",
+            finding_titles[code] ? finding_titles[code] : "", rx_finding_name(code));
+    for (size_t i = 0; shown[i]; i++)
+        put_finding(out, shown[i], shown[i + 1]);
+    rx_page_rest(out, count, MOST_FINDINGS_OF_A_KIND, "such findings", "findings.csv");
+    rx_html(out, "</div>\n");
 }
 
 void rx_page_findings(rx_text *out, const rx_findings *findings) {
-    if (findings->count == 0)
-        return;
-    rx_html(out, "<h2 id=\"findings\">Findings, and what to do next</h2>\n");
-    for (rx_finding_code code = 0; code < RX_FINDING_CODES; code++) {
-        size_t count = 0;
-        for (size_t i = 0; i < findings->count; i++) {
-            if (findings->items[i].code != code)
-                continue;
-            if (count == 0)
-                rx_html(out, "<div class=\"finding\">\n<h3>%s <small>%s</small></h3>\n",
-                        finding_titles[code] ? finding_titles[code] : "", rx_finding_name(code));
-            if (count++ < MOST_FINDINGS_OF_A_KIND)
-                put_finding(out, &findings->items[i]);
-        }
-        rx_page_rest(out, count, MOST_FINDINGS_OF_A_KIND, "such findings", "findings.csv");
-        if (count > 0)
-            rx_html(out, "</div>\n");
-    }
+    if (findings->count > 0)
+        rx_html(out, "<h2 id=\"findings\">Findings, and what to do next</h2>\n");
+    for (rx_finding_code code = 0; code < RX_FINDING_CODES; code++)
+        put_findings_of(out, findings, code);
+}
+
+void rx_page_findings_link(rx_text *out, const rx_findings *findings) {
+    if (findings->count > 0)
+        rx_html(out,
+                "<p class=\"note\">Before you rely on this, read the "
+                "<a href=\"#findings\">%s</a> below.</p>\n",
+                findings->count == 1 ? "finding" : "findings");
 }
 
 /* The figure's best file for a browser. */
@@ -102,7 +137,7 @@ static void put_figure(rx_text *out, const rx_figure *figure) {
     } formats[] = {{RX_FIGURE_SVG, "svg", "SVG"},
                    {RX_FIGURE_PNG, "png", "PNG"},
                    {RX_FIGURE_PDF, "pdf", "PDF"}};
-    rx_html(out, "<figure>");
+    rx_text_put(out, figure->model == RX_NONE ? "<figure>" : "<figure class=\"half\">");
     if (figure->rendered & (RX_FIGURE_SVG | RX_FIGURE_PNG))
         rx_html(out, "<img src=\"figures/%s.%s\" alt=\"%s\">", figure->name, best_ending(figure),
                 figure->title);

@@ -100,22 +100,24 @@ const char *rx_word_sweep_task(rx_arena *arena, const rx_sweep_results *sweep) {
     return rx_format(arena, "Predicting %s. Positive class: %s.", first->target, first->positive);
 }
 
+const char *rx_word_sweep_values(rx_arena *arena, const rx_sweep_results *sweep, size_t run) {
+    rx_text values = rx_text_new(arena);
+    for (size_t k = 0; k < sweep->experiment->sweep_key_count; k++)
+        rx_text_printf(&values, "%s%s = %s", k ? ", " : "", sweep->experiment->sweep_keys[k],
+                       sweep->runs[run].values[k]);
+    return values.chars;
+}
+
 typedef struct {
     size_t run, model;
     double value;
 } sweep_cell;
 
 static const char *place_of(rx_arena *arena, const rx_sweep_results *sweep, sweep_cell cell) {
-    const rx_sweep_run *run = &sweep->runs[cell.run];
-    rx_text place = rx_text_new(arena);
-    rx_text_printf(&place, "%s for %s in run %zu (",
-                   rx_word_metric(arena, sweep->runs[0].rank_by, cell.value),
-                   run->models[cell.model], cell.run + 1);
-    for (size_t k = 0; k < sweep->experiment->sweep_key_count; k++)
-        rx_text_printf(&place, "%s%s = %s", k ? ", " : "", sweep->experiment->sweep_keys[k],
-                       run->values[k]);
-    rx_text_put(&place, ")");
-    return place.chars;
+    return rx_format(arena, "%s for '%s' in run %zu (%s)",
+                     rx_word_metric(arena, sweep->runs[0].rank_by, cell.value),
+                     sweep->runs[cell.run].models[cell.model], cell.run + 1,
+                     rx_word_sweep_values(arena, sweep, cell.run));
 }
 
 const char *rx_word_sweep(rx_arena *arena, const rx_sweep_results *sweep) {
@@ -139,8 +141,9 @@ const char *rx_word_sweep(rx_arena *arena, const rx_sweep_results *sweep) {
         return rx_format(arena, "%s is %s wherever it is defined.",
                          rx_word_capital(arena, metric->label),
                          rx_word_metric(arena, metric, best.value));
-    return rx_format(arena, "%s runs from %s to %s.", rx_word_capital(arena, metric->label),
-                     place_of(arena, sweep, best), place_of(arena, sweep, worst));
+    return rx_format(arena, "%s is best at %s, and worst at %s.",
+                     rx_word_capital(arena, metric->label), place_of(arena, sweep, best),
+                     place_of(arena, sweep, worst));
 }
 
 static bool any_model_has(const rx_results *results, const rx_metric *metric) {
@@ -153,9 +156,9 @@ static bool any_model_has(const rx_results *results, const rx_metric *metric) {
 
 size_t rx_shown_metrics(const rx_results *results,
                         const rx_metric *metrics[RX_MOST_SHOWN_METRICS]) {
-    static const char *const usual[] = {
-        "f1",       "accuracy", "precision", "recall", "roc_auc", "average_precision",
-        "log_loss", "rmse",     "mae",       "r2"};
+    static const char *const usual[] = {"f1",      "accuracy", "precision",         "recall",
+                                        "roc_auc", "log_loss", "average_precision", "rmse",
+                                        "mae",     "r2"};
     size_t count = 0;
     metrics[count++] = results->experiment->report.rank_by;
     for (size_t i = 0; i < RX_COUNT(usual) && count < RX_MOST_SHOWN_METRICS; i++) {

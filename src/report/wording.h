@@ -24,6 +24,8 @@ const char *rx_word_capital(rx_arena *arena, const char *text);
 /* A sentence or two on what is predicted, with the positive class and its share. */
 const char *rx_word_task(rx_arena *arena, const rx_results *results);
 const char *rx_word_sweep_task(rx_arena *arena, const rx_sweep_results *sweep);
+/* "seed = 2, validation.folds = 10" */
+const char *rx_word_sweep_values(rx_arena *arena, const rx_sweep_results *sweep, size_t run);
 /* How far the ranking metric moves over the sweep, and where it is best. */
 const char *rx_word_sweep(rx_arena *arena, const rx_sweep_results *sweep);
 
