@@ -119,6 +119,18 @@ static bool take_magnitude(const char **at, char decimal, double *value) {
     return rx_parse_number(digits, (size_t)(out - digits), decimal, value);
 }
 
+/* East Asian keyboards type ASCII's full-width forms, U+FF01 to U+FF5E. */
+static void copy_narrow(const char *text, size_t length, char *out) {
+    for (const char *end = text + length; text < end;) {
+        uint32_t code;
+        bool is_wide = *text == '\xef' && rx_utf8_decode(text, (size_t)(end - text), &code) &&
+                       code >= 0xff01 && code <= 0xff5e;
+        *out++ = (char)(is_wide ? (char)(code - 0xff01 + '!') : *text);
+        text += is_wide ? 3 : 1;
+    }
+    *out = '\0';
+}
+
 bool rx_read_amount(const char *text, char decimal, rx_amount *amount) {
     size_t length = strlen(text);
     *amount = (rx_amount){0};
@@ -126,7 +138,9 @@ bool rx_read_amount(const char *text, char decimal, rx_amount *amount) {
         return true;
     if (length >= LONGEST_AMOUNT)
         return false;
-    const char *at = text;
+    char narrow[LONGEST_AMOUNT];
+    copy_narrow(text, length, narrow);
+    const char *at = narrow;
     int sign = take_sign(&at);
     if ((amount->unit = take_unit(&at)))
         take_space(&at);
@@ -142,6 +156,8 @@ bool rx_read_amount(const char *text, char decimal, rx_amount *amount) {
         take_space(&at);
         amount->unit = take_unit(&at);
     }
+    if (!sign && !strcmp(at, "-")) /* as ledgers write it */
+        sign = take_sign(&at);
     if (sign < 0)
         amount->value = -amount->value;
     return !strcmp(at, bracketed ? ")" : "");

@@ -1,8 +1,5 @@
-#include "base/number.h"
 #include "base/parallel.h"
 #include "data/loader.h"
-
-#include <string.h>
 
 /* What a job saw in a column, for the findings, which one thread adds in order. */
 typedef struct {
@@ -48,26 +45,6 @@ static void build_column(void *context, size_t index, size_t worker) {
         rx_release(cells->block);
         cells->block = NULL;
     }
-}
-
-void rx_report_sentinel(rx_loader *loader, const char *name, rx_profile profile) {
-    char value[RX_NUMBER_SIZE];
-    if (!profile.sentinel_count)
-        return;
-    rx_format_number(profile.sentinel, value);
-    rx_findings_add(
-        loader->findings, RX_FINDING_SENTINEL_SUSPECTED, NULL, name,
-        "column \"%s\" has the value %s in %s rows, far from all its others; if it marks "
-        "a gap, list it under `missing_values`",
-        name, value, rx_format_count(loader->scratch, (double)profile.sentinel_count));
-}
-
-void rx_report_similar(rx_loader *loader, const char *name, const rx_levels *levels) {
-    if (levels->similar[0])
-        rx_findings_add(loader->findings, RX_FINDING_SIMILAR_LABELS, NULL, name,
-                        "column \"%s\" has both \"%s\" and \"%s\", which count as two levels; set "
-                        "`ignore_case: true` to make them one, or `false` to keep them apart",
-                        name, levels->similar[0], levels->similar[1]);
 }
 
 static void report_column(rx_loader *loader, size_t index, const inspection *seen) {

@@ -1,4 +1,3 @@
-#include "base/number.h"
 #include "data/loader.h"
 
 #include <math.h>
@@ -35,37 +34,6 @@ static rx_status require_in_second_sheet(const rx_loader *loader, bool features_
                                  "under `ignore`",
                                  table->columns[i].field.name, table->sheets[0].input.name);
     return RX_OK;
-}
-
-/* Numbers that count up, such as years, are names. */
-static void check_header(rx_loader *loader) {
-    const rx_table *table = &loader->table;
-    if (!table->sheet_count || table->sheets[0].dialect.format != RX_FORMAT_CSV ||
-        table->options->header == RX_NO)
-        return;
-    size_t numbers = 0, named = 0;
-    double value, previous = NAN;
-    bool counts_up = true;
-    for (const rx_cells *cells = table->columns; cells < table->columns + table->column_count;
-         cells++) {
-        const char *name = cells->field.name;
-        named += !cells->field.unnamed;
-        if (cells->field.unnamed ||
-            !rx_parse_number(name, strlen(name), rx_table_decimal(table), &value))
-            continue;
-        counts_up &= !numbers++ || value == previous + 1;
-        previous = value;
-    }
-    const rx_cells *target = &table->columns[loader->target];
-    bool is_own_label = target->store == RX_STORE_WORDS && target->words &&
-                        rx_dictionary_find(target->words, target->field.name,
-                                           strlen(target->field.name)) != RX_NONE;
-    if (is_own_label || (2 * numbers >= named && !counts_up))
-        rx_findings_add(loader->findings, RX_FINDING_HEADER_LOOKS_LIKE_DATA, NULL, NULL,
-                        "the row taken for the header looks like data, as %s; if the file has no "
-                        "header, set `header: false`",
-                        is_own_label ? "the target's name is also among its labels"
-                                     : "half or more of its cells are numbers");
 }
 
 static rx_status drop_rows_without_target(rx_loader *loader, bool *dropped, rx_error *error) {
@@ -207,7 +175,7 @@ rx_status rx_dataset_load(rx_arena *arena, const rx_data_options *options, rx_fi
                         .dataset = *dataset};
     RX_TRY(rx_read_source(&loader, error));
     RX_TRY(require_in_second_sheet(&loader, false, error));
-    check_header(&loader);
+    rx_check_header(&loader);
     bool *dropped = RX_NEW(loader.scratch, bool, loader.table.rows);
     RX_TRY(drop_rows_without_target(&loader, dropped, error));
     RX_TRY(rx_decide_kinds(&loader, error));

@@ -207,6 +207,19 @@ static void fit_to_first_row(rx_arena *arena, rx_head head) {
     rx_arena_free(scratch);
 }
 
+static size_t count_full_rows(rx_scanner scanner, const char *end, size_t cells) {
+    size_t count = 0;
+    for (; rx_scan_to_row(&scanner) && scanner.at < end; rx_skip_line(&scanner)) {
+        size_t filled = 0;
+        rx_scanner row = scanner;
+        rx_cell cell;
+        while (rx_scan_cell(&row, &cell) == RX_SCAN_MORE)
+            filled += cell.length > 0;
+        count += cells > 1 && filled + (cell.length > 0) == cells;
+    }
+    return count;
+}
+
 static rx_status read_header(rx_arena *arena, rx_head *head, rx_names names, rx_error *error) {
     rx_sheet *sheet = head->sheet;
     search self = {.scratch = rx_arena_new(arena)};
@@ -220,8 +233,9 @@ static rx_status read_header(rx_arena *arena, rx_head *head, rx_names names, rx_
     if (best.names_held < rx_dictionary_count(self.wanted))
         return refuse_header(&self, head, names, best, error);
     rx_arena_free(self.scratch);
-    head->scanner.at = best.start;
     head->scanner.dialect.separator = best.separator;
+    sheet->full_rows_above = count_full_rows(head->scanner, best.start, best.cells);
+    head->scanner.at = best.start;
     RX_TRY(scan_fields(arena, head, &sheet->fields, &sheet->field_count, error));
     if (head->scanner.at - best.start > RX_MAX_ROW_BYTES)
         return RX_INVALID_AT(error, rx_head_place(head, best.start), RX_ROW_TOO_LONG);

@@ -92,7 +92,8 @@ rx_status rx_dataset_column(const rx_dataset *dataset, rx_name name, const rx_co
 
 rx_status rx_refuse_repeated_name(const rx_sheet *sheet, const rx_field *field, rx_error *error) {
     return RX_INVALID_AT(error, rx_sheet_place(sheet, field->offset),
-                         "a second column is named \"%s\"; rename one, or `ignore` both",
+                         "a second column is named \"%s\"; rename one or `ignore` both, or set "
+                         "`header: false` if this row is data",
                          field->name);
 }
 

@@ -9,21 +9,23 @@ typedef struct {
     rx_left_out left_out; /* unless the experiment names it */
     const char *reason;
     rx_fault fault;
+    rx_tally tally; /* of text */
 } verdict;
 
 static verdict judge_text(rx_arena *arena, const rx_cells *cells, rx_tally tally) {
-    if (cells->field.type == RX_DECLARED_DATE || rx_is_nearly_all(tally.dates, tally.filled))
-        return (verdict){RX_COLUMN_LEVELS, RX_LEFT_OUT_DATE, "dates or times", {0}};
-    if (tally.distinct > FEW_LEVELS && 2 * tally.distinct > tally.filled) {
+    verdict result = {
+        .kind = RX_COLUMN_LEVELS, .reason = "categorical, as its cells are text", .tally = tally};
+    if (cells->field.type == RX_DECLARED_DATE || rx_is_nearly_all(tally.dates, tally.filled)) {
+        result.left_out = RX_LEFT_OUT_DATE;
+        result.reason = "dates or times";
+    } else if (tally.distinct > FEW_LEVELS && 2 * tally.distinct > tally.filled) {
         bool is_prose = tally.spaces >= SPACES_IN_A_SENTENCE * tally.filled;
-        return (verdict){RX_COLUMN_LEVELS,
-                         is_prose ? RX_LEFT_OUT_FREE_TEXT : RX_LEFT_OUT_IDENTIFIER,
-                         rx_format(arena, "text with %s distinct values in %s cells",
-                                   rx_format_count(arena, (double)tally.distinct),
-                                   rx_format_count(arena, (double)tally.filled)),
-                         {0}};
+        result.left_out = is_prose ? RX_LEFT_OUT_FREE_TEXT : RX_LEFT_OUT_IDENTIFIER;
+        result.reason = rx_format(arena, "text with %s distinct values in %s cells",
+                                  rx_format_count(arena, (double)tally.distinct),
+                                  rx_format_count(arena, (double)tally.filled));
     }
-    return (verdict){.kind = RX_COLUMN_LEVELS, .reason = "categorical, as its cells are text"};
+    return result;
 }
 
 static bool is_empty(const rx_table *table, const rx_cells *cells) {
@@ -56,14 +58,14 @@ static verdict judge_cells(const rx_table *table, rx_cells *cells) {
 
 static verdict judge_feature(const rx_table *table, rx_cells *cells, unsigned roles) {
     if (is_empty(table, cells) && !(roles & RX_IS_NAMED_BY_MODEL))
-        return (verdict){RX_COLUMN_UNREAD, RX_LEFT_OUT_CONSTANT, "empty", {0}};
+        return (verdict){.left_out = RX_LEFT_OUT_CONSTANT, .reason = "empty"};
     if (roles & RX_IS_TEXT)
         return (verdict){.kind = RX_COLUMN_TEXT, .reason = "free text, named by `text`"};
     if (roles & RX_IS_CATEGORICAL)
         return (verdict){.kind = RX_COLUMN_LEVELS, .reason = "named by `categorical`"};
     bool is_named = roles & (RX_IS_LISTED | RX_IS_NAMED_BY_MODEL);
     if (cells->field.unnamed && !is_named)
-        return (verdict){RX_COLUMN_UNREAD, RX_LEFT_OUT_UNNAMED, "it has no name", {0}};
+        return (verdict){.left_out = RX_LEFT_OUT_UNNAMED, .reason = "it has no name"};
     verdict result = judge_cells(table, cells);
     if (roles & RX_IS_LISTED)
         result.left_out = RX_NOT_LEFT_OUT;
@@ -136,6 +138,7 @@ rx_status rx_decide_kinds(rx_loader *loader, rx_error *error) {
         rx_column *column = &loader->dataset->columns[i];
         verdict result = self.verdicts[i];
         column->kind = result.kind;
+        rx_report_unknown_mark(loader, column->name, result.tally);
         if (result.reason && !(loader->roles[i] & RX_HAS_OTHER_ROLE))
             column->reason = result.reason;
         if (result.left_out && column->is_feature) {

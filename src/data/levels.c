@@ -18,9 +18,9 @@ typedef struct {
 /* Whole numbers beyond 2^53 differ even where their doubles are equal, so they count as text. */
 static double label_value(const char *word, char decimal) {
     double value;
-    return rx_parse_number(word, strlen(word), decimal, &value) && fabs(value) < 0x1p53
-               ? value + 0.0
-               : NAN;
+    bool is_number = rx_parse_number(word, strlen(word), decimal, &value) ||
+                     (rx_parse_number(word, strlen(word), '.', &value) && rx_decimal_shown(word));
+    return is_number && fabs(value) < 0x1p53 ? value + 0.0 : NAN;
 }
 
 typedef struct {

@@ -2,23 +2,25 @@
 #include "data/reader.h"
 
 #include "base/number.h"
+#include "data/digits.h"
 
 #include <string.h>
 
-enum { SAMPLE_ROWS = 20, INDEX_DIGITS = 10 };
+enum { SAMPLE_ROWS = 20 };
 
-/* Reads the digits at `at` and returns their end, or NULL if they are none or too many. */
+/* Reads the index at `at` and returns its end, or NULL. */
 static inline const char *scan_index(const char *at, size_t *index) {
-    const char *start = at;
-    for (*index = 0; rx_is_digit(*at); at++)
-        *index = *index * 10 + (size_t)(*at - '0');
-    return at > start && at - start <= INDEX_DIGITS && *index < INT32_MAX ? at : NULL;
+    uint64_t number = 0;
+    size_t digits = rx_scan_digits(at, &number);
+    *index = (size_t)number;
+    return digits && number < INT32_MAX ? at + digits : NULL;
 }
 
 size_t rx_index_named(const char *name) {
-    size_t index;
-    const char *end = name ? scan_index(name, &index) : NULL;
-    return end && !*end ? index : RX_NONE;
+    char padded[32] = {0};
+    size_t index, length = name ? strnlen(name, 16) : 0;
+    memcpy(padded, name ? name : "", length);
+    return scan_index(padded, &index) == padded + length && length < 16 ? index : RX_NONE;
 }
 
 static bool is_query(rx_cell cell) {

@@ -56,6 +56,13 @@ size_t rx_loader_column(const rx_loader *loader, rx_name name);
 /* source.c: fills the table from the files or the generator. */
 rx_status rx_read_source(rx_loader *loader, rx_error *error);
 
+/* doubts.c: findings about what was read as the rules say, but may not be what the user means. */
+void rx_check_header(rx_loader *loader);
+void rx_report_sentinel(rx_loader *loader, const char *name, rx_profile profile);
+void rx_report_similar(rx_loader *loader, const char *name, const rx_levels *levels);
+/* For a categorical column that would be numbers but for a few marks. */
+void rx_report_unknown_mark(rx_loader *loader, const char *name, rx_tally tally);
+
 /* kinds.c: decides each column's kind by the first file, and makes numbers of those that are. */
 rx_status rx_decide_kinds(rx_loader *loader, rx_error *error);
 void rx_leave_out(rx_loader *loader, size_t column, rx_left_out why, const char *reason);
@@ -66,7 +73,5 @@ rx_status rx_build_outcome(rx_loader *loader, rx_error *error);
 rx_status rx_rank_times(rx_loader *loader, rx_error *error);
 /* columns.c: hands the cells over to the dataset's columns, with the findings about them. */
 rx_status rx_build_columns(rx_loader *loader, rx_error *error);
-void rx_report_sentinel(rx_loader *loader, const char *name, rx_profile profile);
-void rx_report_similar(rx_loader *loader, const char *name, const rx_levels *levels);
 
 #endif

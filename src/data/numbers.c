@@ -20,6 +20,8 @@ rx_tally rx_tally_words(const rx_table *table, const rx_cells *cells) {
             tally.numbers += uses[i];
             continue;
         }
+        if (!tally.distinct_words++)
+            tally.first_word = word;
         tally.dates += rx_looks_like_date(word) ? uses[i] : 0;
         for (const char *space = word; (space = strchr(space, ' ')); space++)
             tally.spaces += uses[i];
@@ -135,7 +137,8 @@ static size_t count_sentinel(const rx_cells *cells, size_t first, size_t end, do
     enum { LEAST_REPEATS = 3, LEAST_DISTINCT = 5 };
     double distance = fabs(value - nearest);
     bool is_sole_negative = value <= -9 && nearest >= 0 && value == floor(value);
-    if (!is_sole_negative && !(2 * distance > fabs(farthest - nearest)))
+    bool is_nines = fabs(value) >= 9 && log10(fabs(value) + 1) == round(log10(fabs(value) + 1));
+    if (!is_sole_negative && !((is_nines ? 2 : 1) * distance > fabs(farthest - nearest)))
         return 0;
     double sum = 0, squares = 0, distinct[LEAST_DISTINCT];
     size_t repeats = 0, others = 0, distinct_count = 0;

@@ -4,12 +4,15 @@
 
 #include "data/table.h"
 
-/* Counts of cells among the first file's rows, but `distinct`, which counts words. */
+/* Of the first file's rows. */
 typedef struct {
-    size_t filled, numbers, dates, distinct, spaces;
+    size_t filled, numbers, dates;   /* cells */
+    size_t spaces;                   /* in all cells that are no numbers */
+    size_t distinct, distinct_words; /* values, and those that are no numbers */
+    const char *first_word;
 } rx_tally;
 
-/* For a column that has words. Dates and spaces are counted only where it is not numeric. */
+/* For a column that has words. */
 rx_tally rx_tally_words(const rx_table *table, const rx_cells *cells);
 
 static inline bool rx_is_nearly_all(size_t part, size_t whole) {

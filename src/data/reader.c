@@ -1,6 +1,7 @@
 #include "data/reader.h"
 
 #include "base/number.h"
+#include "data/digits.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -18,18 +19,6 @@ bool rx_reader_fail(rx_reader *reader, const char *at, const char *format, ...) 
     return false;
 }
 
-/* Reads the plain spelling of 0 to 255 and returns its end, else NULL. Has no branch on the count
- * of digits, which nothing predicts. */
-static inline const char *scan_byte(const char *at, uint8_t *byte) {
-    unsigned first = (unsigned char)(at[0] - '0'), second = (unsigned char)(at[1] - '0');
-    unsigned third = (unsigned char)(at[2] - '0');
-    unsigned two = second < 10, three = two & (third < 10);
-    unsigned value = first + two * (9 * first + second);
-    value += three * (9 * value + third);
-    *byte = (uint8_t)value;
-    return (first > 9) | (value > 255) | (two & (first == 0)) ? NULL : at + 1 + two + three;
-}
-
 static bool read_number(const rx_table *table, const rx_cells *cells, rx_cell cell, double *value) {
     if (rx_parse_number(cell.chars, cell.length, rx_table_decimal(table), value))
         return isfinite(*value);
@@ -43,7 +32,7 @@ static bool read_byte(rx_cell cell, uint8_t *byte) {
     if (cell.length > 3)
         return false;
     memcpy(digits, cell.chars, cell.length);
-    return scan_byte(digits, byte) == digits + cell.length;
+    return rx_scan_byte(digits, byte) == digits + cell.length;
 }
 
 static void ask_for_store(rx_reader *reader, size_t column, rx_store store) {
@@ -152,7 +141,7 @@ static size_t read_plain_cells(rx_reader *reader, size_t field) {
         if (slots[field].store == RX_STORE_NUMBERS)
             end = rx_scan_decimal(at, decimal, (double *)slots[field].array + row);
         else if (slots[field].store == RX_STORE_BYTES)
-            end = scan_byte(at, (uint8_t *)slots[field].array + row);
+            end = rx_scan_byte(at, (uint8_t *)slots[field].array + row);
         if (!end || !(field < last ? *end == separator : rx_is_line_end(*end)))
             break;
         at = end + (field < last);

@@ -58,28 +58,4 @@ static inline bool rx_is_digit(char c) {
     return (unsigned char)(c - '0') < 10;
 }
 
-/* Reads -?digits[.digits] of up to 15 digits and returns its end, else NULL. Such a numerator and
- * its power of ten are both exact, so the one division rounds correctly (Clinger, 1990). */
-static inline const char *rx_scan_decimal(const char *at, char mark, double *value) {
-    static const double powers[2][16] = {
-        {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15},
-        {-1e0, -1e1, -1e2, -1e3, -1e4, -1e5, -1e6, -1e7, -1e8, -1e9, -1e10, -1e11, -1e12, -1e13,
-         -1e14, -1e15}};
-    bool negative = *at == '-';
-    const char *first = at += negative;
-    uint64_t numerator = 0;
-    for (; rx_is_digit(*at); at++)
-        numerator = numerator * 10 + (uint64_t)(*at - '0');
-    size_t whole = (size_t)(at - first), decimals = 0;
-    if (*at == mark) {
-        for (first = ++at; rx_is_digit(*at); at++)
-            numerator = numerator * 10 + (uint64_t)(*at - '0');
-        decimals = (size_t)(at - first);
-    }
-    if (whole + decimals - 1 >= 15)
-        return NULL;
-    *value = (double)(int64_t)numerator / powers[negative][decimals];
-    return at;
-}
-
 #endif

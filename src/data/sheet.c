@@ -75,6 +75,11 @@ rx_status rx_sheet_bad_byte(const rx_sheet *sheet, size_t offset, rx_error *erro
     const char *encoding = sheet->options->encoding.text, *packing = packing_of(sheet->text.chars);
     if (packing)
         return RX_INVALID_AT(error, rx_sheet_place(sheet, offset), "the file is %s", packing);
+    char *byte = NULL;
+    if (rx_sheet_read(sheet->text.arena, sheet, offset, 1, &byte) && !*byte)
+        return RX_INVALID_AT(error, rx_sheet_place(sheet, offset),
+                             "a NUL byte stands here, which is no text; remove it, or set "
+                             "`encoding` if the file was saved as utf-16 or the like");
     return RX_INVALID_AT(error, rx_sheet_place(sheet, offset),
                          "this is not valid %s text; set `encoding` to the one that the file was "
                          "saved in, such as cp1252, cp949 or utf-16",
@@ -181,6 +186,8 @@ rx_status rx_sheet_open(rx_arena *arena, rx_name path, const rx_read_options *op
         head.scanner.dialect.separator = ' ';
         *RX_PUSH(arena, sheet->fields, sheet->field_count) = (rx_field){.name = "label"};
     }
+    while (head.scanner.at < head.scanner.end && rx_is_line_end(*head.scanner.at))
+        head.scanner.at++;
     sheet->dialect = head.scanner.dialect;
     sheet->start = (size_t)(head.scanner.at - head.text);
     rx_arena_free(scratch);
