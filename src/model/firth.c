@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "features/vector.h"
+#include "minimize/descent.h"
 #include "model/coefficients.h"
 #include "model/fitting.h"
 
@@ -15,7 +16,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { BLOCK = 256, MAX_ITERATIONS = 1000, MAX_HALVINGS = 30, MAX_LIMIT_STEPS = 60 };
+enum { BLOCK = 256, MAX_ITERATIONS = 1000, SECANTS = 15, EARLY_STEPS = 3, MAX_LIMIT_STEPS = 60 };
 
 typedef struct {
     const rx_problem *problem;
@@ -89,44 +90,78 @@ static rx_triangle evaluate(rx_arena *arena, const search *firth, point *at) {
     return factor;
 }
 
-/* Newton's step in the enlarged data, to be subtracted. Returns twice the gain that it promises. */
-static double find_step(rx_arena *arena, const search *firth, point *at, double *step) {
-    int width = (int)firth->width;
-    rx_triangle factor = weighted_factor(arena, firth, at->curvature, firth->held);
-    cblas_dcopy(width, at->gradient, 1, step, 1);
-    rx_triangle_whiten(&factor, step);
+/* L-BFGS in coordinates that are whitened by the enlarged data's information. That is nearly the
+ * Hessian where rows are many, and the secants make up for the rest where they are few. */
+typedef struct {
+    rx_arena *parent, *arena;
+    const search *firth;
+    point *at;
+    size_t steps;
+    double *origin, *normal; /* `normal` is the whitened contrast */
+    rx_triangle factor;
+    rx_descent descent;
+} walk;
+
+/* Gives `whitened` the value and gradient of `at`, less what would change the contrast. */
+static void report(const walk *way, rx_point *whitened) {
+    size_t width = way->firth->width;
+    whitened->value = way->at->objective;
+    memcpy(whitened->gradient, way->at->gradient, width * sizeof(double));
+    rx_triangle_whiten(&way->factor, whitened->gradient);
+    if (!way->normal)
+        return;
+    way->at->multiplier = rx_inner_product(width, way->normal, whitened->gradient) /
+                          rx_inner_product(width, way->normal, way->normal);
+    rx_add_multiple(width, -way->at->multiplier, way->normal, whitened->gradient);
+}
+
+static void visit(const walk *way, rx_point *whitened) {
+    size_t width = way->firth->width;
+    memcpy(way->at->beta, whitened->x, width * sizeof(double));
+    rx_triangle_unwhiten(&way->factor, way->at->beta);
+    rx_add_multiple(width, 1, way->origin, way->at->beta);
+    rx_arena *scratch = rx_arena_new(way->arena);
+    evaluate(scratch, way->firth, way->at);
+    rx_arena_free(scratch);
+    report(way, whitened);
+}
+
+static void whiten_anew(walk *way) {
+    const search *firth = way->firth;
+    if (way->arena)
+        rx_arena_free(way->arena);
+    rx_arena *arena = way->arena = rx_arena_new(way->parent);
+    way->origin = rx_copy(arena, way->at->beta, firth->width, sizeof(double));
+    way->factor = weighted_factor(arena, firth, way->at->curvature, firth->held);
     if (firth->contrast) {
-        double *normal = rx_copy(arena, firth->contrast, firth->width, sizeof *normal);
-        rx_triangle_whiten(&factor, normal);
-        at->multiplier =
-            cblas_ddot(width, normal, 1, step, 1) / cblas_ddot(width, normal, 1, normal, 1);
-        cblas_daxpy(width, -at->multiplier, normal, 1, step, 1);
+        way->normal = rx_copy(arena, firth->contrast, firth->width, sizeof(double));
+        rx_triangle_whiten(&way->factor, way->normal);
     }
-    double gain = cblas_ddot(width, step, 1, step, 1);
-    rx_triangle_unwhiten(&factor, step);
-    return gain;
+    size_t storage = rx_descent_storage(firth->width, SECANTS);
+    way->descent = rx_descent_make(firth->width, SECANTS, RX_NEW(arena, double, storage));
+    report(way, &way->descent.here);
 }
 
 typedef enum { MOVED, ARRIVED, STUCK } progress;
 
-static progress advance(rx_arena *parent, const search *firth, point *at) {
-    rx_arena *arena = rx_arena_new(parent);
-    double *step = RX_NEW(arena, double, firth->width);
-    double *start = rx_copy(arena, at->beta, firth->width, sizeof *start);
-    double gain = find_step(arena, firth, at, step), before = at->objective;
-    progress result = gain <= firth->least_gain && isfinite(before) ? ARRIVED : STUCK;
-    for (int halving = 0; result == STUCK && halving <= MAX_HALVINGS; halving++) {
-        double length = halving < MAX_HALVINGS ? ldexp(1, -halving) : 0;
-        for (size_t j = 0; j < firth->width; j++)
-            at->beta[j] = length > 0 ? start[j] - length * step[j] : start[j];
-        rx_arena *scratch = rx_arena_new(arena);
-        evaluate(scratch, firth, at);
-        rx_arena_free(scratch);
-        if (length > 0 && at->objective <= before - 0.1 * length * gain + 1e-11 * fabs(before))
-            result = MOVED;
+static progress advance(walk *way) {
+    rx_descent *descent = &way->descent;
+    if (!isfinite(way->at->objective))
+        return STUCK;
+    if (way->steps++ % SECANTS == 0 || way->steps == EARLY_STEPS + 1)
+        whiten_anew(way);
+    double gain = rx_descent_aim(descent, NULL);
+    if (gain <= way->firth->least_gain)
+        return ARRIVED;
+    rx_trial_result result = rx_descent_begin(descent) ? RX_TRY_AGAIN : RX_STUCK;
+    while (result == RX_TRY_AGAIN) {
+        visit(way, &descent->trial);
+        result = rx_descent_judge(descent);
     }
-    rx_arena_free(arena);
-    return result == STUCK && gain < 1e-10 ? ARRIVED : result;
+    if (result == RX_MOVED)
+        return MOVED;
+    visit(way, &descent->here);
+    return gain < 1e-10 ? ARRIVED : STUCK;
 }
 
 static double largest_gradient(const search *firth, const point *at) {
@@ -149,7 +184,8 @@ rx_status rx_fit_firth(rx_arena *arena, const rx_problem *problem, const rx_loss
     size_t limit =
         problem->options.max_iterations ? problem->options.max_iterations : MAX_ITERATIONS;
     double enough = problem->options.tolerance * rx_total_weight(&problem->sample.truth);
-    fit->solver = "firth_newton";
+    walk way = {.parent = scratch, .firth = &firth, .at = &at};
+    fit->solver = "firth_lbfgs";
     for (;; fit->iterations++) {
         memcpy(fit->beta, at.beta, fit->width * sizeof *at.beta);
         fit->objective = at.objective;
@@ -157,7 +193,7 @@ rx_status rx_fit_firth(rx_arena *arena, const rx_problem *problem, const rx_loss
         if (problem->trace)
             rx_extend_curve(arena, problem, fit, at.loss,
                             rx_held_out_loss(scratch, problem, loss, at.beta), gradient);
-        progress result = gradient <= enough ? ARRIVED : advance(scratch, &firth, &at);
+        progress result = gradient <= enough ? ARRIVED : advance(&way);
         fit->converged = result == ARRIVED;
         if (result != MOVED || fit->iterations == limit)
             break;
@@ -170,9 +206,10 @@ rx_status rx_fit_firth(rx_arena *arena, const rx_problem *problem, const rx_loss
 static double profile(rx_arena *arena, const search *firth, point *at, double least) {
     rx_arena *scratch = rx_arena_new(arena);
     evaluate(scratch, firth, at);
+    walk way = {.parent = scratch, .firth = firth, .at = at};
     progress result = MOVED;
     for (int iteration = 0; result == MOVED && iteration < MAX_ITERATIONS; iteration++)
-        result = advance(scratch, firth, at);
+        result = advance(&way);
     rx_arena_free(scratch);
     return result == ARRIVED ? fmax(0, 2 * (at->objective - least)) : NAN;
 }

@@ -8,6 +8,10 @@
 #include <gsl/gsl_cblas.h>
 #include <math.h>
 
+/* The intercept moves this much as readily as other terms. Every row shares it, so more would have
+ * the rows' steps undo one another. */
+static const double INTERCEPT_EASE = 0.05;
+
 struct rx_hinge_dual {
     const rx_hinge *hinge;
     const rx_compressed *rows;
@@ -24,8 +28,9 @@ static void add_row(rx_hinge_dual *dual, size_t row, double pull) {
     const rx_compressed *rows = dual->rows;
     double factor =
         pull * hinge->signs[row] * rx_row_weight(&hinge->sample->truth, row) / hinge->l2;
-    for (size_t e = rows->starts[row]; e < rows->starts[row + 1]; e++)
+    for (size_t e = rows->starts[row] + 1; e < rows->starts[row + 1]; e++)
         hinge->beta[rows->indices[e]] += factor * rows->values[e];
+    hinge->beta[0] += INTERCEPT_EASE * factor;
     dual->imbalance += factor;
 }
 
@@ -46,7 +51,7 @@ rx_hinge_dual *rx_hinge_dual_new(rx_arena *arena, const rx_hinge *hinge,
     for (size_t i = 0; i < rows->count; i++) {
         const double *values = rows->values + rows->starts[i];
         int count = (int)(rows->starts[i + 1] - rows->starts[i]);
-        dual->curvatures[i] = cblas_ddot(count, values, 1, values, 1) *
+        dual->curvatures[i] = (cblas_ddot(count, values, 1, values, 1) - 1 + INTERCEPT_EASE) *
                               rx_row_weight(&hinge->sample->truth, i) / hinge->l2;
         dual->active[i] = (uint32_t)i;
         if (hinge->pulls[i] > 0)
@@ -54,6 +59,16 @@ rx_hinge_dual *rx_hinge_dual_new(rx_arena *arena, const rx_hinge *hinge,
     }
     hinge->beta[0] = intercept;
     return dual;
+}
+
+/* Rows come in random order, so most of the time goes into waiting for them. */
+static inline __attribute__((always_inline)) void prefetch_row(const rx_compressed *rows,
+                                                               size_t row) {
+    for (size_t e = rows->starts[row]; e < rows->starts[row + 1] && e < rows->starts[row] + 128;
+         e += 8) {
+        __builtin_prefetch(rows->values + e);
+        __builtin_prefetch(rows->indices + e);
+    }
 }
 
 static double excess_margin(const rx_hinge_dual *dual, size_t row) {
@@ -76,6 +91,8 @@ double rx_hinge_dual_step(rx_hinge_dual *dual, double tolerance) {
     rx_shuffle(dual->random, dual->active, dual->active_count);
     for (size_t k = dual->active_count; k-- > 0;) {
         uint32_t row = dual->active[k];
+        if (k > 0)
+            prefetch_row(dual->rows, dual->active[k - 1]);
         double excess = excess_margin(dual, row);
         if (pulls[row] == (excess > 0 ? 0 : 1)) {
             if (fabs(excess) > dual->violation) {
@@ -89,7 +106,7 @@ double rx_hinge_dual_step(rx_hinge_dual *dual, double tolerance) {
         add_row(dual, row, pull - pulls[row]);
         pulls[row] = pull;
     }
-    dual->hinge->beta[0] += dual->imbalance;
+    dual->hinge->beta[0] += INTERCEPT_EASE * dual->imbalance;
     dual->violation = fmax(worst, fabs(dual->imbalance));
     return complete ? dual->violation : fmax(dual->violation, 2 * tolerance);
 }

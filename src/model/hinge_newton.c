@@ -13,8 +13,9 @@
 
 #include <gsl/gsl_cblas.h>
 #include <math.h>
+#include <string.h>
 
-enum { MAX_FACTORED_WIDTH = 800, MAX_CONJUGATE_STEPS = 500 };
+enum { MAX_FACTORED_WIDTH = 800, MAX_FACTORED_ROWS = 2000, MAX_CONJUGATE_STEPS = 500 };
 
 static const double STIFFENING = 4, MAX_STIFFNESS = 1e8;
 
@@ -32,14 +33,29 @@ static double unclamped_pull(const rx_hinge_newton *newton, size_t row, double l
     return newton->hinge->pulls[row] + newton->stiffness * (1 - lead);
 }
 
+/* In two steps, which compile without branches. */
 static double clamp(double pull) {
-    return pull < 0 ? 0 : pull > 1 ? 1 : pull;
+    double raised = pull > 0 ? pull : 0;
+    return raised < 1 ? raised : 1;
 }
 
 static void signed_margins(const rx_hinge_newton *newton, const double *beta, double *leads) {
     rx_design_multiply(newton->hinge->sample->design, beta, 1, leads);
     for (size_t i = 0; i < newton->rows; i++)
         leads[i] *= newton->hinge->signs[i];
+}
+
+/* With many terms a small pull moves a row a long way, and a stiff start would have the steps find
+ * the support vectors one at a time. */
+static double first_stiffness(rx_arena *arena, const rx_hinge *hinge) {
+    const rx_sample *sample = hinge->sample;
+    size_t width = rx_design_width(sample->design);
+    if (4 * width < sample->truth.rows)
+        return 0.5;
+    double *sums = RX_NEW(arena, double, 2 * width), *squares = sums + width;
+    rx_design_moments(sample->design, sample->truth.weights, sums, squares);
+    return fmin(0.5,
+                10 * hinge->l2 * (double)sample->truth.rows / cblas_dasum((int)width, squares, 1));
 }
 
 rx_hinge_newton *rx_hinge_newton_new(rx_arena *arena, const rx_hinge *hinge) {
@@ -49,7 +65,7 @@ rx_hinge_newton *rx_hinge_newton_new(rx_arena *arena, const rx_hinge *hinge) {
                                 .hinge = hinge,
                                 .rows = rows,
                                 .width = width,
-                                .stiffness = 0.5,
+                                .stiffness = first_stiffness(arena, hinge),
                                 .leads = RX_NEW(arena, double, rows),
                                 .changes = RX_NEW(arena, double, rows),
                                 .gradient = RX_NEW(arena, double, width),
@@ -61,6 +77,7 @@ rx_hinge_newton *rx_hinge_newton_new(rx_arena *arena, const rx_hinge *hinge) {
 /* Sets the gradient, and returns the rows that have curvature, with that as their weights. */
 static rx_sample differentiate(rx_arena *arena, const rx_hinge_newton *newton) {
     const rx_hinge *hinge = newton->hinge;
+    const rx_design *design = hinge->sample->design;
     uint32_t *positions = RX_NEW(arena, uint32_t, newton->rows);
     double *curvature = RX_NEW(arena, double, newton->rows), *slopes = newton->changes;
     size_t count = 0;
@@ -68,15 +85,18 @@ static rx_sample differentiate(rx_arena *arena, const rx_hinge_newton *newton) {
         double pull = unclamped_pull(newton, i, newton->leads[i]);
         double weight = rx_row_weight(&hinge->sample->truth, i);
         slopes[i] = -weight * hinge->signs[i] * clamp(pull);
-        if (pull > 0 && pull < 1) {
-            positions[count] = (uint32_t)i;
-            curvature[count++] = weight * newton->stiffness;
-        }
+        curvature[i] = weight * newton->stiffness * ((pull > 0) & (pull < 1));
+        positions[count] = (uint32_t)i;
+        count += curvature[i] > 0;
     }
-    rx_design_transpose_multiply(hinge->sample->design, slopes, 1, newton->gradient);
+    rx_design_transpose_multiply(design, slopes, 1, newton->gradient);
     cblas_daxpy((int)newton->width - 1, hinge->l2, hinge->beta + 1, 1, newton->gradient + 1, 1);
-    return (rx_sample){count ? rx_design_subset(arena, hinge->sample->design, positions, count)
-                             : NULL,
+    /* Copying rows out pays only if they are few. */
+    if (count > newton->rows / 4)
+        return (rx_sample){design, {.rows = newton->rows, .weights = curvature}};
+    for (size_t k = 0; k < count; k++)
+        curvature[k] = curvature[positions[k]];
+    return (rx_sample){count ? rx_design_subset(arena, design, positions, count) : NULL,
                        {.rows = count, .weights = curvature}};
 }
 
@@ -109,22 +129,64 @@ static void weigh_block(void *context, size_t first, size_t count, double *value
     }
 }
 
-/* Conjugate gradients, preconditioned by the diagonal. */
+/* Something like the Hessian that is easy to invert. For a few dense rows Z, each times the root of
+ * its curvature, that is l2 + Z'Z by Woodbury's identity, which is wrong in the intercept alone.
+ * Else it is the diagonal. */
+typedef struct {
+    size_t count, width;
+    double *diagonal, *rows, *work;
+    rx_triangle factor; /* of l2 + Z Z' */
+} likeness;
+
+static likeness liken(rx_arena *arena, const rx_sample *bent, double l2) {
+    size_t count = bent->truth.rows, width = rx_design_width(bent->design);
+    likeness like = {count, width, RX_NEW(arena, double, width),
+                     .work = RX_NEW(arena, double, width)};
+    bool dense = 4 * rx_design_entries(bent->design) > (double)count * (double)width;
+    if (!dense || count > width || count > MAX_FACTORED_ROWS)
+        rx_design_moments(bent->design, bent->truth.weights, like.work, like.diagonal);
+    else
+        like.rows = RX_NEW(arena, double, count *width);
+    for (size_t j = 0; j < width; j++)
+        like.diagonal[j] += l2;
+    if (!like.rows)
+        return like;
+    rx_design_copy_rows(bent->design, 0, count, like.rows);
+    for (size_t i = 0; i < count; i++)
+        cblas_dscal((int)width, sqrt(bent->truth.weights[i]), like.rows + i * width, 1);
+    double *products = RX_NEW(arena, double, count *count);
+    cblas_dsyrk(CblasRowMajor, CblasUpper, CblasNoTrans, (int)count, (int)width, 1, like.rows,
+                (int)width, 0, products, (int)count);
+    for (size_t i = 0; i < count; i++)
+        products[i * count + i] += fmax(l2, 1e-11 * products[i * count + i]);
+    like.factor = rx_triangle_of_gram(arena, products, count, NULL, 0);
+    return like;
+}
+
+static void divide(const likeness *like, const double *vector, double *quotient) {
+    int count = (int)like->count, width = (int)like->width;
+    for (int j = 0; j < width; j++)
+        quotient[j] = vector[j] / like->diagonal[j];
+    if (!like->rows)
+        return;
+    cblas_dgemv(CblasRowMajor, CblasNoTrans, count, width, 1, like->rows, width, quotient, 1, 0,
+                like->work, 1);
+    rx_triangle_solve(&like->factor, like->work);
+    cblas_dgemv(CblasRowMajor, CblasTrans, count, width, -1, like->rows, width, like->work, 1, 1,
+                quotient, 1);
+}
+
+/* Preconditioned conjugate gradients. */
 static void solve_iteratively(rx_arena *arena, const rx_hinge_newton *newton, rx_sample *bent) {
     size_t width = newton->width;
     double l2 = newton->hinge->l2, *step = newton->step;
     double *residual = rx_copy(arena, step, width, sizeof *step);
-    double *diagonal = RX_NEW(arena, double, 3 * width);
-    double *direction = diagonal + width, *product = direction + width;
-    rx_design_moments(bent->design, bent->truth.weights, product, diagonal);
-    for (size_t j = 0; j < width; j++) {
-        diagonal[j] += l2;
-        step[j] = 0;
-    }
+    double *direction = RX_NEW(arena, double, 2 * width), *product = direction + width;
+    likeness like = liken(arena, bent, l2);
+    memset(step, 0, width * sizeof *step);
     double enough = 0, last_size = INFINITY;
     for (int iteration = 0; iteration < MAX_CONJUGATE_STEPS; iteration++) {
-        for (size_t j = 0; j < width; j++)
-            product[j] = residual[j] / diagonal[j];
+        divide(&like, residual, product);
         double size = cblas_ddot((int)width, product, 1, residual, 1), sum = 0;
         if (iteration == 0)
             enough = 1e-4 * size;
@@ -169,7 +231,7 @@ static double slope_along(const void *context, double length, double *curvature)
         double pull = unclamped_pull(newton, i, newton->leads[i] + length * change);
         double weighted = rx_row_weight(&hinge->sample->truth, i) * change, held = clamp(pull);
         slope -= weighted * held;
-        bend += held == pull ? newton->stiffness * weighted * change : 0;
+        bend += (held == pull) * newton->stiffness * weighted * change;
     }
     *curvature = bend;
     return slope;

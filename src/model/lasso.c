@@ -15,6 +15,9 @@ enum { MAX_ITERATIONS = 200, MAX_HALVINGS = 50, MAX_HESSIAN_ORDER = 600 };
 /* Violations, as cosines between a term and the residuals, that end a fit. */
 static const double PRECISE = 1e-10, PRECISE_FOR_TUNING = 1e-7;
 
+/* The factor between the penalties of two stages. */
+static const double EASING = 2.5;
+
 typedef struct {
     const rx_problem *problem;
     rx_objective smooth;
@@ -87,40 +90,52 @@ static bool move(rx_arena *arena, solver *lasso) {
     return false;
 }
 
-/* Sets the objective, extends the curve if one is wanted, and returns the largest violation. */
-static double take_stock(rx_arena *arena, const solver *lasso, rx_fit *fit) {
-    const rx_lasso_model *model = &lasso->model;
-    double worst = 0, steepest = 0;
-    fit->objective = lasso->loss;
+/* The largest violation; with `as_slope`, in the gradient's own units. */
+static double worst_violation(const rx_lasso_model *model, bool as_slope) {
+    double worst = 0;
     for (size_t c = 0; c < model->order; c++) {
-        double violation = rx_lasso_violation(model, c, lasso->beta[c], lasso->gradient[c]);
-        if (violation > 0) {
-            worst = fmax(worst, violation);
-            steepest = fmax(steepest, violation * model->units[c % model->width]);
-        }
-        if (lasso->beta[c] != 0)
-            fit->objective += rx_lasso_penalty_change(model, c, 0, lasso->beta[c]);
+        double violation = rx_lasso_violation(model, c, model->beta[c], model->gradient[c]);
+        if (violation > 0)
+            worst = fmax(worst, as_slope ? violation * model->units[c % model->width] : violation);
     }
-    if (lasso->problem->trace)
-        rx_extend_curve(arena, lasso->problem, fit, lasso->loss,
-                        rx_held_out_loss(arena, lasso->problem, model->loss, lasso->beta),
-                        steepest);
     return worst;
 }
 
-static void solve(rx_arena *arena, solver *lasso, rx_fit *fit) {
+/* Sets the objective, and extends the curve if one is wanted. */
+static void take_stock(rx_arena *arena, const solver *lasso, rx_fit *fit) {
     const rx_lasso_model *model = &lasso->model;
+    fit->objective = lasso->loss;
+    for (size_t c = 0; c < model->order; c++)
+        if (lasso->beta[c] != 0)
+            fit->objective += rx_lasso_penalty_change(model, c, 0, lasso->beta[c]);
+    if (lasso->problem->trace)
+        rx_extend_curve(arena, lasso->problem, fit, lasso->loss,
+                        rx_held_out_loss(arena, lasso->problem, model->loss, lasso->beta),
+                        worst_violation(model, true));
+}
+
+static void solve(rx_arena *arena, solver *lasso, rx_fit *fit) {
+    rx_lasso_model *model = &lasso->model;
     size_t limit = lasso->problem->options.max_iterations;
     bool quadratic = model->loss->kind == RX_LOSS_SQUARED;
+    model->penalty = fit->penalty;
+    /* A weak penalty would let in more terms than the rows can bear, and weeding them out is slow.
+     * So with many terms it is approached in stages, from the one that keeps all at zero. */
+    bool wide = 2 * model->width > model->sample->truth.rows;
+    double stage = wide ? fit->penalty.l1 + worst_violation(model, true) : 0;
     for (double last = INFINITY;; fit->iterations++) {
-        double worst = take_stock(arena, lasso, fit);
-        fit->converged = worst <= lasso->tolerance;
+        model->penalty.l1 = fit->penalty.l1;
+        take_stock(arena, lasso, fit);
+        fit->converged = worst_violation(model, false) <= lasso->tolerance;
         if (fit->converged || fit->iterations == (limit ? limit : MAX_ITERATIONS))
             return;
+        stage /= EASING;
+        model->penalty.l1 = fmax(stage, fit->penalty.l1);
+        double worst = worst_violation(model, false);
         /* A Hessian serves for as long as it gains well over a digit in a step. */
         if (lasso->hessian && !quadratic && (fit->iterations == 0 || worst > last / 30))
             rx_loss_hessian(arena, model->loss, model->sample, lasso->beta, lasso->hessian);
-        double accuracy = (lasso->hessian ? 1e-4 : 0.05) * worst;
+        double accuracy = (lasso->hessian && !wide ? 1e-4 : 0.03) * worst;
         rx_lasso_step(arena, model, fmax(accuracy, lasso->tolerance / 3), lasso->next);
         if (!move(arena, lasso))
             return;
@@ -175,7 +190,6 @@ rx_status rx_fit_lasso(rx_arena *arena, const rx_problem *problem, const rx_loss
     for (size_t k = 0; k < count; k++) {
         if (k == 0 || problem->trace || !fits[k - 1].converged)
             start_afresh(scratch, &lasso);
-        lasso.model.penalty = penalties[k];
         fits[k] = (rx_fit){.outputs = loss->outputs,
                            .width = width,
                            .penalty = penalties[k],

@@ -9,7 +9,7 @@ double rx_line_minimum(rx_line_slope slope_at, const void *context) {
     double low = 0, high = INFINITY, step = 1;
     for (int trial = 0; trial < MAX_TRIALS; trial++) {
         double curvature = 0, slope = slope_at(context, step, &curvature);
-        if (fabs(slope) <= 1e-8 * step * curvature)
+        if (fabs(slope) <= 1e-4 * step * curvature || high - low <= 1e-9 * low)
             break;
         *(slope < 0 ? &low : &high) = step;
         step -= slope / curvature;

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { NARROW = 200, MAX_DUAL_PASSES = 150, MAX_DUAL_SWEEPS = 3000, MAX_NEWTON_STEPS = 1000 };
+enum { NARROW = 200, MAX_DUAL_PASSES = 150, MAX_DUAL_SWEEPS = 1500, MAX_NEWTON_STEPS = 1000 };
 
 /* Violations that end a fit, and the distance within which a row is on the margin. */
 static const double PRECISE = 1e-8, PRECISE_FOR_TUNING = 1e-5, ON_MARGIN = 1e-6;
@@ -77,6 +77,19 @@ static void centre_intercept(rx_arena *arena, const rx_problem *problem, const r
     }
 }
 
+/* Where one class is rare and hard to tell, the optimum is often to answer with the other class
+ * everywhere. The slopes are then exactly 0, and what is left of them must not rank the rows. */
+static void prefer_constant(const rx_hinge *hinge, rx_fit *fit) {
+    const rx_truth *truth = &hinge->sample->truth;
+    double balance = rx_weighted_mean(truth, hinge->signs);
+    double objective = (1 - fabs(balance)) * rx_total_weight(truth);
+    if (objective > fit->objective)
+        return;
+    memset(fit->beta, 0, fit->width * sizeof *fit->beta);
+    fit->beta[0] = fabs(balance) < 1e-12 ? 0 : copysign(1, balance);
+    fit->objective = objective;
+}
+
 static void solve(rx_arena *arena, const rx_problem *problem, const rx_hinge *hinge,
                   const rx_compressed *rows, rx_fit *fit) {
     rx_arena *scratch = rx_arena_new(arena);
@@ -106,6 +119,8 @@ static void solve(rx_arena *arena, const rx_problem *problem, const rx_hinge *hi
     if (fit->converged)
         centre_intercept(scratch, problem, hinge);
     set_objective(scratch, problem, fit);
+    if (fit->converged)
+        prefer_constant(hinge, fit);
     rx_arena_free(scratch);
 }
 
