@@ -27,19 +27,18 @@ static size_t slot_of_age(const rx_descent *d, size_t age) {
  * match the newest secant. Between line searches the trial's gradient is free as work space. */
 static void apply_first_guess(rx_descent *d, const rx_preconditioner *preconditioner) {
     double *work = d->trial.gradient;
-    size_t whitened = preconditioner ? rx_whitened_size(preconditioner) : d->size;
     if (d->secants > 0) {
         const double *change = d->changes + d->newest * d->size;
         if (preconditioner) {
             rx_whiten(preconditioner, change, work);
             change = work;
         }
-        double scale = d->curvatures[d->newest] / rx_inner_product(whitened, change, change);
+        double scale = d->curvatures[d->newest] / rx_inner_product(d->size, change, change);
         cblas_dscal((int)d->size, scale, d->direction, 1);
     }
     if (preconditioner) {
-        rx_whiten(preconditioner, d->direction, work);
-        rx_unwhiten(preconditioner, work, d->direction);
+        rx_whiten(preconditioner, d->direction, d->direction);
+        rx_unwhiten(preconditioner, d->direction, d->direction);
     }
 }
 

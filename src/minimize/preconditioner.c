@@ -55,27 +55,30 @@ static void apply_scales(const rx_factor *factor, double *x) {
 
 static void solve_triangle(const rx_factor *factor, enum CBLAS_TRANSPOSE transpose, double *x) {
     int size = (int)factor->size;
-    cblas_dtrsv(CblasRowMajor, CblasLower, transpose, CblasNonUnit, size, factor->lower, size, x, 1);
+    cblas_dtrsv(CblasRowMajor, CblasLower, transpose, CblasNonUnit, size, factor->lower, size, x,
+                1);
 }
 
-static void mix(const rx_preconditioner *p, enum CBLAS_TRANSPOSE transpose, const double *from,
-                double *to) {
-    if (!p->mixing) {
-        memcpy(to, from, rx_whitened_size(p) * sizeof *to);
-        return;
+static void subtract_block_means(const rx_preconditioner *p, double *x) {
+    size_t size = p->factors->size;
+    for (size_t i = 0; p->zero_sum && i < size; i++) {
+        double sum = 0;
+        for (size_t block = 0; block < p->blocks; block++)
+            sum += x[block * size + i];
+        double mean = sum / (double)p->blocks;
+        for (size_t block = 0; block < p->blocks; block++)
+            x[block * size + i] -= mean;
     }
-    int size = (int)p->factors->size, blocks = (int)p->blocks, runs = (int)p->runs;
-    bool back = transpose == CblasTrans;
-    cblas_dgemm(CblasRowMajor, transpose, CblasNoTrans, back ? runs : blocks, size,
-                back ? blocks : runs, 1, p->mixing, runs, from, size, 0, to, size);
 }
 
-size_t rx_whitened_size(const rx_preconditioner *preconditioner) {
-    return preconditioner->blocks * preconditioner->factors->size;
+static void copy_vector(const rx_preconditioner *p, const double *from, double *to) {
+    if (from != to)
+        memcpy(to, from, p->blocks * p->factors->size * sizeof *to);
 }
 
 void rx_whiten(const rx_preconditioner *preconditioner, const double *gradient, double *whitened) {
-    mix(preconditioner, CblasNoTrans, gradient, whitened);
+    copy_vector(preconditioner, gradient, whitened);
+    subtract_block_means(preconditioner, whitened);
     for (size_t block = 0; block < preconditioner->blocks; block++) {
         const rx_factor *factor = &preconditioner->factors[block];
         double *x = whitened + block * factor->size;
@@ -87,15 +90,16 @@ void rx_whiten(const rx_preconditioner *preconditioner, const double *gradient, 
     }
 }
 
-void rx_unwhiten(const rx_preconditioner *preconditioner, double *whitened, double *step) {
+void rx_unwhiten(const rx_preconditioner *preconditioner, const double *whitened, double *step) {
+    copy_vector(preconditioner, whitened, step);
     for (size_t block = 0; block < preconditioner->blocks; block++) {
         const rx_factor *factor = &preconditioner->factors[block];
-        double *x = whitened + block * factor->size;
+        double *x = step + block * factor->size;
         if (factor->lower)
             solve_triangle(factor, CblasTrans, x);
         apply_scales(factor, x);
         if (!factor->lower)
             x[0] -= rx_inner_product(factor->size, factor->centres, x);
     }
-    mix(preconditioner, CblasTrans, whitened, step);
+    subtract_block_means(preconditioner, step);
 }

@@ -20,20 +20,16 @@ rx_factor rx_factor_dense(rx_arena *arena, size_t size, double *matrix);
  * are taken to be coupled through the first only. */
 rx_factor rx_factor_centred(size_t size, double *first_row, double *diagonal);
 
-/* A vector is `runs` runs of a factor's size. `mixing` (blocks x runs) combines them into the
- * blocks, and what it leaves out never moves; without it the runs are the blocks. */
+/* H is block-diagonal, with blocks of one size. */
 typedef struct {
-    size_t blocks, runs;
+    size_t blocks;
     rx_factor *factors;
-    const double *mixing;
+    bool zero_sum; /* steps leave each coordinate's sum over the blocks as it is */
 } rx_preconditioner;
 
-/* At most the size of a vector. */
-size_t rx_whitened_size(const rx_preconditioner *preconditioner);
-
-/* whitened = L^-1 gradient */
+/* whitened = L^-1 gradient. In both functions the output may be the input. */
 void rx_whiten(const rx_preconditioner *preconditioner, const double *gradient, double *whitened);
-/* step = L'^-1 whitened; overwrites `whitened`. */
-void rx_unwhiten(const rx_preconditioner *preconditioner, double *whitened, double *step);
+/* step = L'^-1 whitened */
+void rx_unwhiten(const rx_preconditioner *preconditioner, const double *whitened, double *step);
 
 #endif

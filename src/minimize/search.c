@@ -15,7 +15,7 @@ enum { MOST_EVALUATIONS_A_STEP = 400 };
 struct rx_search {
     rx_function function;
     const rx_preconditioner *preconditioner;
-    size_t size; /* of whitened vectors */
+    size_t size;
     double unit; /* the whitened gradient's length at the origin */
     rx_point origin, *best;
     double best_value;
@@ -51,21 +51,21 @@ static bool is_latest(const rx_search *s, const gsl_vector *z) {
 static void visit(rx_search *s, const gsl_vector *z) {
     if (is_latest(s, z))
         return;
-    size_t size = s->function.size;
+    size_t size = s->size;
+    double *step = s->work;
     for (size_t i = 0; i < s->size; i++) {
         s->whitened.x[i] = gsl_vector_get(z, i);
-        s->whitened.gradient[i] = s->unit * s->whitened.x[i];
+        step[i] = s->unit * s->whitened.x[i];
     }
-    double *step = s->work;
-    rx_unwhiten(s->preconditioner, s->whitened.gradient, step);
+    rx_unwhiten(s->preconditioner, step, step);
     for (size_t i = 0; i < size; i++)
         s->actual.x[i] = s->origin.x[i] + step[i];
     s->function.evaluate(s->function.context, &s->actual);
     s->evaluations_left -= s->evaluations_left > 0;
 
-    double rise = rx_rise(s->origin.value, s->actual.value,
-                          rx_inner_product(size, s->origin.gradient, step),
-                          rx_inner_product(size, s->actual.gradient, step));
+    double rise =
+        rx_rise(s->origin.value, s->actual.value, rx_inner_product(size, s->origin.gradient, step),
+                rx_inner_product(size, s->actual.gradient, step));
     /* GSL's minimizers take NaN for progress, and its simplex refuses infinity. */
     s->whitened.value = fmin(rise / (s->unit * s->unit), 1e100);
     rx_whiten(s->preconditioner, s->actual.gradient, s->whitened.gradient);
@@ -101,8 +101,8 @@ static void free_simplex(void *simplex) {
 
 static void start_gradient_method(rx_arena *arena, rx_search *s, const rx_minimizer *minimizer,
                                   const gsl_vector *zero) {
-    s->with_gradient = (gsl_multimin_function_fdf){whitened_value, whitened_gradient, whitened_both,
-                                                   s->size, s};
+    s->with_gradient =
+        (gsl_multimin_function_fdf){whitened_value, whitened_gradient, whitened_both, s->size, s};
     s->gradient_method =
         rx_own(arena, gsl_multimin_fdfminimizer_alloc(*minimizer->with_gradient, s->size),
                free_gradient_method);
@@ -124,18 +124,18 @@ static void start_simplex(rx_arena *arena, rx_search *s, const rx_minimizer *min
 rx_search *rx_search_start(rx_arena *arena, const rx_minimizer *minimizer, rx_function function,
                            const rx_preconditioner *preconditioner, rx_point *at) {
     rx_search *s = RX_NEW(arena, rx_search, 1);
-    size_t size = rx_whitened_size(preconditioner);
+    size_t size = function.size;
     *s = (rx_search){.function = function,
                      .preconditioner = preconditioner,
                      .size = size,
-                     .origin = new_point(arena, function.size),
+                     .origin = new_point(arena, size),
                      .best = at,
-                     .actual = new_point(arena, function.size),
+                     .actual = new_point(arena, size),
                      .whitened = new_point(arena, size),
-                     .work = RX_NEW(arena, double, function.size),
+                     .work = RX_NEW(arena, double, size),
                      .evaluations_left = MOST_EVALUATIONS_A_STEP + size};
-    copy_point(function.size, at, &s->origin);
-    copy_point(function.size, at, &s->actual);
+    copy_point(size, at, &s->origin);
+    copy_point(size, at, &s->actual);
     rx_whiten(preconditioner, at->gradient, s->whitened.gradient);
     s->unit = fmax(cblas_dnrm2((int)size, s->whitened.gradient, 1), sqrt(DBL_MIN));
     cblas_dscal((int)size, 1 / s->unit, s->whitened.gradient, 1);
@@ -160,7 +160,7 @@ bool rx_search_step(rx_search *s) {
     if (value >= s->best_value)
         return s->simplex != NULL;
     visit(s, s->simplex ? s->simplex->x : s->gradient_method->x);
-    copy_point(s->function.size, &s->actual, s->best);
+    copy_point(s->size, &s->actual, s->best);
     s->best_value = value;
     return true;
 }

@@ -27,7 +27,8 @@ static double squared_chunk(const rx_loss *loss, const rx_truth *truth, size_t f
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
         size_t row = first + i;
-        double target = truth->values ? truth->values[row] : truth->labels[row] == loss->class_index;
+        double target =
+            truth->values ? truth->values[row] : truth->labels[row] == loss->class_index;
         double weight = weight_at(truth, row), residual = values[i] - target;
         values[i] = weight * residual;
         sum += values[i] * residual;
