@@ -2,14 +2,115 @@
 #include "base/text.h"
 #include "metrics/evaluation.h"
 
+enum { ENOUGH_OF_A_CLASS = 75, ENOUGH_GROUPS = 75, ENOUGH_ROWS = 100 };
+
+typedef struct {
+    rx_arena *arena;
+    const char **sentences;
+    size_t count;
+} caveats;
+
+static void say(caveats *list, const char *sentence) {
+    *RX_PUSH(list->arena, list->sentences, list->count) = sentence;
+}
+
+/* What the first repeat holds out. */
+typedef struct {
+    double rows, groups;
+    size_t rarest; /* of the classes that have rows */
+    double rarest_rows;
+} census;
+
+static census take_census(rx_arena *arena, const rx_study *study, const double *confusion) {
+    census held = {.rarest_rows = INFINITY};
+    size_t classes = study->outcome->classes;
+    for (size_t k = 0; k < classes; k++) {
+        double rows = 0;
+        for (size_t predicted = 0; predicted < classes; predicted++)
+            rows += confusion[k * classes + predicted];
+        if (rows > 0 && rows < held.rarest_rows)
+            held = (census){.rarest = k, .rarest_rows = rows};
+    }
+    if (classes && !study->group_count)
+        return held;
+    bool *seen = RX_NEW(arena, bool, study->group_count);
+    for (size_t fold = 0; fold < study->fold_count && study->folds[fold].repeat == 0; fold++) {
+        const rx_truth *truth = &study->folds[fold].truth;
+        for (size_t row = 0; row < truth->rows; row++) {
+            held.rows += truth->weights ? truth->weights[row] : 1;
+            if (truth->groups && !seen[truth->groups[row]]) {
+                seen[truth->groups[row]] = true;
+                held.groups++;
+            }
+        }
+    }
+    rx_release(seen);
+    return held;
+}
+
+static void warn_of_few_rows(caveats *list, const rx_study *study, census held) {
+    if (held.rarest_rows < ENOUGH_OF_A_CLASS)
+        say(list,
+            rx_format(
+                list->arena,
+                "The class '%s' has only %.0f held-out %s. With fewer than %d, the intervals "
+                "of AUC, average precision, F1, MCC and balanced accuracy are too narrow, and "
+                "the tests find differences too readily; those of accuracy, precision and "
+                "recall hold. Treat a narrow lead as a tie, or gather more rows of that class.",
+                study->outcome->labels[held.rarest], held.rarest_rows,
+                held.rarest_rows == 1 ? "row" : "rows", ENOUGH_OF_A_CLASS));
+    if (!study->outcome->classes && held.rows < ENOUGH_ROWS)
+        say(list,
+            rx_format(list->arena,
+                      "Only %.0f rows are held out. With fewer than %d, the intervals of RMSE "
+                      "and R² are too narrow, the more so if large errors are common.",
+                      held.rows, ENOUGH_ROWS));
+    if (study->group_count && held.groups < ENOUGH_GROUPS)
+        say(list,
+            rx_format(list->arena,
+                      "The intervals and tests rest on %.0f held-out %s, however many rows "
+                      "those hold. With fewer than %d, intervals are too narrow and the tests "
+                      "find differences too readily.",
+                      held.groups, held.groups == 1 ? "group" : "groups", ENOUGH_GROUPS));
+}
+
+/* A bootstrap never draws a cell that is empty, and DeLong's variance is 0 at an AUC of 1. */
+static bool has_collapsed_interval(const rx_evaluation *evaluation) {
+    const rx_measure *auc = rx_measure_of(evaluation, "roc_auc");
+    const rx_measure *f1 = rx_measure_of(evaluation, "f1");
+    bool ranks = auc->value != 0.5; /* a constant model is rightly sure of its values */
+    return ranks && (auc->low == auc->high || f1->low == f1->high);
+}
+
 const char **rx_study_caveats(rx_arena *arena, const rx_study *study,
                               const rx_evaluation *evaluations, size_t models, size_t *count) {
-    const char **caveats = NULL;
-    (void)evaluations, (void)models;
-    *count = 0;
-    if (!study->whole_weights)
-        *RX_PUSH(arena, caveats, *count) =
-            "There are no intervals or tests, because some weights are not whole numbers and so do "
-            "not say how many rows there are.";
-    return caveats;
+    caveats list = {.arena = arena};
+    const char *always_has_limits = study->outcome->classes ? "accuracy" : "mae";
+    size_t with_intervals = 0;
+    bool collapsed = false;
+    for (size_t model = 0; model < models; model++) {
+        if (!isnan(rx_measure_of(&evaluations[model], always_has_limits)->low))
+            with_intervals++;
+        collapsed |= has_collapsed_interval(&evaluations[model]);
+    }
+    if (!study->whole_weights) {
+        say(&list, "There are no intervals or tests, because weights that are not whole numbers do "
+                   "not say how many rows were seen.");
+        *count = list.count;
+        return list.sentences;
+    }
+    census held = take_census(arena, study, evaluations->confusion);
+    if (with_intervals < models && held.groups != 1)
+        say(&list, "A model that is scored on the rows that it learned from gets no intervals or "
+                   "tests. Hold rows out to get them.");
+    if (with_intervals > 0 || held.groups == 1)
+        warn_of_few_rows(&list, study, held);
+    if (collapsed)
+        say(&list, "An interval of no width, as for an F1 of 0 or an AUC of 1, means that these "
+                   "rows showed no exception, not that new rows never will.");
+    if (with_intervals > 0 && evaluations->ranking_pooled)
+        say(&list, "No fold holds two classes, so the ranking metrics pool the scores of different "
+                   "fits. That tends to lower them, and their intervals do not allow for it.");
+    *count = list.count;
+    return list.sentences;
 }

@@ -25,12 +25,11 @@ static calibration calibrate(const rx_sheet *sheet, const rx_answers *answers, s
                          deciles, found.bins);
     found.values[RX_CALIBRATION_ERROR - FIRST] = rx_calibration_error(found.bins);
     found.values[RX_CALIBRATION_KL - FIRST] = rx_calibration_kl(found.bins);
-    rx_series log_odds = rx_pooled_series(arena, answers, &truth, RX_LOG_ODDS, run);
+    rx_recalibration line =
+        rx_recalibrate(arena, rx_pooled_series(arena, answers, &truth, RX_LOG_ODDS, run));
     /* Constant scores differ between folds only by what was held out, so they have no slope. */
-    found.values[RX_CALIBRATION_SLOPE - FIRST] =
-        answers->scores->constant ? NAN : rx_recalibration(arena, log_odds, RX_CALIBRATION_SLOPE);
-    found.values[RX_CALIBRATION_INTERCEPT - FIRST] =
-        rx_recalibration(arena, log_odds, RX_CALIBRATION_INTERCEPT);
+    found.values[RX_CALIBRATION_SLOPE - FIRST] = answers->scores->constant ? NAN : line.slope;
+    found.values[RX_CALIBRATION_INTERCEPT - FIRST] = line.intercept;
     rx_arena_free(arena);
     return found;
 }

@@ -9,7 +9,8 @@
 typedef struct {
     const rx_sheet *sheet;
     size_t fold; /* RX_NONE if pooled */
-    size_t repeat, groups;
+    size_t repeat;
+    double groups; /* per class */
     rx_rank_value (*of_slot)[RX_RANK_STATISTICS];
     rx_curve *curves; /* by run */
 } contest;
@@ -46,13 +47,13 @@ static void rank_contest(void *context, size_t index, size_t worker) {
                             answers.outcome,
                             &truth,
                             &scores,
-                            rx_fold_groups_of(arena, &truth),
+                            rx_fold_groups_of(arena, &truth, answers.outcome->classes),
                             .statistics = ~0U,
                             .squares = sheet->with_intervals,
                             .visit = visit_order,
                             .context = own};
     size_t runs = rx_run_count(answers.outcome);
-    own->groups = task.groups.count;
+    own->groups = task.groups.per_class;
     own->curves = RX_NEW(sheet->scratch, rx_curve, runs);
     own->of_slot = rx_alloc(sheet->scratch, runs + 1, sizeof *own->of_slot);
     rx_ranking ranking = rx_rank(&task);

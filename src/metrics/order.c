@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    FEW_ROWS = 24,       /* left to insertion sort */
+    FEW_ROWS = 32,       /* left to insertion sort */
     DIGIT_BITS = 11,     /* at most, within a bucket */
     MANY_ROWS = 1 << 17, /* from here on, rows are first dealt into buckets in parallel */
     BUCKET_BITS = 16,

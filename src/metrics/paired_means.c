@@ -83,7 +83,7 @@ static void add_ranked_folds(const rx_pairing *pairing, size_t first, size_t cou
     rx_arena *arena = rx_arena_new(pairing->scratch);
     rx_answers answers = rx_some_folds(&pairing->rivals->answers, first, count);
     ranked_folds job = {pairing, arena, first, count, .truth = rx_pooled_truth(arena, &answers)};
-    job.groups = rx_fold_groups_of(arena, &job.truth);
+    job.groups = rx_fold_groups_of(arena, &job.truth, answers.outcome->classes);
     job.values = RX_NEW(arena, rx_rank_value, pairing->rival_count);
     job.influences = RX_NEW(arena, const double *, pairing->rival_count);
     rx_parallel_for(pairing->rival_count, rank_rival, &job);
@@ -95,7 +95,7 @@ static void add_ranked_folds(const rx_pairing *pairing, size_t first, size_t cou
         double squares = moments[i].squares;
         rx_fold_mean_add(&means[i],
                          (rx_rank_value){a.value - b.value, a.bias - b.bias, squares, squares},
-                         groups);
+                         job.groups.per_class);
     }
     rx_arena_free(arena);
 }

@@ -20,9 +20,10 @@ typedef struct {
 typedef struct {
     const uint32_t *of_row;
     size_t count;
+    double per_class; /* the harmonic mean over the classes of how many groups hold each */
 } rx_fold_groups;
 
-rx_fold_groups rx_fold_groups_of(rx_arena *arena, const rx_truth *truth);
+rx_fold_groups rx_fold_groups_of(rx_arena *arena, const rx_truth *truth, size_t classes);
 /* The groups' weighted sums of a value for each row. */
 double *rx_group_sums(rx_arena *arena, rx_fold_groups groups, const rx_truth *truth,
                       const double *values);
@@ -62,8 +63,8 @@ typedef struct {
     rx_moments between; /* the folds' values, each weighing 1 / its groups */
 } rx_fold_mean;
 
-/* Takes `group_squares`, or `row_squares` if there are no groups. */
-void rx_fold_mean_add(rx_fold_mean *mean, rx_rank_value fold, size_t groups);
+/* `groups` are those per class, since each class's influences are centred apart; 0 takes rows. */
+void rx_fold_mean_add(rx_fold_mean *mean, rx_rank_value fold, double groups);
 rx_spread rx_fold_mean_spread(const rx_fold_mean *mean);
 
 #endif

@@ -22,8 +22,13 @@ void rx_bin_probabilities(rx_arena *scratch, rx_series probabilities, const doub
 double rx_calibration_error(const rx_stratum *bins);
 double rx_calibration_kl(const rx_stratum *bins);
 
-/* Of the logistic regression of the outcome on the log-odds: RX_CALIBRATION_SLOPE, or with the
- * slope held at 1 RX_CALIBRATION_INTERCEPT. NaN where the likelihood has no maximum. */
-double rx_recalibration(rx_arena *scratch, rx_series log_odds, rx_statistic statistic);
+/* The logistic regression of the outcome on the log-odds. NaN where its likelihood has no maximum.
+ */
+typedef struct {
+    double slope;
+    double intercept; /* with the slope held at 1 */
+} rx_recalibration;
+
+rx_recalibration rx_recalibrate(rx_arena *scratch, rx_series log_odds);
 
 #endif

@@ -16,9 +16,11 @@ static double count_value(rx_arena *arena, const rx_metric *metric, const rx_ans
 static double calibration_value(rx_arena *arena, rx_statistic statistic, const rx_answers *answers,
                                 size_t run) {
     const rx_truth *truth = &answers->folds->truth;
-    if (statistic == RX_CALIBRATION_SLOPE || statistic == RX_CALIBRATION_INTERCEPT)
-        return rx_recalibration(arena, rx_pooled_series(arena, answers, truth, RX_LOG_ODDS, run),
-                                statistic);
+    if (statistic == RX_CALIBRATION_SLOPE || statistic == RX_CALIBRATION_INTERCEPT) {
+        rx_recalibration line =
+            rx_recalibrate(arena, rx_pooled_series(arena, answers, truth, RX_LOG_ODDS, run));
+        return statistic == RX_CALIBRATION_SLOPE ? line.slope : line.intercept;
+    }
     rx_stratum bins[RX_BINS] = {0};
     rx_bin_probabilities(arena, rx_pooled_series(arena, answers, truth, RX_PROBABILITIES, run),
                          NULL, bins);

@@ -1,7 +1,7 @@
 /* Measures how often the 95% intervals cover the truth, and how often the tests tell two equally
  * good models apart. Prints Markdown.
  *
- *     calibrate [DATA-SETS]    2,000 for each regime unless told */
+ *     calibrate [DATA-SETS [TABLE]]    2,000 for each regime, and all three tables, unless told */
 #include "simulation.h"
 
 #include "base/parallel.h"
@@ -17,9 +17,12 @@ static const regime two_classes[] = {
 };
 
 static const regime designs[] = {
-    {"100 rows, 50%", 2, 100, 0.5, 0, 1},        {"400 rows, 50%", 2, 400, 0.5, 0, 1},
-    {"3 repeats, 10%", 2, 1000, 0.1, 0, 3},      {"20 groups of 25, 50%", 2, 500, 0.5, 25, 1},
-    {"100 groups of 5, 50%", 2, 500, 0.5, 5, 1}, {"200 groups of 5, 50%", 2, 1000, 0.5, 5, 1},
+    {"100 rows, 50%", 2, 100, 0.5, 0, 1},
+    {"200 rows, 50%", 2, 200, 0.5, 0, 1},
+    {"1,000 rows, 5%", 2, 1000, 0.05, 0, 1},
+    {"1,000 rows, 10%, 3 repeats", 2, 1000, 0.1, 0, 3},
+    {"20 groups of 25, 50%", 2, 500, 0.5, 25, 1},
+    {"100 groups of 5, 50%", 2, 500, 0.5, 5, 1},
 };
 
 static const regime outcomes[] = {
@@ -60,8 +63,9 @@ static double band_covers(rx_band band, double truth) {
 }
 
 static simulation simulate(rx_arena *arena, const trial *job, size_t index) {
+    static const char *const labels[] = {"a", "b", "c", "d"};
     const regime *setting = job->setting;
-    simulation data = {.outcome = {.classes = setting->classes, .positive = RX_NONE},
+    simulation data = {.outcome = {"y", setting->classes, labels, .positive = RX_NONE},
                        .fold_count = FOLDS * setting->repeats,
                        .true_tpr = NAN};
     data.folds = RX_NEW(arena, rx_held_out, data.fold_count);
@@ -104,7 +108,9 @@ static void run_data_set(void *context, size_t index, size_t worker) {
     rx_evaluation evaluations[MODELS];
     for (size_t model = 0; model < MODELS; model++) {
         entrants[model] = (rx_entrant){data.scores[model], false};
-        rx_evaluate(arena, &study, &entrants[model], &evaluations[model]);
+        /* Only the first model's intervals are judged, so the second is spared them. */
+        rx_evaluate(arena, &study, &(rx_entrant){data.scores[model], model > 0},
+                    &evaluations[model]);
     }
     double *events = all->trial.events[index];
     for (size_t i = 0; i < RX_COUNT(intervals); i++) {
@@ -119,7 +125,7 @@ static void run_data_set(void *context, size_t index, size_t worker) {
         events[FIRST_TEST + i] = test ? (double)(test->p_value < 0.05) : NAN;
     }
     size_t caveats;
-    rx_study_caveats(arena, &study, evaluations, MODELS, &caveats);
+    rx_study_caveats(arena, &study, evaluations, 1, &caveats);
     events[WARNED] = caveats > 0;
     rx_arena_free(arena);
 }
@@ -173,27 +179,40 @@ static void print_table(rx_arena *arena, const regime *settings, size_t count, s
     fflush(stdout);
 }
 
+typedef struct {
+    size_t data_sets;
+    size_t table; /* from 1; 0: all */
+} request;
+
+static const struct {
+    const regime *settings;
+    size_t count;
+} tables[] = {{two_classes, RX_COUNT(two_classes)},
+              {designs, RX_COUNT(designs)},
+              {outcomes, RX_COUNT(outcomes)}};
+
 static rx_status print_tables(rx_arena *arena, void *context, rx_error *error) {
     (void)error;
-    size_t data_sets = *(const size_t *)context;
+    const request *wanted = context;
     printf(
         "Percent of %zu data sets; bold misses the goal (intervals 93 to 97, tests at most 6).\n",
-        data_sets);
-    print_table(arena, two_classes, RX_COUNT(two_classes), data_sets);
-    print_table(arena, designs, RX_COUNT(designs), data_sets);
-    print_table(arena, outcomes, RX_COUNT(outcomes), data_sets);
+        wanted->data_sets);
+    for (size_t i = 0; i < RX_COUNT(tables); i++)
+        if (wanted->table == 0 || wanted->table == i + 1)
+            print_table(arena, tables[i].settings, tables[i].count, wanted->data_sets);
     return RX_OK;
 }
 
 int main(int argc, char **argv) {
-    size_t data_sets = argc > 1 ? strtoul(argv[1], NULL, 10) : 2000;
-    if (argc > 2 || data_sets == 0) {
-        fprintf(stderr, "usage: %s [DATA-SETS]\n", argv[0]);
+    request wanted = {argc > 1 ? strtoul(argv[1], NULL, 10) : 2000,
+                      argc > 2 ? strtoul(argv[2], NULL, 10) : 0};
+    if (argc > 3 || wanted.data_sets == 0 || wanted.table > RX_COUNT(tables)) {
+        fprintf(stderr, "usage: %s [DATA-SETS [TABLE]]\n", argv[0]);
         return 2;
     }
     rx_set_threads(0);
     rx_error error;
-    if (rx_guarded(print_tables, &data_sets, NULL, &error) == RX_OK)
+    if (rx_guarded(print_tables, &wanted, NULL, &error) == RX_OK)
         return 0;
     fprintf(stderr, "%s\n", error.message);
     return 1;

@@ -149,14 +149,21 @@ static void test_undefined(rx_arena *arena) {
        "an infinite loss ranks last, but before none");
 }
 
-/* Above 2^18 rows the fit starts from a sample. */
-static void test_large_slope(rx_arena *arena) {
-    enum { COPIES = 2500 };
-    judged result = judge(arena, written_out(arena, reference_rows(arena, 2), COPIES, false));
-    is_near(measure_of(&result, 0, "calibration_slope")->value, 0.654585135886, 1e-7,
-            "copying every row leaves the slope");
-    is_near(measure_of(&result, 0, "calibration_intercept")->value, -0.313604375554, 1e-7,
-            "and the intercept");
+/* Many rows are fitted through a grid, and few one by one. */
+static void test_slope_of_many_rows(rx_arena *arena, double scale) {
+    held_out_rows rows = random_rows(arena, rx_random_new(arena, 1), 2, 8000, 0);
+    double *bent = RX_NEW(arena, double, rows.truth.rows);
+    for (size_t row = 0; row < rows.truth.rows; row++)
+        bent[row] = 1 / (1 + pow(1 / rows.models[0][row] - 1, scale) * 2);
+    rows.models[0] = bent;
+    rows.models[1] = NULL;
+    judged few = judge(arena, rows), many = judge(arena, written_out(arena, rows, 3, false));
+    for (rx_statistic each = RX_CALIBRATION_SLOPE; each <= RX_CALIBRATION_INTERCEPT; each++) {
+        const char *name = rx_metric_of(each)->name;
+        double wanted = measure_of(&few, 0, name)->value;
+        is_near(measure_of(&many, 0, name)->value - wanted, 0, 1e-8 * fmax(1, wanted),
+                "copying every row leaves %s, with log-odds times %g", name, scale);
+    }
 }
 
 void run_tests(rx_arena *arena) {
@@ -165,5 +172,8 @@ void run_tests(rx_arena *arena) {
     test_answers(arena, 0, regression, RX_COUNT(regression));
     test_tables(arena);
     test_undefined(arena);
-    test_large_slope(arena);
+    test_slope_of_many_rows(arena, 0.001);
+    test_slope_of_many_rows(arena, 0.4);
+    test_slope_of_many_rows(arena, 1);
+    test_slope_of_many_rows(arena, 6);
 }
