@@ -220,33 +220,33 @@ typedef struct {
     const rx_fit *fit;
     double *ridge; /* how the others follow when it grows by 1, were the objective quadratic */
     point at;
-    double offset; /* of `at` from the estimate */
 } trail;
 
-static void return_to_estimate(trail *path) {
-    memcpy(path->at.beta, path->fit->beta, path->fit->width * sizeof(double));
-    path->offset = 0;
-}
-
-static double profile_at(rx_arena *arena, trail *path, double offset) {
-    cblas_daxpy((int)path->fit->width, offset - path->offset, path->ridge, 1, path->at.beta, 1);
-    path->offset = offset;
+/* The statistic after moving the coefficient by `offset` from where it is in `start`. */
+static double profile_from(rx_arena *arena, trail *path, const double *start, double offset) {
+    for (size_t j = 0; j < path->fit->width; j++)
+        path->at.beta[j] = start[j] + offset * path->ridge[j];
     return profile(arena, &path->firth, &path->at, path->fit->objective);
 }
 
 /* How far from the estimate the root of the profile's statistic reaches `quantile`, on the side of
- * `guess`: Newton's method, kept within a bracket. */
-static double find_limit(rx_arena *arena, trail *path, double guess, double quantile) {
-    double inner = 0, outer = INFINITY, size = 1;
-    return_to_estimate(path);
+ * `guess`: Newton's method, kept within a bracket. The objective can have several valleys, so each
+ * trial starts from the last one inside the interval, and an outer end may prove false. */
+static double find_limit(rx_arena *arena, trail *path, const double *start, double start_offset,
+                         double guess, double quantile) {
+    size_t width = path->fit->width;
+    double inner = start_offset / guess, outer = INFINITY, size = fmax(1, 1.05 * inner);
+    double *inside = rx_copy(arena, start, width, sizeof *inside);
     for (int step = 0; step < MAX_LIMIT_STEPS; step++) {
-        double root = sqrt(profile_at(arena, path, size * guess));
-        if (isnan(root))
-            return_to_estimate(path);
-        *(root < quantile ? &inner : &outer) = size;
+        double root = sqrt(profile_from(arena, path, inside, (size - inner) * guess));
         double next = size + (quantile - root) * root / (path->at.multiplier * guess);
         if (fabs(root - quantile) < 1e-5)
             return next * guess;
+        if (root < quantile)
+            memcpy(inside, path->at.beta, width * sizeof *inside);
+        *(root < quantile ? &inner : &outer) = size;
+        if (root < quantile && outer - inner < 1e-2 * inner && !(next < outer))
+            outer = INFINITY;
         size = next > inner && next < fmin(outer, 2 * size) ? next
                                                             : fmin((inner + outer) / 2, 2 * size);
     }
@@ -261,12 +261,25 @@ static void profile_term(rx_arena *arena, trail *path, const rx_triangle *inform
     row->std_error = cblas_dnrm2(width, path->ridge, 1);
     rx_triangle_unwhiten(information, path->ridge);
     cblas_dscal(width, 1 / (row->std_error * row->std_error), path->ridge, 1);
-    row->low = row->estimate + find_limit(arena, path, -quantile * row->std_error, quantile);
-    row->high = row->estimate + find_limit(arena, path, quantile * row->std_error, quantile);
-    return_to_estimate(path);
-    row->statistic = copysign(sqrt(profile_at(arena, path, -row->estimate)), row->estimate);
+
+    /* The test of zero keeps the better of two starts. If zero is not rejected, the search on that
+     * side begins there, so that interval and test agree. */
+    const double *estimates = path->fit->beta;
+    double first = profile_from(arena, path, estimates, -row->estimate);
+    double *at_zero = rx_copy(arena, path->at.beta, information->order, sizeof *at_zero);
+    double second = profile_from(arena, path, RX_NEW(arena, double, information->order), 0);
+    if (!(first <= second))
+        cblas_dcopy(width, path->at.beta, 1, at_zero, 1);
+    row->statistic = copysign(sqrt(fmin(first, second)), row->estimate);
     if (!isnan(row->statistic))
         row->p_value = 2 * gsl_cdf_ugaussian_Q(fabs(row->statistic));
+    for (int side = -1; side <= 1; side += 2) {
+        bool past_zero = side * row->estimate < 0 && fabs(row->statistic) < quantile;
+        *(side < 0 ? &row->low : &row->high) =
+            row->estimate + find_limit(arena, path, past_zero ? at_zero : estimates,
+                                       past_zero ? -row->estimate : 0,
+                                       side * quantile * row->std_error, quantile);
+    }
 }
 
 void rx_profile_firth(rx_arena *arena, const rx_problem *problem, const rx_loss *loss,
@@ -289,8 +302,12 @@ void rx_profile_firth(rx_arena *arena, const rx_problem *problem, const rx_loss 
         if (j > 0)
             contrast[j] = 1 / rx_transform_term(problem->transform, j).scale;
         path.firth.contrast = contrast;
+        rx_coefficient *row = &inference->coefficients[j];
         profile_term(scratch, &path, &information, gsl_cdf_ugaussian_Qinv((1 - confidence) / 2),
-                     &inference->coefficients[j]);
+                     row);
+        if (isnan(row->low + row->high + row->p_value))
+            inference->note = "The profile likelihood could not be followed to every limit, so "
+                              "some cells are empty.";
     }
     rx_list_term_tests(arena, problem->transform, dropped, fit->width, inference);
     for (size_t i = 0; i < inference->term_test_count; i++) {

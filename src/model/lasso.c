@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_ITERATIONS = 200, MAX_HALVINGS = 50, MAX_HESSIAN_ORDER = 600 };
+enum { MAX_ITERATIONS = 200, MAX_SHORT_STEPS = 10, MAX_HALVINGS = 50, MAX_HESSIAN_ORDER = 600 };
 
 /* Violations, as cosines between a term and the residuals, that end a fit. */
 static const double PRECISE = 1e-10, PRECISE_FOR_TUNING = 1e-7;
@@ -117,6 +117,7 @@ static void take_stock(rx_arena *arena, const solver *lasso, rx_fit *fit) {
 static void solve(rx_arena *arena, solver *lasso, rx_fit *fit) {
     rx_lasso_model *model = &lasso->model;
     size_t limit = lasso->problem->options.max_iterations;
+    size_t short_steps = 0;
     bool quadratic = model->loss->kind == RX_LOSS_SQUARED;
     model->penalty = fit->penalty;
     /* A weak penalty would let in more terms than the rows can bear, and weeding them out is slow.
@@ -127,7 +128,8 @@ static void solve(rx_arena *arena, solver *lasso, rx_fit *fit) {
         model->penalty.l1 = fit->penalty.l1;
         take_stock(arena, lasso, fit);
         fit->converged = worst_violation(model, false) <= lasso->tolerance;
-        if (fit->converged || fit->iterations == (limit ? limit : MAX_ITERATIONS))
+        if (fit->converged || fit->iterations == (limit ? limit : MAX_ITERATIONS) ||
+            (!limit && short_steps == MAX_SHORT_STEPS))
             return;
         stage /= EASING;
         model->penalty.l1 = fmax(stage, fit->penalty.l1);
@@ -136,7 +138,8 @@ static void solve(rx_arena *arena, solver *lasso, rx_fit *fit) {
         if (lasso->hessian && !quadratic && (fit->iterations == 0 || worst > last / 30))
             rx_loss_hessian(arena, model->loss, model->sample, lasso->beta, lasso->hessian);
         double accuracy = (lasso->hessian && !wide ? 1e-4 : 0.03) * worst;
-        rx_lasso_step(arena, model, fmax(accuracy, lasso->tolerance / 3), lasso->next);
+        short_steps +=
+            !rx_lasso_step(arena, model, fmax(accuracy, lasso->tolerance / 3), lasso->next);
         if (!move(arena, lasso))
             return;
         last = worst;
@@ -180,7 +183,7 @@ rx_status rx_fit_lasso(rx_arena *arena, const rx_problem *problem, const rx_loss
     const rx_design *design = problem->sample.design;
     size_t width = rx_design_width(design), order = loss->outputs * width;
     double entries = rx_design_entries(design);
-    bool with_hessian = order <= MAX_HESSIAN_ORDER && (double)(order * width) <= 4 * entries;
+    bool with_hessian = order <= MAX_HESSIAN_ORDER;
     double numbers = (double)((count + 8) * order) + (with_hessian ? 0 : 1.5 * entries) +
                      3.0 * (double)(loss->outputs * rx_design_rows(design));
     RX_TRY(rx_require_memory(numbers * sizeof(double), "a fit with l1", error));

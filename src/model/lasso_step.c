@@ -1,9 +1,10 @@
 /* Coordinate descent finds which coefficients are zero, but crawls where terms are correlated. So
- * it takes turns with conjugate gradients on the others, for which the penalty is smooth. */
+ * it takes turns with a Newton step on the others, for which the penalty is smooth. */
 #include "model/lasso_step.h"
 
 #include "base/random.h"
 #include "model/fitting.h"
+#include "model/triangle.h"
 
 #include <gsl/gsl_cblas.h>
 #include <math.h>
@@ -158,16 +159,37 @@ static void multiply(const descent *state, const face *on, const double *vector,
         product[k] = read_image(state, state->spare_image, on->members[k]);
 }
 
-/* Sets `step`, as if no sign could change. Ends early once enough of them would. */
+/* The objective's negative gradient on the face. */
+static void downhill(const descent *state, const face *on, double *vector) {
+    for (size_t k = 0; k < on->count; k++) {
+        rx_penalty penalty = penalty_of(state->model, on->members[k]);
+        double value = state->next[on->members[k]];
+        vector[k] = -on->slopes[k] - penalty.l2 * value - copysign(penalty.l1, value);
+    }
+}
+
+/* Sets `step`, as if no sign could change. Dependent terms leave flat directions, along which a
+ * faint ridge lets the step run until some coefficient is zero. */
+static void solve_directly(rx_arena *arena, const descent *state, face *on) {
+    const rx_lasso_model *model = state->model;
+    double *matrix = RX_NEW(arena, double, on->count * on->count);
+    for (size_t k = 0; k < on->count; k++) {
+        size_t c = on->members[k];
+        for (size_t l = k + 1; l < on->count; l++)
+            matrix[k * on->count + l] = model->hessian[c * model->order + on->members[l]];
+        matrix[k * on->count + k] = state->diagonal[c] * (1 + 1e-12) + penalty_of(model, c).l2;
+    }
+    rx_triangle factor = rx_triangle_of_gram(arena, matrix, on->count, NULL, 0);
+    downhill(state, on, on->step);
+    rx_triangle_solve(&factor, on->step);
+}
+
+/* The same without a Hessian. Ends early once enough signs would change. */
 static void conjugate_gradients(rx_arena *arena, const descent *state, face *on, double tolerance) {
     const rx_lasso_model *model = state->model;
     double *residual = RX_NEW(arena, double, 3 * on->count);
     double *direction = residual + on->count, *product = direction + on->count;
-    for (size_t k = 0; k < on->count; k++) {
-        rx_penalty penalty = penalty_of(model, on->members[k]);
-        double value = state->next[on->members[k]];
-        residual[k] = -on->slopes[k] - penalty.l2 * value - copysign(penalty.l1, value);
-    }
+    downhill(state, on, residual);
     double last_size = INFINITY;
     for (int iteration = 0; iteration < MAX_CONJUGATE_STEPS; iteration++) {
         double size = 0, worst = 0, bend = 0;
@@ -219,7 +241,8 @@ static bool try_step(rx_arena *arena, descent *state, const face *on, double len
     return true;
 }
 
-static void descend_on_face(rx_arena *parent, descent *state, double tolerance) {
+/* Returns whether a zero got in the way. */
+static bool descend_on_face(rx_arena *parent, descent *state, double tolerance) {
     rx_arena *arena = rx_arena_new(parent);
     face on = {RX_NEW(arena, uint32_t, state->count), 0, RX_NEW(arena, double, state->count),
                RX_NEW(arena, double, state->count)};
@@ -230,20 +253,23 @@ static void descend_on_face(rx_arena *parent, descent *state, double tolerance) 
             on.members[on.count++] = c;
         }
     }
-    conjugate_gradients(arena, state, &on, tolerance);
+    if (state->model->hessian)
+        solve_directly(arena, state, &on);
+    else
+        conjugate_gradients(arena, state, &on, tolerance);
     double first_zero = 1;
     for (size_t k = 0; k < on.count; k++)
         if (on.members[k] % state->model->width && on.step[k] * state->next[on.members[k]] < 0)
             first_zero = fmin(first_zero, -state->next[on.members[k]] / on.step[k]);
-    for (int tries = 0; tries <= BACKTRACKS; tries++) {
-        double length = tries < BACKTRACKS ? fmax(ldexp(1, -tries), first_zero) : first_zero;
-        if (try_step(arena, state, &on, length) || length == first_zero)
-            break;
-    }
+    bool moved = false;
+    for (int tries = 0; !moved && tries < BACKTRACKS && ldexp(1, -tries) > first_zero; tries++)
+        moved = try_step(arena, state, &on, ldexp(1, -tries));
+    moved = moved || try_step(arena, state, &on, first_zero);
     rx_arena_free(arena);
+    return moved && first_zero < 1;
 }
 
-void rx_lasso_step(rx_arena *scratch, const rx_lasso_model *model, double tolerance, double *next) {
+bool rx_lasso_step(rx_arena *scratch, const rx_lasso_model *model, double tolerance, double *next) {
     rx_arena *arena = rx_arena_new(scratch);
     size_t runs = model->loss->kind == RX_LOSS_SOFTMAX ? model->loss->outputs + 1 : 1;
     size_t image_size = model->hessian ? model->order : runs * model->sample->truth.rows;
@@ -265,10 +291,13 @@ void rx_lasso_step(rx_arena *scratch, const rx_lasso_model *model, double tolera
         }
     double worst = INFINITY;
     for (int round = 0; round < MAX_ROUNDS && worst > tolerance; round++) {
-        if (round > 0)
-            descend_on_face(arena, &state, tolerance);
+        /* Exact steps are cheap enough to go on until they find their face. */
+        for (size_t left = round == 0 ? 0 : model->hessian ? state.count : 1; left > 0; left--)
+            if (!descend_on_face(arena, &state, tolerance))
+                break;
         for (int again = 0; again < SWEEPS && worst > tolerance; again++)
             worst = sweep(&state, worst);
     }
     rx_arena_free(arena);
+    return worst <= tolerance;
 }

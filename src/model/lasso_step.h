@@ -30,7 +30,7 @@ double rx_lasso_penalty_change(const rx_lasso_model *model, size_t coefficient, 
                                double to);
 
 /* Sets `next` to coefficients whose violations under the model are within `tolerance`. Only those
- * move that are not zero or not optimal at `beta`. */
-void rx_lasso_step(rx_arena *scratch, const rx_lasso_model *model, double tolerance, double *next);
+ * move that are not zero or not optimal at `beta`. False if it gave up short of that. */
+bool rx_lasso_step(rx_arena *scratch, const rx_lasso_model *model, double tolerance, double *next);
 
 #endif
