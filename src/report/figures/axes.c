@@ -54,7 +54,8 @@ static scale linear_scale(rx_arena *arena, char axis, double length, scale range
     if (flags & RX_AXIS_WHOLE)
         step = fmax(step, 1);
     for (;;) {
-        range.digits = (int)fmax(floor(log10(largest)) - floor(log10(step)) + 1, 7);
+        range.digits = (int)fmax(floor(log10(largest)) - floor(log10(step)) + 1,
+                                 span < 1e-3 * largest ? 11 : 7);
         double first = ceil(range.low / step), last = floor(range.high / step);
         rx_text tics = rx_text_new(arena);
         range.label_width = 0;
@@ -72,7 +73,7 @@ static scale linear_scale(rx_arena *arena, char axis, double length, scale range
     }
 }
 
-/* Tics at 1, 2 and 5 times the powers of ten where they fit, else at every few powers. */
+/* Up to three tics in each decade where they fit, else one in every few. */
 static scale log_scale(rx_arena *arena, char axis, double length, scale range) {
     double decades = log10(range.high + range.shift) - log10(range.low + range.shift);
     int first = (int)floor(log10(range.shift > 0 ? range.shift : range.low));
@@ -81,14 +82,17 @@ static scale log_scale(rx_arena *arena, char axis, double length, scale range) {
     range.label_width = fmax(tic_width(arena, pow(10, fmax(first, fmin(last, -4))), 6),
                              tic_width(arena, pow(10, last), 6));
     double per_decade = length / decades, room = tic_room(axis, range.label_width);
-    size_t multiples = per_decade * log10(range.shift > 0 ? 1.5 : 2) >= room ? 3 : 1;
+    static const double ladders[][3] = {{1}, {1, 3}, {1, 2, 5}};
+    double closeness = range.shift > 0 ? 0.6 : 1; /* the shift draws the first tics together */
+    size_t multiples = 1 + (size_t)(closeness * per_decade * log10(3) >= room) +
+                       (size_t)(closeness * per_decade * log10(2) >= room);
     int every = (int)ceil(room / per_decade);
 
     rx_text tics = rx_text_new(arena);
     rx_text_put(&tics, range.shift > 0 ? "0" : "");
     for (int power = first; power <= last; power++)
         for (size_t i = 0; i < multiples && power % every == 0; i++) {
-            double value = (double[]){1, 2, 5}[i] * pow(10, power);
+            double value = ladders[multiples - 1][i] * pow(10, power);
             bool clear_of_zero =
                 range.shift == 0 || per_decade * log10(1 + value / range.shift) >= 0.6 * room;
             if (value >= range.low && value <= range.high && clear_of_zero)
@@ -108,8 +112,8 @@ static scale linear_range(rx_extent extent, unsigned flags) {
     return (scale){.low = extent.low - pad, .high = extent.high + pad};
 }
 
-static scale log_range(rx_extent extent, char axis) {
-    double shift = axis == 'x' && extent.low == 0 ? extent.least_positive : 0;
+static scale log_range(rx_extent extent) {
+    double shift = extent.low == 0 ? extent.least_positive : 0;
     double low = extent.least_positive, high = extent.high + shift;
     double pad = high > (1 + 1e-6) * low ? pow(10, 0.03 * (log10(high) - log10(low))) : 2;
     pad = fmin(pad, 1e3);
@@ -122,7 +126,7 @@ void rx_plot_axis(rx_plot *plot, char axis, const char *label, rx_extent extent,
     bool logarithmic = ((flags & RX_AXIS_LOG) && isfinite(extent.least_positive)) ||
                        ((flags & RX_AXIS_LOG_IF_WIDE) && wide);
     double length = axis == 'x' ? plot->panel_width : plot->panel_height;
-    scale range = logarithmic ? log_range(extent, axis) : linear_range(extent, flags);
+    scale range = logarithmic ? log_range(extent) : linear_range(extent, flags);
     if (logarithmic && (range.shift > 0 || range.high > 6 * range.low))
         range = log_scale(arena, axis, length, range);
     else
@@ -141,8 +145,8 @@ void rx_plot_axis(rx_plot *plot, char axis, const char *label, rx_extent extent,
     rx_text out = rx_text_new(arena);
     const char **latest = &plot->axis_commands[axis == 'y'];
     if (range.shift > 0)
-        rx_text_printf(&out, "set nonlinear x via log10(x+%g) inverse 10**x-%g\n", range.shift,
-                       range.shift);
+        rx_text_printf(&out, "set nonlinear %c via log10(%c+%.12g) inverse 10**%c-%.12g\n", axis,
+                       axis, range.shift, axis, range.shift);
     else if (logarithmic)
         rx_text_printf(&out, "set logscale %c\n", axis);
     rx_text_printf(&out,

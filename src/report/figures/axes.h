@@ -20,7 +20,7 @@ rx_extent rx_extent_of(const rx_band *curves, size_t count, char axis);
 
 enum {
     RX_AXIS_LINEAR = 0,
-    RX_AXIS_LOG = 1 << 0,         /* an x axis keeps a place for 0, if that is in the extent */
+    RX_AXIS_LOG = 1 << 0,         /* keeps a place for 0, if that is in the extent */
     RX_AXIS_LOG_IF_WIDE = 1 << 1, /* where the values span decades */
     RX_AXIS_TIGHT = 1 << 2,       /* no padding around the extent */
     RX_AXIS_REVERSED = 1 << 3,

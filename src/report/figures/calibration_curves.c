@@ -32,9 +32,16 @@ bool rx_draw_calibration(rx_plot *plot, const rx_results *results) {
     rx_note_intervals(plot, "Bars", results->experiment->report.confidence, curves,
                       plot->entry_count);
     extent.high = extent.high > 0.7 || extent.high == 0 ? 1 : extent.high;
+    /* On even axes all the points of a rare class would sit in one corner. */
+    double prevalence = rx_measure_of(&results->models[0].evaluation, "prevalence")->value;
+    unsigned scale = prevalence > 0 && prevalence < 0.1 ? RX_AXIS_LOG : RX_AXIS_LINEAR;
+    if (scale == RX_AXIS_LOG) {
+        extent.least_positive = pow(10, round(log10(prevalence)) - 1);
+        rx_plot_note(plot, "Both axes are stretched near 0.");
+    }
     plot->panel_width = plot->panel_height = 400;
-    rx_plot_axis(plot, 'x', "Mean predicted probability", extent, 0);
-    rx_plot_axis(plot, 'y', "Observed share", extent, 0);
+    rx_plot_axis(plot, 'x', "Mean predicted probability", extent, scale);
+    rx_plot_axis(plot, 'y', "Observed share", extent, scale);
     rx_plot_curves(plot, curves, many ? RX_AS_POINTS : RX_AS_JOINED_POINTS, "x " RX_REFERENCE_LINE);
     return true;
 }

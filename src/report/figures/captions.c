@@ -37,7 +37,8 @@ void rx_note_validation(rx_plot *plot, const rx_results *results) {
     for (size_t model = 0; model + 1 < results->model_count; model++)
         in_sample |= results->models[model].in_sample;
     if (outcome->classes == 2)
-        rx_plot_note(plot, "Positive class: %s.",
+        rx_plot_note(plot, "Positive: %s = %s.",
+                     rx_shorten(plot->arena, outcome->name, RX_LONGEST_LABEL),
                      rx_caption_class(plot, results, outcome->positive));
     if (in_sample)
         rx_plot_note(plot, "Scored on the training rows.");

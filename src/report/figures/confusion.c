@@ -59,7 +59,9 @@ static void label_axes(rx_plot *plot, const char *const *names, size_t count, do
                        double cell_height) {
     rx_plot_rows(plot, names, count, cell_height);
     double widest = plot->left - 28;
-    bool slanted = widest > cell_width - 6;
+    if ((widest + 10) * (double)count <= 700)
+        cell_width = fmax(cell_width, widest + 10);
+    bool slanted = widest + 6 > cell_width;
     plot->left += 24;
     plot->panel_width = cell_width * (double)count;
     plot->bottom = slanted ? 0.71 * widest + 58 : 62;

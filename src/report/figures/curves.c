@@ -2,7 +2,9 @@
 
 #include "base/parallel.h"
 
-enum { MARKS = 4, POINTS_IN_A_PANEL = 12000, VALUE_COLUMN = 76 };
+#include <gsl/gsl_sys.h>
+
+enum { MARKS = 4, POINTS_IN_A_PANEL = 6000, VALUE_COLUMN = 76 };
 
 void rx_curve_add(rx_arena *arena, rx_band *curve, rx_band_point point) {
     rx_band_point *points = (rx_band_point *)curve->points;
@@ -45,6 +47,22 @@ static void put_curve(rx_plot *plot, rx_band curve, size_t entry, size_t most) {
     }
 }
 
+static bool coincide(rx_band a, rx_band b) {
+    for (size_t i = 0; i < a.count && a.count == b.count; i++)
+        if (gsl_fcmp(a.points[i].x, b.points[i].x, 1e-4) ||
+            gsl_fcmp(a.points[i].y, b.points[i].y, 1e-4))
+            return false;
+    return a.count == b.count && a.count > 0;
+}
+
+static bool any_hidden(const rx_band *curves, size_t count) {
+    for (size_t a = 0; a < count && count <= RX_MOST_BANDS; a++)
+        for (size_t b = 0; b < a; b++)
+            if (coincide(curves[a], curves[b]))
+                return true;
+    return false;
+}
+
 void rx_plot_curves(rx_plot *plot, const rx_band *curves, rx_curve_look look, const char *beneath) {
     size_t count = plot->entry_count;
     const char *each = rx_format(plot->arena, "for [i=1:%zu] data index i%+ld using", count,
@@ -52,6 +70,8 @@ void rx_plot_curves(rx_plot *plot, const rx_band *curves, rx_curve_look look, co
     for (size_t c = 0; c < count; c++)
         put_curve(plot, curves[c], c, rx_max(POINTS_IN_A_PANEL / count, 60));
     bool bounds = rx_curves_have_bounds(curves, count);
+    if (plot->panels == 0 && any_hidden(curves, count))
+        rx_plot_note(plot, "Some curves coincide.");
 
     rx_text out = rx_text_new(plot->arena);
     if (beneath)
@@ -59,23 +79,30 @@ void rx_plot_curves(rx_plot *plot, const rx_band *curves, rx_curve_look look, co
     if (look == RX_AS_LINES) {
         if (bounds && count <= RX_MOST_BANDS)
             rx_text_printf(
-                &out, "%s 1:3:4 with filledcurves ls i fillstyle transparent solid 0.1 noborder\n",
+                &out, "%s 1:3:4 with filledcurves ls i fillstyle transparent solid 0.08 noborder\n",
                 each);
-        rx_text_printf(&out, "%s 1:2 with lines ls i\n%s 1:($5 ? $2 : NaN) with points ls i", each,
-                       each);
+        rx_text_printf(&out, "%s 1:2 with lines ls i\n%s 1:($5 > 0 ? $2 : NaN) with points ls i",
+                       each, each);
     } else if (look == RX_AS_ROWS) {
         plot->right = fmax(plot->right, VALUE_COLUMN);
         plot->column_gap = VALUE_COLUMN + 12;
-        rx_plot_command(plot, "set x2range [0:1]");
+        rx_plot_command(plot, "set x2range [0:1]\nshown(v) = sprintf(v == 0 || (abs(v) > 0.01 && "
+                              "abs(v) < 10) ? \"%%.3f\" : \"%%.4g\", v)");
         if (bounds)
-            rx_text_printf(&out, "%s 2:1:3:4 with xerrorbars ls i lw 1.3 dt solid pt -1\n", each);
-        rx_text_printf(&out,
-                       "%s 2:1 with points ls i\n%s (1):1:(sprintf(\"%%#.3g\", $2)) axes x2y1 "
-                       "with labels left offset 0.7,0 font \",11\"",
-                       each, each);
+            rx_text_printf(
+                &out, "%s 2:(valid(3) ? $1 : NaN):3:4 with xerrorbars ls i lw 1.3 dt solid pt -1\n",
+                each);
+        /* gnuplot 5.4 crashes on labels of which none has a place, hence the row 0. */
+        rx_text_printf(
+            &out,
+            "%s 2:1 with points ls i\n%s (1):(valid(1) ? $1 : 0):(valid(2) ? shown($2) : \"\") "
+            "axes x2y1 with labels left offset 0.7,0 font \",11\"",
+            each, each);
     } else {
         if (bounds && count <= RX_MOST_BANDS)
-            rx_text_printf(&out, "%s 1:2:3:4 with yerrorbars ls i lw 1 dt solid pt -1\n", each);
+            rx_text_printf(
+                &out, "%s 1:(valid(3) ? $2 : NaN):3:4 with yerrorbars ls i lw 1 dt solid pt -1\n",
+                each);
         rx_text_printf(&out, "%s 1:2 with %s ls i", each,
                        look == RX_AS_POINTS ? "points" : "linespoints");
     }

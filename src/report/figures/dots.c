@@ -1,7 +1,10 @@
 #include "report/figures/dots.h"
 
+#include "base/number.h"
 #include "base/parallel.h"
 #include "report/figures/captions.h"
+
+#include <string.h>
 
 size_t rx_key_classes(rx_plot *plot, const rx_results *results, size_t model) {
     const rx_outcome *outcome = &results->dataset->outcome;
@@ -14,7 +17,10 @@ size_t rx_key_classes(rx_plot *plot, const rx_results *results, size_t model) {
                 positive ? rx_model_style(model, results->model_count).colour : "#8C8C8C";
             style.point = positive ? 9 : 7;
         }
-        rx_plot_entry(plot, style, rx_caption_class(plot, results, index));
+        const char *label = rx_caption_class(plot, results, index);
+        double number;
+        bool bare = rx_parse_number(label, strlen(label), '.', &number);
+        rx_plot_entry(plot, style, bare ? rx_format(plot->arena, "class %s", label) : label);
     }
     if (styles < outcome->classes) {
         plot->keyless = true;
@@ -47,7 +53,7 @@ size_t rx_plot_dots_by_class(rx_plot *plot, const rx_dots *dots, size_t styles) 
 }
 
 double rx_dot_size(const rx_dots *dots) {
-    return dots->count > 600 ? 0.5 : dots->count > 100 ? 0.65 : 0.9;
+    return dots->count > 600 ? 0.4 : dots->count > 100 ? 0.55 : 0.75;
 }
 
 rx_extent rx_extent_of_values(const double *values, size_t count) {

@@ -5,7 +5,7 @@
 #include "report/figures/kinds.h"
 
 /* Classes beyond this many share styles, and then the key names none. */
-enum { RX_MOST_CLASS_STYLES = 14 };
+enum { RX_MOST_CLASS_STYLES = 2 * RX_COLOURS };
 
 /* Adds the classes to the key, in their order, and returns how many styles they have. With two
  * classes the positive one has the model's colour and the other is grey. */

@@ -88,7 +88,7 @@ static void draw_guesses(rx_plot *plot, const rx_results *results, size_t model,
         add(plot, &clauses, rx_reference_style(), "threshold",
             rx_format(plot->arena, "%g", results->models[model].predictor->threshold));
     add(plot, &clauses, line_style("#000000", 0, 1.2), "hard guess",
-        "data index 0 using 1:2 with histeps");
+        "data index 0 using 1:2 with steps");
     if (soft)
         add(plot, &clauses, line_style(colour, 0, 2.4), "soft guess",
             "data index 0 using 1:3 with lines");
@@ -120,7 +120,9 @@ static void draw_two_classes(rx_plot *plot, const rx_results *results, size_t mo
                                "side of the threshold it is on."
                              : "The hard guess only says which side of the threshold a row is on, "
                                "while the score below it also says how sure the model is.";
-    rx_plot_note(plot, "1 is class %s.", rx_caption_class(plot, results, positive));
+    rx_plot_note(plot, "1 stands for %s = %s.",
+                 rx_shorten(plot->arena, results->dataset->outcome.name, RX_LONGEST_LABEL),
+                 rx_caption_class(plot, results, positive));
     rx_plot_block(plot);
     for (size_t i = 0; i < scores->rows; i++)
         rx_plot_row(plot,

@@ -47,7 +47,7 @@ bool rx_draw_loss(rx_plot *plot, const rx_results *results) {
     plot->title = "Loss while fitting";
     plot->reading = "A loss that levels off while the gradient drops towards zero has converged, "
                     "and the sooner the better; a held-out loss that rises again is overfitting.";
-    rx_plot_note(plot, "%s, from all parameters zero. Losses are means per row.",
+    rx_plot_note(plot, "%s starts from all parameters zero. Losses are means per row.",
                  results->fold_count > 1 ? "The first fold's fit" : "The fit");
     plot->panel_height = 160;
     plot->row_gap = 42;

@@ -14,6 +14,22 @@ static void note_averaging(rx_plot *plot, const rx_results *results, const rx_ba
                           results->model_count);
 }
 
+/* On very few rows the bands would cover the whole panel; the key still has the AUC's interval. */
+static void drop_wide_bands(rx_arena *arena, rx_band *curves, size_t count) {
+    double width = 0, points = 0;
+    for (size_t c = 0; c < count; c++)
+        for (size_t i = 0; i < curves[c].count; i++) {
+            width += fmax(curves[c].points[i].high - curves[c].points[i].low, 0);
+            points++;
+        }
+    for (size_t c = 0; c < count && count > 1 && width > 0.35 * points; c++) {
+        rx_band bare = {0};
+        for (size_t i = 0; i < curves[c].count; i++)
+            rx_curve_add_xy(arena, &bare, curves[c].points[i].x, curves[c].points[i].y);
+        curves[c] = bare;
+    }
+}
+
 bool rx_draw_roc(rx_plot *plot, const rx_results *results) {
     static const rx_band_point diagonal[] = {{0, 0, NAN, NAN}, {1, 1, NAN, NAN}};
     size_t baseline = results->model_count - 1;
@@ -27,6 +43,7 @@ bool rx_draw_roc(rx_plot *plot, const rx_results *results) {
     }
     if (!any)
         return false;
+    drop_wide_bands(plot->arena, curves, baseline);
     curves[baseline] = (rx_band){diagonal, 2};
     rx_key_model(plot, results, baseline, " (chance), AUC 0.5");
     plot->entries[baseline].style.point = RX_NO_POINT;

@@ -66,7 +66,7 @@ static bool is_whole(const char *path, unsigned format) {
 
 static void start(renderer *self, lane *lane) {
     lane->given = rx_min(lane->count, lane->next + FILES_PER_PROCESS);
-    const char **arguments = RX_NEW(self->arena, const char *, 5 * (lane->given - lane->next + 1));
+    const char **arguments = RX_NEW(self->arena, const char *, 7 * (lane->given - lane->next + 1));
     const char **at = arguments;
     *at++ = "gnuplot";
     *at++ = "-d";
@@ -74,8 +74,10 @@ static void start(renderer *self, lane *lane) {
     *at++ = "print sprintf('" VERSION_MARK "%.1f.%s', GPVAL_VERSION, GPVAL_PATCHLEVEL)";
     for (size_t i = lane->next; i < lane->given; i++) {
         *at++ = "-e";
-        *at++ = rx_format(self->arena, "reset session; formats = '%s'",
-                          rx_figure_extension(lane->drawings[i].format));
+        *at++ = "reset session";
+        *at++ = "-e";
+        *at++ =
+            rx_format(self->arena, "formats = '%s'", rx_figure_extension(lane->drawings[i].format));
         *at++ = rx_format(self->arena, "%s.gp", lane->drawings[i].figure->name);
         *at++ = "-e";
         *at++ = "print '" DRAWN_MARK "'";

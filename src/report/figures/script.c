@@ -21,7 +21,8 @@ typedef struct {
     double width, height;
     double panels_top, panels_right, panels_bottom; /* from the top left corner */
     double key_left, key_top;
-    const char *note; /* in lines */
+    size_t widest_entry; /* gnuplot is told to ignore its width, for which there is room */
+    const char *note;    /* in lines */
 } canvas;
 
 const char *rx_figure_extension(unsigned format) {
@@ -51,23 +52,26 @@ static const char *wrap_note(const rx_plot *plot, double *width, size_t *lines) 
 static canvas lay_out(const rx_plot *plot) {
     size_t entries = plot->keyless ? 0 : plot->entry_count;
     double key_width = 0, key_height = KEY_LINE * (double)entries;
-    for (size_t i = 0; i < entries; i++)
-        key_width =
-            fmax(key_width, KEY_SAMPLE + RX_FONT_SIZE * rx_text_ems(plot->entries[i].label));
+    size_t widest = 0;
+    for (size_t i = 0; i < entries; i++) {
+        double width = KEY_SAMPLE + RX_FONT_SIZE * rx_text_ems(plot->entries[i].label);
+        widest = width > key_width ? i : widest;
+        key_width = fmax(key_width, width);
+    }
 
     double columns = (double)rx_min(plot->columns, plot->panels);
     double rows = (double)rx_blocks(plot->panels, plot->columns);
     double panels_width = columns * plot->panel_width + (columns - 1) * plot->column_gap;
     double panels_height = rows * plot->panel_height + (rows - 1) * plot->row_gap;
     /* A key of a few long lines stands below the panels, any other beside them. */
-    bool beside = entries > 10 || panels_width + key_width < 660;
-    if (beside) { /* under a long key the panels grow with it */
-        double growth = fmin(fmax(key_height / panels_height, 1), 1.8);
+    bool beside = entries > 7 || panels_width + key_width < 660;
+    if (beside) { /* beside a long key the panels grow with it */
+        double growth = fmin(fmax(key_height / panels_height, 1), 1.6);
         panels_height *= growth;
-        panels_width *= sqrt(growth);
+        panels_width *= growth;
     }
 
-    canvas page = {.panels_right = plot->left + panels_width};
+    canvas page = {.panels_right = plot->left + panels_width, .widest_entry = widest};
     page.key_left = beside ? page.panels_right + plot->right - 8 : fmin(plot->left, 76) - 8;
     page.width = fmax(page.panels_right + plot->right, page.key_left + key_width + PAD);
     double text_width = fmax(page.width - 2 * PAD, TITLE_SIZE * rx_text_ems(plot->title));
@@ -77,7 +81,7 @@ static canvas lay_out(const rx_plot *plot) {
 
     page.panels_top = 50 + NOTE_LINE * (double)note_lines;
     page.panels_bottom = page.panels_top + panels_height;
-    page.key_top = beside ? page.panels_top : page.panels_bottom + plot->bottom;
+    page.key_top = beside ? page.panels_top : page.panels_bottom + plot->bottom + 4;
     page.height = ceil(fmax(page.panels_bottom + plot->bottom, page.key_top + key_height + 8));
     return page;
 }
@@ -98,11 +102,11 @@ static void put_texts(rx_text *out, const rx_plot *plot, const canvas *page) {
 static void put_terminals(rx_text *out, const rx_plot *plot) {
     rx_text_printf(
         out,
-        "    if (format eq \"svg\") { set terminal svg size W,H dynamic @look }\n"
+        "    if (format eq \"svg\") { set terminal svg size W,H @look }\n"
         "    if (format eq \"png\") { set terminal pngcairo size W*zoom,H*zoom @look \\\n"
-        "        fontscale 0.75*zoom linewidth zoom pointscale 0.85*zoom dashlength zoom/2 }\n"
+        "        fontscale 0.75*zoom linewidth zoom pointscale 1.3*zoom dashlength zoom }\n"
         "    if (format eq \"pdf\") { set terminal pdfcairo size W/96,H/96 @look \\\n"
-        "        fontscale 0.5625 linewidth 0.75 pointscale 0.65 }\n"
+        "        fontscale 0.5625 linewidth 1.5 pointscale 1.15 }\n"
         "    set output \"%s.\".format\n",
         plot->name);
 }
@@ -111,10 +115,13 @@ static void put_frame(rx_text *out, const rx_plot *plot, const canvas *page) {
     rx_text_put(out,
                 "    reset\n"
                 "    set border 3 back linecolor \"#444444\"; set tics out nomirror scale 0.5,0\n"
-                "    set grid back linetype 1 linecolor \"#E8E8E8\"; set errorbars 0.6 solid\n");
+                "    set grid back linetype 1 linecolor \"#E8E8E8\"; set errorbars 0.6\n"
+                "    svg = format eq \"svg\"  # its lines of text lie farther apart\n"
+                "    set xtics offset 0,0.3*svg; set xlabel offset 0,0.7*svg; set key spacing "
+                "1.3-0.3*svg\n");
     for (size_t i = 0; i < plot->entry_count; i++) {
         rx_style style = plot->entries[i].style;
-        rx_text_printf(out, "    set style line %zu lc \"%s\" dt %s lw %g pt %d ps 0.9\n", i + 1,
+        rx_text_printf(out, "    set style line %zu lc \"%s\" dt %s lw %g pt %d ps 0.75\n", i + 1,
                        style.colour, style.dash, style.width, style.point);
     }
     rx_text_printf(out,
@@ -124,10 +131,11 @@ static void put_frame(rx_text *out, const rx_plot *plot, const canvas *page) {
     if (plot->keyless || plot->entry_count == 0)
         rx_text_put(out, "    unset key\n");
     else
-        rx_text_printf(out,
-                       "    set key at screen %.0f/W, 1-%.0f/H left top Left reverse horizontal "
-                       "maxcolumns 1 samplen 3.5 noautotitle\n",
-                       page->key_left, page->key_top);
+        rx_text_printf(
+            out,
+            "    set key at screen %.0f/W, 1-%.0f/H left top Left reverse horizontal "
+            "maxcolumns 1 samplen 3.5 \\\n        width -strlen(Name[%zu]) noautotitle\n",
+            page->key_left, page->key_top, page->widest_entry + 1);
     rx_text_printf(out,
                    "    set multiplot layout %zu,%zu margins %.0f/W, %.0f/W, 1-%.0f/H, 1-%.0f/H "
                    "spacing %.0f/W, %.0f/H\n\n",

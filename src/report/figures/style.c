@@ -5,13 +5,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Okabe and Ito's palette for colour-blind readers, less its yellow, which fades on white. */
+/* Okabe and Ito's palette for colour-blind readers, with a wine red for the yellow,
+ * which fades on white. */
 static const char *const colours[RX_COLOURS] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7",
-                                                "#E69F00", "#56B4E9", "#000000"};
+                                                "#E69F00", "#56B4E9", "#000000", "#882255"};
 static const char *const dashes[RX_DASHES] = {"solid",  "(8,5)", "(1,4)",          "(10,4,1,4)",
                                               "(18,5)", "(3,8)", "(10,4,1,4,1,4)", "(16,4,5,4)"};
-/* Filled, then open: circle, square, triangle, diamond, triangle on its tip. */
-static const int points[] = {7, 5, 9, 13, 11, 6, 4, 8, 12, 10};
+/* Filled shapes, then open ones. Their count shares no factor with that of the colours. */
+static const int points[] = {7, 5, 9, 13, 11, 15, 6, 4, 8, 12, 10};
 
 const char *rx_dash(size_t index) {
     return dashes[index % RX_DASHES];

@@ -11,7 +11,7 @@ typedef struct {
     double width;
 } rx_style;
 
-enum { RX_NO_POINT = -1, RX_COLOURS = 7, RX_DASHES = 8 };
+enum { RX_NO_POINT = -1, RX_COLOURS = 8, RX_DASHES = 8 };
 
 /* The colours come round again with the next dash. */
 rx_style rx_palette_style(size_t index);

@@ -35,7 +35,7 @@ static void draw_panel(rx_plot *plot, const rx_results *results, const size_t *t
     rx_plot_axis(plot, 'x', l1 ? "Penalty l1" : "Penalty l2", penalties, RX_AXIS_LOG_IF_WIDE);
     rx_plot_axis(plot, 'y', rx_caption_metric(plot, metric), rx_extent_of(curves, count, 'y'), 0);
     const char *rings = rx_format(
-        plot->arena, "data index %zu using 1:2 with points pt 6 ps 2.2 lw 1.3 lc \"black\"",
+        plot->arena, "data index %zu using 1:2 with points pt 6 ps 1.7 lw 1.3 lc \"black\"",
         rx_plot_band(plot, chosen));
     rx_plot_curves(plot, curves, RX_AS_JOINED_POINTS, rings);
 }
@@ -49,9 +49,9 @@ bool rx_draw_tuning(rx_plot *plot, const rx_results *results) {
             continue;
         rx_text choice = rx_text_new(plot->arena);
         if (spec->l2.count > 1)
-            rx_text_printf(&choice, ", l2 = %.3g", training->penalty.l2);
+            rx_text_printf(&choice, ", l2 = %.5g", training->penalty.l2);
         if (spec->l1.count > 1)
-            rx_text_printf(&choice, ", l1 = %.3g", training->penalty.l1);
+            rx_text_printf(&choice, ", l1 = %.5g", training->penalty.l1);
         tuned[plot->entry_count] = model;
         rx_key_model(plot, results, model, choice.chars);
     }
