@@ -67,7 +67,8 @@ struct rx_transform {
     rx_product *products;
     size_t product_count;
 
-    /* Set by rx_lay_out(), with centres of 0 and scales of 1. A constant term's scale is infinite. */
+    /* Set by rx_lay_out(), with centres of 0 and scales of 1. A constant term's scale is infinite.
+     */
     size_t width;
     double *centres, *scales;
     const char **sources;

@@ -90,10 +90,11 @@ void rx_find_unseen_levels(const rx_binding *binding, rx_rows rows, rx_findings 
             int32_t code = column->codes[rx_row_at(rows, i)];
             if (code == RX_GAP || binding->places[index][code] != RX_NONE)
                 continue;
-            rx_findings_add(findings, RX_FINDING_UNSEEN_LEVEL, NULL, column->name,
-                            "\"%s\" has levels that the training rows lack, such as \"%s\", and they "
-                            "count as no level; merge rare levels, or check their spelling",
-                            column->name, column->levels[code]);
+            rx_findings_add(
+                findings, RX_FINDING_UNSEEN_LEVEL, NULL, column->name,
+                "\"%s\" has levels that the training rows lack, such as \"%s\", and they "
+                "count as no level; merge rare levels, or check their spelling",
+                column->name, column->levels[code]);
             break;
         }
     }

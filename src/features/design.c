@@ -5,8 +5,6 @@
 #include "features/pieces.h"
 #include "features/storage.h"
 
-#include <string.h>
-
 rx_design *rx_design_finish(rx_arena *arena, rx_design parts) {
     rx_design *design = rx_copy(arena, &parts, 1, sizeof parts);
     design->dense_width = design->sparse_entries = 0;
@@ -53,7 +51,7 @@ static rx_status add_dense_parts(rx_arena *arena, const rx_binding *binding, rx_
         rx_dense_part *part = &parts[RX_WRITTEN_OUT];
         if (column) {
             part = &parts[column->bytes ? RX_BYTES_IN_PLACE : RX_NUMBERS_IN_PLACE];
-            dense.cells = column->bytes ? (const void *)column->bytes : column->numbers;
+            dense.cells = rx_cells_of(column);
         }
         *RX_PUSH(arena, part->columns, part->count) = dense;
     }
@@ -100,27 +98,6 @@ rx_design *rx_design_select(rx_arena *arena, const rx_design *design, const uint
     return rx_design_finish(arena, view);
 }
 
-void rx_dense_pack(const rx_dense_part *part, size_t column, size_t first, size_t count,
-                   void *out) {
-    enum { AHEAD = 2, BYTES_AHEAD = 8, CACHE_LINE = 64 };
-    rx_rows rows = rx_rows_slice(part->rows, first, count);
-    const rx_dense_column *own = &part->columns[column];
-    const void *next =
-        part->columns[rx_min(column + (part->bytes ? BYTES_AHEAD : AHEAD), part->count - 1)].cells;
-    if (!part->bytes) {
-        rx_kernel_in_use()->gather(own->cells, next, rows, own->centre, out);
-        return;
-    }
-    for (size_t i = 0; i < count; i += CACHE_LINE / 2)
-        __builtin_prefetch((const uint8_t *)next + rx_row_at(rows, i));
-    const uint8_t *cells = own->cells;
-    if (!rows.index)
-        memcpy(out, cells + rows.first, count);
-    else
-        for (size_t i = 0; i < count; i++)
-            ((uint8_t *)out)[i] = cells[rows.index[i]];
-}
-
 typedef struct {
     const rx_dense_part *from;
     rx_dense_column *columns;
@@ -132,7 +109,8 @@ static void copy_column(void *context, size_t index, size_t worker) {
     (void)worker;
     const copying *c = context;
     char *cells = c->cells + index * c->column_size;
-    rx_dense_pack(c->from, index, 0, c->from->rows.count, cells);
+    rx_tile tile = {.cells = cells, .bytes = c->from->bytes, .columns = 1};
+    rx_kernel_in_use()->pack(&c->from->columns[index], 0, c->from->rows, &tile);
     c->columns[index] = c->from->columns[index];
     c->columns[index].cells = cells;
     if (!c->from->bytes)

@@ -1,6 +1,5 @@
 /* A design's entries, written out. */
 #include "base/parallel.h"
-#include "features/evaluate.h"
 #include "features/storage.h"
 
 #include <stdlib.h>
@@ -25,10 +24,7 @@ size_t rx_dense_centred(const rx_design *design, size_t column, size_t first, si
                         double *out) {
     const rx_dense_part *part = part_of(design, &column);
     const rx_dense_column *dense = &part->columns[column];
-    if (part->bytes)
-        rx_gather_bytes(dense->cells, rx_rows_slice(part->rows, first, count), dense->centre, out);
-    else
-        rx_dense_pack(part, column, first, count, out);
+    rx_read_centred(*dense, part->bytes, rx_rows_slice(part->rows, first, count), out);
     return dense->term;
 }
 
@@ -80,7 +76,8 @@ void rx_design_copy_rows(const rx_design *design, size_t first, size_t count, do
             const size_t *start = &part->matrix.starts[rx_row_at(part->rows, first + i)];
             for (size_t entry = start[0]; entry < start[1]; entry++) {
                 size_t term = part->first_term + part->matrix.indices[entry];
-                rows[i * width + term] = rx_sparse_value(&part->matrix, entry) / design->scales[term];
+                rows[i * width + term] =
+                    rx_sparse_value(&part->matrix, entry) / design->scales[term];
             }
         }
     }

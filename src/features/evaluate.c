@@ -13,17 +13,6 @@ const rx_column *rx_column_as_it_is(const rx_binding *binding, const rx_product 
     return rx_is_bare(product) && column->gaps == 0 ? column : NULL;
 }
 
-void rx_gather_bytes(const uint8_t *restrict cells, rx_rows rows, double centre,
-                     double *restrict out) {
-    enum { STEP = 16 }; /* a fixed count, of which compilers make vectors */
-    size_t i = 0;
-    for (; !rows.index && i + STEP <= rows.count; i += STEP)
-        for (size_t k = 0; k < STEP; k++)
-            out[i + k] = cells[rows.first + i + k] - centre;
-    for (; i < rows.count; i++)
-        out[i] = cells[rx_row_at(rows, i)] - centre;
-}
-
 static double factor_value(const rx_input *input, const rx_factor *factor, double cell) {
     double x = isnan(cell) ? input->mean : cell;
     if (factor->shape == RX_FACTOR_SPLINE)
@@ -39,12 +28,9 @@ static double factor_value(const rx_input *input, const rx_factor *factor, doubl
 void rx_dense_values(const rx_binding *binding, const rx_product *product, rx_rows rows,
                      double centre, double *out) {
     const rx_column *column = rx_column_as_it_is(binding, product);
-    if (column && column->bytes) {
-        rx_gather_bytes(column->bytes, rows, centre, out);
-        return;
-    }
-    if (column && column->numbers) {
-        rx_kernel_in_use()->gather(column->numbers, column->numbers, rows, centre, out);
+    if (column && column->kind == RX_COLUMN_NUMBER) {
+        rx_read_centred((rx_dense_column){.cells = rx_cells_of(column), .centre = centre},
+                        column->bytes, rows, out);
         return;
     }
     for (size_t i = 0; i < rows.count; i++)
@@ -90,9 +76,9 @@ static rx_sparse_part levels_part(rx_arena *arena, const rx_binding *binding,
         for (size_t f = 0; f < products[p]->factor_count; f++)
             valued |= binding->columns[products[p]->factors[f].input]->kind == RX_COLUMN_NUMBER;
     size_t *starts = RX_NEW(arena, size_t, rows.count + 1), entries = 0;
-    uint32_t *indices = RX_NEW(arena, uint32_t, rows.count *count);
+    uint32_t *indices = RX_NEW(arena, uint32_t, rows.count * count);
     double *values = valued ? RX_NEW(arena, double, rows.count *count) : NULL;
-    uint32_t *terms = RX_NEW(arena, uint32_t, count *BLOCK);
+    uint32_t *terms = RX_NEW(arena, uint32_t, count * BLOCK);
     double *numbers = RX_NEW(arena, double, count *BLOCK);
 
     for (size_t first = 0; first < rows.count; first += BLOCK) {

@@ -22,7 +22,10 @@ void rx_find_unseen_levels(const rx_binding *binding, rx_rows rows, rx_findings 
 /* The column whose cells are a numeric product's values, or NULL if they need computing. */
 const rx_column *rx_column_as_it_is(const rx_binding *binding, const rx_product *product);
 
-void rx_gather_bytes(const uint8_t *cells, rx_rows rows, double centre, double *out);
+static inline const void *rx_cells_of(const rx_column *column) {
+    return column->bytes ? (const void *)column->bytes : column->numbers;
+}
+
 /* The product of the numeric factors, less `centre`. */
 void rx_dense_values(const rx_binding *binding, const rx_product *product, rx_rows rows,
                      double centre, double *out);

@@ -1,5 +1,5 @@
 /* A design's weighted cross products. */
-#include "features/moments.h"
+#include "features/kernel.h"
 #include "features/pieces.h"
 #include "features/storage.h"
 
@@ -25,7 +25,8 @@ static double weight_at(const crossing *c, size_t row) {
     return c->weights ? c->weights[row] : 1;
 }
 
-/* The intercept and the dense terms of some rows, column after column, each row times its factor. */
+/* The intercept and the dense terms of some rows, column after column, each row times its factor.
+ */
 static const double *dense_block(const crossing *c, size_t worker, size_t first, size_t count,
                                  const double factors[restrict BLOCK]) {
     if (!c->blocks[worker])
@@ -57,9 +58,9 @@ static void cross_dense(void *context, size_t first, size_t end, size_t worker, 
                 any |= roots[i] != 0;
             }
             if (any)
-                cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, (int)c->dense_count, (int)count,
-                            sign, dense_block(c, worker, first, count, roots), STRIDE, 1, sums,
-                            (int)c->dense_count);
+                cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, (int)c->dense_count,
+                            (int)count, sign, dense_block(c, worker, first, count, roots), STRIDE,
+                            1, sums, (int)c->dense_count);
         }
 }
 
@@ -117,7 +118,8 @@ void rx_design_gram(const rx_design *design, const double *weights, double *gram
     double *room = NULL;
     rx_row_sum sum = {.rows = design->rows,
                       .step = BLOCK,
-                      .work = (double)(design->rows * dense) * (1 + (double)dense / PRODUCTS_PER_ENTRY),
+                      .work =
+                          (double)(design->rows * dense) * (1 + (double)dense / PRODUCTS_PER_ENTRY),
                       .size = dense * dense,
                       .job = cross_dense,
                       .context = &c};
@@ -128,7 +130,8 @@ void rx_design_gram(const rx_design *design, const double *weights, double *gram
             gram[c.dense_terms[i] * width + c.dense_terms[j]] = lower[i * dense + j];
 
     if (design->sparse_entries) {
-        double work = (double)design->sparse_entries * rx_design_entries(design) / (double)design->rows;
+        double work =
+            (double)design->sparse_entries * rx_design_entries(design) / (double)design->rows;
         c.shares = rx_worth_threads(work) ? rx_workers() : 1;
         rx_share_out(work, c.shares, cross_sparse, &c);
     }
@@ -149,7 +152,7 @@ static void add_moments(void *context, size_t first, size_t end, size_t worker, 
         sums[1] = sums[0];
         for (size_t j = 0; j < design->dense_width; j++) {
             size_t term = rx_dense_centred(design, j, first, count, values);
-            rx_add_powers(count, values, 0, weights, &sums[2 * term]);
+            rx_kernel_in_use()->add_powers(count, values, 0, weights, &sums[2 * term]);
         }
         for (size_t p = 0; p < design->sparse_count; p++) {
             const rx_sparse_part *part = &design->sparse[p];

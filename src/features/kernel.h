@@ -15,6 +15,12 @@ typedef struct {
     size_t stride;  /* cells from one column to the next */
 } rx_tile;
 
+typedef struct {
+    const void *cells;
+    double centre;
+    size_t term;
+} rx_dense_column;
+
 typedef void (*rx_elementwise)(size_t count, const double *x, double *out);
 
 /* Values per row lie at [output * tile->rows + row], and values per column at
@@ -30,11 +36,17 @@ typedef struct {
     double (*cross_entropy)(size_t count, double *margins, const double *targets,
                             const double *weights, double *curvature);
 
-    /* out[i] = column[row i] - centre. The same rows of `next` are fetched into the cache. */
-    void (*gather)(const double *column, const double *next, rx_rows rows, double centre,
-                   double *out);
+    /* With d = value - shift, adds the sums of weight * d and of weight * d^2 to `sums`. */
+    void (*add_powers)(size_t count, const double *values, double shift, const double *weights,
+                       double sums[2]);
+
+    /* Fills a tile with `rows` of its count of columns: doubles less their centre, bytes as they
+     * are. `following` more columns come after those, and may be fetched into the cache. */
+    void (*pack)(const rx_dense_column *columns, size_t following, rx_rows rows,
+                 const rx_tile *tile);
     rx_tile_product multiply, transpose_multiply;
-    /* For doubles: adds column by column and rounds each product, so all kernels agree to the bit. */
+    /* For doubles: adds column by column and rounds each product, so all kernels agree to the bit.
+     */
     rx_tile_product multiply_in_order;
 } rx_kernel;
 
@@ -45,5 +57,8 @@ const rx_kernel *rx_kernel_at(size_t index);
 /* The one called `wish` if it runs here, else the fastest that does. `wish` may be NULL. */
 const rx_kernel *rx_kernel_choose(const char *wish);
 const rx_kernel *rx_kernel_in_use(void);
+
+/* out[i] = cell - centre, for one column of either type. */
+void rx_read_centred(rx_dense_column column, bool bytes, rx_rows rows, double *out);
 
 #endif

@@ -49,11 +49,27 @@ static double cross_entropy(size_t count, double *margins, const double *targets
     return sum;
 }
 
-static void gather(const double *column, const double *next, rx_rows rows, double centre,
-                   double *out) {
-    (void)next;
-    for (size_t i = 0; i < rows.count; i++)
-        out[i] = column[rx_row_at(rows, i)] - centre;
+static void add_powers(size_t count, const double *values, double shift, const double *weights,
+                       double sums[2]) {
+    for (size_t i = 0; i < count; i++) {
+        double d = values[i] - shift;
+        sums[0] += weights[i] * d;
+        sums[1] += weights[i] * d * d;
+    }
+}
+
+static void pack(const rx_dense_column *columns, size_t following, rx_rows rows,
+                 const rx_tile *tile) {
+    (void)following;
+    for (size_t j = 0; j < tile->columns; j++)
+        for (size_t i = 0; i < rows.count; i++) {
+            size_t from = rx_row_at(rows, i), to = j * tile->stride + i;
+            if (tile->bytes)
+                ((uint8_t *)tile->cells)[to] = ((const uint8_t *)columns[j].cells)[from];
+            else
+                ((double *)tile->cells)[to] =
+                    ((const double *)columns[j].cells)[from] - columns[j].centre;
+        }
 }
 
 static double cell(const rx_tile *tile, size_t row, size_t column) {
@@ -88,7 +104,8 @@ const rx_kernel rx_plain_kernel = {
     .softplus = softplus_each,
     .logit = logit_each,
     .cross_entropy = cross_entropy,
-    .gather = gather,
+    .add_powers = add_powers,
+    .pack = pack,
     .multiply = multiply,
     .transpose_multiply = transpose_multiply,
     .multiply_in_order = multiply,

@@ -4,58 +4,39 @@
 #define RX_FEATURES_LANES_KERNEL_H
 
 #include "features/lanes_math.h"
+#include "features/lanes_pack.h"
 
 /* A block has up to MOST_OUTPUTS x MOST_VECTORS sums, and never more than 12 of 16 registers. */
-enum { MOST_OUTPUTS = 6, MOST_VECTORS = 8, COLUMNS_IN_CACHE = 32 };
+enum { MOST_OUTPUTS = 6, MOST_VECTORS = 8 };
 
 typedef enum { MULTIPLY, MULTIPLY_IN_ORDER, TRANSPOSE_MULTIPLY } operation;
-
-static KERNEL_TARGET void gather(const double *column, const double *next, rx_rows rows,
-                                 double centre, double *out) {
-    size_t i = 0;
-    if (rows.index) {
-        for (; i + LANES <= rows.count; i += LANES) {
-            lanes x = {0};
-            __builtin_prefetch(next + rows.index[i]);
-#pragma GCC unroll 8
-            for (size_t lane = 0; lane < LANES; lane++)
-                x[lane] = column[rows.index[i + lane]];
-            store(out + i, x - centre);
-        }
-    } else {
-        for (; i + LANES <= rows.count; i += LANES) {
-            __builtin_prefetch(next + rows.first + i);
-            store(out + i, load(column + rows.first + i) - centre);
-        }
-    }
-    for (; i < rows.count; i++)
-        out[i] = column[rx_row_at(rows, i)] - centre;
-}
 
 LANEWISE lanes load_cells(const void *cells, bool bytes, size_t at) {
     return bytes ? load_bytes((const uint8_t *)cells + at) : load((const double *)cells + at);
 }
 
-/* `vectors` vectors of rows from `row`, for `group` outputs, over the columns [first, end). */
+/* `vectors` vectors of rows from `row`, for `group` outputs, over all columns. */
 LANEWISE void multiply_block(rx_tile tile, bool in_order, size_t group, size_t vectors, size_t row,
-                             size_t first, size_t end, const double *from, size_t outputs,
-                             double *to) {
+                             const double *from, size_t outputs, double *to) {
     lanes sums[MOST_OUTPUTS][MOST_VECTORS];
 #pragma GCC unroll 16
     for (size_t s = 0; s < group * vectors; s++)
-        sums[s / vectors][s % vectors] = load(to + s / vectors * tile.rows + row + s % vectors * LANES);
-    for (size_t j = first; j < end; j++) {
+        sums[s / vectors][s % vectors] =
+            load(to + s / vectors * tile.rows + row + s % vectors * LANES);
+    for (size_t j = 0; j < tile.columns; j++) {
 #pragma GCC unroll 16
         for (size_t s = 0; s < group * vectors; s++) {
             size_t k = s / vectors, v = s % vectors;
             lanes x = load_cells(tile.cells, tile.bytes, j * tile.stride + row + v * LANES);
             lanes coefficient = all(from[j * outputs + k]);
-            sums[k][v] = in_order ? sums[k][v] + x * coefficient : fused(x, coefficient, sums[k][v]);
+            sums[k][v] =
+                in_order ? sums[k][v] + x * coefficient : fused(x, coefficient, sums[k][v]);
         }
     }
 #pragma GCC unroll 16
     for (size_t s = 0; s < group * vectors; s++)
-        store(to + s / vectors * tile.rows + row + s % vectors * LANES, sums[s / vectors][s % vectors]);
+        store(to + s / vectors * tile.rows + row + s % vectors * LANES,
+              sums[s / vectors][s % vectors]);
 }
 
 /* `columns` columns from `first`, for `group` outputs, over all rows. */
@@ -75,7 +56,8 @@ LANEWISE void transpose_block(rx_tile tile, size_t group, size_t columns, size_t
     }
 #pragma GCC unroll 16
     for (size_t s = 0; s < group * columns; s++)
-        to[(first + s % columns) * outputs + s / columns] += sum_of_lanes(sums[s / columns][s % columns]);
+        to[(first + s % columns) * outputs + s / columns] +=
+            sum_of_lanes(sums[s / columns][s % columns]);
 }
 
 /* The outputs first .. first + group - 1. */
@@ -87,11 +69,9 @@ LANEWISE void run_group(operation op, rx_tile tile, size_t group, size_t first, 
             transpose_block(tile, group, breadth, j, from + first * tile.rows, outputs, to + first);
         return;
     }
-    for (size_t j = 0; j < tile.columns; j += COLUMNS_IN_CACHE)
-        for (size_t row = 0; row < tile.rows; row += breadth * LANES)
-            multiply_block(tile, op == MULTIPLY_IN_ORDER, group, breadth, row, j,
-                           rx_min(j + COLUMNS_IN_CACHE, tile.columns), from + first, outputs,
-                           to + first * tile.rows);
+    for (size_t row = 0; row < tile.rows; row += breadth * LANES)
+        multiply_block(tile, op == MULTIPLY_IN_ORDER, group, breadth, row, from + first, outputs,
+                       to + first * tile.rows);
 }
 
 /* Cuts the outputs into groups of nearly one size, and makes that size a constant. */
@@ -145,7 +125,8 @@ const rx_kernel KERNEL = {
     .softplus = softplus_each,
     .logit = logit_each,
     .cross_entropy = cross_entropy,
-    .gather = gather,
+    .add_powers = add_powers,
+    .pack = pack,
     .multiply = multiply,
     .transpose_multiply = transpose_multiply,
     .multiply_in_order = multiply_in_order,

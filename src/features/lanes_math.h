@@ -27,9 +27,10 @@ LANEWISE lanes polynomial(lanes x, const double *coefficients, size_t count) {
 
 /* exp(x) = 2^k exp(r) with |r| <= ln(2) / 2, and Taylor's series for exp(r). */
 LANEWISE lanes exp_of(lanes x) {
-    static const double taylor[] = {1.0 / 2,       1.0 / 6,        1.0 / 24,        1.0 / 120,
-                                    1.0 / 720,     1.0 / 5040,     1.0 / 40320,     1.0 / 362880,
-                                    1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600, 1 / 6227020800.0};
+    static const double taylor[] = {1.0 / 2,        1.0 / 6,         1.0 / 24,
+                                    1.0 / 120,      1.0 / 720,       1.0 / 5040,
+                                    1.0 / 40320,    1.0 / 362880,    1.0 / 3628800,
+                                    1.0 / 39916800, 1.0 / 479001600, 1 / 6227020800.0};
     x = choose(magnitude(x) > 750, choose(x > 0, all(750), all(-750)), x);
     lanes rounded = fused(x, all(M_LOG2E), all(rounder)), k = rounded - rounder;
     lanes r = fused(k, all(-ln2_low), fused(k, all(-ln2_high), x));
@@ -156,6 +157,20 @@ static KERNEL_TARGET double cross_entropy(size_t count, double *margins, const d
         sum += cross_entropy_of(at, count - at, last, margins, targets, weights, curvature);
     }
     return sum_of_lanes(sum);
+}
+
+static KERNEL_TARGET void add_powers(size_t count, const double *values, double shift,
+                                     const double *weights, double sums[2]) {
+    lanes first = {0}, second = {0};
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        lanes d = load(values + i) - shift, weighted = load(weights + i) * d;
+        first += weighted;
+        second += weighted * d;
+    }
+    sums[0] += sum_of_lanes(first);
+    sums[1] += sum_of_lanes(second);
+    rx_plain_kernel.add_powers(count - i, values + i, shift, weights + i, sums);
 }
 
 #endif

@@ -9,7 +9,14 @@
 
 #include <string.h>
 
-enum { TILE_BYTES = 256 << 10, MOST_TILE_ROWS = 512, CACHE_LINE = 64 };
+enum {
+    TILE_BYTES = 384 << 10, /* within a core's own cache */
+    LARGEST_KEPT_TILE = 4 << 20,
+    LEAST_TILE_ROWS = 256, /* shorter runs of a column come slowly from memory */
+    MOST_TILE_ROWS = 512,
+    STRIP = 32, /* columns that are packed and then used at once */
+    CACHE_LINE = 64
+};
 
 typedef struct {
     void *cells[RX_DENSE_PARTS];
@@ -26,6 +33,7 @@ struct rx_pass_room {
 typedef struct {
     const rx_design *design;
     size_t outputs, tile_rows;
+    bool keeps_tile; /* else it is too wide for any cache, and each strip is packed twice */
     size_t first_slot[RX_DENSE_PARTS], slots;
     const double *coefficients;
     bool wants_gradient;
@@ -45,31 +53,28 @@ static size_t cell_size(const rx_dense_part *part) {
     return part->bytes ? 1 : sizeof(double);
 }
 
-static size_t rows_per_tile(const rx_design *design) {
+static void shape_tiles(pass *p) {
     size_t row_size = 1;
-    for (size_t p = 0; p < RX_DENSE_PARTS; p++)
-        row_size += design->dense[p].count * cell_size(&design->dense[p]);
-    size_t rows = rx_min(rx_min(TILE_BYTES / row_size, MOST_TILE_ROWS), design->rows);
-    return round_up(rx_max(rows, 1), RX_TILE_ROW_STEP);
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++)
+        row_size += p->design->dense[d].count * cell_size(&p->design->dense[d]);
+    p->keeps_tile = row_size * LEAST_TILE_ROWS <= LARGEST_KEPT_TILE;
+    size_t rows = p->keeps_tile ? rx_max(TILE_BYTES / row_size, LEAST_TILE_ROWS) : MOST_TILE_ROWS;
+    rows = rx_min(rx_min(rows, MOST_TILE_ROWS), rx_max(p->design->rows, 1));
+    p->tile_rows = round_up(rows, RX_TILE_ROW_STEP);
 }
 
 /* An odd count of cache lines from column to column spreads them over the cache's sets. */
 static rx_tile tile_of(const pass *p, workplace *place, size_t index) {
     const rx_dense_part *part = &p->design->dense[index];
-    size_t size = cell_size(part), column_size = (p->tile_rows * size / CACHE_LINE | 1) * CACHE_LINE;
+    size_t size = cell_size(part),
+           column_size = (p->tile_rows * size / CACHE_LINE | 1) * CACHE_LINE;
+    size_t columns = p->keeps_tile ? round_up(part->count, RX_TILE_COLUMN_STEP) : STRIP;
     if (part->count && !place->cells[index])
-        place->cells[index] =
-            rx_alloc(p->design->arena, round_up(part->count, RX_TILE_COLUMN_STEP), column_size);
+        place->cells[index] = rx_alloc(p->design->arena, columns, column_size);
     return (rx_tile){.cells = place->cells[index],
                      .bytes = part->bytes,
                      .columns = part->count,
                      .stride = column_size / size};
-}
-
-static void pack(const rx_dense_part *part, size_t first, size_t count, const rx_tile *tile) {
-    for (size_t j = 0; j < part->count; j++)
-        rx_dense_pack(part, j, first, count,
-                      (char *)tile->cells + j * tile->stride * cell_size(part));
 }
 
 /* The caller's function sees no padding between outputs; the slopes of padding rows are 0. */
@@ -84,27 +89,47 @@ static void call_function(const pass *p, size_t first, size_t count, size_t stri
     }
 }
 
+/* The columns of a part from `column` on, with the rows first .. first + count - 1. */
+static rx_tile strip_of(const pass *p, const rx_dense_part *part, rx_tile tile, size_t column,
+                        size_t first, size_t count, bool packed) {
+    tile.columns = rx_min(STRIP, part->count - column);
+    if (p->keeps_tile)
+        tile.cells = (char *)tile.cells + column * tile.stride * cell_size(part);
+    if (!p->keeps_tile || !packed)
+        rx_kernel_in_use()->pack(part->columns + column, part->count - column - tile.columns,
+                                 rx_rows_slice(part->rows, first, count), &tile);
+    return tile;
+}
+
 static void find_margins(const pass *p, const rx_tile *tiles, size_t first, size_t count,
-                         double *values) {
+                         workplace *place) {
     size_t stride = tiles->rows;
     for (size_t k = 0; k < p->outputs; k++) {
-        double intercept = p->coefficients ? p->coefficients[k] : 0;
+        double intercept = p->coefficients ? p->coefficients[k] : 0,
+               *values = place->values + k * stride;
         for (size_t i = 0; i < stride; i += 4)
             for (size_t lane = 0; lane < 4; lane++)
-                values[k * stride + i + lane] = intercept;
+                values[i + lane] = intercept;
     }
     if (!p->coefficients)
         return;
     for (size_t d = 0; d < RX_DENSE_PARTS; d++)
-        rx_kernel_in_use()->multiply(&tiles[d], p->coefficients + p->first_slot[d] * p->outputs,
-                                     p->outputs, values);
+        for (size_t j = 0; j < tiles[d].columns; j += STRIP) {
+            rx_tile strip = strip_of(p, &p->design->dense[d], tiles[d], j, first, count,
+                                     place->packed_end == first + count);
+            rx_kernel_in_use()->multiply(&strip,
+                                         p->coefficients + (p->first_slot[d] + j) * p->outputs,
+                                         p->outputs, place->values);
+        }
+    place->packed_end = first + count;
     for (size_t s = 0; s < p->design->sparse_count; s++)
         rx_sparse_multiply(&p->design->sparse[s], first, count, stride, p->coefficients, p->outputs,
-                           values);
+                           place->values);
 }
 
 static void add_gradient(const pass *p, const rx_tile *tiles, size_t first, size_t count,
-                         const double *slopes, double *gradient) {
+                         workplace *place, double *gradient) {
+    const double *slopes = place->values;
     size_t stride = tiles->rows;
     for (size_t k = 0; k < p->outputs; k++) {
         double sums[4] = {0};
@@ -115,8 +140,13 @@ static void add_gradient(const pass *p, const rx_tile *tiles, size_t first, size
         gradient[k] += (sums[0] + sums[1]) + (sums[2] + sums[3]);
     }
     for (size_t d = 0; d < RX_DENSE_PARTS; d++)
-        rx_kernel_in_use()->transpose_multiply(&tiles[d], slopes, p->outputs,
-                                               gradient + p->first_slot[d] * p->outputs);
+        for (size_t j = 0; j < tiles[d].columns; j += STRIP) {
+            rx_tile strip = strip_of(p, &p->design->dense[d], tiles[d], j, first, count,
+                                     place->packed_end == first + count);
+            rx_kernel_in_use()->transpose_multiply(&strip, slopes, p->outputs,
+                                                   gradient + (p->first_slot[d] + j) * p->outputs);
+        }
+    place->packed_end = first + count;
     for (size_t s = 0; s < p->design->sparse_count; s++)
         rx_sparse_transpose_multiply(&p->design->sparse[s], first, count, stride, slopes,
                                      p->outputs, gradient);
@@ -127,23 +157,20 @@ static void run_piece(void *context, size_t first, size_t end, size_t worker, do
     const pass *p = context;
     const rx_design *design = p->design;
     workplace *place = &design->room->workplaces[worker];
-    place->values = rx_grow(design->arena, place->values, p->tile_rows * p->outputs, sizeof(double));
+    place->values =
+        rx_grow(design->arena, place->values, p->tile_rows * p->outputs, sizeof(double));
     rx_tile tiles[RX_DENSE_PARTS];
     for (size_t d = 0; d < RX_DENSE_PARTS; d++)
         tiles[d] = tile_of(p, place, d);
 
     for (; first < end; first += p->tile_rows) {
         size_t count = rx_min(p->tile_rows, end - first);
-        for (size_t d = 0; d < RX_DENSE_PARTS; d++) {
+        for (size_t d = 0; d < RX_DENSE_PARTS; d++)
             tiles[d].rows = round_up(count, RX_TILE_ROW_STEP);
-            if (place->packed_end != first + count)
-                pack(&design->dense[d], first, count, &tiles[d]);
-        }
-        place->packed_end = first + count;
-        find_margins(p, tiles, first, count, place->values);
+        find_margins(p, tiles, first, count, place);
         call_function(p, first, count, tiles->rows, place->values, sums);
         if (p->wants_gradient)
-            add_gradient(p, tiles, first, count, place->values, sums + p->outputs);
+            add_gradient(p, tiles, first, count, place, sums + p->outputs);
     }
 }
 
@@ -191,11 +218,11 @@ void rx_design_pass(const rx_design *design, const double *beta, size_t outputs,
     struct rx_pass_room *room = design->room;
     pass p = {.design = design,
               .outputs = outputs,
-              .tile_rows = rows_per_tile(design),
               .slots = design->width,
               .wants_gradient = gradient != NULL,
               .function = function,
               .context = context};
+    shape_tiles(&p);
     for (size_t d = 0; d < RX_DENSE_PARTS; d++) {
         p.first_slot[d] = p.slots;
         p.slots += round_up(design->dense[d].count, RX_TILE_COLUMN_STEP);
@@ -203,7 +230,8 @@ void rx_design_pass(const rx_design *design, const double *beta, size_t outputs,
     p.coefficients = beta ? slot_coefficients(&p, beta) : NULL;
     room->workplaces = rx_grow(design->arena, room->workplaces, rx_workers(), sizeof(workplace));
 
-    size_t work = design->rows * (design->dense_width + ROW_WORK) + design->sparse_entries * SPARSE_WORK;
+    size_t work =
+        design->rows * (design->dense_width + ROW_WORK) + design->sparse_entries * SPARSE_WORK;
     /* The pieces must not depend on whether there is a gradient, or the sums' bits would. */
     rx_row_sum sum = {.rows = design->rows,
                       .step = p.tile_rows,

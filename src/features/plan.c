@@ -36,13 +36,15 @@ static rx_status add_input(planner *p, const rx_column *column, rx_place place, 
     rx_feature_plan *plan = p->plan;
     const char *target = plan->dataset->outcome.name;
     if (target && strcmp(target, column->name) == 0)
-        return RX_INVALID_AT(error, place, "\"%s\" is the target and cannot be a feature; leave it out",
+        return RX_INVALID_AT(error, place,
+                             "\"%s\" is the target and cannot be a feature; leave it out",
                              column->name);
     if (column->kind == RX_COLUMN_UNREAD)
-        return RX_INVALID_AT(error, place,
-                             "the column \"%s\" cannot be a feature, since its role is: %s; leave it "
-                             "out or give it no other role",
-                             column->name, column->role ? column->role : "left out");
+        return RX_INVALID_AT(
+            error, place,
+            "the column \"%s\" cannot be a feature, since its role is: %s; leave it "
+            "out or give it no other role",
+            column->name, column->role ? column->role : "left out");
     size_t *known = &p->input_of[column - plan->dataset->columns];
     if (!*known) {
         plan->columns[plan->input_count] = column;
@@ -95,10 +97,11 @@ static rx_status add_wish(planner *p, const rx_number_entry *entry, bool knots, 
         RX_TRY(rx_dataset_column(p->plan->dataset, entry->key, &column, error));
         end = p->input_of[column - p->plan->dataset->columns];
         if (!end || column->kind != RX_COLUMN_NUMBER)
-            return RX_INVALID_AT(error, place,
-                                 "`%s` names \"%s\", which is no numeric feature of this model; name "
-                                 "one that is",
-                                 key, column->name);
+            return RX_INVALID_AT(
+                error, place,
+                "`%s` names \"%s\", which is no numeric feature of this model; name "
+                "one that is",
+                key, column->name);
         first = end - 1;
     } else if (entry->value > least) {
         RX_TRY(refuse_sparse(p, key, place, error));
@@ -156,8 +159,9 @@ static rx_status check_factor(const rx_written_factor *factor, size_t count, rx_
     bool bare = factor->shape == RX_FACTOR_PLAIN && factor->power == 1;
     if (kind == RX_COLUMN_NUMBER || (bare && (kind == RX_COLUMN_LEVELS || count == 1)))
         return RX_OK;
-    return RX_INVALID_AT(error, term.place, "the term \"%s\" computes with \"%s\", which %s; use %s",
-                         term.text, factor->column->name,
+    return RX_INVALID_AT(error, term.place,
+                         "the term \"%s\" computes with \"%s\", which %s; use %s", term.text,
+                         factor->column->name,
                          kind == RX_COLUMN_LEVELS ? "is categorical" : "holds text or sparse input",
                          bare ? "numeric or categorical columns" : "a numeric column");
 }

@@ -108,8 +108,9 @@ static void plan_blends(resampler *r, const members *m, const size_t *times) {
     const rx_neighbours *near = rx_find_neighbours(r->scratch, own, drawn, count);
     for (size_t d = 0; d < count; d++)
         for (size_t time = 0; time < times[drawn[d]]; time++) {
-            size_t other =
-                near[d].count ? near[d].rows[gsl_rng_uniform_int(r->random, near[d].count)] : drawn[d];
+            size_t other = near[d].count
+                               ? near[d].rows[gsl_rng_uniform_int(r->random, near[d].count)]
+                               : drawn[d];
             *RX_PUSH(r->scratch, r->blends, r->blend_count) =
                 (rx_blend){m->rows[drawn[d]], m->rows[other], gsl_rng_uniform(r->random)};
         }

@@ -27,7 +27,8 @@ static void save_input(const rx_input *input, rx_text *out) {
     if (input->kind == RX_COLUMN_NUMBER) {
         rx_yaml_put_number(put_key(out, "mean"), input->mean);
         if (input->knot_count)
-            rx_yaml_put_numbers(put_key(out, "knots"), input->knots, input->knot_count, LIST_INDENT);
+            rx_yaml_put_numbers(put_key(out, "knots"), input->knots, input->knot_count,
+                                LIST_INDENT);
     } else if (input->kind == RX_COLUMN_LEVELS) {
         rx_yaml_put_texts(put_key(out, "levels"), input->names, input->count, LIST_INDENT);
         rx_yaml_put_text(put_key(out, "gap"), input->names[input->gap_level]);
@@ -102,14 +103,15 @@ static rx_status load_names(rx_arena *arena, const rx_yaml *map, const char *key
     RX_TRY(rx_yaml_get_texts(arena, map, key, &names, &input->count, error));
     rx_dictionary *dictionary = rx_dictionary_new(arena);
     for (size_t k = 0; k < input->count; k++)
-        names[k] =
-            rx_dictionary_word(dictionary, rx_dictionary_add(dictionary, names[k], strlen(names[k])));
+        names[k] = rx_dictionary_word(dictionary,
+                                      rx_dictionary_add(dictionary, names[k], strlen(names[k])));
     input->names = names;
     input->dictionary = dictionary;
     return require(rx_dictionary_count(dictionary) == input->count, map, key, "distinct", error);
 }
 
-static rx_status load_number(rx_arena *arena, const rx_yaml *map, rx_input *input, rx_error *error) {
+static rx_status load_number(rx_arena *arena, const rx_yaml *map, rx_input *input,
+                             rx_error *error) {
     RX_TRY(load_finite(map, "mean", &input->mean, error));
     if (!rx_yaml_find(map, "knots"))
         return RX_OK;
@@ -123,7 +125,8 @@ static rx_status load_number(rx_arena *arena, const rx_yaml *map, rx_input *inpu
     return require(sound, map, "knots", "two or more rising numbers", error);
 }
 
-static rx_status load_levels(rx_arena *arena, const rx_yaml *map, rx_input *input, rx_error *error) {
+static rx_status load_levels(rx_arena *arena, const rx_yaml *map, rx_input *input,
+                             rx_error *error) {
     RX_TRY(load_names(arena, map, "levels", input, error));
     input->reference = RX_NONE;
     if (rx_yaml_find(map, "reference"))
@@ -141,7 +144,8 @@ static rx_status load_words(rx_arena *arena, const rx_yaml *map, rx_input *input
     return require(sound, map, "idf", "one positive number for each word", error);
 }
 
-static rx_status load_sparse(rx_arena *arena, const rx_yaml *map, rx_input *input, rx_error *error) {
+static rx_status load_sparse(rx_arena *arena, const rx_yaml *map, rx_input *input,
+                             rx_error *error) {
     size_t width;
     RX_TRY(rx_yaml_get_integer(map, "width", INT32_MAX, &width, error));
     input->count = width;

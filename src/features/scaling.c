@@ -1,6 +1,6 @@
 /* The centre and the scale of each term. */
 #include "features/evaluate.h"
-#include "features/moments.h"
+#include "features/kernel.h"
 #include "features/pieces.h"
 
 #include <math.h>
@@ -37,22 +37,20 @@ static double scale_from(const scaling *s, double squares, bool scaled) {
     return scaled ? sqrt(squares / s->total_weight) : 1;
 }
 
-/* Each block is summed about its own mean while it is in the cache, and blocks are joined by
- * Chan's formula. Values are taken relative to the first, so a constant sums to exactly 0. */
+/* Each block is summed about the mean so far, so that nothing large cancels. Values are taken
+ * relative to the first, so a constant sums to exactly 0. */
 static void scale_dense(const scaling *s, const rx_product *product) {
     double values[BLOCK], first_value, mean = 0, squares = 0, weight = 0;
     rx_dense_values(&s->binding, product, rx_rows_slice(s->rows, 0, 1), 0, &first_value);
     for (size_t first = 0; first < s->rows.count; first += BLOCK) {
         size_t count = rx_min(BLOCK, s->rows.count - first);
-        double added = s->block_weights[first / BLOCK], raw[2] = {0}, central[2] = {0};
+        double sums[2] = {0};
         rx_dense_values(&s->binding, product, rx_rows_slice(s->rows, first, count), first_value,
                         values);
-        rx_add_powers(count, values, 0, s->weights + first, raw);
-        rx_add_powers(count, values, raw[0] / added, s->weights + first, central);
-        double step = raw[0] / added - mean, share = added / (weight + added);
-        squares += central[1] + step * step * weight * share;
-        mean += step * share;
-        weight += added;
+        rx_kernel_in_use()->add_powers(count, values, mean, s->weights + first, sums);
+        weight += s->block_weights[first / BLOCK];
+        mean += sums[0] / weight;
+        squares += sums[1] - sums[0] * (sums[0] / weight);
     }
     s->transform->centres[product->first_term] = first_value + mean;
     s->transform->scales[product->first_term] = scale_from(s, squares, is_scaled(s, product));
@@ -73,7 +71,8 @@ static void scale_sparse(const scaling *s, const rx_product *product) {
     for (size_t i = 0; i < s->rows.count; i++) {
         const size_t *start = &part->matrix.starts[rx_row_at(part->rows, i)];
         for (size_t entry = start[0]; entry < start[1]; entry++) {
-            sparse_sums *t = &terms[part->first_term + part->matrix.indices[entry] - product->first_term];
+            sparse_sums *t =
+                &terms[part->first_term + part->matrix.indices[entry] - product->first_term];
             double value = rx_sparse_value(&part->matrix, entry);
             if (i == 0)
                 t->shift = value;
@@ -133,13 +132,15 @@ rx_status rx_learn_scales(rx_arena *scratch, const rx_feature_plan *plan, rx_row
     for (size_t p = 0; p < transform->product_count; p++) {
         const rx_product *product = &transform->products[p];
         if (product->kind == RX_COLUMN_NUMBER && rx_column_as_it_is(&s.binding, product))
-            transform->inputs[product->factors->input].mean = transform->centres[product->first_term];
+            transform->inputs[product->factors->input].mean =
+                transform->centres[product->first_term];
     }
     for (size_t term = 1; term < transform->width; term++)
         if (isnan(transform->scales[term]))
-            return RX_INVALID_AT(error, ((rx_place){.file = plan->dataset->sources[0].path}),
-                                 "the values of the term \"%s\" are too large to compute with; give "
-                                 "the column in larger units, or use a lower power",
-                                 rx_transform_term_name(scratch, transform, term));
+            return RX_INVALID_AT(
+                error, ((rx_place){.file = plan->dataset->sources[0].path}),
+                "the values of the term \"%s\" are too large to compute with; give "
+                "the column in larger units, or use a lower power",
+                rx_transform_term_name(scratch, transform, term));
     return RX_OK;
 }

@@ -4,6 +4,8 @@
 
 /* Outputs that one sweep over a row serves, with their values in registers. */
 enum { MOST_OUTPUTS = 8 };
+/* A wide model does not fit the cache, so a term's values are fetched this many entries early. */
+enum { AHEAD = 40 };
 
 size_t rx_sparse_entries(const rx_sparse_part *part) {
     size_t entries = 0;
@@ -14,14 +16,17 @@ size_t rx_sparse_entries(const rx_sparse_part *part) {
     return entries;
 }
 
-/* One row and `group` outputs, a constant. */
-INLINED void run_row(bool transpose, size_t group, rx_sparse matrix, size_t row, size_t stride,
-                     const double *restrict from, size_t outputs, double *restrict to) {
+/* One row and `group` outputs, a constant. The matrix has at least `limit` entries. */
+INLINED void run_row(bool transpose, size_t group, rx_sparse matrix, size_t row, size_t limit,
+                     size_t stride, const double *restrict from, size_t outputs,
+                     double *restrict to) {
     double of_row[MOST_OUTPUTS];
 #pragma GCC unroll 8
     for (size_t k = 0; k < group; k++)
         of_row[k] = transpose ? from[k * stride] : 0;
     for (size_t entry = matrix.starts[row], end = matrix.starts[row + 1]; entry < end; entry++) {
+        if (entry + AHEAD < limit)
+            __builtin_prefetch((transpose ? to : from) + matrix.indices[entry + AHEAD] * outputs);
         double value = rx_sparse_value(&matrix, entry);
         size_t at = matrix.indices[entry] * outputs;
 #pragma GCC unroll 8
@@ -40,22 +45,27 @@ INLINED void run_row(bool transpose, size_t group, rx_sparse matrix, size_t row,
 
 INLINED void run(bool transpose, rx_sparse matrix, rx_rows rows, size_t stride, const double *from,
                  size_t outputs, double *to) {
+    size_t limit = rows.count ? matrix.starts[rx_row_at(rows, rows.count - 1) + 1] : 0;
     for (size_t i = 0; i < rows.count; i++) {
         size_t row = rx_row_at(rows, i);
         for (size_t k = 0; k < outputs;) {
             const double *source = from + (transpose ? k * stride + i : k);
             double *target = to + (transpose ? k : k * stride + i);
-            if (outputs - k >= MOST_OUTPUTS) {
-                run_row(transpose, MOST_OUTPUTS, matrix, row, stride, source, outputs, target);
+            if (outputs == 1) {
+                run_row(transpose, 1, matrix, row, limit, stride, source, 1, target);
+                k += 1;
+            } else if (outputs - k >= MOST_OUTPUTS) {
+                run_row(transpose, MOST_OUTPUTS, matrix, row, limit, stride, source, outputs,
+                        target);
                 k += MOST_OUTPUTS;
             } else if (outputs - k >= 4) {
-                run_row(transpose, 4, matrix, row, stride, source, outputs, target);
+                run_row(transpose, 4, matrix, row, limit, stride, source, outputs, target);
                 k += 4;
             } else if (outputs - k >= 2) {
-                run_row(transpose, 2, matrix, row, stride, source, outputs, target);
+                run_row(transpose, 2, matrix, row, limit, stride, source, outputs, target);
                 k += 2;
             } else {
-                run_row(transpose, 1, matrix, row, stride, source, outputs, target);
+                run_row(transpose, 1, matrix, row, limit, stride, source, outputs, target);
                 k += 1;
             }
         }

@@ -29,7 +29,8 @@ double rx_spline_at(const double *knots, size_t knot_count, size_t which, double
         double carried = 0;
         for (size_t r = 0; r < degree; r++) {
             size_t upper = at + r + 1;
-            double right = knots[rx_min(upper, last)], left = knots[upper > degree ? upper - degree : 0];
+            double right = knots[rx_min(upper, last)],
+                   left = knots[upper > degree ? upper - degree : 0];
             double share = basis[r] / (right - left);
             basis[r] = carried + (right - x) * share;
             carried = (x - left) * share;

@@ -3,13 +3,8 @@
 #define RX_FEATURES_STORAGE_H
 
 #include "features/design.h"
+#include "features/kernel.h"
 #include "features/sparse.h"
-
-typedef struct {
-    const void *cells;
-    double centre;
-    size_t term;
-} rx_dense_column;
 
 /* Columns of one type that share their rows. */
 typedef struct {
@@ -41,9 +36,6 @@ struct rx_pass_room *rx_pass_room_new(rx_arena *arena);
 /* A view of rows in any order, repeats included. */
 rx_design *rx_design_select(rx_arena *arena, const rx_design *design, const uint32_t *positions,
                             size_t count);
-
-/* Copies the rows first .. first + count - 1 of a column: doubles centred, bytes as they are. */
-void rx_dense_pack(const rx_dense_part *part, size_t column, size_t first, size_t count, void *out);
 
 /* out[i] = cell - centre for the rows first .. first + count - 1 of the design's `column`-th dense
  * column. Returns its term. */

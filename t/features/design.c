@@ -46,7 +46,8 @@ static uint32_t *all_but_every(rx_arena *arena, size_t rows, size_t period, size
     return index;
 }
 
-static void sine_of_margins(void *context, size_t first, size_t count, double *values, double *sums) {
+static void sine_of_margins(void *context, size_t first, size_t count, double *values,
+                            double *sums) {
     size_t outputs = *(const size_t *)context;
     for (size_t k = 0; k < outputs; k++)
         for (size_t i = 0; i < count; i++) {
@@ -55,11 +56,13 @@ static void sine_of_margins(void *context, size_t first, size_t count, double *v
         }
 }
 
-static double pass_error(rx_arena *arena, const rx_design *design, const double *x, size_t outputs) {
+static double pass_error(rx_arena *arena, const rx_design *design, const double *x,
+                         size_t outputs) {
     size_t rows = rx_design_rows(design), width = rx_design_width(design), size = width * outputs;
     double *beta = normal_numbers(arena, size, 2), *margins = RX_NEW(arena, double, rows *outputs);
     double *slopes = RX_NEW(arena, double, rows *outputs);
-    double *want = RX_NEW(arena, double, size + outputs), *got = RX_NEW(arena, double, size + outputs);
+    double *want = RX_NEW(arena, double, size + outputs),
+           *got = RX_NEW(arena, double, size + outputs);
     for (size_t k = 0; k < outputs; k++)
         for (size_t i = 0; i < rows; i++) {
             for (size_t j = 0; j < width; j++)
@@ -80,10 +83,12 @@ static double pass_error(rx_arena *arena, const rx_design *design, const double 
 static double gram_error(rx_arena *arena, const rx_design *design, const double *x,
                          const double *weights) {
     size_t rows = rx_design_rows(design), width = rx_design_width(design);
-    double *want = RX_NEW(arena, double, width *width), *got = normal_numbers(arena, width * width, 3);
+    double *want = RX_NEW(arena, double, width *width),
+           *got = normal_numbers(arena, width * width, 3);
     for (size_t i = 0; i < rows; i++)
         for (size_t a = 0; a < width * width; a++)
-            want[a] += (weights ? weights[i] : 1) * x[i * width + a / width] * x[i * width + a % width];
+            want[a] +=
+                (weights ? weights[i] : 1) * x[i * width + a / width] * x[i * width + a % width];
     rx_design_gram(design, weights, got);
     double error = largest_difference(got, want, width * width);
     rx_design_moments(design, weights, got, got + width);
@@ -93,7 +98,8 @@ static double gram_error(rx_arena *arena, const rx_design *design, const double 
 }
 
 /* Whether the matrix holds just the entries that are not zero, by rising index. */
-static bool matches(rx_compressed matrix, const double *x, size_t length, size_t line_step, size_t step) {
+static bool matches(rx_compressed matrix, const double *x, size_t length, size_t line_step,
+                    size_t step) {
     for (size_t line = 0; line < matrix.count; line++) {
         size_t entry = matrix.starts[line];
         for (size_t i = 0; i < length; i++) {
@@ -113,8 +119,10 @@ static bool matches(rx_compressed matrix, const double *x, size_t length, size_t
 static void test_operations(rx_arena *arena, const rx_design *design, const char *name) {
     size_t rows = rx_design_rows(design), width = rx_design_width(design);
     const double *x = design_cells(arena, design);
-    is_near(pass_error(arena, design, x, 1) + pass_error(arena, design, x, 15), 0, 1e-9, "%s: passes", name);
-    is_near(gram_error(arena, design, x, NULL) + gram_error(arena, design, x, normal_numbers(arena, rows, 4)),
+    is_near(pass_error(arena, design, x, 1) + pass_error(arena, design, x, 15), 0, 1e-9,
+            "%s: passes", name);
+    is_near(gram_error(arena, design, x, NULL) +
+                gram_error(arena, design, x, normal_numbers(arena, rows, 4)),
             0, 1e-9, "%s: cross products, with negative weights too", name);
     ok(matches(rx_design_by_row(arena, design), x, width, width, 1), "%s: by row", name);
     ok(matches(rx_design_by_term(arena, design), x, rows, 1, width), "%s: by term", name);
@@ -149,8 +157,9 @@ static double *results(rx_arena *arena, const rx_dataset *dataset, rx_feature_op
     rx_design_pass(design, beta, outputs, sine_of_margins, &outputs, all, all + outputs);
     rx_design_moments(design, NULL, moments, moments + width);
     rx_design_gram(design, normal_numbers(arena, rows, 6), gram);
-    must(rx_transform_apply(transform, dataset, all_rows(dataset), beta, outputs, gram + width * width,
-                            NULL, arena, &error), &error);
+    must(rx_transform_apply(transform, dataset, all_rows(dataset), beta, outputs,
+                            gram + width * width, NULL, arena, &error),
+         &error);
     return all;
 }
 
@@ -161,35 +170,47 @@ static void test_apply(rx_arena *arena, const rx_transform *transform, const rx_
     double *beta = normal_numbers(arena, OUTPUTS * rx_transform_width(transform), 7);
     double *got = RX_NEW(arena, double, size), *want = RX_NEW(arena, double, size);
     rx_error error;
-    must(rx_transform_apply(transform, dataset, rows, beta, OUTPUTS, got, NULL, arena, &error), &error);
+    must(rx_transform_apply(transform, dataset, rows, beta, OUTPUTS, got, NULL, arena, &error),
+         &error);
     rx_design_multiply(design_of(arena, transform, dataset, rows), beta, OUTPUTS, want);
-    is_near(largest_difference(got, want, size), 0, 1e-12, "scores agree with the design's margins");
+    is_near(largest_difference(got, want, size), 0, 1e-12,
+            "scores agree with the design's margins");
     for (size_t i = 0; i < rows.count; i++)
-        must(rx_transform_apply(transform, dataset, (rx_rows){.first = rx_row_at(rows, i), .count = 1},
-                                beta, 1, want + i, NULL, arena, &error), &error);
-    ok(largest_difference(got, want, rows.count) == 0, "a row alone, with one output, has the same bits");
+        must(rx_transform_apply(transform, dataset,
+                                (rx_rows){.first = rx_row_at(rows, i), .count = 1}, beta, 1,
+                                want + i, NULL, arena, &error),
+             &error);
+    ok(largest_difference(got, want, rows.count) == 0,
+       "a row alone, with one output, has the same bits");
 }
 
 void run_tests(rx_arena *arena) {
-    rx_feature_options options = {.scale = true, .terms = name_list(arena, "x^2,kind*x,pixel*gaps")};
+    rx_feature_options options = {.scale = true,
+                                  .terms = name_list(arena, "x^2,kind*x,pixel*gaps")};
     rx_dataset *dataset = mixed_dataset(arena, 1777);
     rx_rows fold = {0};
     fold.index = all_but_every(arena, dataset->rows, 7, &fold.count);
     const rx_transform *transform = learn(arena, dataset, options, fold, false);
     const rx_design *design = design_of(arena, transform, dataset, fold);
     test_operations(arena, design, "a fold");
-    test_operations(arena, design_of(arena, transform, dataset, (rx_rows){.first = 9, .count = 70}), "a range");
+    test_operations(arena, design_of(arena, transform, dataset, (rx_rows){.first = 9, .count = 70}),
+                    "a range");
     test_operations(arena, design_of(arena, transform, dataset, (rx_rows){.count = 1}), "one row");
     test_subset(arena, design, 2);
     test_subset(arena, design, 5);
     test_apply(arena, transform, dataset, fold);
-    test_operations(arena, dense_design(arena, 150, 70, normal_numbers(arena, 10500, 8), true, NULL), "dense");
+    test_operations(
+        arena, dense_design(arena, 150, 70, normal_numbers(arena, 10500, 8), true, NULL), "dense");
+    design = dense_design(arena, 530, 2100, normal_numbers(arena, 1113000, 9), true, NULL);
+    is_near(pass_error(arena, design, design_cells(arena, design), 2), 0, 1e-9,
+            "a pass over rows too wide for the cache");
 
     size_t count;
     dataset = mixed_dataset(arena, 40000);
     const double *alone = results(arena, dataset, options, 1, &count);
     for (size_t threads = 2; threads <= 3; threads++) {
         const double *together = results(arena, dataset, options, threads, &count);
-        ok(largest_difference(together, alone, count) == 0, "%zu threads give one thread's bits", threads);
+        ok(largest_difference(together, alone, count) == 0, "%zu threads give one thread's bits",
+           threads);
     }
 }

@@ -40,9 +40,10 @@ static double largest_error(const double *got, const double *want, size_t count)
 }
 
 static double *arguments(rx_arena *arena) {
-    static const double edges[] = {0,       -0.0,     1,      -1,      0.5,     NAN,    INFINITY,
-                                   -INFINITY, DBL_MAX, -DBL_MAX, DBL_MIN, 5e-324, 1e-310, 709.78,
-                                   709.79,  -708.5,   -745.1, -745.2,  1 - 1e-16, 0.5 + 1e-15};
+    static const double edges[] = {0,       -0.0,     1,         -1,        0.5,
+                                   NAN,     INFINITY, -INFINITY, DBL_MAX,   -DBL_MAX,
+                                   DBL_MIN, 5e-324,   1e-310,    709.78,    709.79,
+                                   -708.5,  -745.1,   -745.2,    1 - 1e-16, 0.5 + 1e-15};
     double *x = normal_numbers(arena, COUNT, 1);
     for (size_t i = 0; i < COUNT; i++) {
         double kinds[] = {x[i], 250 * x[i], exp(150 * x[i]), 0.5 + x[i] / 8, 1 + 1e-6 * x[i]};
@@ -58,7 +59,8 @@ static void test_function(rx_arena *arena, const char *kernel, const char *name,
     double *want = RX_NEW(arena, double, COUNT);
     f(COUNT, x, got);
     plain(COUNT, x, want);
-    is_near(largest_error(got, want, COUNT), 0, 4, "%s: %s to 4 units in the last place", kernel, name);
+    is_near(largest_error(got, want, COUNT), 0, 4, "%s: %s to 4 units in the last place", kernel,
+            name);
     for (size_t first = 0; first < COUNT; first += 3)
         f(rx_min(3, COUNT - first), x + first, x + first);
     ok(largest_error(x, got, COUNT) == 0, "%s: %s in place, at any position", kernel, name);
@@ -76,11 +78,17 @@ static void test_cross_entropy(rx_arena *arena, const rx_kernel *kernel) {
     is_near(kernel->cross_entropy(ROWS, got, targets, weights, got + ROWS),
             rx_plain_kernel.cross_entropy(ROWS, want, targets, weights, want + ROWS), 1e-13,
             "%s: weighted cross-entropy", kernel->name);
-    is_near(largest_difference(got, want, 2 * (size_t)ROWS), 0, 1e-14, "%s: its derivatives", kernel->name);
+    is_near(largest_difference(got, want, 2 * (size_t)ROWS), 0, 1e-14, "%s: its derivatives",
+            kernel->name);
+
+    double sums[4] = {1, 2, 1, 2};
+    kernel->add_powers(ROWS, want, 0.5, weights, sums);
+    rx_plain_kernel.add_powers(ROWS, want, 0.5, weights, sums + 2);
+    is_near(largest_difference(sums, sums + 2, 2), 0, 1e-13, "%s: weighted moments", kernel->name);
 
     double margins[] = {50, -50, 0};
-    is_near(kernel->cross_entropy(2, margins, (double[]){1, 0}, NULL, NULL) / (2 * exp(-50)), 1, 1e-14,
-            "%s: a tiny loss keeps its digits", kernel->name);
+    is_near(kernel->cross_entropy(2, margins, (double[]){1, 0}, NULL, NULL) / (2 * exp(-50)), 1,
+            1e-14, "%s: a tiny loss keeps its digits", kernel->name);
     is_near(margins[0] / exp(-50), -1, 1e-14, "%s: and so does its slope", kernel->name);
     is_near(kernel->cross_entropy(1, margins + 2, (double[]){1}, NULL, NULL), M_LN2, 1e-15,
             "%s: an even guess costs ln 2", kernel->name);
@@ -109,25 +117,39 @@ static void test_products(rx_arena *arena, const rx_kernel *kernel) {
         numbers[i] = i < FILLED ? numbers[i] : 0;
         bytes[i] = (uint8_t)(int)(1000 * numbers[i]);
     }
-    rx_tile tiles[] = {{numbers, false, ROWS, COLUMNS, STRIDE}, {bytes, true, ROWS, COLUMNS, STRIDE}};
+    rx_tile tiles[] = {{numbers, false, ROWS, COLUMNS, STRIDE},
+                       {bytes, true, ROWS, COLUMNS, STRIDE}};
     for (const rx_tile *tile = tiles; tile < tiles + 2; tile++) {
         const char *type = tile->bytes ? "bytes" : "doubles";
         is_near(product_error(arena, kernel->multiply, plain->multiply, tile), 0, 1e-11,
                 "%s: X b of %s", kernel->name, type);
-        is_near(product_error(arena, kernel->transpose_multiply, plain->transpose_multiply, tile), 0,
-                1e-11, "%s: X' r of %s", kernel->name, type);
+        is_near(product_error(arena, kernel->transpose_multiply, plain->transpose_multiply, tile),
+                0, 1e-11, "%s: X' r of %s", kernel->name, type);
     }
     ok(product_error(arena, kernel->multiply_in_order, plain->multiply, tiles) == 0,
        "%s: X b in order has the plain kernel's bits", kernel->name);
+}
 
-    const uint32_t index[] = {0, 2, 3, 3, 9, 1, 20, 21, 22, 40, 41};
-    rx_rows views[] = {{.index = index, .count = 11}, {.first = 5, .count = 11}};
-    double got[22], want[22];
-    for (size_t v = 0; v < 2; v++) {
-        kernel->gather(numbers, numbers, views[v], 0.25, got + 11 * v);
-        plain->gather(numbers, numbers, views[v], 0.25, want + 11 * v);
+static void test_packing(rx_arena *arena, const rx_kernel *kernel) {
+    enum { ROWS = 75, COLUMNS = 7, SIZE = ROWS * COLUMNS };
+    double *numbers = normal_numbers(arena, 2 * (size_t)SIZE, 6);
+    rx_dense_column columns[COLUMNS];
+    uint32_t index[ROWS];
+    for (size_t j = 0; j < COLUMNS; j++)
+        columns[j] = (rx_dense_column){.cells = numbers + j * ROWS, .centre = numbers[j]};
+    for (uint32_t i = 0; i < ROWS; i++)
+        index[i] = i * i % 101;
+    bool same = true;
+    for (size_t form = 0; form < 4; form++) {
+        rx_rows rows = {.index = form % 2 ? index : NULL, .first = 5, .count = ROWS};
+        rx_tile got = {rx_alloc(arena, SIZE, sizeof(double)), form / 2, ROWS, COLUMNS, ROWS},
+                want = got;
+        want.cells = rx_alloc(arena, SIZE, sizeof(double));
+        kernel->pack(columns, 0, rows, &got);
+        rx_plain_kernel.pack(columns, 0, rows, &want);
+        same &= memcmp(got.cells, want.cells, SIZE * sizeof(double)) == 0;
     }
-    ok(largest_difference(got, want, 22) == 0, "%s: gathers rows", kernel->name);
+    ok(same, "%s: packs ranges and views, of doubles and bytes", kernel->name);
 }
 
 static void test_kernel(rx_arena *arena, const rx_kernel *kernel) {
@@ -143,6 +165,7 @@ static void test_kernel(rx_arena *arena, const rx_kernel *kernel) {
     test_function(arena, kernel->name, "logit", kernel->logit, plain->logit);
     test_cross_entropy(arena, kernel);
     test_products(arena, kernel);
+    test_packing(arena, kernel);
 }
 
 void run_tests(rx_arena *arena) {

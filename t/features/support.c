@@ -25,7 +25,8 @@ static rx_column *add_column(rx_arena *arena, rx_dataset *dataset, rx_column col
     return added;
 }
 
-rx_column *add_numbers(rx_arena *arena, rx_dataset *dataset, const char *name, const double *cells) {
+rx_column *add_numbers(rx_arena *arena, rx_dataset *dataset, const char *name,
+                       const double *cells) {
     rx_column column = {.name = name, .kind = RX_COLUMN_NUMBER, .numbers = cells};
     for (size_t i = 0; i < dataset->rows; i++)
         column.gaps += isnan(cells[i]) != 0;
@@ -33,7 +34,8 @@ rx_column *add_numbers(rx_arena *arena, rx_dataset *dataset, const char *name, c
 }
 
 rx_column *add_bytes(rx_arena *arena, rx_dataset *dataset, const char *name, const uint8_t *cells) {
-    return add_column(arena, dataset, (rx_column){.name = name, .kind = RX_COLUMN_NUMBER, .bytes = cells});
+    return add_column(arena, dataset,
+                      (rx_column){.name = name, .kind = RX_COLUMN_NUMBER, .bytes = cells});
 }
 
 static int by_bytes(const void *left, const void *right) {
@@ -53,7 +55,8 @@ rx_column *add_levels(rx_arena *arena, rx_dataset *dataset, const char *name,
         if (count == 0 || strcmp(levels[count - 1], levels[i]) != 0)
             levels[count++] = levels[i];
     for (size_t i = 0; i < dataset->rows; i++) {
-        const char **level = cells[i] ? bsearch(&cells[i], levels, count, sizeof *levels, by_bytes) : NULL;
+        const char **level =
+            cells[i] ? bsearch(&cells[i], levels, count, sizeof *levels, by_bytes) : NULL;
         codes[i] = level ? (int32_t)(level - levels) : RX_GAP;
     }
     rx_column column = {.name = name,
@@ -75,7 +78,7 @@ rx_column *add_text(rx_arena *arena, rx_dataset *dataset, const char *name,
 rx_column *add_sparse(rx_arena *arena, rx_dataset *dataset, const char *name, size_t width,
                       const double *cells) {
     size_t *starts = RX_NEW(arena, size_t, dataset->rows + 1), count = 0;
-    uint32_t *indices = RX_NEW(arena, uint32_t, dataset->rows *width);
+    uint32_t *indices = RX_NEW(arena, uint32_t, dataset->rows * width);
     double *values = RX_NEW(arena, double, dataset->rows *width);
     for (size_t i = 0; i < dataset->rows; starts[++i] = count)
         for (size_t j = 0; j < width; j++)
@@ -84,7 +87,8 @@ rx_column *add_sparse(rx_arena *arena, rx_dataset *dataset, const char *name, si
                 values[count++] = cells[i * width + j];
             }
     rx_column column = {.name = name, .kind = RX_COLUMN_SPARSE, .never_scaled = true};
-    column.sparse = (rx_sparse){.width = width, .starts = starts, .indices = indices, .values = values};
+    column.sparse =
+        (rx_sparse){.width = width, .starts = starts, .indices = indices, .values = values};
     return add_column(arena, dataset, column);
 }
 
@@ -145,7 +149,8 @@ double *design_cells(rx_arena *arena, const rx_design *design) {
 const char *term_names(rx_arena *arena, const rx_transform *transform) {
     rx_text names = rx_text_new(arena);
     for (size_t term = 1; term < rx_transform_width(transform); term++)
-        rx_text_printf(&names, "%s%s", term > 1 ? " " : "", rx_transform_term_name(arena, transform, term));
+        rx_text_printf(&names, "%s%s", term > 1 ? " " : "",
+                       rx_transform_term_name(arena, transform, term));
     return names.chars;
 }
 
