@@ -226,6 +226,9 @@ static rx_status rescue(rx_arena *scratch, const workshop *shop, const char *des
     if (!rx_path_exists(shop->new_record))
         return RX_OK;
     rename(shop->parked, destination); /* Changes nothing where a report stands. */
+    if (rx_path_exists(shop->old_record) &&
+        !rx_path_exists(rx_path_join(scratch, destination, RX_RECORD_FILE)))
+        return RX_FAIL(error, "%s: the report is gone", destination);
     rx_dictionary *written = rx_dictionary_new(scratch);
     RX_TRY(rx_record_read(scratch, shop->new_record, written, error));
     if (rx_path_exists(shop->old_record))

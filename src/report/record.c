@@ -46,11 +46,10 @@ static void put_work(rx_arena *scratch, rx_text *out, const rx_results *results)
         rx_yaml_put_text(out, results->timings[i].stage);
         rx_text_printf(out, ": %s\n", seconds);
     }
-    rx_text_put(out, "inputs:\n");
+    rx_text_put(out, results->dataset->source_count ? "inputs:\n" : "inputs: []\n");
     for (size_t i = 0; i < results->dataset->source_count; i++) {
         const rx_source *source = &results->dataset->sources[i];
-        put_entry(out, "  - path",
-                  source->path ? rx_printable(scratch, source->path) : "(synthetic)");
+        put_entry(out, "  - path", rx_printable(scratch, source->path));
         rx_text_printf(out, "    bytes: %" PRIu64 "\n    checksum: \"%016" PRIx64 "\"\n",
                        source->bytes, source->checksum);
     }

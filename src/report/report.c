@@ -4,6 +4,7 @@
 #include "report/page.h"
 #include "report/record.h"
 #include "report/tables.h"
+#include "run/schedule.h"
 
 #include <string.h>
 
@@ -33,16 +34,29 @@ static rx_status write_setup(rx_arena *scratch, const rx_experiment *experiment,
                       rx_experiment_yaml(scratch, experiment, destination), error);
 }
 
+static void add_timing(rx_arena *arena, rx_results *results, const char *stage, double start) {
+    rx_timing *timings = RX_NEW(arena, rx_timing, results->timing_count + 1);
+    for (size_t i = 0; i < results->timing_count; i++)
+        timings[i] = results->timings[i];
+    timings[results->timing_count++] = (rx_timing){stage, rx_seconds_now() - start};
+    results->timings = timings;
+}
+
 rx_status rx_report_write(rx_arena *arena, rx_results *results, const char *folder,
                           const char *destination, rx_error *error) {
     rx_arena *scratch = rx_arena_new(arena);
+    double start = rx_seconds_now();
     RX_TRY(rx_tables_write(scratch, results, folder, error));
     if (results->experiment->report.predictions)
         RX_TRY(rx_predictions_write(scratch, results, folder, error));
     RX_TRY(write_models(scratch, results, folder, error));
+    add_timing(arena, results, "tables", start);
 
+    start = rx_seconds_now();
     rx_figures figures = {0};
     RX_TRY(rx_figures_write(scratch, results, folder, &figures, &results->findings, error));
+    add_timing(arena, results, "figures", start);
+
     RX_TRY(
         write_setup(scratch, results->experiment, &results->findings, folder, destination, error));
     RX_TRY(write_text(scratch, folder, "index.html", rx_page(scratch, results, &figures, folder),

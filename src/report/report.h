@@ -5,7 +5,7 @@
 #include "run/results.h"
 
 /* Fills `folder`, which exists and is empty, and will be moved to `destination`. Findings about
- * the figures are added to the results. */
+ * the figures, and the time that the writing took, are added to the results. */
 rx_status rx_report_write(rx_arena *arena, rx_results *results, const char *folder,
                           const char *destination, rx_error *error);
 /* Adds what stands above runs/1, runs/2, ..., which are there already. */
