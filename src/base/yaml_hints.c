@@ -79,6 +79,8 @@ static const char *slip_in_line(const char *line) {
         return "YAML allows no tabs in the indent; indent with spaces";
     if (*content == '#')
         return NULL;
+    if (strncmp(content, "```", 3) == 0)
+        return "this is the fence of a Markdown code block; remove the line";
     if (holds_any(line, odd_spaces))
         return space_hint;
     if (holds_any(line, curly_quotes))

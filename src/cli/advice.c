@@ -66,7 +66,7 @@ static const char *reason_for_penalty(rx_arena *arena, const rx_dataset *dataset
         if (column->kind == RX_COLUMN_SPARSE) {
             terms += column->sparse.width;
         } else if (column->kind == RX_COLUMN_LEVELS) {
-            terms += rx_max(column->level_count, 1) - 1;
+            terms += rx_max(column->level_count, 1) - 1 + (column->gaps > 0);
             separated |= two_classes && levels_separate(arena, dataset, column);
         } else {
             terms++;

@@ -58,7 +58,12 @@ static rx_status load(const draft *d, rx_arena *arena, const char *type, rx_expe
     document = rx_map_with(arena, document, (rx_name){"models", from_init},
                            rx_scalar_new(arena, type, from_init));
     RX_TRY(rx_experiment_of_document(arena, "init", document, NULL, 0, experiment, d->error));
-    return rx_dataset_load(arena, &(*experiment)->data, NULL, dataset, d->error);
+    rx_error reason;
+    rx_status status = rx_dataset_load(arena, &(*experiment)->data, NULL, dataset, &reason);
+    if (status != RX_OK)
+        rx_error_set(d->error, RX_NOWHERE, "%s (init takes %s)", reason.message,
+                     rx_yaml_find(d->data, "target") ? "--set data.KEY=VALUE" : "--target COLUMN");
+    return status;
 }
 
 /* ---- Roles for the columns that would be left out ---- */
@@ -187,7 +192,9 @@ rx_status rx_command_init(rx_arena *arena, const rx_call *call, rx_error *error)
     rx_experiment *experiment;
     rx_dataset *dataset;
     rx_arena *first_look = rx_arena_new(arena);
-    RX_TRY(load(&d, first_look, "linear", &experiment, &dataset));
+    /* Labels cannot be read as a regression's target, nor thousands of amounts as classes. */
+    if (load(&d, first_look, "linear", &experiment, &dataset) != RX_OK)
+        RX_TRY(load(&d, first_look, "softmax", &experiment, &dataset));
     bool classify = dataset->outcome.classes > 0 || rx_target_looks_like_classes(dataset);
     assign_columns(&d, dataset, "id");
     assign_columns(&d, dataset, "text");

@@ -25,10 +25,6 @@ static rx_status check_data(const rx_reader *reader) {
     const rx_yaml *node = rx_yaml_find(reader->experiment->document, "data");
     if (data->synthetic.shape != RX_SHAPE_NONE)
         return check_synthetic(reader, node);
-    if (data->read.columns.count && data->read.header != RX_NO)
-        return RX_INVALID_AT(reader->error, rx_place_of(node, "columns"),
-                             "`columns` names the columns of a file without a header; add `header: "
-                             "false`, or choose among the columns with `features`");
     if (!data->read.no_quote && data->read.separator == (data->read.quote ? data->read.quote : '"'))
         return RX_INVALID_AT(reader->error, rx_place_of(node, "separator"),
                              "`separator` is the quote too; set `quote: none`");
@@ -71,9 +67,10 @@ static rx_status check_model(const rx_model_spec *model, rx_error *error) {
                              "the type %s needs either `column` or `columns`; name the column of "
                              "scores, or map each class to its column",
                              model->type->name);
-    if (model->fit.minimizer && is_in_use(&model->l1))
+    if (model->fit.minimizer && (is_in_use(&model->l1) || model->fit.firth))
         return RX_INVALID_AT(error, rx_place_of(node, "minimizer"),
-                             "`l1` is not smooth and has a solver of its own; remove `minimizer`");
+                             "`%s` has a solver of its own; remove `minimizer`",
+                             model->fit.firth ? "firth" : "l1");
     if (model->fit.firth && (is_in_use(&model->l1) || is_in_use(&model->l2)))
         return RX_INVALID_AT(error, rx_place_of(node, "firth"),
                              "`firth` is a penalty itself; remove it, or `l2` and `l1`");

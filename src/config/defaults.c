@@ -41,6 +41,18 @@ const char *rx_default_positive(const rx_reader *reader) {
     return reader->experiment->found_positive;
 }
 
+const char *rx_default_header(const rx_reader *reader) {
+    return reader->experiment->found_csv ? "true" : NULL;
+}
+
+const char *rx_default_quote(const rx_reader *reader) {
+    return reader->experiment->found_csv ? "\"" : NULL;
+}
+
+const char *rx_default_encoding(const rx_reader *reader) {
+    return reader->experiment->found_csv ? "utf-8" : NULL;
+}
+
 const char *rx_default_l2(const rx_reader *reader) {
     const rx_model_spec *model = reader->model;
     return model->l2.automatic ? "auto" : rx_format(reader->arena, "%g", model->type->default_l2);

@@ -12,6 +12,9 @@ const char *rx_default_noise(const rx_reader *reader);
 
 /* These are known in full only after rx_experiment_settle(). */
 const char *rx_default_positive(const rx_reader *reader);
+const char *rx_default_header(const rx_reader *reader);
+const char *rx_default_quote(const rx_reader *reader);
+const char *rx_default_encoding(const rx_reader *reader);
 const char *rx_default_l2(const rx_reader *reader);
 const char *rx_default_tune_metric(const rx_reader *reader);
 const char *rx_default_rank_by(const rx_reader *reader);

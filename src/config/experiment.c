@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_RUNS = 10000 };
+enum { MOST_RUNS = 10000, MOST_SWEPT_KEYS = 100 };
 
 static rx_status read_experiment(rx_arena *arena, const char *path, const rx_yaml *document,
                                  rx_experiment **result, rx_error *error) {
@@ -49,6 +49,11 @@ rx_status rx_experiment_of_sweep(rx_arena *arena, const rx_experiment *sweep, si
 }
 
 static rx_status count_runs(const rx_yaml *lists, size_t *runs, rx_error *error) {
+    if (lists->count > MOST_SWEPT_KEYS)
+        return RX_INVALID_AT(error, lists->place,
+                             "the sweep has more keys than the limit of %d; set those with one "
+                             "value in the experiment itself",
+                             MOST_SWEPT_KEYS);
     *runs = 1;
     for (size_t k = 0; k < lists->count; k++) {
         const rx_yaml *key = lists->keys[k];

@@ -82,8 +82,11 @@ typedef struct {
     size_t sweep_key_count;
     size_t sweep_runs; /* 0 without a sweep */
 
-    const rx_yaml *document;    /* with the overrides applied */
-    const char *found_positive; /* set by rx_experiment_settle(), where there are two classes */
+    const rx_yaml *document; /* with the overrides applied */
+
+    /* Set by rx_experiment_settle(). */
+    const char *found_positive; /* NULL unless there are two classes */
+    bool found_csv;
 } rx_experiment;
 
 /* Each override is KEY=VALUE. Looks at no data. */

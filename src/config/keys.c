@@ -59,8 +59,6 @@ static const char *metric_word(size_t index) {
 
 /* ---- The traits of the variants ---- */
 
-enum { FROM_FILE = 1 };
-
 enum {
     BLOBS = 1 << RX_SHAPE_BLOBS,
     CLASS_SHAPES = BLOBS | 1 << RX_SHAPE_MOONS | 1 << RX_SHAPE_RINGS
@@ -110,13 +108,13 @@ static const rx_section synthetic_section = {"under `data.synthetic`", synthetic
 
 static const rx_key data_keys[] = {
     {"path", "A CSV, TSV, ARFF or libsvm file, plain or gzip",
-     &rx_path_type, AT(data.path), .required = true, .only = FROM_FILE},
+     &rx_path_type, AT(data.path), .required = true, .only = RX_FROM_FILE},
     {"synthetic", "Generated data, in place of a file",
      &rx_section_type, .section = &synthetic_section},
     {"format", "The file's format, where its name does not tell",
-     &rx_word_type, AT(data.read.format), .word = format_word, .only = FROM_FILE},
+     &rx_word_type, AT(data.read.format), .word = format_word, .only = RX_FROM_FILE},
     {"target", "The column to predict",
-     &rx_name_type, AT(data.target), .only = FROM_FILE},
+     &rx_name_type, AT(data.target), .only = RX_FROM_FILE},
     {"positive", "The class of interest; several labels are merged into one class",
      &rx_names_type, AT(data.positive), .derive = rx_default_positive, .least = 1},
     {"features", "The columns to learn from",
@@ -126,34 +124,34 @@ static const rx_key data_keys[] = {
     {"id", "Columns to copy beside each prediction",
      &rx_names_type, .offset = AT(data.id)},
     {"categorical", "Columns whose numbers are codes",
-     &rx_names_type, AT(data.categorical), .only = FROM_FILE},
+     &rx_names_type, AT(data.categorical), .only = RX_FROM_FILE},
     {"text", "Columns of free text",
-     &rx_names_type, AT(data.text), .only = FROM_FILE},
+     &rx_names_type, AT(data.text), .only = RX_FROM_FILE},
     {"reference", "The reference level, by column",
      &rx_name_by_name_type, .offset = AT(data.reference)},
     {"weight", "The column of row weights",
-     &rx_name_type, AT(data.weight), .only = FROM_FILE},
+     &rx_name_type, AT(data.weight), .only = RX_FROM_FILE},
     {"missing", "What to do about gaps",
      &rx_word_type, AT(data.read.missing), .fallback = "impute", .word = missing_word,
-     .only = FROM_FILE},
+     .only = RX_FROM_FILE},
     {"missing_values", "More marks for a gap, for all columns or by column",
-     &rx_marks_type, AT(data.read.missing_values), .only = FROM_FILE},
+     &rx_marks_type, AT(data.read.missing_values), .only = RX_FROM_FILE},
     {"header", "Whether a row names the columns",
-     &rx_choice_type, AT(data.read.header), .only = FROM_FILE},
+     &rx_choice_type, AT(data.read.header), .derive = rx_default_header, .only = RX_FROM_CSV},
     {"columns", "The names of the columns, in a file without a header",
-     &rx_names_type, AT(data.read.columns), .least = 1, .only = FROM_FILE},
+     &rx_names_type, AT(data.read.columns), .least = 1, .only = RX_FROM_CSV},
     {"separator", "The character between cells",
-     &rx_separator_type, AT(data.read.separator), .only = FROM_FILE},
+     &rx_separator_type, AT(data.read.separator), .only = RX_FROM_CSV},
     {"decimal", "The decimal mark",
-     &rx_decimal_type, AT(data.read.decimal), .only = FROM_FILE},
+     &rx_decimal_type, AT(data.read.decimal), .only = RX_FROM_CSV},
     {"skip", "How many lines to pass over at the top",
-     &rx_count_type, AT(data.read.skip), .most = MOST_ROWS, .only = FROM_FILE},
+     &rx_count_type, AT(data.read.skip), .most = MOST_ROWS, .only = RX_FROM_FILE},
     {"quote", "The character around quoted cells",
-     &rx_quote_type, AT(data.read), .only = FROM_FILE},
+     &rx_quote_type, AT(data.read), .derive = rx_default_quote, .only = RX_FROM_CSV},
     {"encoding", "The file's encoding, by any name that iconv knows",
-     &rx_name_type, AT(data.read.encoding), .only = FROM_FILE},
+     &rx_name_type, AT(data.read.encoding), .derive = rx_default_encoding, .only = RX_FROM_FILE},
     {"ignore_case", "Whether Yes and yes are one label",
-     &rx_choice_type, AT(data.read.ignore_case), .only = FROM_FILE},
+     &rx_choice_type, AT(data.read.ignore_case), .only = RX_FROM_FILE},
     {0}};
 const rx_section rx_data_section = {"under `data`", data_keys, .alternative = "synthetic"};
 

@@ -55,6 +55,9 @@ struct rx_section {
     const char *alternative;
 };
 
+/* The traits of data. Its format is known only once the file is open. */
+enum { RX_FROM_FILE = 1, RX_FROM_CSV = 2 };
+
 /* A model type's traits are its abilities, and this one. */
 enum { RX_LEARNS_CLASSES = 1 << 30 };
 enum { RX_CLASS_TRAITS = RX_FOR_TWO_CLASSES | RX_FOR_MANY_CLASSES | RX_LEARNS_CLASSES };

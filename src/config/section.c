@@ -65,11 +65,14 @@ static rx_status refuse_inapplicable(const rx_reader *reader, const rx_section *
     for (size_t i = 0; chooser->word(i); i++)
         if (chooser->word(i)[0] && variant_takes(section, i, key))
             rx_text_printf(&others, "%s%s", others.length ? ", " : "", chooser->word(i));
+    const rx_yaml *chosen = rx_yaml_find(map, chooser->name);
+    bool by_override = chosen && chosen->place.file != reader->experiment->path;
     return RX_INVALID_AT(reader->error, place,
-                         "`%s` does not apply to the %s %s; remove it, or set `%s` to one that "
+                         "`%s` does not apply to the %s %s; remove it%s, or set `%s` to one that "
                          "takes it: %s",
                          key->name, chooser->name, chooser->word(variant_of(reader, section, map)),
-                         chooser->name, others.chars);
+                         by_override ? " (as --set KEY= does, with no value)" : "", chooser->name,
+                         others.chars);
 }
 
 /* ---- Unknown keys ---- */

@@ -17,6 +17,19 @@ static const char *task_in_words(const settling *s) {
     return rx_format(s->arena, "\"%s\" has %zu classes", s->outcome->name, s->outcome->classes);
 }
 
+static rx_status settle_format(const settling *s) {
+    rx_experiment *experiment = s->experiment;
+    experiment->found_csv = experiment->data.path.text && s->dataset->read.format == RX_FORMAT_CSV;
+    const rx_yaml *data = rx_yaml_find(experiment->document, "data");
+    for (size_t i = 0; i < data->count && !experiment->found_csv; i++)
+        if (rx_key_find(&rx_data_section, data->keys[i]->text)->only == RX_FROM_CSV)
+            return RX_INVALID_AT(s->error, data->keys[i]->place,
+                                 "`%s` does not apply to an ARFF or libsvm file; remove it, or set "
+                                 "`format: csv`",
+                                 data->keys[i]->text);
+    return RX_OK;
+}
+
 /* ---- The model and the task ---- */
 
 static rx_status check_task(const settling *s, const rx_model_spec *model) {
@@ -275,6 +288,7 @@ static rx_status settle_model(const settling *s, rx_model_spec *model) {
 rx_status rx_experiment_settle(rx_arena *arena, rx_experiment *experiment,
                                const rx_dataset *dataset, rx_error *error) {
     settling s = {arena, experiment, dataset, &dataset->outcome, error};
+    RX_TRY(settle_format(&s));
     for (size_t i = 0; i + 1 < experiment->model_count; i++)
         RX_TRY(settle_model(&s, &experiment->models[i]));
     RX_TRY(settle_tune_metric(&s, &experiment->models[experiment->model_count - 1]));

@@ -57,6 +57,7 @@ static void test_refused(rx_arena *arena) {
     static const char *const cases[][3] = {
         {"", "f:1:1:", "empty"},
         {"# only this\n", "f:1:1:", "empty"},
+        {"```yaml\na: 1\n```\n", "f:1:1:", "Markdown"},
         {"a:\n\tb: 1\n", "f:2:1:", "tabs"},
         {"a:\n  b: 1\n\tc: 1\n", "f:3:1:", "tabs"},
         {"a: \u201cyes\u201d\n", "f:1:4:", "curly"},

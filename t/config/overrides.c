@@ -84,6 +84,13 @@ static void test_sweep(rx_arena *arena) {
                      list.chars, list.chars);
     ok(experiment_of(arena, text, NULL)->sweep_runs == 10000, "10,000 runs");
     has_text(refusal_of(arena, text, "sweep.report.beta=[1, 2]"), "10,000", "and no more");
+
+    rx_text keys = rx_text_new(arena);
+    for (int i = 0; i <= 100; i++)
+        rx_text_printf(&keys, "  data.reference.c%d: a\n", i);
+    has_text(
+        refusal_of(arena, rx_format(arena, SOME_DATA SOME_MODEL "sweep:\n%s", keys.chars), NULL),
+        "limit of 100", "nor more than 100 keys");
 }
 
 static void test_read_options(rx_arena *arena) {
@@ -100,8 +107,27 @@ static void test_read_options(rx_arena *arena) {
            "%s is refused", others[i]);
 }
 
+static rx_status load_and_write(rx_arena *arena, void *context, rx_error *error) {
+    (void)context;
+    rx_experiment *experiment;
+    RX_TRY(try_experiment(arena, shared, "sweep.models.v1.l2=[1, 2]", &experiment, error));
+    rx_experiment_yaml(arena, experiment, "report");
+    return RX_OK;
+}
+
+static void test_out_of_memory(void) {
+    size_t nth = 0;
+    rx_status status = RX_FAILED;
+    for (rx_error error; status == RX_FAILED;) {
+        rx_fail_allocation(++nth);
+        status = rx_guarded(load_and_write, NULL, NULL, &error);
+    }
+    ok(rx_fail_allocation(0) > 0 && status == RX_OK, "each of %zu allocations may fail", nth - 1);
+}
+
 void run_tests(rx_arena *arena) {
     test_set(arena);
     test_sweep(arena);
     test_read_options(arena);
+    test_out_of_memory();
 }

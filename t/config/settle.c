@@ -100,6 +100,15 @@ static void test_refused(rx_arena *arena) {
     }
 }
 
+static void test_format(rx_arena *arena) {
+    const char *path = scratch_file("d.svm", "1 1:0.5\n-1 1:2\n1 2:1\n-1 1:3\n");
+    rx_experiment *e = experiment_of(
+        arena, rx_format(arena, "data: {path: '%s', decimal: ','}\n" SOME_MODEL, path), NULL);
+    rx_error error = {0};
+    settle(arena, e, &error);
+    has_text(error.message, "`decimal` does not apply", "a key for CSV alone");
+}
+
 static rx_experiment *load(rx_arena *arena, const char *name, const char *text) {
     rx_experiment *experiment;
     rx_error error;
@@ -130,8 +139,8 @@ static void test_resolved(rx_arena *arena) {
                             "models: [logistic, {type: svm, l2: 2, firth: false},\n"
                             "  {type: scores, column: p, threshold: {recall: 1}}]\n");
     static const char *const parts[] = {
-        "name: first\n",    "path: \"../d.csv\"", "positive: \"yes\"",         "l2: auto",
-        "metric: log_loss", "confidence: 0.95",   "rank_by: balanced_accuracy"};
+        "name: first\n", "path: \"../d.csv\"", "positive: \"yes\"", "l2: auto",
+        "header: true",  "metric: log_loss",   "confidence: 0.95",  "rank_by: balanced_accuracy"};
     for (size_t i = 0; i < RX_COUNT(parts); i++)
         has_text(text, parts[i], "it states %s", parts[i]);
 
@@ -146,5 +155,6 @@ void run_tests(rx_arena *arena) {
     scratch_file("d.csv", table);
     test_filled_in(arena);
     test_refused(arena);
+    test_format(arena);
     test_resolved(arena);
 }
