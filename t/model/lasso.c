@@ -11,10 +11,11 @@ static double breach(rx_arena *arena, const rx_sample *sample, const rx_loss *lo
     double *gradient = RX_NEW(arena, double, fit->outputs *width), worst = 0;
     for (size_t i = 0; i < sample->truth.rows; i++) {
         double margins[3] = {0}, total = loss->kind == RX_LOSS_LOGISTIC;
-        for (size_t c = 0; c < fit->outputs * width; c++)
-            margins[c / width] += fit->beta[c] * cells[i * width + c % width];
-        for (size_t k = 0; k < fit->outputs; k++)
+        for (size_t k = 0; k < fit->outputs; k++) {
+            for (size_t j = 0; j < width; j++)
+                margins[k] += fit->beta[k * width + j] * cells[i * width + j];
             total += exp(margins[k]);
+        }
         for (size_t k = 0; k < fit->outputs; k++) {
             double slope = loss->kind == RX_LOSS_SQUARED
                                ? margins[0] - sample->truth.values[i]
@@ -24,13 +25,14 @@ static double breach(rx_arena *arena, const rx_sample *sample, const rx_loss *lo
                 gradient[k * width + j] += sample->truth.weights[i] * slope * cells[i * width + j];
         }
     }
-    for (size_t c = 0; c < fit->outputs * width; c++) {
-        rx_penalty penalty = c % width ? fit->penalty : (rx_penalty){0};
-        double beta = fit->beta[c];
-        worst = fmax(
-            worst, beta == 0 ? fabs(gradient[c]) - penalty.l1
-                             : fabs(gradient[c] + penalty.l2 * beta + copysign(penalty.l1, beta)));
-    }
+    for (size_t k = 0; k < fit->outputs; k++)
+        for (size_t j = 0, c = k * width; j < width; j++, c++) {
+            rx_penalty penalty = j > 0 ? fit->penalty : (rx_penalty){0};
+            double beta = fit->beta[c];
+            worst = fmax(worst, beta == 0 ? fabs(gradient[c]) - penalty.l1
+                                          : fabs(gradient[c] + penalty.l2 * beta +
+                                                 copysign(penalty.l1, beta)));
+        }
     return worst;
 }
 

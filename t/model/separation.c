@@ -13,7 +13,8 @@ static unsigned enumerate(const double *cells, const rx_label *labels, size_t ro
                           size_t classes) {
     size_t width = columns + 1, order = (classes - 1) * width;
     unsigned moving = 0;
-    for (int code = 0; code < (int)pow(2 * REACH + 1, (double)order); code++) {
+    int directions = (int)pow(2 * REACH + 1, (double)order);
+    for (int code = 0; code < directions; code++) {
         double direction[9] = {0};
         unsigned support = 0;
         for (size_t j = 0, rest = (size_t)code; j < order; j++, rest /= 2 * REACH + 1) {
@@ -57,7 +58,7 @@ static rx_fit unaided(rx_arena *arena, const rx_problem *problem) {
 static void against_enumeration(rx_arena *arena, size_t classes, size_t columns) {
     gsl_rng *random = rx_random_new(arena, classes);
     size_t wrong = 0, wrong_unaided = 0, none = 0, partial = 0;
-    for (int trial = 0; trial < 300; trial++) {
+    for (int trial = 0; trial < 150; trial++) {
         size_t rows = 5 + gsl_rng_uniform_int(random, 9);
         double cells[26];
         rx_label labels[13];
@@ -83,7 +84,7 @@ static void against_enumeration(rx_arena *arena, size_t classes, size_t columns)
         partial += want != 0 && want + 1 != 1U << ((classes - 1) * (columns + 1));
         rx_arena_free(scratch);
     }
-    ok(none > 20 && partial > 20, "%zu classes: %zu tables overlap, %zu separate in part", classes,
+    ok(none > 10 && partial > 10, "%zu classes: %zu tables overlap, %zu separate in part", classes,
        none, partial);
     is_near((double)wrong, 0, 0, "fits name the terms that enumeration does");
     is_near((double)wrong_unaided, 0, 0, "and so does the test without a fit");

@@ -26,17 +26,18 @@ static void by_hand(rx_arena *arena) {
 }
 
 static rx_dataset *generate(rx_arena *arena, size_t rows, size_t columns, double cut) {
+    bool sparse = rows > 100 && columns > 100;
     double *cells = normal_numbers(arena, rows * columns, rows);
     double *weights = normal_numbers(arena, rows, 1);
     rx_label *labels = RX_NEW(arena, rx_label, rows);
     for (size_t i = 0; i < rows; i++) {
         labels[i] = 2 * cells[i * columns] - cells[i * columns + 1] + weights[i] > cut;
         weights[i] = 0.5 + (double)(i % 3);
-        for (size_t j = 2; columns > 100 && j < columns; j++)
+        for (size_t j = 2; sparse && j < columns; j++)
             cells[i * columns + j] = fmax(cells[i * columns + j] - 2, 0);
     }
-    rx_dataset *dataset = table_of(arena, rows, columns > 100 ? 0 : columns, cells);
-    if (columns > 100)
+    rx_dataset *dataset = table_of(arena, rows, sparse ? 0 : columns, cells);
+    if (sparse)
         add_sparse(arena, dataset, "words", columns, cells);
     give_labels(dataset, labels, 2);
     dataset->truth.weights = weights;
@@ -80,6 +81,16 @@ static void no_duality_gap(rx_arena *arena, size_t rows, size_t columns, double 
     }
 }
 
+static void constant_answer(rx_arena *arena) {
+    static const double X[] = {0, 1, 2, 3, 4, 5, 6};
+    static const rx_label LABELS[] = {0, 0, 0, 0, 1, 0, 0};
+    rx_dataset *dataset = table_of(arena, 7, 1, X);
+    give_labels(dataset, LABELS, 2);
+    rx_problem problem = whole_problem(arena, dataset);
+    rx_fit fit = fit_under(arena, &rx_svm_type, &problem, (rx_penalty){.l2 = 1});
+    ok(fit.beta[0] == -1 && fit.beta[1] == 0, "a rare class amid the other is given up, exactly");
+}
+
 static void cut_short(rx_arena *arena) {
     rx_problem problem = whole_problem(arena, clinic(arena, 2));
     problem.trace = true;
@@ -97,5 +108,7 @@ void run_tests(rx_arena *arena) {
     no_duality_gap(arena, 1500, 5, 6);
     no_duality_gap(arena, 40, 80, 1);
     no_duality_gap(arena, 300, 900, 1);
+    no_duality_gap(arena, 30, 850, 0);
+    constant_answer(arena);
     cut_short(arena);
 }
