@@ -76,10 +76,11 @@ static rx_estimate precision_interval(double value, const rx_fold_mean *mean, do
     rx_spread spread = rx_fold_mean_spread(mean);
     if (isnan(spread.variance))
         return rx_point_estimate(value);
-    double trials = value * (1 - value) / spread.variance;
-    rx_estimate found = rx_wilson(fmax(0, value - mean->bias / mean->folds),
-                                  trials > 0 && spread.variance > 1e-20 ? trials : positives,
-                                  rx_critical_value(confidence, spread.df));
+    double centre = fmax(0, value - mean->bias / mean->folds);
+    double trials = centre * (1 - centre) / spread.variance;
+    rx_estimate found =
+        rx_wilson(centre, trials > 0 && spread.variance > 1e-20 ? trials : positives,
+                  rx_critical_value(confidence, spread.df));
     return (rx_estimate){value, found.low, fmax(found.high, value)};
 }
 

@@ -2,10 +2,8 @@
 
 typedef struct {
     double auc, average_precision, ks;
-    /* What positives add to their own precision. The precision of the other rows above a positive
-     * is unbiased, so this is the bias of the step sum. */
-    double own_credit;
-    /* Over positives: how a positive, or a negative, above them would change their precision. */
+    /* Summed over the positives: the precision that each owes to one positive at or above it, and
+     * the precision that one negative there costs it. */
     double gain, loss;
 } ranking_sums;
 
@@ -27,6 +25,12 @@ static inline bool next_step(const rx_order *order, rx_tie *tie) {
     return true;
 }
 
+/* Of n rows at or above a tie, leaving one out moves their precision by FP or TP over n (n - 1). */
+static double leverage(const rx_tie *tie) {
+    double flagged = tie->tp + tie->fp;
+    return flagged > 1 ? tie->positives / (flagged * (flagged - 1)) : 0;
+}
+
 static ranking_sums sum_ranking(const rx_order *order) {
     ranking_sums sums = {0};
     for (rx_tie tie = {0}; next_step(order, &tie);) {
@@ -34,11 +38,9 @@ static ranking_sums sum_ranking(const rx_order *order) {
         sums.ks = gap > sums.ks ? gap : sums.ks;
         sums.auc += tie.negatives * (tie.tp - tie.positives / 2);
         if (tie.positives > 0) {
-            double flagged = tie.tp + tie.fp, share = tie.positives / flagged;
-            sums.average_precision += share * tie.tp;
-            sums.gain += share * tie.fp / flagged;
-            sums.loss += share * tie.tp / flagged;
-            sums.own_credit += flagged > 1 ? share * tie.fp / (flagged - 1) : 0;
+            sums.average_precision += tie.positives * tie.tp / (tie.tp + tie.fp);
+            sums.gain += leverage(&tie) * tie.fp;
+            sums.loss += leverage(&tie) * tie.tp;
         }
     }
     sums.auc = rx_divide(sums.auc, order->positives * order->negatives);
@@ -79,16 +81,15 @@ static double auc_influence(const rx_order *order, placement_scale positive,
     return squares;
 }
 
-/* The derivative of the step sum by a row's weight. */
+/* The jackknife in closed form: how far the step sum falls when a row is left out. */
 static double precision_influence(const rx_order *order, ranking_sums sums, double *by_row) {
-    double squares = 0, scale = delong_scale(0, order->positives).scale;
+    double squares = 0, scale = 1 / fmax(1, order->positives - 1);
     for (rx_tie tie = {0}; next_step(order, &tie);) {
         double positive = 0, negative = -sums.loss * scale;
         if (tie.positives > 0) {
-            double flagged = tie.tp + tie.fp, share = tie.positives / flagged;
-            positive = (tie.tp / flagged - sums.average_precision + sums.gain) * scale;
-            sums.gain -= share * tie.fp / flagged;
-            sums.loss -= share * tie.tp / flagged;
+            positive = (tie.tp / (tie.tp + tie.fp) - sums.average_precision + sums.gain) * scale;
+            sums.gain -= leverage(&tie) * tie.fp;
+            sums.loss -= leverage(&tie) * tie.tp;
         }
         squares += spread_over_tie(order, &tie, positive, negative, by_row);
     }
@@ -168,7 +169,8 @@ static void rank_class(ranker *self, const rx_order *order, rx_rank_value *value
     ranking_sums sums = sum_ranking(order);
     values[RX_ROC_AUC].value = sums.auc;
     values[RX_AVERAGE_PRECISION].value = sums.average_precision;
-    values[RX_AVERAGE_PRECISION].bias = sums.own_credit / order->positives;
+    /* Each positive counts itself, whereas the precision of the other rows above it is unbiased. */
+    values[RX_AVERAGE_PRECISION].bias = sums.gain / order->positives;
     values[RX_KS].value = sums.ks;
     if (self->balanced)
         values[RX_ROC_AUC_OVO].value = one_against_each(self, order);
