@@ -48,12 +48,12 @@ typedef struct {
     const rx_bags *bags;
     size_t *places;
     const rx_dictionary *dictionary;
-} rx_input;
+} rx_feature_input;
 
 struct rx_feature_plan {
     const rx_dataset *dataset;
     bool scale;
-    rx_input *inputs; /* with nothing learned; `knot_count` is the number asked for */
+    rx_feature_input *inputs; /* with nothing learned; `knot_count` is the number asked for */
     const rx_column **columns;
     size_t input_count;
     rx_product *products;
@@ -62,7 +62,7 @@ struct rx_feature_plan {
 
 struct rx_transform {
     const rx_dataset *dataset; /* that it was learned from; NULL if it was loaded */
-    rx_input *inputs;
+    rx_feature_input *inputs;
     size_t input_count;
     rx_product *products;
     size_t product_count;
@@ -82,7 +82,7 @@ static inline bool rx_is_bare(const rx_product *product) {
 }
 
 /* The levels of an input that have a term. */
-static inline size_t rx_level_terms(const rx_input *input) {
+static inline size_t rx_level_terms(const rx_feature_input *input) {
     return input->count - (input->reference != RX_NONE);
 }
 

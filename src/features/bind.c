@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-static const size_t *find_places(rx_arena *arena, const rx_input *input, const char *const *names,
-                                 size_t count) {
+static const size_t *find_places(rx_arena *arena, const rx_feature_input *input,
+                                 const char *const *names, size_t count) {
     const rx_dictionary *dictionary = input->dictionary;
     if (!dictionary) {
         rx_dictionary *made = rx_dictionary_new(arena);
@@ -21,7 +21,7 @@ static const size_t *find_places(rx_arena *arena, const rx_input *input, const c
 
 static rx_status bind_input(rx_arena *arena, const rx_dataset *dataset, size_t index,
                             rx_binding *binding, rx_error *error) {
-    const rx_input *input = &binding->transform->inputs[index];
+    const rx_feature_input *input = &binding->transform->inputs[index];
     const rx_column *column = input->column;
     if (dataset == binding->transform->dataset) {
         binding->columns[index] = column;
@@ -46,7 +46,7 @@ static rx_status bind_input(rx_arena *arena, const rx_dataset *dataset, size_t i
     return RX_OK;
 }
 
-static rx_status check_positive(const rx_dataset *dataset, const rx_input *input,
+static rx_status check_positive(const rx_dataset *dataset, const rx_feature_input *input,
                                 const rx_column *column, rx_rows rows, rx_error *error) {
     for (size_t i = 0; i < rows.count; i++) {
         size_t row = rx_row_at(rows, i);

@@ -13,7 +13,7 @@ const rx_column *rx_column_as_it_is(const rx_binding *binding, const rx_product 
     return rx_is_bare(product) && column->gaps == 0 ? column : NULL;
 }
 
-static double factor_value(const rx_input *input, const rx_factor *factor, double cell) {
+static double factor_value(const rx_feature_input *input, const rx_factor *factor, double cell) {
     double x = isnan(cell) ? input->mean : cell;
     if (factor->shape == RX_FACTOR_SPLINE)
         return rx_spline_at(input->knots, input->knot_count, factor->power, x);
@@ -37,7 +37,7 @@ void rx_dense_values(const rx_binding *binding, const rx_product *product, rx_ro
         out[i] = 1;
     for (size_t f = 0; f < product->factor_count; f++) {
         const rx_factor *factor = &product->factors[f];
-        const rx_input *input = &binding->transform->inputs[factor->input];
+        const rx_feature_input *input = &binding->transform->inputs[factor->input];
         column = binding->columns[factor->input];
         for (size_t i = 0; input->kind == RX_COLUMN_NUMBER && i < rows.count; i++)
             out[i] *= factor_value(input, factor, rx_number_at(column, rx_row_at(rows, i)));
@@ -54,7 +54,7 @@ static void level_terms(const rx_binding *binding, const rx_product *product, rx
     size_t combinations = product->width;
     for (size_t f = 0; f < product->factor_count && combinations; f++) {
         size_t index = product->factors[f].input;
-        const rx_input *input = &binding->transform->inputs[index];
+        const rx_feature_input *input = &binding->transform->inputs[index];
         if (input->kind != RX_COLUMN_LEVELS)
             continue;
         combinations /= rx_level_terms(input);

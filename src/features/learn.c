@@ -14,7 +14,7 @@ typedef struct {
     const double *weights; /* one for each of `rows` */
     double total_weight;
     bool whole_weights, all_levels;
-    rx_input *inputs;
+    rx_feature_input *inputs;
 } training;
 
 /* Summed about the first value, so that the mean of a constant is that constant. Rows that lack the
@@ -33,7 +33,7 @@ static double mean_of_filled(const training *t, const rx_column *column) {
     return weight > 0 ? shift + sum / weight : 0;
 }
 
-static void learn_knots(const training *t, rx_input *input) {
+static void learn_knots(const training *t, rx_feature_input *input) {
     /* Weights that are not whole are no counts of rows; only their ratios matter. */
     double unit = t->whole_weights ? 1 : t->total_weight / (double)t->rows.count;
     rx_repeated *values = RX_NEW(t->scratch, rx_repeated, t->rows.count);
@@ -58,7 +58,7 @@ static double *weigh_codes(const training *t, const rx_column *column) {
 
 /* Keeps the candidates that have weight, and leaves room for one more name. */
 static const char **keep_present(rx_arena *arena, const char *const *candidates,
-                                 const double *weights, size_t count, rx_input *input) {
+                                 const double *weights, size_t count, rx_feature_input *input) {
     const char **names = RX_NEW(arena, const char *, count + 1);
     input->names = names;
     input->places = RX_NEW(arena, size_t, count);
@@ -70,7 +70,7 @@ static const char **keep_present(rx_arena *arena, const char *const *candidates,
     return names;
 }
 
-static void learn_levels(const training *t, rx_input *input) {
+static void learn_levels(const training *t, rx_feature_input *input) {
     const rx_column *column = input->column;
     size_t levels = column->level_count, commonest = 0, spelled_missing = RX_NONE;
     const double *weights = weigh_codes(t, column);
@@ -97,7 +97,7 @@ static void learn_levels(const training *t, rx_input *input) {
     input->reference = t->all_levels ? RX_NONE : wanted == RX_NONE ? 0 : wanted;
 }
 
-static void learn_words(const training *t, rx_input *input) {
+static void learn_words(const training *t, rx_feature_input *input) {
     const rx_bags *bags = input->bags;
     const double *of_text = weigh_codes(t, input->column);
     double *frequencies = RX_NEW(t->scratch, double, bags->word_count);
@@ -114,7 +114,7 @@ static void learn_words(const training *t, rx_input *input) {
 static void learn_input(void *context, size_t index, size_t worker) {
     (void)worker;
     const training *t = context;
-    rx_input *input = &t->inputs[index];
+    rx_feature_input *input = &t->inputs[index];
     if (input->kind == RX_COLUMN_LEVELS) {
         learn_levels(t, input);
     } else if (input->kind == RX_COLUMN_TEXT) {
@@ -132,12 +132,12 @@ static void learn_input(void *context, size_t index, size_t worker) {
 
 /* A column without gaps that is a term as it stands gets its mean when that term is centred, which
  * saves reading it twice. The others are marked by NaN. */
-static void mark_means_to_learn(const rx_feature_plan *plan, rx_input *inputs) {
+static void mark_means_to_learn(const rx_feature_plan *plan, rx_feature_input *inputs) {
     for (size_t i = 0; i < plan->input_count; i++)
         inputs[i].mean = NAN;
     for (size_t p = 0; p < plan->product_count; p++)
         if (rx_is_bare(&plan->products[p])) {
-            rx_input *input = &inputs[plan->products[p].factors->input];
+            rx_feature_input *input = &inputs[plan->products[p].factors->input];
             input->mean = input->column->gaps ? NAN : 0;
         }
 }

@@ -49,7 +49,7 @@ static rx_status add_input(planner *p, const rx_column *column, rx_place place, 
     if (!*known) {
         plan->columns[plan->input_count] = column;
         plan->inputs[plan->input_count] =
-            (rx_input){.name = column->name, .kind = column->kind, .column = column};
+            (rx_feature_input){.name = column->name, .kind = column->kind, .column = column};
         p->wishes[plan->input_count].degree = 1;
         *known = ++plan->input_count;
     }
@@ -248,7 +248,7 @@ rx_status rx_feature_plan_make(rx_arena *arena, const rx_dataset *dataset,
     p.plan = RX_NEW(arena, rx_feature_plan, 1);
     *p.plan = (rx_feature_plan){.dataset = dataset,
                                 .scale = options->scale,
-                                .inputs = RX_NEW(arena, rx_input, columns),
+                                .inputs = RX_NEW(arena, rx_feature_input, columns),
                                 .columns = RX_NEW(arena, const rx_column *, columns)};
     p.input_of = RX_NEW(p.scratch, size_t, columns);
     p.wishes = RX_NEW(p.scratch, wishes, columns);
@@ -263,7 +263,8 @@ rx_status rx_feature_plan_make(rx_arena *arena, const rx_dataset *dataset,
         RX_TRY(add_term(&p, options->terms.items[i], error));
     RX_TRY(require_room(&p, error));
     list_products(&p);
-    for (rx_input *input = p.plan->inputs; input < p.plan->inputs + p.plan->input_count; input++)
+    for (rx_feature_input *input = p.plan->inputs; input < p.plan->inputs + p.plan->input_count;
+         input++)
         if (input->kind == RX_COLUMN_TEXT)
             input->bags = rx_bags_make(arena, input->column);
     rx_arena_free(p.scratch);

@@ -20,7 +20,7 @@ static rx_text *put_key(rx_text *out, const char *key) {
     return out;
 }
 
-static void save_input(const rx_input *input, rx_text *out) {
+static void save_input(const rx_feature_input *input, rx_text *out) {
     rx_text_put(out, "\n    - name: ");
     rx_yaml_put_text(out, input->name);
     rx_text_put(put_key(out, "kind"), kind_names[input->kind]);
@@ -97,8 +97,8 @@ static rx_status load_place(const rx_yaml *map, const char *key, const rx_dictio
     return require(*place != RX_NONE, map, key, "one that is listed", error);
 }
 
-static rx_status load_names(rx_arena *arena, const rx_yaml *map, const char *key, rx_input *input,
-                            rx_error *error) {
+static rx_status load_names(rx_arena *arena, const rx_yaml *map, const char *key,
+                            rx_feature_input *input, rx_error *error) {
     const char **names;
     RX_TRY(rx_yaml_get_texts(arena, map, key, &names, &input->count, error));
     rx_dictionary *dictionary = rx_dictionary_new(arena);
@@ -110,7 +110,7 @@ static rx_status load_names(rx_arena *arena, const rx_yaml *map, const char *key
     return require(rx_dictionary_count(dictionary) == input->count, map, key, "distinct", error);
 }
 
-static rx_status load_number(rx_arena *arena, const rx_yaml *map, rx_input *input,
+static rx_status load_number(rx_arena *arena, const rx_yaml *map, rx_feature_input *input,
                              rx_error *error) {
     RX_TRY(load_finite(map, "mean", &input->mean, error));
     if (!rx_yaml_find(map, "knots"))
@@ -125,7 +125,7 @@ static rx_status load_number(rx_arena *arena, const rx_yaml *map, rx_input *inpu
     return require(sound, map, "knots", "two or more rising numbers", error);
 }
 
-static rx_status load_levels(rx_arena *arena, const rx_yaml *map, rx_input *input,
+static rx_status load_levels(rx_arena *arena, const rx_yaml *map, rx_feature_input *input,
                              rx_error *error) {
     RX_TRY(load_names(arena, map, "levels", input, error));
     input->reference = RX_NONE;
@@ -134,7 +134,8 @@ static rx_status load_levels(rx_arena *arena, const rx_yaml *map, rx_input *inpu
     return load_place(map, "gap", input->dictionary, &input->gap_level, error);
 }
 
-static rx_status load_words(rx_arena *arena, const rx_yaml *map, rx_input *input, rx_error *error) {
+static rx_status load_words(rx_arena *arena, const rx_yaml *map, rx_feature_input *input,
+                            rx_error *error) {
     size_t count;
     RX_TRY(load_names(arena, map, "words", input, error));
     RX_TRY(rx_yaml_get_numbers(arena, map, "idf", &input->idf, &count, error));
@@ -144,7 +145,7 @@ static rx_status load_words(rx_arena *arena, const rx_yaml *map, rx_input *input
     return require(sound, map, "idf", "one positive number for each word", error);
 }
 
-static rx_status load_sparse(rx_arena *arena, const rx_yaml *map, rx_input *input,
+static rx_status load_sparse(rx_arena *arena, const rx_yaml *map, rx_feature_input *input,
                              rx_error *error) {
     size_t width;
     RX_TRY(rx_yaml_get_integer(map, "width", INT32_MAX, &width, error));
@@ -155,7 +156,7 @@ static rx_status load_sparse(rx_arena *arena, const rx_yaml *map, rx_input *inpu
 }
 
 static rx_status load_input(rx_arena *arena, const rx_yaml *map, rx_dictionary *known,
-                            rx_input *input, rx_error *error) {
+                            rx_feature_input *input, rx_error *error) {
     const char *name, *kind;
     RX_TRY(rx_yaml_get_text(map, "name", &name, error));
     RX_TRY(rx_yaml_get_text(map, "kind", &kind, error));
@@ -180,8 +181,9 @@ static rx_status load_input(rx_arena *arena, const rx_yaml *map, rx_dictionary *
     }
 }
 
-static rx_status load_factor(const rx_yaml *map, const rx_dictionary *known, const rx_input *inputs,
-                             bool alone, rx_factor *factor, rx_error *error) {
+static rx_status load_factor(const rx_yaml *map, const rx_dictionary *known,
+                             const rx_feature_input *inputs, bool alone, rx_factor *factor,
+                             rx_error *error) {
     RX_TRY(load_place(map, "column", known, &factor->input, error));
     for (size_t s = 0; s < RX_COUNT(shape_keys); s++)
         if (rx_yaml_find(map, shape_keys[s]))
@@ -189,7 +191,7 @@ static rx_status load_factor(const rx_yaml *map, const rx_dictionary *known, con
     const char *key = shape_keys[factor->shape];
     RX_TRY(rx_yaml_get_integer(map, key, INT32_MAX, &factor->power, error));
 
-    const rx_input *input = &inputs[factor->input];
+    const rx_feature_input *input = &inputs[factor->input];
     size_t most = (size_t)RX_MOST_POWER * RX_MOST_FACTORS;
     if (input->kind != RX_COLUMN_NUMBER)
         most = factor->shape == RX_FACTOR_PLAIN && (alone || input->kind == RX_COLUMN_LEVELS);
@@ -200,7 +202,8 @@ static rx_status load_factor(const rx_yaml *map, const rx_dictionary *known, con
 }
 
 static rx_status load_product(rx_arena *arena, const rx_yaml *map, const rx_dictionary *known,
-                              const rx_input *inputs, rx_product *product, rx_error *error) {
+                              const rx_feature_input *inputs, rx_product *product,
+                              rx_error *error) {
     const rx_yaml *list;
     RX_TRY(rx_yaml_get(map, "factors", RX_YAML_LIST, &list, error));
     RX_TRY(require(list->count >= 1 && list->count <= RX_MOST_FACTORS, map, "factors",
@@ -233,7 +236,7 @@ rx_status rx_transform_load(rx_arena *arena, const rx_yaml *node, rx_transform *
     RX_TRY(rx_yaml_get(node, "columns", RX_YAML_LIST, &columns, error));
     RX_TRY(rx_yaml_get(node, "terms", RX_YAML_LIST, &terms, error));
     rx_transform *t = RX_NEW(arena, rx_transform, 1);
-    *t = (rx_transform){.inputs = RX_NEW(arena, rx_input, columns->count),
+    *t = (rx_transform){.inputs = RX_NEW(arena, rx_feature_input, columns->count),
                         .input_count = columns->count,
                         .products = RX_NEW(arena, rx_product, terms->count),
                         .product_count = terms->count};

@@ -94,7 +94,7 @@ static void scale_sparse(const scaling *s, const rx_product *product) {
 
 static bool has_one_level(const rx_transform *transform, const rx_product *product) {
     for (size_t f = 0; f < product->factor_count; f++) {
-        const rx_input *input = &transform->inputs[product->factors[f].input];
+        const rx_feature_input *input = &transform->inputs[product->factors[f].input];
         if (input->kind != RX_COLUMN_LEVELS || input->count != 1)
             return false;
     }

@@ -9,7 +9,7 @@ static double measure(const rx_transform *transform, rx_product *product) {
     double width = 1;
     product->kind = RX_COLUMN_NUMBER;
     for (size_t f = 0; f < product->factor_count; f++) {
-        const rx_input *input = &transform->inputs[product->factors[f].input];
+        const rx_feature_input *input = &transform->inputs[product->factors[f].input];
         if (input->kind == RX_COLUMN_NUMBER)
             continue;
         product->kind = input->kind;
@@ -18,7 +18,7 @@ static double measure(const rx_transform *transform, rx_product *product) {
     return width;
 }
 
-static void put_factor(rx_text *out, const rx_input *input, const rx_factor *factor) {
+static void put_factor(rx_text *out, const rx_feature_input *input, const rx_factor *factor) {
     if (factor->shape == RX_FACTOR_SPLINE) {
         rx_text_printf(out, "bs(%s)%zu", input->name, factor->power);
         return;
@@ -37,7 +37,7 @@ static const char *product_name(rx_arena *arena, const rx_transform *transform,
     rx_text name = rx_text_new(arena);
     size_t combinations = product->width;
     for (size_t f = 0; f < product->factor_count; f++) {
-        const rx_input *input = &transform->inputs[product->factors[f].input];
+        const rx_feature_input *input = &transform->inputs[product->factors[f].input];
         rx_text_put(&name, f ? "*" : "");
         put_factor(&name, input, &product->factors[f]);
         if (input->kind != RX_COLUMN_LEVELS || offset == RX_NONE)
@@ -120,7 +120,7 @@ const char *rx_transform_term_name(rx_arena *arena, const rx_transform *transfor
     if (term == 0)
         return transform->sources[0];
     const rx_product *product = rx_product_of(transform, term);
-    const rx_input *input = &transform->inputs[product->factors->input];
+    const rx_feature_input *input = &transform->inputs[product->factors->input];
     size_t offset = term - product->first_term;
     if (product->kind == RX_COLUMN_TEXT)
         return rx_format(arena, "%s:%s", input->name, input->names[offset]);
@@ -140,7 +140,7 @@ const char *rx_transform_source_name(const rx_transform *transform, size_t sourc
 rx_wanted_columns rx_transform_columns(rx_arena *arena, const rx_transform *transform) {
     rx_wanted_column *columns = RX_NEW(arena, rx_wanted_column, transform->input_count);
     for (size_t i = 0; i < transform->input_count; i++) {
-        const rx_input *input = &transform->inputs[i];
+        const rx_feature_input *input = &transform->inputs[i];
         columns[i] = (rx_wanted_column){.name = input->name, .kind = input->kind};
         if (input->kind == RX_COLUMN_LEVELS) {
             columns[i].levels = input->names;
