@@ -3,10 +3,11 @@
 #include "base/random.h"
 #include "model/fitting.h"
 #include "model/thinning.h"
+#include "model/triangle.h"
 
 #include <string.h>
 
-enum { MOST_SHARED_SIZE = 1000, PROBES = 8 };
+enum { MOST_SHARED_SIZE = 1000, PROBES = 8, NARROW = 200 };
 static const double MOST_BYTES = 400e6;
 /* A first measurement may take this many passes; fits without a penalty are harder. */
 static const double FIRST_COST = 40, FIRST_COST_UNPENALISED = 200;
@@ -24,7 +25,7 @@ static bool is_dense(const rx_design *design) {
 static size_t rows_for_gram(const rx_curvature *c) {
     const rx_design *design = sample_of(c)->design;
     size_t rows = rx_design_rows(design);
-    return is_dense(design) && c->objective->width > 200 && 2 * c->rows < rows ? c->rows : rows;
+    return is_dense(design) && c->objective->width > NARROW && 2 * c->rows < rows ? c->rows : rows;
 }
 
 /* Times are in units of one entry of the design in a pass. They need only be right to a factor of
@@ -213,20 +214,23 @@ static bool has_slopes(const rx_objective *o, const double *beta) {
 
 /* The Hessian's diagonal blocks, X' diag(weight p (1 - p)) X for each class. While every row has
  * the same probabilities they are all multiples of one Gram matrix: a Kronecker product. */
-static void measure_classes(rx_curvature *c, const double *beta) {
+static void measure_classes(rx_curvature *c, const double *beta, double caution) {
     const rx_objective *o = c->objective;
     const rx_truth *truth = &sample_of(c)->truth;
     size_t classes = o->loss->outputs, entries = o->width * o->width;
     rx_arena *scratch = rx_arena_new(c->parent);
     const double *leverages = find_leverages(scratch, c);
-    double *probabilities = rx_loss_curvature(scratch, o->loss, sample_of(c), beta);
+    bool kronecker = c->shape == RX_CURVATURE_BLOCKS && !has_slopes(o, beta);
+    caution = kronecker ? 0 : caution;
+    double *probabilities = rx_cautious_curvature(scratch, o->loss, sample_of(c), beta, caution);
     start_measurement(c, classes);
-    bool kronecker = !has_slopes(o, beta);
     const double *shared = NULL;
     for (size_t k = 0; k < classes; k++) {
         double *weights = probabilities + k * truth->rows;
-        for (size_t row = 0; row < truth->rows; row++)
-            weights[row] *= rx_row_weight(truth, row) * (1 - weights[row]);
+        for (size_t row = 0; row < truth->rows; row++) {
+            double rest = 1 - weights[row], least = truth->labels[row] == k ? 0 : caution;
+            weights[row] *= rx_row_weight(truth, row) * (rest > least ? rest : least);
+        }
         if (c->shape == RX_CURVATURE_DIAGONAL) {
             c->preconditioner.factors[k] = diagonal_factor(c, weights);
             continue;
@@ -243,30 +247,58 @@ static void measure_classes(rx_curvature *c, const double *beta) {
     find_term_scales(c);
 }
 
-static void measure_one_output(rx_curvature *c, const double *beta) {
+/* A Gram matrix squares the terms' condition number. Where that leaves its factor few digits, as
+ * with high powers of a column, QR of the rows gives the same factor accurately. */
+static void refine_factor(rx_arena *scratch, rx_curvature *c, const double *weights) {
+    const rx_objective *o = c->objective;
+    rx_factor *factor = c->preconditioner.factors;
+    size_t width = o->width;
+    double least_pivot = 1;
+    for (size_t j = 0; j < width; j++)
+        least_pivot = fmin(least_pivot, factor->lower[j * width + j]);
+    if (least_pivot > 1e-5 || width > NARROW)
+        return;
+    rx_triangle triangle = rx_triangle_of_rows(
+        scratch, &(rx_squares){sample_of(c)->design, weights, .absent = o->held, .l2 = c->l2});
+    if (memcmp(triangle.dropped, o->held, width * sizeof(bool)) != 0)
+        return;
+    for (size_t i = 0; i < width; i++)
+        for (size_t j = 0; j <= i && !o->held[i]; j++)
+            factor->lower[i * width + j] =
+                triangle.r[j * width + i] * factor->scales[i] / sqrt(o->total_weight);
+    c->hessian = NULL;
+}
+
+static void measure_one_output(rx_curvature *c, const double *beta, double caution) {
     rx_arena *scratch = rx_arena_new(c->parent);
     const double *leverages = find_leverages(scratch, c);
-    const double *weights = rx_loss_curvature(scratch, c->objective->loss, sample_of(c), beta);
+    const double *weights =
+        rx_cautious_curvature(scratch, c->objective->loss, sample_of(c), beta, caution);
     start_measurement(c, 1);
     if (c->shape == RX_CURVATURE_DIAGONAL) {
         c->preconditioner.factors[0] = diagonal_factor(c, weights);
         c->term_scales = c->preconditioner.factors->scales;
     } else {
         factor_whole(c, mean_gram(c, weights, leverages));
+        refine_factor(scratch, c, weights);
     }
     rx_arena_free(scratch);
 }
 
-void rx_curvature_measure(rx_curvature *c, const double *beta) {
+void rx_curvature_measure(rx_curvature *c, const double *beta, double caution) {
     const rx_objective *o = c->objective;
     if (o->loss->kind != RX_LOSS_SOFTMAX) {
-        measure_one_output(c, beta);
+        measure_one_output(c, beta, caution);
     } else if (c->shape != RX_CURVATURE_FULL) {
-        measure_classes(c, beta);
+        measure_classes(c, beta, caution);
     } else {
         start_measurement(c, 1);
         double *hessian = RX_NEW(c->arena, double, o->size * o->size);
-        rx_loss_hessian(c->arena, o->loss, sample_of(c), beta, hessian);
+        rx_arena *scratch = rx_arena_new(c->arena);
+        rx_softmax_hessian(scratch, o->loss->outputs, sample_of(c),
+                           rx_cautious_curvature(scratch, o->loss, sample_of(c), beta, caution),
+                           hessian);
+        rx_arena_free(scratch);
         to_mean(o, o->size * o->size, hessian);
         factor_whole(c, hessian);
     }

@@ -37,7 +37,8 @@ double rx_curvature_cost(const rx_curvature *curvature, rx_curvature_shape shape
 /* Moves to a better shape once that costs no more than the passes spent, and says if it did. */
 bool rx_curvature_upgrade(rx_curvature *curvature, size_t passes_spent);
 
-void rx_curvature_measure(rx_curvature *curvature, const double *beta);
+/* For `caution` see rx_cautious_curvature(). */
+void rx_curvature_measure(rx_curvature *curvature, const double *beta, double caution);
 /* Takes another fit's `hessian` for a measurement. */
 void rx_curvature_borrow(rx_curvature *curvature, const double *hessian);
 

@@ -2,16 +2,14 @@
 
 #include "base/parallel.h"
 #include "features/vector.h"
+#include "minimize/point.h"
+#include "model/fitting.h"
 
 #include <math.h>
 #include <string.h>
 
 /* Rows handled at once, so that work space fits on the stack. */
 enum { CHUNK = 256 };
-
-static double weight_at(const rx_truth *truth, size_t row) {
-    return truth->weights ? truth->weights[row] : 1;
-}
 
 static double logistic_chunk(const rx_loss *loss, const rx_truth *truth, size_t first, size_t count,
                              double *values, double *curvature) {
@@ -29,7 +27,7 @@ static double squared_chunk(const rx_loss *loss, const rx_truth *truth, size_t f
         size_t row = first + i;
         double target =
             truth->values ? truth->values[row] : truth->labels[row] == loss->class_index;
-        double weight = weight_at(truth, row), residual = values[i] - target;
+        double weight = rx_row_weight(truth, row), residual = values[i] - target;
         values[i] = weight * residual;
         sum += values[i] * residual;
         if (curvature)
@@ -38,9 +36,10 @@ static double squared_chunk(const rx_loss *loss, const rx_truth *truth, size_t f
     return sum / 2;
 }
 
-/* Replaces margins, in runs `stride` apart, by probabilities, and gives each row's log-sum-exp. */
-static void to_probabilities(size_t classes, size_t count, size_t stride, double *values,
-                             double *log_totals) {
+/* Replaces margins, in runs `stride` apart, by weight * probability, and gives each row's
+ * log-sum-exp. NULL weights are 1. */
+static void to_probabilities(size_t classes, size_t count, size_t stride, const double *weights,
+                             double *values, double *log_totals) {
     double highest[CHUNK], totals[CHUNK];
     for (size_t i = 0; i < count; i++) {
         highest[i] = values[i];
@@ -49,22 +48,19 @@ static void to_probabilities(size_t classes, size_t count, size_t stride, double
     for (const double *run = values; run < values + classes * stride; run += stride)
         for (size_t i = 0; i < count; i++)
             highest[i] = run[i] > highest[i] ? run[i] : highest[i];
-    for (size_t k = 0; k < classes; k++) {
-        double *run = values + k * stride;
-        for (size_t i = 0; i < count; i++)
-            run[i] -= highest[i];
+    for (double *run = values; run < values + classes * stride; run += stride) {
+        rx_add_multiple(count, -1, highest, run);
         rx_vector_exp(count, run, run);
-        for (size_t i = 0; i < count; i++)
-            totals[i] += run[i];
+        rx_add_multiple(count, 1, run, totals);
     }
     rx_vector_log(count, totals, log_totals);
     for (size_t i = 0; i < count; i++) {
         log_totals[i] += highest[i];
-        totals[i] = 1 / totals[i];
+        totals[i] = (weights ? weights[i] : 1) / totals[i];
     }
-    for (size_t k = 0; k < classes; k++)
+    for (double *run = values; run < values + classes * stride; run += stride)
         for (size_t i = 0; i < count; i++)
-            values[k * stride + i] *= totals[i];
+            run[i] *= totals[i];
 }
 
 static double softmax_chunk(const rx_loss *loss, const rx_truth *truth, size_t first, size_t count,
@@ -73,15 +69,18 @@ static double softmax_chunk(const rx_loss *loss, const rx_truth *truth, size_t f
     double own[CHUNK], log_totals[CHUNK], sum = 0;
     for (size_t i = 0; i < count; i++)
         own[i] = labels[i] < loss->outputs ? values[labels[i] * stride + i] : RX_ABSENT_MARGIN;
-    to_probabilities(loss->outputs, count, stride, values, log_totals);
-    for (size_t i = 0; i < count; i++)
-        sum += weight_at(truth, first + i) * (log_totals[i] - own[i]);
-    for (size_t k = 0; k < loss->outputs; k++) {
-        double *run = values + k * stride;
-        for (size_t i = 0; curvature && i < count; i++)
-            curvature[k * stride + i] = weight_at(truth, first + i) * run[i] * (1 - run[i]);
-        for (size_t i = 0; i < count; i++)
-            run[i] = weight_at(truth, first + i) * (run[i] - (labels[i] == k));
+    to_probabilities(loss->outputs, count, stride, truth->weights ? truth->weights + first : NULL,
+                     values, log_totals);
+    for (size_t k = 0; curvature && k < loss->outputs; k++)
+        for (size_t i = 0; i < count; i++) {
+            double share = values[k * stride + i], weight = rx_row_weight(truth, first + i);
+            curvature[k * stride + i] = weight > 0 ? share * (1 - share / weight) : 0;
+        }
+    for (size_t i = 0; i < count; i++) {
+        double weight = rx_row_weight(truth, first + i);
+        sum += weight * (log_totals[i] - own[i]);
+        if (labels[i] < loss->outputs)
+            values[labels[i] * stride + i] -= weight;
     }
     return sum;
 }
@@ -105,45 +104,65 @@ double rx_loss_block(const rx_loss *loss, const rx_truth *truth, size_t first, s
 typedef struct {
     const rx_loss *loss;
     const rx_truth *truth;
+    double caution;
     double *out;
 } curvature_job;
 
 static void keep_curvature(void *context, size_t first, size_t count, double *values,
                            double *sums) {
     const curvature_job *job = context;
-    if (job->loss->kind != RX_LOSS_SOFTMAX) {
-        sums[0] += rx_loss_block(job->loss, job->truth, first, count, values, job->out + first);
-        return;
+    double *out = job->out + first;
+    sums[0] += rx_loss_block(job->loss, job->truth, first, count, values, out);
+    for (size_t i = 0; job->loss->kind == RX_LOSS_LOGISTIC && i < count; i++) {
+        double least = job->caution * fabs(values[i]);
+        out[i] = out[i] > least ? out[i] : least;
     }
+}
+
+static void keep_probabilities(void *context, size_t first, size_t count, double *values,
+                               double *sums) {
+    (void)sums;
+    const curvature_job *job = context;
     double log_totals[CHUNK];
     for (size_t done = 0; done < count; done += CHUNK)
-        to_probabilities(job->loss->outputs, rx_min(CHUNK, count - done), count, values + done,
-                         log_totals);
+        to_probabilities(job->loss->outputs, rx_min(CHUNK, count - done), count, NULL,
+                         values + done, log_totals);
+    for (size_t i = 0; i < count; i++) {
+        double *own = values + job->truth->labels[first + i] * count + i;
+        *own = fmax(*own, job->caution);
+    }
     for (size_t k = 0; k < job->loss->outputs; k++)
         memcpy(job->out + k * job->truth->rows + first, values + k * count, count * sizeof(double));
 }
 
-double *rx_loss_curvature(rx_arena *arena, const rx_loss *loss, const rx_sample *sample,
-                          const double *beta) {
-    curvature_job job = {loss, &sample->truth,
+double *rx_cautious_curvature(rx_arena *arena, const rx_loss *loss, const rx_sample *sample,
+                              const double *beta, double caution) {
+    curvature_job job = {loss, &sample->truth, caution,
                          RX_NEW(arena, double, loss->outputs * sample->truth.rows)};
     double *sums = RX_NEW(arena, double, loss->outputs);
-    rx_design_pass(sample->design, beta, loss->outputs, keep_curvature, &job, sums, NULL);
+    rx_design_pass(sample->design, beta, loss->outputs,
+                   loss->kind == RX_LOSS_SOFTMAX ? keep_probabilities : keep_curvature, &job, sums,
+                   NULL);
     rx_release(sums);
     return job.out;
+}
+
+double *rx_loss_curvature(rx_arena *arena, const rx_loss *loss, const rx_sample *sample,
+                          const double *beta) {
+    return rx_cautious_curvature(arena, loss, sample, beta, 0);
 }
 
 double *rx_loss_class_totals(rx_arena *arena, const rx_truth *truth, size_t classes) {
     double *totals = RX_NEW(arena, double, classes);
     for (size_t row = 0; row < truth->rows; row++)
-        totals[truth->labels[row]] += weight_at(truth, row);
+        totals[truth->labels[row]] += rx_row_weight(truth, row);
     return totals;
 }
 
 /* Block (k, l) is -X' diag(weight p_k p_l) X. A row of blocks sums to zero, which gives those on
  * the diagonal without the cancellation in 1 - p. */
-static void softmax_hessian(rx_arena *scratch, size_t classes, const rx_sample *sample,
-                            const double *probabilities, double *hessian) {
+void rx_softmax_hessian(rx_arena *scratch, size_t classes, const rx_sample *sample,
+                        const double *probabilities, double *hessian) {
     size_t rows = sample->truth.rows, width = rx_design_width(sample->design);
     size_t size = classes * width;
     double *weights = RX_NEW(scratch, double, rows), *gram = RX_NEW(scratch, double, width *width);
@@ -151,7 +170,7 @@ static void softmax_hessian(rx_arena *scratch, size_t classes, const rx_sample *
     for (size_t k = 0; k < classes; k++)
         for (size_t l = 0; l < k; l++) {
             for (size_t row = 0; row < rows; row++)
-                weights[row] = weight_at(&sample->truth, row) * probabilities[k * rows + row] *
+                weights[row] = rx_row_weight(&sample->truth, row) * probabilities[k * rows + row] *
                                probabilities[l * rows + row];
             rx_design_gram(sample->design, weights, gram);
             for (size_t i = 0; i < width; i++) {
@@ -172,7 +191,7 @@ void rx_loss_hessian(rx_arena *scratch, const rx_loss *loss, const rx_sample *sa
     rx_arena *arena = rx_arena_new(scratch);
     const double *curvature = rx_loss_curvature(arena, loss, sample, beta);
     if (loss->kind == RX_LOSS_SOFTMAX)
-        softmax_hessian(arena, loss->outputs, sample, curvature, hessian);
+        rx_softmax_hessian(arena, loss->outputs, sample, curvature, hessian);
     else
         rx_design_gram(sample->design, curvature, hessian);
     rx_arena_free(arena);

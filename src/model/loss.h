@@ -29,6 +29,14 @@ double rx_loss_block(const rx_loss *loss, const rx_truth *truth, size_t first, s
  * Else: weight * the second derivative. */
 double *rx_loss_curvature(rx_arena *arena, const rx_loss *loss, const rx_sample *sample,
                           const double *beta);
+/* The same, but a row's own class counts as at least as likely as `caution`: a badly missed row has
+ * a slope, and next to no curvature to restrain a step. */
+double *rx_cautious_curvature(rx_arena *arena, const rx_loss *loss, const rx_sample *sample,
+                              const double *beta, double caution);
+
+/* Softmax's Hessian from those probabilities. */
+void rx_softmax_hessian(rx_arena *scratch, size_t classes, const rx_sample *sample,
+                        const double *probabilities, double *hessian);
 
 /* The summed weight of each class's rows. */
 double *rx_loss_class_totals(rx_arena *arena, const rx_truth *truth, size_t classes);

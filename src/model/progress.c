@@ -16,6 +16,10 @@ static const double SIX_DIGITS = 1e-6, SMALL = 1e-3;
 static const double INNER_ERROR = 3e-5, ROUGH_ERROR = 1e-2;
 /* A mean loss that would fall by less than this no longer improves. */
 static const double NO_IMPROVEMENT = 1e-10;
+/* Badly missed rows then pull their margins by about 1 / this in one step, at most. Among many
+ * classes it takes more, since the one that overshoots most shortens the step for all. */
+static const double CAUTION = 0.1, CAUTION_AMONG_MANY = 0.5;
+enum { MANY_CLASSES = 30 };
 
 rx_progress rx_progress_make(rx_arena *arena, rx_arena *scratch, const rx_objective *objective,
                              rx_fit *fit) {
@@ -50,6 +54,14 @@ void rx_progress_note(rx_progress *p, const rx_point *point, double decrement) {
     p->flat = decrement < NO_IMPROVEMENT ? p->flat + 1 : 0;
     p->lowest_value = fmin(p->lowest_value, point->value);
     p->lowest_decrement = fmin(p->lowest_decrement, decrement);
+}
+
+void rx_progress_measure(rx_progress *p, const rx_point *point) {
+    /* A partial preconditioner is too rough to be spoilt by it. */
+    bool far = p->noted == 0 || p->curvature.shape != RX_CURVATURE_FULL;
+    double distance = far ? 1 : sqrt(fabs(p->decrements[0]) / point->value);
+    double caution = p->fit->outputs < MANY_CLASSES ? CAUTION : CAUTION_AMONG_MANY;
+    rx_curvature_measure(&p->curvature, point->x, caution * fmin(distance, 1));
 }
 
 double rx_progress_rate(const rx_progress *p, size_t span) {

@@ -43,6 +43,9 @@ void rx_progress_record(rx_progress *progress, const rx_point *point);
 /* To be called once for each point that is to be judged. */
 void rx_progress_note(rx_progress *progress, const rx_point *point, double decrement);
 
+/* Measures the curvature, with a caution that vanishes as the fit closes in. */
+void rx_progress_measure(rx_progress *progress, const rx_point *point);
+
 /* The factor by which the error has lately shrunk from one note to the next, or with `span` 1 the
  * last such factor; 1 while that is unknown. */
 double rx_progress_rate(const rx_progress *progress, size_t span);

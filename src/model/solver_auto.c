@@ -87,7 +87,7 @@ static void measure(runner *r) {
     if (nearby)
         rx_curvature_borrow(&r->progress.curvature, nearby);
     else
-        rx_curvature_measure(&r->progress.curvature, r->descent.here.x);
+        rx_progress_measure(&r->progress, &r->descent.here);
     r->measured_where = nearby ? r->previous->measured_where : r->descent.here.x;
     r->provisional = false;
     r->measured_at = r->passes;

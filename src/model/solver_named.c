@@ -78,7 +78,7 @@ void rx_solve_by_name(rx_arena *arena, const rx_objective *o, rx_fit *fit) {
     bool stuck = false;
     for (size_t strides = FIRST_ROUND; verdict == RX_GO_ON; strides += strides / 2) {
         rx_curvature_upgrade(&p->curvature, run.passes);
-        rx_curvature_measure(&p->curvature, run.point.x);
+        rx_progress_measure(p, &run.point);
         rx_outlook outlook = look_ahead(&run);
         if (p->noted == 0)
             rx_progress_note(p, &run.point, outlook.decrement);

@@ -30,13 +30,19 @@ rx_sample rx_thin_by_importance(rx_arena *arena, const rx_sample *sample, const 
     uint32_t *positions = RX_NEW(arena, uint32_t, room);
     double *raised = RX_NEW(arena, double, room);
     rx_label *labels = RX_NEW(arena, rx_label, room);
-    double owed = 1; /* so that the first row is taken, and the sample is never empty */
+    /* One row for each unit of summed chance, from the first row on. Its place within the unit
+     * moves by the golden ratio, since files often repeat a pattern of rows. */
+    double owed = 0, place = 0;
     for (size_t row = 0; row < truth->rows && taken < room; row++) {
-        double chance = importance[row] >= level ? 1 : importance[row] / level;
-        owed += chance;
-        if (owed < 1)
-            continue;
-        owed -= 1;
+        bool certain = importance[row] >= level;
+        double chance = certain ? 1 : importance[row] / level;
+        if (!certain) {
+            owed += chance;
+            if (owed < place)
+                continue;
+            owed -= 1;
+            place = fmod(place + 0.6180339887498949, 1);
+        }
         positions[taken] = (uint32_t)row;
         raised[taken] = chance > 0 ? (weights ? weights[row] : 1) / chance : 0;
         labels[taken++] = truth->labels ? truth->labels[row] : 0;

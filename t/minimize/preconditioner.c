@@ -5,11 +5,11 @@
 #include <math.h>
 
 static void check_solution(rx_preconditioner preconditioner, const double *right_side,
-                           const double *want, const char *name) {
-    double whitened[4], got[4], error = 0;
+                           const double want[4], const char *name) {
+    double whitened[4], got[4] = {0}, error = 0;
     rx_whiten(&preconditioner, right_side, whitened);
     rx_unwhiten(&preconditioner, whitened, got);
-    for (size_t i = 0; i < preconditioner.blocks * preconditioner.factors->size; i++)
+    for (size_t i = 0; i < 4; i++)
         error += fabs(got[i] - want[i]);
     is_near(error, 0, 1e-12, "%s", name);
 }
@@ -20,15 +20,15 @@ static rx_preconditioner single(rx_factor *factor) {
 
 void run_tests(rx_arena *arena) {
     rx_factor factor = rx_factor_dense(arena, 3, (double[]){4, 2, 1, 2, 5, 3, 1, 3, 6});
-    check_solution(single(&factor), (double[]){3, 1, 13}, (double[]){1, -2, 3}, "a dense factor");
+    check_solution(single(&factor), (double[]){3, 1, 13}, (double[4]){1, -2, 3}, "a dense factor");
 
     factor = rx_factor_dense(arena, 3, (double[]){4, 2, 1, 2, 0, 3, 1, 3, 6});
-    check_solution(single(&factor), (double[]){7, 99, 19}, (double[]){1, 0, 3},
+    check_solution(single(&factor), (double[]){7, 99, 19}, (double[4]){1, 0, 3},
                    "a coordinate with a zero diagonal stays still");
 
     /* The matrix {2 2 4; 2 5 4; 4 4 9} is diagonal once its first coordinate is eliminated. */
     factor = rx_factor_centred(3, (double[]){2, 2, 4}, (double[]){2, 5, 9});
-    check_solution(single(&factor), (double[]){10, 4, 23}, (double[]){1, -2, 3},
+    check_solution(single(&factor), (double[]){10, 4, 23}, (double[4]){1, -2, 3},
                    "a centred factor");
 
     factor = rx_factor_dense(arena, 2, (double[]){1, 1, 1, 1});

@@ -108,6 +108,46 @@ static void test_separation(rx_arena *arena) {
     }
 }
 
+/* A rare group in which the rare class is common: a plain Newton step from the overall share
+ * overshoots by hundreds, to where no curvature is left. */
+static void test_rare_groups(rx_arena *arena) {
+    enum { ROWS = 6000 };
+    double *cells = RX_NEW(arena, double, ROWS);
+    rx_label *labels = RX_NEW(arena, rx_label, ROWS);
+    for (size_t row = 0; row < 10; row++) {
+        cells[row] = row < 7;
+        labels[row] = row > 0;
+    }
+    rx_problem problem = tiny_problem(arena, ROWS, cells, labels, 2);
+    rx_fit fit = fit_once(arena, &rx_logistic_type, &problem, 0);
+    is_near(fit.beta[1] / rx_transform_term(problem.transform, 1).scale, log(6 / (3.0 / 5990)),
+            1e-6, "a rare group's log odds ratio, after %zu iterations", fit.iterations);
+}
+
+/* Powers of a column far from 0 span what powers of the centred column do. */
+static void test_high_powers(rx_arena *arena) {
+    enum { ROWS = 400, DEGREE = 7 };
+    const double *noise = normal_numbers(arena, ROWS, 8);
+    rx_label *labels = RX_NEW(arena, rx_label, ROWS);
+    rx_fit fits[2];
+    for (size_t shifted = 0; shifted < 2; shifted++) {
+        double *cells = RX_NEW(arena, double, (size_t)ROWS *DEGREE);
+        for (size_t row = 0; row < ROWS; row++) {
+            double x = 2.0 * (double)row / ROWS - 1;
+            labels[row] = noise[row] < sin(4 * x);
+            for (size_t power = 1; power <= DEGREE; power++)
+                cells[row * DEGREE + power - 1] = pow(x + 6 * (double)shifted, (double)power);
+        }
+        rx_problem problem = tiny_problem(arena, ROWS, noise, labels, 2);
+        rx_transform *transform = NULL;
+        problem.sample.design = dense_design(arena, ROWS, DEGREE, cells, true, &transform);
+        problem.transform = transform;
+        fits[shifted] = fit_once(arena, &rx_logistic_type, &problem, 0);
+    }
+    ok(fits[1].converged && fabs(fits[1].objective / fits[0].objective - 1) < 1e-7,
+       "nearly collinear powers converge, in %zu iterations", fits[1].iterations);
+}
+
 enum { PATH = 5 };
 
 static rx_fit *fit_path(rx_arena *arena, const rx_problem *problem) {
@@ -157,6 +197,8 @@ void run_tests(rx_arena *arena) {
     test_minimizers(arena);
     test_stopping(arena);
     test_separation(arena);
+    test_high_powers(arena);
+    test_rare_groups(arena);
     test_path(arena, (problem_shape){400, 8, 3, .seed = 6});
     test_path(arena, (problem_shape){12000, 8, 2, .seed = 7});
 }
