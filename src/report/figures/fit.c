@@ -127,7 +127,7 @@ static void draw_two_classes(rx_plot *plot, const rx_results *results, size_t mo
     for (size_t i = 0; i < scores->rows; i++)
         rx_plot_row(plot,
                     (double[]){picture->x[i], scores->predicted[i] == positive,
-                               soft ? soft[i] : NAN, scores->raw[i]},
+                               straight || scores->probability ? soft[i] : NAN, scores->raw[i]},
                     4);
     rx_plot_command(plot,
                     "# Block 0: x, hard guess, soft guess, score. Then rows and shares: x, y.");

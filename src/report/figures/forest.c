@@ -17,7 +17,7 @@ typedef struct {
     size_t *models;        /* by entry of the key */
     rx_dictionary *chosen; /* the terms to show */
     rx_dictionary *rows;   /* the same, in the order of the table */
-    bool left_out;
+    bool left_out, diverging;
     rx_text label;
 } forest;
 
@@ -107,6 +107,7 @@ static size_t place_points(rx_plot *plot, forest *self, bool odds, rx_band *curv
                 point =
                     (rx_band_point){point.x, within_reach(each->odds_ratio),
                                     within_reach(each->odds_low), within_reach(each->odds_high)};
+            self->diverging |= isnan(point.y) != 0;
             rx_curve_add(plot->arena, &curves[entry], point);
         }
         line++;
@@ -156,6 +157,8 @@ bool rx_draw_coefficients(rx_plot *plot, const rx_results *results) {
     plot->reading = "A term to the right of the dashed line raises the prediction and one to the "
                     "left lowers it; an interval that crosses the line leaves the direction open.";
     rx_plot_note(plot, "Fitted on all rows, for one unit of each term.");
+    if (self.diverging)
+        rx_plot_note(plot, "An estimate that diverges has no point.");
     if (self.left_out)
         rx_plot_note(plot, "Only the %zu strongest terms are shown.", rows);
     rx_note_intervals(plot, "Bars", results->experiment->report.confidence, curves, 2 * entries);

@@ -19,7 +19,10 @@ rx_style rx_palette_style(size_t index);
 rx_style rx_model_style(size_t model, size_t model_count);
 /* For what models are held against: a diagonal, a threshold. */
 rx_style rx_reference_style(void);
+/* The same, to end a plot clause with. */
 #define RX_REFERENCE_LINE "with lines lc \"#808080\" dt (5,5) lw 1.2"
+
+/* Dash 0 is solid. */
 const char *rx_dash(size_t index);
 
 /* 0xRRGGBB of the colour mixed with white; strength 0 is white. */
