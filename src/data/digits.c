@@ -45,7 +45,7 @@ const char *rx_scan_long_decimal(const char *at, char mark, double *value) {
     }
     if (!numerator || significant > MOST_DIGITS || decimals < 0 || decimals > MOST_DECIMALS)
         return NULL;
-    double size = divide_exactly(numerator, (int)decimals);
+    double size = decimals ? divide_exactly(numerator, (int)decimals) : (double)numerator;
     *value = negative ? -size : size;
     return at;
 }

@@ -55,7 +55,7 @@ static inline const char *rx_scan_decimal(const char *at, char mark, double *val
     }
     if (whole + decimals == 0)
         return NULL;
-    if (whole + decimals > 15 || (*at | 0x20) == 'e')
+    if (decimals > 15 || whole > 15 - decimals || (*at | 0x20) == 'e')
         return rx_scan_long_decimal(start, mark, value);
     *value = (double)(int64_t)numerator / powers[negative][decimals];
     return at;

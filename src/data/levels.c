@@ -119,6 +119,7 @@ rx_levels rx_levels_of_labels(const rx_table *table, rx_cells *cells) {
     rx_arena *scratch = rx_arena_new(table->arena);
     label_set set = {.scratch = scratch,
                      .keys = rx_dictionary_new(scratch),
+                     .labels = RX_NEW(scratch, label, 1),
                      .decimal = rx_table_decimal(table),
                      .ignores_case = table->options->ignore_case == RX_YES};
     for (size_t i = 0; i < cells->field.level_count; i++)

@@ -160,8 +160,9 @@ static size_t count_sentinel(const rx_cells *cells, size_t first, size_t end, do
         return 0;
     double mean = sum / (double)others, variance = squares / (double)others - mean * mean;
     bool is_far = is_sole_negative || distance * distance > 9 * variance;
-    /* Zero is most often a true amount: none bought, none owed. */
-    return is_far && (value != 0 || repeats < others) ? repeats : 0;
+    /* 0 and 1 are most often meant: none bought, or a whole share. */
+    bool is_natural = (value == 0 || value == 1) && (distance < 10 || 4 * repeats > others);
+    return is_far && !is_natural ? repeats : 0;
 }
 
 rx_profile rx_profile_numbers(const rx_cells *cells, size_t first, size_t count) {

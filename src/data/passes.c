@@ -46,6 +46,16 @@ static void *array_of(const rx_cells *cells) {
     return cells->store == RX_STORE_BYTES ? (void *)cells->bytes : (void *)cells->numbers;
 }
 
+/* The survey has cut the row off, so whatever else seems wrong with it may not be. */
+static void refuse_long_row(rx_reader *reader, const char *start) {
+    if (reader->fault && *reader->fault_at == reader->sheet->dialect.quote)
+        rx_reader_fail(reader, reader->fault_at,
+                       "this quote is not closed within the limit of 64 MiB for a row; close it, "
+                       "or set `quote: none` if quotes are ordinary text in this file");
+    else
+        rx_reader_fail(reader, start, RX_ROW_TOO_LONG);
+}
+
 static void read_rows(rx_reader *reader, rx_chunk *chunk) {
     static bool (*const read_row[])(rx_reader *) = {[RX_FORMAT_CSV] = rx_read_csv_row,
                                                     [RX_FORMAT_ARFF] = rx_read_arff_row,
@@ -60,9 +70,8 @@ static void read_rows(rx_reader *reader, rx_chunk *chunk) {
             rx_reader_fail(reader, start, RX_FILE_CHANGED);
         else
             read_row[reader->sheet->dialect.format](reader);
-        if (scanner->at - start > RX_MAX_ROW_BYTES ||
-            (reader->fault && scanner->end - start > RX_MAX_ROW_BYTES))
-            rx_reader_fail(reader, start, RX_ROW_TOO_LONG);
+        if ((reader->fault ? scanner->end : scanner->at) - start > RX_MAX_ROW_BYTES)
+            refuse_long_row(reader, start);
         if (reader->fault)
             return;
         if (lengths)
@@ -290,6 +299,7 @@ static void finish_entries(const plan *work) {
 
 static plan make_plan(rx_arena *scratch, rx_table *table) {
     plan work = {.table = table, .pending = RX_NEW(scratch, bool, table->column_count)};
+    work.pieces = RX_NEW(scratch, piece, 1);
     for (size_t sheet = 0; sheet < table->sheet_count; sheet++)
         for (size_t i = 0; i < table->sheets[sheet].chunk_count; i++) {
             rx_chunk *chunk = &table->sheets[sheet].chunks[i];

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH_BLOCKS = 4 };
+/* Each batch costs some work per column and level, which its rows must outweigh. */
+enum { BATCH_BLOCKS = 4, BYTES_PER_COLUMN = 512, BYTES_PER_LEVEL = 64 };
 
 struct rx_stream {
     rx_read_options options;
@@ -143,10 +144,10 @@ static void discard_read_text(rx_sheet *sheet) {
 }
 
 /* Reads on until there are whole rows, or the input has ended. */
-static rx_status survey_next_rows(rx_arena *arena, rx_sheet *sheet, rx_error *error) {
-    size_t block = sheet->options->block_bytes ? sheet->options->block_bytes : RX_BLOCK_BYTES;
+static rx_status survey_next_rows(rx_arena *arena, rx_sheet *sheet, size_t length,
+                                  rx_error *error) {
     discard_read_text(sheet);
-    for (size_t length = BATCH_BLOCKS * block;; length *= 2) {
+    for (;; length *= 2) {
         RX_TRY(rx_input_fill(&sheet->input, &sheet->text, length, error));
         sheet->length = sheet->text.length < length ? sheet->text.length : length;
         bool is_last = sheet->input.ended && sheet->length == sheet->text.length;
@@ -161,9 +162,18 @@ static rx_status survey_next_rows(rx_arena *arena, rx_sheet *sheet, rx_error *er
     return RX_OK;
 }
 
+static size_t batch_bytes(const rx_stream *stream) {
+    if (stream->options.block_bytes)
+        return BATCH_BLOCKS * stream->options.block_bytes;
+    size_t bytes = (size_t)BATCH_BLOCKS * RX_BLOCK_BYTES;
+    for (size_t i = 0; i < stream->pattern.column_count; i++)
+        bytes += BYTES_PER_COLUMN + BYTES_PER_LEVEL * stream->pattern.columns[i].field.level_count;
+    return bytes;
+}
+
 static rx_status read_table(rx_arena *arena, rx_stream *stream, rx_table *table, rx_error *error) {
     do {
-        RX_TRY(survey_next_rows(arena, &stream->sheet, error));
+        RX_TRY(survey_next_rows(arena, &stream->sheet, batch_bytes(stream), error));
         *table = stream->pattern;
         table->arena = arena;
         table->columns = rx_copy(arena, table->columns, table->column_count, sizeof(rx_cells));

@@ -166,8 +166,17 @@ static void survey_block(void *context, size_t index, size_t worker) {
 }
 
 static void add_chunk(rx_arena *arena, rx_sheet *sheet, rx_chunk *chunk, size_t end) {
-    chunk->length = end - chunk->offset;
-    *RX_PUSH(arena, sheet->chunks, sheet->chunk_count) = *chunk;
+    enum { ENOUGH_ROWS = 64, ENOUGH_BYTES = 4 << 20 };
+    /* With few rows to a chunk, threads would write to the same cache lines of every column. */
+    rx_chunk *last = sheet->chunk_count ? &sheet->chunks[sheet->chunk_count - 1] : NULL;
+    if (!last || last->row_room >= ENOUGH_ROWS || end - last->offset > ENOUGH_BYTES ||
+        sheet->options->block_bytes) {
+        last = RX_PUSH(arena, sheet->chunks, sheet->chunk_count);
+        last->offset = chunk->offset;
+    }
+    last->length = end - last->offset;
+    last->row_room += chunk->row_room;
+    last->entry_room += chunk->entry_room;
     sheet->row_room += chunk->row_room;
     sheet->entry_room += chunk->entry_room;
     *chunk = (rx_chunk){.offset = end};

@@ -164,7 +164,7 @@ static rx_status read_keys(rx_loader *loader, time_keys *keys, rx_error *error) 
 
 rx_status rx_rank_times(rx_loader *loader, rx_error *error) {
     size_t rows = loader->table.rows;
-    time_keys keys = {0};
+    time_keys keys = {RX_NEW(loader->scratch, time_key, loader->options->time.count), 0};
     RX_TRY(read_keys(loader, &keys, error));
     uint32_t *order = RX_NEW(loader->scratch, uint32_t, rows);
     uint32_t *ranks = RX_NEW(loader->arena, uint32_t, rows);

@@ -25,9 +25,10 @@ static void test_decimals(rx_arena *arena) {
         wrong += value != want || signbit(value) != signbit(want);
     }
     ok(!wrong && read > trials / 2, "%zu printed numbers read as strtod() reads them", read);
-    /* Halfway between two doubles, and a hair above. */
-    static const char ties[][40] = {"9007199254740993", "9007199254740995", "9007199254740993.001",
-                                    "4503599627370496.5", "4503599627370497.5"};
+    /* All 64 bits; halfway between two doubles; and a hair above. */
+    static const char ties[][40] = {"9999999999999999999", "9007199254740993",
+                                    "9007199254740995",    "9007199254740993.001",
+                                    "4503599627370496.5",  "4503599627370497.5"};
     for (size_t i = 0; i < RX_COUNT(ties); i++) {
         double value = NAN;
         ok(!rx_scan_decimal(ties[i], '.', &value) || value == strtod(ties[i], NULL), "%s", ties[i]);

@@ -114,6 +114,12 @@ static void test_gaps(rx_arena *arena) {
                  defaults)
                 .findings,
             "", "but not a single or a near one");
+    is_text(load(arena,
+                 rx_format(arena, "x,y\n%s%s", repeat_rows(arena, "5.%d,%b\n", 30),
+                           repeat_rows(arena, "0,0\n", 4)),
+                 defaults)
+                .findings,
+            "", "nor a 0 beside small numbers");
     is_text(load(arena, "x,y\n1.5,0\n#DIV/0!,1\n2.5,0\n", defaults).findings,
             "sentinel_suspected:x", "a spreadsheet's error that turns numbers into text");
 }
