@@ -118,13 +118,15 @@ else
 fi
 chmod -R u+w home
 
-# A gnuplot that signals its caller does so while the draft is half written.
+# A gnuplot that signals its caller does so while the draft is half written. Only one of
+# several may do it, since a second signal ends a run at once.
 mkdir bin
-printf '#!/bin/sh\nkill -s "$SIGNAL" $PPID\n' >bin/gnuplot
+printf '#!/bin/sh\nmkdir "$ONCE" && kill -s "$SIGNAL" $PPID\n' >bin/gnuplot
 chmod +x bin/gnuplot
 signal_while_drawing() {
     reset
-    SIGNAL=$1 PATH=$PWD/bin:$PATH run new.yaml -o home/report --set report.figures=svg
+    SIGNAL=$1 ONCE=$PWD/sent-$1 PATH=$PWD/bin:$PATH \
+        run new.yaml -o home/report --set report.figures=svg
 }
 for signal in INT TERM; do
     if sh -c "kill -s $signal \$\$" 2>/dev/null; then
