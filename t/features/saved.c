@@ -98,7 +98,7 @@ void run_tests(rx_arena *arena) {
         learn(arena, every_kind(arena), options, (rx_rows){.count = 4}, false);
     const char *text = saved(arena, learned);
     rx_error error;
-    rx_transform *loaded;
+    rx_transform *loaded = NULL;
     must(load(arena, text, &loaded, &error), &error);
     is_text(saved(arena, loaded), text, "saving again gives the same text");
     is_text(term_names(arena, loaded), term_names(arena, learned), "terms keep their names");
