@@ -88,13 +88,14 @@ double distance_from_optimum(rx_arena *arena, const rx_problem *problem, const r
     double *step = RX_NEW(arena, double, size), *hessian = RX_NEW(arena, double, size *size);
     rx_summed_loss(arena, &loss, &problem->sample, fit->beta, step);
     rx_loss_hessian(arena, &loss, &problem->sample, fit->beta, hessian);
-    for (size_t i = 0; i < size; i++) {
-        double l2 = i % width ? fit->penalty.l2 : 0;
+    for (size_t i = 0, term = 0; i < size; i++) {
+        term = term + 1 < width && i > 0 ? term + 1 : 0;
+        double l2 = term > 0 ? fit->penalty.l2 : 0;
         step[i] += l2 * fit->beta[i];
         hessian[i * size + i] += l2;
         /* Pins what softmax leaves free: the first class, or under a penalty its intercept. */
         if ((fit->outputs > 1 && i < width && l2 == 0) ||
-            (problem->excluded && problem->excluded[i % width]))
+            (problem->excluded && problem->excluded[term]))
             hessian[i * size + i] = 1e100;
     }
     gsl_matrix_view matrix = gsl_matrix_view_array(hessian, size, size);
