@@ -56,7 +56,9 @@ static bool wants_new_curvature(runner *r) {
     if (c->shape != RX_CURVATURE_FULL) {
         /* On the way to separation the curvature vanishes, and with it the drift. */
         bool changed = r->drift > FAR || (c->l2 == 0 && age >= 3 * cost);
-        return o->loss->kind != RX_LOSS_SQUARED && changed && age >= cost;
+        /* Dense blocks are dear, and the secants make up for much of their ageing. */
+        double patience = c->shape == RX_CURVATURE_BLOCKS ? 1.5 : 1;
+        return o->loss->kind != RX_LOSS_SQUARED && changed && age >= patience * cost;
     }
     if (!hessian_is_due(r, cost, age))
         return false;
