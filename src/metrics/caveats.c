@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "metrics/evaluation.h"
 
-enum { ENOUGH_OF_A_CLASS = 75, ENOUGH_GROUPS = 75, ENOUGH_ROWS = 100 };
+enum { ENOUGH_OF_A_CLASS = 75, ENOUGH_GROUPS = 75, ENOUGH_ROWS = 30 };
 
 typedef struct {
     rx_arena *arena;
@@ -51,27 +51,25 @@ static census take_census(rx_arena *arena, const rx_study *study, const double *
 static void warn_of_few_rows(caveats *list, const rx_study *study, census held) {
     if (held.rarest_rows < ENOUGH_OF_A_CLASS)
         say(list,
-            rx_format(
-                list->arena,
-                "The class '%s' has only %.0f held-out %s. With fewer than %d, the intervals "
-                "of AUC, average precision, F1, MCC and balanced accuracy are too narrow, and "
-                "the tests find differences too readily; those of accuracy, precision and "
-                "recall hold. Treat a narrow lead as a tie, or gather more rows of that class.",
-                study->outcome->labels[held.rarest], held.rarest_rows,
-                held.rarest_rows == 1 ? "row" : "rows", ENOUGH_OF_A_CLASS));
+            rx_format(list->arena,
+                      "The class '%s' has only %.0f held-out %s. With fewer than %d, the intervals "
+                      "of AUC, F1, MCC and balanced accuracy are too narrow, and the tests find "
+                      "differences too readily; the intervals of accuracy, precision and recall "
+                      "hold. Treat a narrow lead as a tie, or gather more rows of that class.",
+                      study->outcome->labels[held.rarest], held.rarest_rows,
+                      held.rarest_rows == 1 ? "row" : "rows", ENOUGH_OF_A_CLASS));
     if (!study->outcome->classes && held.rows < ENOUGH_ROWS)
         say(list,
             rx_format(list->arena,
-                      "Only %.0f rows are held out. With fewer than %d, the intervals of RMSE "
-                      "and R² are too narrow, the more so if large errors are common.",
+                      "Only %.0f rows are held out. With fewer than %d, the intervals of RMSE and "
+                      "R² may be too narrow, the more so if large errors are common.",
                       held.rows, ENOUGH_ROWS));
     if (study->group_count && held.groups < ENOUGH_GROUPS)
-        say(list,
-            rx_format(list->arena,
-                      "The intervals and tests rest on %.0f held-out %s, however many rows "
-                      "those hold. With fewer than %d, intervals are too narrow and the tests "
-                      "find differences too readily.",
-                      held.groups, held.groups == 1 ? "group" : "groups", ENOUGH_GROUPS));
+        say(list, rx_format(list->arena,
+                            "The intervals and tests rest on %.0f held-out %s, however many rows "
+                            "those hold. With fewer than %d, intervals are too narrow and the "
+                            "tests find differences too readily.",
+                            held.groups, held.groups == 1 ? "group" : "groups", ENOUGH_GROUPS));
 }
 
 /* A bootstrap never draws a cell that is empty, and DeLong's variance is 0 at an AUC of 1. */
