@@ -27,11 +27,12 @@ static void add_derivatives(const void *context, size_t first, size_t count, voi
     size_t used = 0;
     for (size_t row = first; row < first + count; row++) {
         double value = fit.log_odds.values[row * fit.log_odds.step];
+        if (!isfinite(value))
+            continue;
         x[used] = value;
         margins[used] = fit.at.intercept + fit.at.slope * value;
         targets[used] = truth->labels[row] == fit.log_odds.positive;
-        weights[used] = rx_weight_at(truth, row);
-        used += fabs(value) < INFINITY;
+        weights[used++] = rx_weight_at(truth, row);
     }
     if (used == 0)
         return;
