@@ -3,7 +3,7 @@ AC_CONFIG_SRCDIR([include/runexp.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h:build-aux/config.h.in])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
-AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_INIT_AUTOMAKE([foreign no-define subdir-objects tar-ustar -Wall -Wno-portability])
 AM_MAINTAINER_MODE
 AM_SILENT_RULES([yes])
 
