@@ -15,6 +15,9 @@ void openblas_set_num_threads(int threads); /* its header clashes with GSL's */
 
 static atomic_size_t thread_count = 1;
 static _Thread_local bool in_loop;
+/* ThreadSanitizer cannot see OpenMP pass work to threads and back. Counting each hand-over on both
+ * sides orders the same accesses in a way that it can. */
+static atomic_size_t hand_overs;
 
 void rx_set_threads(size_t threads) {
 #ifdef _OPENMP
@@ -39,7 +42,7 @@ typedef struct {
     rx_job job;
     void *context;
     size_t count;
-    atomic_size_t next_index, workers_started, workers_done;
+    atomic_size_t next_index, workers_started;
     atomic_bool out_of_memory;
 } loop;
 
@@ -51,15 +54,14 @@ static void take_jobs(void *context) {
 }
 
 static __attribute__((noinline)) void work(loop *shared) {
+    hand_overs++;
     in_loop = true;
     if (!rx_completes(take_jobs, shared))
         shared->out_of_memory = true;
     in_loop = false;
-    shared->workers_done++;
+    hand_overs++;
 }
 
-/* ThreadSanitizer cannot see OpenMP's own hand-over. The counters of workers started and done
- * order the same accesses in a way that it can. */
 static __attribute__((no_sanitize("thread"))) void start_workers(loop *shared, int workers) {
 #ifdef _OPENMP
 #pragma omp parallel num_threads(workers)
@@ -76,8 +78,9 @@ void rx_parallel_for(size_t count, rx_job job, void *context) {
         return;
     }
     loop shared = {.job = job, .context = context, .count = count};
-    atomic_store(&shared.workers_started, 0);
+    hand_overs++;
     start_workers(&shared, (int)rx_min(count, rx_workers()));
-    if (atomic_load(&shared.workers_done) && shared.out_of_memory)
+    hand_overs++;
+    if (shared.out_of_memory)
         rx_out_of_memory();
 }
