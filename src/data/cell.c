@@ -54,9 +54,10 @@ static const char *take(const char **at, const char *const *words, size_t count)
 }
 
 static const char *take_unit(const char **at) {
-    static const char *const units[] = {"%",   "$",   "€",   "£",   "¥",   "₩",
-                                        "₹",   "₽", "원",  "円",  "US$", "R$",
-                                        "USD", "EUR", "GBP", "CHF", "JPY", "KRW"};
+    static const char *const units[] = {"%",  "$",   "€",   "£",   "¥",   "₩",   "₹",  "₽",
+                                        "₺",  "₪",   "₫",   "₱",   "₴",   "₦",   "฿",  "¢",
+                                        "￥", "￦",  "원",  "円",  "元",  "zł",  "Kč", "US$",
+                                        "R$", "USD", "EUR", "GBP", "CHF", "JPY", "KRW"};
     return take(at, units, RX_COUNT(units));
 }
 
@@ -144,6 +145,8 @@ bool rx_read_amount(const char *text, char decimal, rx_amount *amount) {
     int sign = take_sign(&at);
     if ((amount->unit = take_unit(&at)))
         take_space(&at);
+    if (amount->unit && !strcmp(at + strspn(at, " "), "-")) /* a spreadsheet's 0: "$ -" */
+        return true;
     bool bracketed = !sign && *at == '('; /* an accountant's minus */
     at += bracketed;
     if (bracketed && !amount->unit)
@@ -166,6 +169,27 @@ bool rx_read_amount(const char *text, char decimal, rx_amount *amount) {
 bool rx_is_amount(const char *text) {
     rx_amount amount;
     return rx_read_amount(text, '.', &amount) || rx_read_amount(text, ',', &amount);
+}
+
+bool rx_resembles_amount(const char *text) {
+    enum { MOST_LETTERS = 2 };
+    size_t signs = 0, numbers = 0, letters = 0;
+    while (*text && letters <= MOST_LETTERS) {
+        if (rx_is_digit(*text)) {
+            text += strspn(text, "0123456789.,'");
+            numbers++;
+        } else if (strchr(" -()", *text)) {
+            text++;
+        } else if (rx_is_letter(*text)) {
+            text++;
+            letters++;
+        } else if (take_unit(&text)) {
+            signs++;
+        } else {
+            return false;
+        }
+    }
+    return !*text && signs == 1 && numbers == 1 && letters <= MOST_LETTERS;
 }
 
 char rx_decimal_shown(const char *text) {

@@ -18,6 +18,10 @@ bool rx_is_builtin_gap(const char *chars, size_t length);
 bool rx_marks_text(const rx_marks *marks, const char *chars, size_t length);
 bool rx_marks_value(const rx_marks *marks, double value);
 
+static inline bool rx_is_letter(char c) {
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
 typedef struct {
     double value;     /* infinite for "inf" and on overflow */
     const char *unit; /* "%", a currency or NULL; equal units are the same pointer */
@@ -29,6 +33,9 @@ bool rx_read_amount(const char *text, char decimal, rx_amount *amount);
 
 /* With either mark. */
 bool rx_is_amount(const char *text);
+/* One number with a sign of currency or percent and hardly more, readable or not: "HK$12",
+ * "$1.2M". A range or a bound, as in "<$50K", is a label. */
+bool rx_resembles_amount(const char *text);
 /* The decimal mark that alone makes the text an amount; 0 if both or neither do. */
 char rx_decimal_shown(const char *text);
 

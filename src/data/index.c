@@ -66,8 +66,9 @@ rx_status rx_column_index_require(const rx_column_index *index, rx_name name, si
     if (near)
         return RX_INVALID_AT(error, name.place, "no column is named \"%s\"; did you mean \"%s\"?",
                              name.text, near);
-    return RX_INVALID_AT(error, name.place, "no column is named \"%s\"; the data has %s", name.text,
-                         rx_list_some(index->names, index->count).chars);
+    return RX_INVALID_AT(error, name.place, "no column is named \"%s\"; the data has %s%s",
+                         name.text, rx_list_some(index->names, index->count).chars,
+                         index->count == 1 ? " alone, so check `separator` and `skip`" : "");
 }
 
 rx_word_list rx_list_some(const char *const *words, size_t count) {

@@ -16,7 +16,7 @@ rx_tally rx_tally_words(const rx_table *table, const rx_cells *cells) {
         const char *word = rx_dictionary_word(cells->words, i);
         tally.filled += uses[i];
         tally.distinct++;
-        if (rx_is_amount(word)) {
+        if (rx_is_amount(word) || rx_resembles_amount(word)) {
             tally.numbers += uses[i];
             continue;
         }
@@ -36,9 +36,9 @@ static const char *read_word(const rx_table *table, const char *word, rx_amount 
         if (!rx_is_amount(word))
             return "is no number; mend it, or list it under `missing_values` if it marks a gap";
         return rx_table_decimal(table) == '.'
-                   ? "has a decimal comma, but the file is read with points; mend it, or set "
+                   ? "needs a decimal comma, but the file is read with points; mend it, or set "
                      "`decimal: \",\"`"
-                   : "has a decimal point, but the file is read with commas; mend it, or set "
+                   : "needs a decimal point, but the file is read with commas; mend it, or set "
                      "`decimal: \".\"`";
     }
     if (isinf(amount->value))
@@ -183,10 +183,6 @@ rx_profile rx_profile_numbers(const rx_cells *cells, size_t first, size_t count)
     return profile;
 }
 
-static bool is_letter(char c) {
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-}
-
 /* "customerid" may be an identifier, but so may "paid" and "acid" seem. */
 typedef enum { OTHER_NAME, ENDS_IN_ID, IDENTIFIER_NAME } name_kind;
 
@@ -195,7 +191,7 @@ static name_kind judge_name(rx_arena *arena, const char *name) {
         "id",       "rownames", "rowname", "row",      "rowid", "rownumber", "rownum",
         "rowno",    "index",    "idx",     "no",       "nr",    "obs",       "serial",
         "serialno", "slno",     "sno",     "srno",     "#",     "caseno",    "번호",
-        "unnamed0", "recordid", "caseid",  "rowindex", "순번"};
+        "unnamed0", "recordid", "caseid",  "rowindex", "순번",  "idno",      "idnumber"};
     char *plain = rx_fold_case(arena, name), *out = plain;
     for (const char *at = plain; *at; at++)
         if (!strchr(" ._:-", *at))
@@ -210,28 +206,31 @@ static name_kind judge_name(rx_arena *arena, const char *name) {
                    ? IDENTIFIER_NAME
                    : OTHER_NAME;
     char before = name[length - 3];
-    return !is_letter(before) || (before >= 'a' && name[length - 2] == 'I') ? IDENTIFIER_NAME
-                                                                            : ENDS_IN_ID;
+    return !rx_is_letter(before) || (before >= 'a' && name[length - 2] == 'I') ? IDENTIFIER_NAME
+                                                                               : ENDS_IN_ID;
 }
 
 bool rx_numbers_rows(const rx_table *table, const rx_cells *cells) {
     rx_arena *scratch = rx_arena_new(table->arena);
     name_kind kind = judge_name(scratch, cells->field.name);
-    size_t rows = table->own_rows;
-    bool holds = kind != OTHER_NAME && rows > 2;
-    double *sorted = RX_NEW(scratch, double, holds ? rows : 0);
-    bool rises = true;
-    for (size_t row = 0; holds && row < rows; row++) {
-        sorted[row] = rx_cell_number(cells, row);
-        holds = sorted[row] == floor(sorted[row]);
-        rises = rises && (!row || sorted[row] >= sorted[row - 1]);
+    bool holds = kind != OTHER_NAME, rises = true;
+    double *sorted = RX_NEW(scratch, double, holds ? table->own_rows : 0);
+    size_t count = 0;
+    for (size_t row = 0; holds && row < table->own_rows; row++) {
+        double value = rx_cell_number(cells, row);
+        if (isnan(value))
+            continue;
+        holds = value == floor(value);
+        rises = rises && (!count || value >= sorted[count - 1]);
+        sorted[count++] = value;
     }
+    holds = holds && count > 2;
     if (holds && !rises)
-        gsl_sort(sorted, 1, rows);
-    for (size_t row = 1; holds && row < rows; row++)
-        holds = sorted[row] != sorted[row - 1];
+        gsl_sort(sorted, 1, count);
+    for (size_t i = 1; holds && i < count; i++)
+        holds = sorted[i] != sorted[i - 1];
     if (holds && kind == ENDS_IN_ID)
-        holds = sorted[rows - 1] - sorted[0] < 2 * (double)rows;
+        holds = sorted[count - 1] - sorted[0] < 2 * (double)count;
     rx_arena_free(scratch);
     return holds;
 }

@@ -63,9 +63,11 @@ static void scan_plain(rx_scanner *scanner, rx_cell *cell) {
         while (*at != separator && !rx_is_line_end(*at))
             at++;
     } else {
+        /* ARFF's % is also a percent sign, where it follows a value directly. */
         while (!ends_row(scanner, *at) &&
                !(separator == ' ' ? rx_is_space(*at) : *at == separator) &&
-               !(is_comment(scanner, *at) && (at == cell->start || rx_is_space(at[-1]))))
+               !(is_comment(scanner, *at) &&
+                 (!is_arff(scanner) || at == cell->start || rx_is_space(at[-1]))))
             at++;
     }
     cell->length = (size_t)(at - cell->chars);

@@ -51,15 +51,32 @@ static void test_amounts(void) {
     static const struct {
         const char *text;
         double with_point, with_comma;
-    } amounts[] = {
-        {"1,234", 1234, 1.234},    {"1,234.5", 1234.5, NAN},  {"1.234,5 €", NAN, 1234.5},
-        {"0,123", NAN, 0.123},     {"1,23,456", 123456, NAN}, {"1 234 567", 1234567, 1234567},
-        {"1'234.50", 1234.5, NAN}, {"$-3", -3, -3},           {"($1,200.00)", -1200, NAN},
-        {"\u22125", -5, -5},       {"3.75-", -3.75, NAN},     {"２．５", 2.5, NAN},
-        {"12,000원", 12000, 12},   {"1,2,3", NAN, NAN},       {"12 34", NAN, NAN},
-        {"12kg", NAN, NAN},        {"0x10", NAN, NAN},        {"$", NAN, NAN},
-        {"1e", NAN, NAN},          {"--1", NAN, NAN},         {"(1", NAN, NAN},
-        {"$1%", NAN, NAN}};
+    } amounts[] = {{"1,234", 1234, 1.234},
+                   {"1,234.5", 1234.5, NAN},
+                   {"1.234,5 €", NAN, 1234.5},
+                   {"0,123", NAN, 0.123},
+                   {"1,23,456", 123456, NAN},
+                   {"1 234 567", 1234567, 1234567},
+                   {"1'234.50", 1234.5, NAN},
+                   {"$-3", -3, -3},
+                   {"($1,200.00)", -1200, NAN},
+                   {"\u22125", -5, -5},
+                   {"3.75-", -3.75, NAN},
+                   {"２．５", 2.5, NAN},
+                   {"12,000원", 12000, 12},
+                   {"1,2,3", NAN, NAN},
+                   {"12 34", NAN, NAN},
+                   {"12kg", NAN, NAN},
+                   {"0x10", NAN, NAN},
+                   {"$", NAN, NAN},
+                   {"1e", NAN, NAN},
+                   {"--1", NAN, NAN},
+                   {"(1", NAN, NAN},
+                   {"$1%", NAN, NAN},
+                   {"$  -", 0, 0},
+                   {"₺12", 12, 12},
+                   {"12,5 zł", NAN, 12.5},
+                   {"-", NAN, NAN}};
     for (size_t i = 0; i < RX_COUNT(amounts); i++) {
         rx_amount amount;
         const char *text = amounts[i].text;
@@ -68,6 +85,16 @@ static void test_amounts(void) {
         is_near(rx_read_amount(text, ',', &amount) ? amount.value : NAN, amounts[i].with_comma, 0,
                 "%s with a comma", text);
     }
+}
+
+static void test_near_amounts(void) {
+    static const char *const amounts[] = {"HK$12", "$1.2M", "-€5bn", "$1,23.4"};
+    static const char *const labels[] = {"<$50K",   "$50K+", "$10-$20", "5-10%",
+                                         "10% off", "$$",    "A1"};
+    for (size_t i = 0; i < RX_COUNT(amounts); i++)
+        ok(rx_resembles_amount(amounts[i]), "%s resembles an amount", amounts[i]);
+    for (size_t i = 0; i < RX_COUNT(labels); i++)
+        ok(!rx_resembles_amount(labels[i]), "%s is a label", labels[i]);
 }
 
 static void test_dates(void) {
@@ -92,5 +119,6 @@ void run_tests(rx_arena *arena) {
     test_decimals(arena);
     test_bytes();
     test_amounts();
+    test_near_amounts();
     test_dates();
 }

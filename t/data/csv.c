@@ -89,7 +89,7 @@ static const example faults[] = {
     {"the earlier of two bad cells", "x,z,y\n1,1,a\n2,inf,b\ninf,3,b\n", "t.csv:3:3:", {0}},
     {"a comma among points",
      "x;y\n1.5;a\n2.5;b\n1,5;a\n",
-     "t.csv:4:1: \"1,5\" in column \"x\" has a decimal comma",
+     "t.csv:4:1: \"1,5\" in column \"x\" needs a decimal comma",
      {0}},
     {"an ambiguous comma",
      "x;y\n12;a\n1,234;b\n",

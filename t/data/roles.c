@@ -60,6 +60,10 @@ static void test_left_out(rx_arena *arena) {
              "is the target", "the target is no feature");
     is_text(load(arena, "id,y\n1,a\n1,b\n2,a\n", defaults).findings, "",
             "an id that repeats numbers no rows");
+    is_text(load(arena, "id,y\n1,a\n,b\n3,a\n4,b\n", defaults).findings, "column_left_out:id",
+            "one with a gap does");
+    has_text(load(arena, "x,y\n$5K,a\n$1.2M,b\n", defaults).summary,
+             ":2:1: \"$5K\" in column \"x\" is no number", "amounts never become levels");
 }
 
 static void test_levels(rx_arena *arena) {

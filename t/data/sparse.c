@@ -53,9 +53,9 @@ static void test_libsvm(rx_arena *arena) {
         {"1 1:1\n0 99999999999:1\n", "below 2147483647"},
         {"1,2 1:1\n", "one label"},
         {"1 1:1\n0 9000:nan\n", "t.svm:2:1: column \"(sparse"}};
-    loaded data =
-        load_text(arena, "no-extension",
-                  "# note\n+1 qid:3 1:0.5\t3:-2e0 # note\r\n-1\n\n1 1:nan 2:0 3:4 \n", defaults);
+    loaded data = load_text(
+        arena, "no-extension",
+        "# note\n+1 qid:3 1:0.5\t3:-2e0 # note\r\n-1\n\n1 1:nan 2:0 3:4# note\n", defaults);
     is_text(data.summary, "1=0.5,0,_ 3=-2,0,4 label=+1,-1,+1",
             "a narrow file has ordinary columns");
     ok(data.dataset->columns[1].never_scaled, "which are never scaled");
