@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <time.h>
 
 static atomic_int holds, pending_signal;
 
@@ -13,9 +14,16 @@ static void end_if_free(void) {
     }
 }
 
+/* Two signals at once are one wish: timeout(1) signals both its child and the group. */
 static void note_signal(int number) {
-    if (atomic_exchange(&pending_signal, number))
+    static atomic_long first_second;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    if (!pending_signal)
+        first_second = now.tv_sec;
+    else if (now.tv_sec - first_second > 1)
         holds = 0; /* the user insists */
+    pending_signal = number;
     end_if_free();
 }
 
