@@ -17,15 +17,23 @@ const char *rx_version(void) {
     return PACKAGE_VERSION;
 }
 
+static rx_status start_status;
+static rx_error start_error;
+
 static void use_all_threads(void) {
     rx_set_threads(0);
+    start_status = rx_fit_threads_to_cap(&start_error);
 }
 
 static rx_status call(rx_body body, void *context, rx_arena **kept, rx_error *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, use_all_threads);
     rx_error unwanted;
-    return rx_guarded(body, context, kept, error ? error : &unwanted);
+    error = error ? error : &unwanted;
+    if (start_status != RX_OK)
+        *error = start_error;
+    RX_TRY(start_status);
+    return rx_guarded(body, context, kept, error);
 }
 
 static rx_status run(rx_arena *arena, void *request, rx_error *error) {

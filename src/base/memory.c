@@ -56,12 +56,16 @@ static double cgroup_limit(void) {
     return least;
 }
 
+double rx_address_space_left(void) {
+    return fmax(
+        0, fmin(left_under_limit(RLIMIT_AS, "VmSize:"), left_under_limit(RLIMIT_DATA, "VmData:")));
+}
+
 double rx_memory_at_hand(void) {
     double least = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     least = fmin(least, KIBIBYTE * read_number("/proc/meminfo", "MemAvailable:"));
     least = fmin(least, cgroup_limit() - in_use("RssAnon:"));
-    least = fmin(least, left_under_limit(RLIMIT_AS, "VmSize:"));
-    return fmax(0, fmin(least, left_under_limit(RLIMIT_DATA, "VmData:")));
+    return fmax(0, fmin(least, rx_address_space_left()));
 }
 
 rx_status rx_require_memory(double bytes, const char *what, rx_error *error) {

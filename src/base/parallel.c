@@ -1,8 +1,10 @@
 #include "base/parallel.h"
 
 #include "base/arena.h"
+#include "base/memory.h"
 
 #include <gsl/gsl_errno.h>
+#include <math.h>
 #include <stdatomic.h>
 
 #ifdef _OPENMP
@@ -11,7 +13,15 @@
 
 #ifdef HAVE_OPENBLAS
 void openblas_set_num_threads(int threads); /* its header clashes with GSL's */
+void *blas_memory_alloc(int unused) __attribute__((weak));
+void blas_memory_free(void *buffer) __attribute__((weak));
+static const double BLAS_BUFFER = 140e6;
+#else
+static const double BLAS_BUFFER = 0;
 #endif
+
+/* Address space, mostly untouched: a stack and a heap of malloc's. */
+static const double THREAD_BYTES = 76e6;
 
 static atomic_size_t thread_count = 1;
 static _Thread_local bool in_loop;
@@ -32,6 +42,34 @@ void rx_set_threads(size_t threads) {
     openblas_set_num_threads(1);
 #endif
     gsl_set_error_handler_off();
+}
+
+/* OpenBLAS maps a buffer for each call that runs at once, keeps it, and retries for ever where it
+ * gets none. So the buffers are mapped while there is room. */
+static void map_blas_buffers(size_t count) {
+#ifdef HAVE_OPENBLAS
+    if (!count || !blas_memory_alloc || !blas_memory_free)
+        return;
+    void *held = blas_memory_alloc(0);
+    map_blas_buffers(count - 1);
+    blas_memory_free(held);
+#else
+    (void)count;
+#endif
+}
+
+rx_status rx_fit_threads_to_cap(rx_error *error) {
+    double room = rx_address_space_left();
+    if (isinf(room))
+        return RX_OK;
+    if (room < BLAS_BUFFER)
+        return RX_FAIL(error,
+                       "runexp: the cap on memory leaves %.0f MB, and OpenBLAS alone maps %.0f MB; "
+                       "raise `ulimit -v` or `ulimit -d`",
+                       room / 1e6, BLAS_BUFFER / 1e6);
+    thread_count = rx_min(thread_count, 1 + (size_t)(room / 4 / (BLAS_BUFFER + THREAD_BYTES)));
+    map_blas_buffers(thread_count);
+    return RX_OK;
 }
 
 size_t rx_workers(void) {

@@ -8,6 +8,10 @@
  * 0 means OMP_NUM_THREADS, else the CPUs that this process may use. */
 void rx_set_threads(size_t threads);
 
+/* Call it once after that. Under `ulimit -v` or `-d` it keeps as many threads as a quarter of the
+ * room pays for, beside the first, and fails if even that one has none. */
+rx_status rx_fit_threads_to_cap(rx_error *error);
+
 /* How many workers an rx_parallel_for() started here would have: 1 inside another one. */
 size_t rx_workers(void);
 

@@ -62,6 +62,7 @@ static rx_status dispatch(rx_arena *arena, void *context, rx_error *error) {
     rx_call call;
     RX_TRY(rx_call_parse(arena, line->count, line->words, &call, error));
     rx_set_threads(call.threads);
+    RX_TRY(rx_fit_threads_to_cap(error));
     return call.command(arena, &call, error);
 }
 
