@@ -6,7 +6,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { HEAD_LINES = 100, ROOMY_HEAD = 8 << 20 };
+enum { HEAD_LINES = 100, ROOMY_HEAD = 8 << 20, FILL_STEP = 32 << 20 };
 
 bool rx_sheet_read(rx_arena *arena, const rx_sheet *sheet, size_t offset, size_t length,
                    char **buffer) {
@@ -28,9 +28,18 @@ bool rx_sheet_read(rx_arena *arena, const rx_sheet *sheet, size_t offset, size_t
 
 size_t rx_count_lines(const char *text, size_t length) {
     size_t lines = 0;
-    for (size_t i = 0; i < length; i++)
-        lines += text[i] == '\r' || (text[i] == '\n' && !(i && text[i - 1] == '\r'));
+    const char *end = text + length;
+    for (const char *at = text; (at = memchr(at, '\r', (size_t)(end - at))); at++)
+        lines++;
+    for (const char *at = text; (at = memchr(at, '\n', (size_t)(end - at))); at++)
+        lines += at == text || at[-1] != '\r';
     return lines;
+}
+
+size_t rx_last_line_start(const char *text, size_t length) {
+    const char *feed = memrchr(text, '\n', length), *start = feed ? feed + 1 : text;
+    const char *back = memrchr(start, '\r', length - (size_t)(start - text));
+    return (size_t)((back ? back + 1 : start) - text);
 }
 
 /* Nothing counts lines while all goes well, so a place costs a pass up to it. */
@@ -43,8 +52,11 @@ rx_place rx_sheet_place(const rx_sheet *sheet, size_t offset) {
         if (!rx_sheet_read(scratch, sheet, at, length, &text))
             break;
         place.line += rx_count_lines(text, length) - (last == '\r' && text[0] == '\n');
-        for (size_t i = 0; i < length; i++)
-            place.column = rx_is_line_end(text[i]) ? 1 : place.column + ((text[i] & 0xc0) != 0x80);
+        size_t start = rx_last_line_start(text, length);
+        if (start)
+            place.column = 1;
+        for (size_t i = start; i < length; i++)
+            place.column += (text[i] & 0xc0) != 0x80;
         last = text[length - 1];
     }
     rx_arena_free(scratch);
@@ -87,25 +99,31 @@ rx_status rx_sheet_bad_byte(const rx_sheet *sheet, size_t offset, rx_error *erro
 }
 
 static size_t whole_lines_length(const rx_sheet *sheet) {
-    size_t length = sheet->text.length;
-    while (!sheet->input.ended && length && !rx_is_line_end(sheet->text.chars[length - 1]))
-        length--;
-    return length;
+    const rx_text *text = &sheet->text;
+    return sheet->input.ended ? text->length : rx_last_line_start(text->chars, text->length);
+}
+
+/* Reads towards `length` in steps, so that an endless line is refused before it fills the memory.
+ */
+static rx_status fill_lines(rx_sheet *sheet, size_t length, rx_error *error) {
+    rx_text *text = &sheet->text;
+    RX_TRY(rx_input_fill(&sheet->input, text, rx_min(length, text->length + FILL_STEP), error));
+    for (size_t at = 0, step; text->length - at > RX_MAX_ROW_BYTES; at += step)
+        if (!(step = rx_last_line_start(text->chars + at, RX_MAX_ROW_BYTES + 1)))
+            return RX_INVALID_AT(error, rx_sheet_place(sheet, at), RX_ROW_TOO_LONG);
+    return RX_OK;
 }
 
 /* Reads on until the text at hand is enough to find the dialect and the fields. */
 static rx_status fill_head(rx_sheet *sheet, rx_error *error) {
     rx_text *text = &sheet->text;
     for (size_t length = RX_BLOCK_BYTES;; length = 2 * text->length) {
-        RX_TRY(rx_input_fill(&sheet->input, text, rx_min(length, text->length + 4ul * ROOMY_HEAD),
-                             error));
+        RX_TRY(fill_lines(sheet, length, error));
         size_t whole = whole_lines_length(sheet);
         size_t bad =
             rx_find_bad_byte(text->chars, whole ? whole : rx_min(text->length, 1024), text->length);
         if (bad != RX_NONE)
             return rx_sheet_bad_byte(sheet, bad, error);
-        if (text->length - whole > RX_MAX_ROW_BYTES)
-            return RX_INVALID_AT(error, rx_sheet_place(sheet, whole), RX_ROW_TOO_LONG);
         size_t lines = rx_count_lines(text->chars, whole);
         lines -= rx_min(lines, sheet->options->skip);
         if (sheet->input.ended || (sheet->dialect.format == RX_FORMAT_ARFF
@@ -197,8 +215,8 @@ rx_status rx_sheet_open(rx_arena *arena, rx_name path, const rx_read_options *op
 rx_status rx_sheet_survey_all(rx_arena *arena, rx_sheet *sheet, rx_error *error) {
     sheet->on_disk = sheet->input.is_plain_file && !sheet->input.ended &&
                      sheet->input.file_bytes >= sheet->text.length;
-    if (!sheet->on_disk)
-        RX_TRY(rx_input_fill(&sheet->input, &sheet->text, SIZE_MAX, error));
+    while (!sheet->on_disk && !sheet->input.ended)
+        RX_TRY(fill_lines(sheet, SIZE_MAX, error));
     sheet->length = sheet->on_disk ? sheet->input.file_bytes : sheet->text.length;
     return rx_survey(arena, sheet, true, error);
 }

@@ -74,6 +74,8 @@ bool rx_sheet_read(rx_arena *arena, const rx_sheet *sheet, size_t offset, size_t
 
 rx_place rx_sheet_place(const rx_sheet *sheet, size_t offset);
 size_t rx_count_lines(const char *text, size_t length);
+/* The offset behind the last line end; 0 if there is none. */
+size_t rx_last_line_start(const char *text, size_t length);
 
 /* The offset of the first byte that is NUL or no UTF-8 among the characters that start within
  * `length` bytes, or RX_NONE. `readable` bytes may be looked at. */

@@ -123,9 +123,7 @@ static void follow_quotes(const survey *self, const char *at, const char *end, s
 static void survey_rows(const survey *self, const char *at, const char *end, size_t offset,
                         block *out) {
     rx_dialect dialect = self->sheet->dialect;
-    const char *tail = end;
-    while (tail > at && !rx_is_line_end(tail[-1]))
-        tail--;
+    const char *tail = at + rx_last_line_start(at, (size_t)(end - at));
     if (offset == 0 && at < end)
         out->row_ends = count_filled_lines(at + 1, end);
     else
@@ -135,9 +133,11 @@ static void survey_rows(const survey *self, const char *at, const char *end, siz
         out->entries = count_byte(at, tail, mark) + (mark == ',' ? out->row_ends : 0);
         out->entries_in_tail = count_byte(tail, end, mark);
     }
-    /* Without quotes nothing before the last line end matters. */
+    /* Without quotes nothing matters before the last line end, or else the last character. */
     bool has_quotes = dialect.quote && memchr(at, dialect.quote, (size_t)(end - at));
-    const char *from = has_quotes || tail == at ? at : tail - 1;
+    const char *from = at;
+    if (!has_quotes && at < end && (tail > at || !rx_is_space(end[-1])))
+        from = (tail > at ? tail : end) - 1;
     follow_quotes(self, from, end, offset + (size_t)(from - at), out);
 }
 
@@ -203,7 +203,9 @@ static rx_status cut_chunks(rx_arena *arena, const survey *self, size_t block_co
         state = next->end_state[state];
         size_t reached = rx_min((i + 1) * self->block_bytes, sheet->length);
         if (reached > chunk.offset + RX_MAX_ROW_BYTES) {
-            end = reached; /* enough for the reader to say what is wrong with this row */
+            if (state != IN_QUOTES)
+                return RX_INVALID_AT(error, rx_sheet_place(sheet, chunk.offset), RX_ROW_TOO_LONG);
+            end = reached; /* enough for the reader to say where the quote opens */
             is_whole = true;
             break;
         }
