@@ -13,6 +13,7 @@ typedef struct {
     rx_schedule schedule;
     size_t run, runs;    /* of a sweep; else 0 and 1 */
     size_t done, reused; /* tasks, over all runs */
+    bool gnuplot_hangs;
 } performance;
 
 static void announce(const performance *state, const rx_findings *findings) {
@@ -108,7 +109,8 @@ static rx_status run_experiment(rx_arena *arena, performance *state, rx_reply *r
     RX_TRY(rx_plan_make(arena, state->experiment, &plan, error));
     RX_TRY(compute(arena, state, &plan, &results, error));
     RX_TRY(rx_draft_open(arena, state->folder, &draft, error));
-    RX_TRY(rx_report_write(arena, &results, rx_draft_folder(draft), state->folder, error));
+    RX_TRY(rx_report_write(arena, &results, rx_draft_folder(draft), state->folder,
+                           &state->gnuplot_hangs, error));
     RX_TRY(rx_draft_publish(draft, error));
     announce(state, &results.findings);
     reply->summary = rx_report_summary(arena, &results);
@@ -126,7 +128,7 @@ static rx_status add_sweep_run(rx_arena *arena, performance *state, const rx_dra
     RX_TRY(compute(scratch, state, &plan, &results, error));
     RX_TRY(rx_make_folder(scratch, folder, error));
     RX_TRY(rx_report_write(scratch, &results, folder, rx_path_join(scratch, state->folder, place),
-                           error));
+                           &state->gnuplot_hangs, error));
     sweep->runs[state->run] = rx_condense_results(arena, &results, values);
     for (size_t i = 0; i < results.findings.count; i++) {
         const rx_finding *finding = &results.findings.items[i];
@@ -150,7 +152,8 @@ static rx_status run_sweep(rx_arena *arena, performance *state, rx_reply *reply,
             return status;
         }
     }
-    RX_TRY(rx_report_write_sweep(arena, &sweep, rx_draft_folder(draft), state->folder, error));
+    RX_TRY(rx_report_write_sweep(arena, &sweep, rx_draft_folder(draft), state->folder,
+                                 state->gnuplot_hangs, error));
     RX_TRY(rx_draft_publish(draft, error));
     announce(state, &sweep.findings);
     reply->summary = rx_report_sweep_summary(arena, &sweep);

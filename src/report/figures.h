@@ -16,9 +16,11 @@ typedef struct {
     rx_figure *items; /* in the order in which a page shows them */
     size_t count;
     const char *gnuplot_version; /* NULL if it was not run */
+    bool gnuplot_hangs;          /* found out, or known beforehand: it is then not run */
 } rx_figures;
 
-/* Writes into `folder`/figures. A gnuplot that is missing, fails or hangs is a finding. */
+/* Writes into `folder`/figures, and adds to `figures`, which has none yet. A gnuplot that is
+ * missing, fails or hangs is a finding. */
 rx_status rx_figures_write(rx_arena *arena, const rx_results *results, const char *folder,
                            rx_figures *figures, rx_findings *findings, rx_error *error);
 rx_status rx_figures_write_sweep(rx_arena *arena, const rx_sweep_results *sweep, const char *folder,

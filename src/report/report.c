@@ -43,7 +43,7 @@ static void add_timing(rx_arena *arena, rx_results *results, const char *stage, 
 }
 
 rx_status rx_report_write(rx_arena *arena, rx_results *results, const char *folder,
-                          const char *destination, rx_error *error) {
+                          const char *destination, bool *gnuplot_hangs, rx_error *error) {
     rx_arena *scratch = rx_arena_new(arena);
     double start = rx_seconds_now();
     RX_TRY(rx_tables_write(scratch, results, folder, error));
@@ -53,8 +53,9 @@ rx_status rx_report_write(rx_arena *arena, rx_results *results, const char *fold
     add_timing(arena, results, "tables", start);
 
     start = rx_seconds_now();
-    rx_figures figures = {0};
+    rx_figures figures = {.gnuplot_hangs = *gnuplot_hangs};
     RX_TRY(rx_figures_write(scratch, results, folder, &figures, &results->findings, error));
+    *gnuplot_hangs = figures.gnuplot_hangs;
     add_timing(arena, results, "figures", start);
 
     RX_TRY(
@@ -67,11 +68,11 @@ rx_status rx_report_write(rx_arena *arena, rx_results *results, const char *fold
 }
 
 rx_status rx_report_write_sweep(rx_arena *arena, rx_sweep_results *sweep, const char *folder,
-                                const char *destination, rx_error *error) {
+                                const char *destination, bool gnuplot_hangs, rx_error *error) {
     rx_arena *scratch = rx_arena_new(arena);
     RX_TRY(rx_sweep_table_write(scratch, sweep, folder, error));
 
-    rx_figures figures = {0};
+    rx_figures figures = {.gnuplot_hangs = gnuplot_hangs};
     RX_TRY(rx_figures_write_sweep(scratch, sweep, folder, &figures, &sweep->findings, error));
     RX_TRY(write_setup(scratch, sweep->experiment, &sweep->findings, folder, destination, error));
     RX_TRY(write_text(scratch, folder, "index.html",

@@ -99,9 +99,21 @@ static void test_fonts(rx_arena *arena) {
     is_text(rx_font_package(0xD55C), "fonts-nanum", "with the package for Korean");
 }
 
+static void test_one_wait(rx_arena *arena) {
+    install("gnuplot", "#!/bin/sh\n/bin/sleep 600\n");
+    rx_figures figures = {.items = &(rx_figure){.name = "first"}, .count = 1};
+    const unsigned wanted = RX_FIGURE_SVG;
+    rx_render(arena, scratch_path("."), &figures, &wanted, 0.2);
+    install("gnuplot", "#!/bin/sh\n: >started\n");
+    const char *failure = rx_render(arena, scratch_path("."), &figures, &wanted, 5);
+    ok(access(scratch_path("started"), F_OK) != 0, "a gnuplot that hung is not tried again");
+    has_text(failure, "earlier run", "and the later run says why it has no pictures");
+}
+
 void run_tests(rx_arena *arena) {
     test_real_gnuplot(arena);
     setenv("PATH", scratch_path("."), 1);
     test_false_gnuplots(arena);
+    test_one_wait(arena);
     test_fonts(arena);
 }

@@ -52,7 +52,6 @@ static void restore_locale(void *before) {
 }
 
 static rx_status open_album(album *self, const char *folder, rx_error *error) {
-    *self->figures = (rx_figures){0};
     self->fonts.arena = self->scratch = rx_arena_new(self->arena);
     /* Scripts need decimal points, whatever locale a program that links the library has set. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);

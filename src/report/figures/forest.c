@@ -128,6 +128,13 @@ static void draw_panel(rx_plot *plot, const rx_band *curves, bool odds) {
     rx_plot_curves(plot, curves, RX_AS_ROWS, NULL);
 }
 
+static bool has_curve(const forest *self, size_t entries) {
+    for (size_t i = 0; i < entries; i++)
+        if (self->results->models[self->models[i]].predictor->fit.parameter_count > 0)
+            return true;
+    return false;
+}
+
 bool rx_draw_coefficients(rx_plot *plot, const rx_results *results) {
     rx_arena *arena = plot->arena;
     forest self = {.results = results,
@@ -157,6 +164,9 @@ bool rx_draw_coefficients(rx_plot *plot, const rx_results *results) {
     plot->reading = "A term to the right of the dashed line raises the prediction and one to the "
                     "left lowers it; an interval that crosses the line leaves the direction open.";
     rx_plot_note(plot, "Fitted on all rows, for one unit of each term.");
+    if (has_curve(&self, entries))
+        rx_plot_note(plot, "L, k and x0 are no such terms, but a curve's ceiling, steepness and "
+                           "midpoint.");
     if (self.diverging)
         rx_plot_note(plot, "An estimate that diverges has no point.");
     if (self.left_out)

@@ -187,7 +187,13 @@ const char *rx_render(rx_arena *arena, const char *folder, rx_figures *figures,
         lane *lane = &lanes[i % lane_count];
         *RX_PUSH(self.arena, lane->drawings, lane->count) = drawings[i];
     }
-    run_lanes(&self, lanes, lane_count);
+    if (figures->gnuplot_hangs)
+        note_trouble(&self, "gnuplot hung in an earlier run of the sweep and was not tried again; "
+                            "see that run's findings");
+    else
+        run_lanes(&self, lanes, lane_count);
+    for (size_t i = 0; i < lane_count; i++)
+        figures->gnuplot_hangs |= lanes[i].hangs > 0;
 
     size_t lost = 0;
     for (size_t i = 0; i < count; i++)

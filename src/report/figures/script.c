@@ -17,6 +17,9 @@ enum {
     LARGEST_PNG = 8000
 };
 
+/* Compressing the pixels is most of what a PNG costs, so they are no more than a screen needs. */
+static const double png_zoom = 1.5;
+
 typedef struct {
     double width, height;
     double panels_top, panels_right, panels_bottom; /* from the top left corner */
@@ -163,7 +166,7 @@ const char *rx_plot_script(const rx_plot *plot, unsigned formats) {
                    "W = %.1f; H = %.1f; zoom = %.2f  # in pixels; the PNG has zoom times as many\n"
                    "look = 'noenhanced font \"sans-serif,%d\" background \"white\" rounded'\n\n",
                    plot->name, page.width, page.height,
-                   fmin(2, LARGEST_PNG / fmax(page.width, page.height)), RX_FONT_SIZE);
+                   fmin(png_zoom, LARGEST_PNG / fmax(page.width, page.height)), RX_FONT_SIZE);
     put_texts(&out, plot, &page);
     rx_text_put(&out, "\ndo for [format in formats] {\n");
     put_terminals(&out, plot);
