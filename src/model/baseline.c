@@ -40,6 +40,9 @@ static void score(rx_arena *arena, const rx_fit *fit, const rx_outcome *outcome,
 }
 
 static bool well_formed(const rx_fit *fit, const rx_outcome *outcome) {
+    for (size_t i = 0; outcome->classes && i < fit->parameter_count; i++)
+        if (fit->parameters[i] < 0 || fit->parameters[i] > 1)
+            return false;
     return fit->outputs == 0 && fit->parameter_count == rx_score_runs(outcome);
 }
 

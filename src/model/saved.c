@@ -1,5 +1,6 @@
 #include "model/saved.h"
 
+#include "base/dictionary.h"
 #include "base/files.h"
 #include "model/saved_parts.h"
 
@@ -60,7 +61,11 @@ static rx_status load_outcome(rx_arena *arena, const rx_yaml *root, rx_outcome *
     RX_TRY(rx_yaml_get_texts(arena, root, "classes", &labels, &outcome->classes, error));
     outcome->labels = labels;
     outcome->positive = RX_NONE;
-    if (outcome->classes == 1 || outcome->classes > RX_MAX_CLASSES)
+    rx_dictionary *distinct = rx_dictionary_new(arena);
+    for (size_t c = 0; c < outcome->classes; c++)
+        rx_dictionary_add(distinct, labels[c], strlen(labels[c]));
+    if (outcome->classes == 1 || outcome->classes > RX_MAX_CLASSES ||
+        outcome->classes != rx_dictionary_count(distinct))
         return rx_saved_misfit(root, "classes", error);
     if (outcome->classes != 2)
         return RX_OK;
@@ -100,9 +105,10 @@ static rx_status load_fit(rx_arena *arena, const rx_yaml *root, rx_predictor *pr
     rx_ability task = classes > 2 ? RX_FOR_MANY_CLASSES
                       : classes   ? RX_FOR_TWO_CLASSES
                                   : RX_FOR_REGRESSION;
-    if (!rx_model_can(predictor->type, task) ||
-        !predictor->type->well_formed(fit, &predictor->outcome))
+    if (!rx_model_can(predictor->type, task))
         return rx_saved_misfit(root, "type", error);
+    if (!predictor->type->well_formed(fit, &predictor->outcome))
+        return rx_saved_misfit(root, fit->parameter_count ? "parameters" : "type", error);
     return RX_OK;
 }
 
@@ -111,6 +117,8 @@ static rx_status load_parts(rx_arena *arena, const rx_yaml *root, rx_predictor *
     const char *type;
     bool whole;
     RX_TRY(rx_yaml_get_bool(root, "end", &whole, error));
+    if (!whole)
+        return rx_saved_misfit(root, "end", error);
     RX_TRY(rx_yaml_get_text(root, "name", &predictor->name, error));
     RX_TRY(rx_yaml_get_text(root, "type", &type, error));
     if (!(predictor->type = rx_model_type_find(type)))
@@ -126,6 +134,8 @@ static rx_status load_parts(rx_arena *arena, const rx_yaml *root, rx_predictor *
 }
 
 static rx_status damaged(rx_error *error) {
+    if (strstr(error->message, "is damaged"))
+        return RX_INVALID;
     return RX_INVALID_AT(
         error, RX_NOWHERE,
         "%s (this saved model is damaged; run its experiment again to get a new one)",
@@ -143,9 +153,10 @@ rx_status rx_predictor_parse(rx_arena *arena, const char *file, const char *text
     if (!rx_yaml_find(root, "format"))
         return RX_INVALID_AT(error, root->place,
                              "this is no saved model; give one of a report's models/NAME.yaml");
-    if (rx_yaml_get_integer(root, "format", UINT32_MAX, &format, error) != RX_OK)
+    if (rx_yaml_get_integer(root, "format", UINT32_MAX, &format, error) != RX_OK ||
+        (format == 0 && rx_saved_misfit(root, "format", error) != RX_OK))
         return damaged(error);
-    if (format != FORMAT)
+    if (format > FORMAT)
         return RX_INVALID_AT(error, rx_yaml_find(root, "format")->place,
                              "the model has format %zu and this runexp reads format %d; install a "
                              "later runexp",

@@ -65,13 +65,13 @@ static rx_status get_names(rx_arena *arena, const rx_yaml *map, const char *key,
 
 void rx_save_reading(rx_text *out, const rx_read_options *read) {
     rx_text_printf(out, "\ndata:\n  format: %s\n  header: %s\n  columns: ", FORMATS[read->format],
-                   CHOICES[read->header]);
+                   read->header == RX_NO ? "false" : "true");
     put_names(out, read->columns);
     put_character(out, "separator", read->separator);
     put_character(out, "decimal", read->decimal);
     put_character(out, "quote", (char)(read->no_quote ? '\0' : read->quote ? read->quote : '"'));
     rx_text_printf(out, "\n  skip: %zu\n  encoding: ", read->skip);
-    rx_yaml_put_text(out, read->encoding.text ? read->encoding.text : "");
+    rx_yaml_put_text(out, read->encoding.text ? read->encoding.text : "utf-8");
     rx_text_printf(out, "\n  ignore_case: %s\n  missing: %s\n  missing_values:%s",
                    CHOICES[read->ignore_case], MISSING[read->missing],
                    read->missing_values.count ? "" : " []");
@@ -104,18 +104,19 @@ rx_status rx_load_reading(rx_arena *arena, const rx_yaml *root, rx_read_options 
                           rx_error *error) {
     const rx_yaml *data;
     const char *encoding;
-    unsigned format, header, ignore_case, missing;
+    unsigned format, ignore_case, missing;
+    bool header;
     RX_TRY(rx_yaml_get(root, "data", RX_YAML_MAP, &data, error));
     RX_TRY(get_word(data, "format", FORMATS, &format, error));
-    RX_TRY(get_word(data, "header", CHOICES, &header, error));
+    RX_TRY(rx_yaml_get_bool(data, "header", &header, error));
     RX_TRY(get_word(data, "ignore_case", CHOICES, &ignore_case, error));
     RX_TRY(get_word(data, "missing", MISSING, &missing, error));
     RX_TRY(rx_yaml_get_text(data, "encoding", &encoding, error));
     *read = (rx_read_options){.format = format,
-                              .header = header,
+                              .header = header ? RX_YES : RX_NO,
                               .ignore_case = ignore_case,
                               .missing = missing,
-                              .encoding = {*encoding ? encoding : NULL, data->place}};
+                              .encoding = {encoding, data->place}};
     RX_TRY(get_names(arena, data, "columns", &read->columns, error));
     RX_TRY(get_character(data, "separator", &read->separator, error));
     RX_TRY(get_character(data, "decimal", &read->decimal, error));

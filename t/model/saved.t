@@ -14,7 +14,9 @@ agree() {
 
 for model in "$frozen"/*.yaml; do
     name=$(basename "$model" .yaml)
-    run predict "$model" "$frozen/rows.csv"
+    rows=rows.csv
+    [ "$name" = sparse ] && rows=rows.svm
+    run predict "$model" "$frozen/$rows"
     ok "$name predicts what it did when it was saved" agree "$frozen/$name.csv" out
 done
 sed -n 's/^type: //p' "$frozen"/*.yaml | tr -d '"' >types
@@ -24,7 +26,7 @@ done
 
 refused() {
     run predict damaged.yaml "$frozen/rows.csv"
-    [ $status -eq 2 ] && grep -q "damaged.yaml.*$1" err
+    [ $status -eq 2 ] && grep -q "^damaged.yaml.*$1" err
 }
 model=$frozen/logistic.yaml
 sed 's/^format: 1/format: 2/' "$model" >damaged.yaml
@@ -33,6 +35,12 @@ sed 's/^coefficients: \[/&1, /' "$model" >damaged.yaml
 ok "so is a coefficient too many" refused damaged
 sed 's/^positive: .*/positive: other/' "$model" >damaged.yaml
 ok "and a positive class that is none" refused damaged
+sed 's/^format: 1/format: 0/' "$model" >damaged.yaml
+ok "and a format that never was" refused damaged
+sed 's/^classes: .*/classes: [late, late]/' "$model" >damaged.yaml
+ok "and a class that stands twice" refused classes
+sed 's/^parameters: .*/parameters: [7]/' "$frozen/baseline.yaml" >damaged.yaml
+ok "and a share above 1" refused parameters
 accepted=0
 for lines in $(seq $(($(wc -l <"$model") - 1))); do
     head -n "$lines" "$model" >damaged.yaml
