@@ -76,7 +76,7 @@ static const char *reason_for_penalty(rx_arena *arena, const rx_dataset *dataset
     if (separated)
         return "a column separates the classes";
     if (terms > MOST_FREE_TERMS || terms * ROWS_PER_TERM > smallest)
-        return "the columns and their levels make many terms";
+        return "there are many terms to fit";
     return dataset->outcome.classes > 2 ? "one of several classes is often separated" : NULL;
 }
 

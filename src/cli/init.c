@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "cli/advice.h"
 #include "cli/commands.h"
+#include "cli/terminal.h"
 #include "config/document.h"
 #include "config/values.h"
 
@@ -58,11 +59,11 @@ static rx_status load(const draft *d, rx_arena *arena, const char *type, rx_expe
     document = rx_map_with(arena, document, (rx_name){"models", from_init},
                            rx_scalar_new(arena, type, from_init));
     RX_TRY(rx_experiment_of_document(arena, "init", document, NULL, 0, experiment, d->error));
-    rx_error reason;
-    rx_status status = rx_dataset_load(arena, &(*experiment)->data, NULL, dataset, &reason);
-    if (status != RX_OK)
-        rx_error_set(d->error, RX_NOWHERE, "%s (init takes %s)", reason.message,
-                     rx_yaml_find(d->data, "target") ? "--set data.KEY=VALUE" : "--target COLUMN");
+    rx_status status = rx_dataset_load(arena, &(*experiment)->data, NULL, dataset, d->error);
+    if (status != RX_OK && !rx_yaml_find(d->data, "target"))
+        rx_error_set(d->error, RX_NOWHERE, "%s (here, write --target COLUMN)", d->error->message);
+    else if (status != RX_OK)
+        rx_mention_set(d->error);
     return status;
 }
 

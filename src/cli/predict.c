@@ -96,7 +96,10 @@ rx_status rx_command_predict(rx_arena *arena, const rx_call *call, rx_error *err
                                   .override_count = call->override_count,
                                   .listener = rx_terminal_listener(&terminal, NULL, call->quiet)};
     request.listener.progress = NULL;
-    if (call->output && strcmp(call->output, "-") != 0)
-        return predict_into(arena, &request, call->output, error);
-    return rx_predict_file(arena, &request, stdout, error);
+    rx_status status = call->output && strcmp(call->output, "-") != 0
+                           ? predict_into(arena, &request, call->output, error)
+                           : rx_predict_file(arena, &request, stdout, error);
+    if (status == RX_INVALID)
+        rx_mention_set(error);
+    return status;
 }

@@ -28,6 +28,11 @@ void rx_print_error(const rx_error *error) {
     fprintf(stderr, "%s\n", error->message);
 }
 
+void rx_mention_set(rx_error *error) {
+    if (strstr(error->message, "set `") || strstr(error->message, "under `"))
+        rx_error_set(error, RX_NOWHERE, "%s (here, write --set data.KEY=VALUE)", error->message);
+}
+
 static void print_finding(void *context, const rx_finding *finding) {
     rx_terminal *terminal = context;
     rx_terminal_clear(terminal);

@@ -16,6 +16,8 @@ rx_listener rx_terminal_listener(rx_terminal *terminal, const char *source, bool
 /* Takes the progress bar off the screen. */
 void rx_terminal_clear(rx_terminal *terminal);
 
+/* For commands without an experiment file: where a remedy names a key, says how to set it. */
+void rx_mention_set(rx_error *error);
 void rx_print_error(const rx_error *error);
 
 #endif

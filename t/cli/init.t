@@ -48,6 +48,7 @@ holds 'and a penalty against separation' saved/tiny.yaml 'separates'
 
 run init data/club.csv --target lefft
 is 'a wrong target prints no experiment' "$status $(cat out)" '2 '
+ok 'and is no matter for --set' fails grep -e --set err
 run init data/club.csv
 is 'nor does a missing one' "$status $(cat out)" '2 '
 holds 'which is asked for' err '--target'
@@ -65,6 +66,7 @@ chmod 600 answers.csv
 printf 'age\n30\nforty\n' >broken.csv
 run predict $model broken.csv -o answers.csv
 is 'a failure keeps the old output' "$status $(cat answers.csv)" '2 old'
+holds 'says how to set the key that it names' err '--set data.KEY'
 is 'and leaves no litter' "$(find . -name '.runexp-*')" ''
 ln -s answers.csv link.csv
 run predict $model rows.csv -o link.csv
