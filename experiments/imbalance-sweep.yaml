@@ -1,5 +1,5 @@
-# The two classes stay just as hard to tell apart while the positive one grows rare. AUC does not
-# move, accuracy rises towards 1, and F1 falls towards 0.
+# The two classes stay just as hard to tell apart while the positive one grows rare. AUC stays
+# near 0.86, accuracy rises towards 1, and F1 falls towards 0.
 title: Accuracy rises as the problem gets harder
 data:
   synthetic: {shape: blobs, rows: 20000, distance: 1.5}

@@ -32,6 +32,17 @@ ok "while F1 falls" sort -c -g -r f1
 holds "the plain fit is separated" reports/separation/findings.csv separation,plain,rare_variant
 within "Firth's is finite" "$(cell reports/separation/coefficients.csv high model=firth term=rare_variant=yes)" 1 15
 holds "a line leaves its mark on the residuals" reports/basis-functions/findings.csv residuals_
+within "the square leaves only the noise, whose SD is 0.5" "$(value basis-functions rmse parabola)" 0.45 0.55
+is "a cut leaves the soft guesses alone" "$(value hard-and-soft log_loss 'cut at 0.9')" \
+    "$(value hard-and-soft log_loss 'cut at 0.5')"
+is "a line ranks as the logistic curve does" "$(value linear-probability roc_auc 'straight line')" \
+    "$(value linear-probability roc_auc logistic)"
+within "the growth curve levels off at 10" "$(cell reports/growth-curve/coefficients.csv estimate term=L)" 9.7 10.3
+within "softmax has a lower log loss than one-vs-rest" "$(cell reports/softmax-and-ovr/comparisons.csv high \
+    model_a=softmax model_b=one-vs-rest metric=log_loss)" -1 0
+within "Independents are the hardest to find" \
+    "$(cell reports/softmax/metrics.csv value 'model=all answers' metric=recall class=Independent)" 0 0.3
+within "the lasso keeps few words" "$(cell reports/spam/coefficients.csv estimate model=lasso | grep -cvx 0)" 12 19
 
 run reports/imbalanced/experiment.yaml -o again
 ok "a report's experiment.yaml gives that report again" same_tables reports/imbalanced again
