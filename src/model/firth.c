@@ -4,7 +4,6 @@
  */
 #include "model/firth.h"
 
-#include "base/memory.h"
 #include "base/parallel.h"
 #include "features/vector.h"
 #include "minimize/descent.h"
@@ -17,6 +16,8 @@
 #include <string.h>
 
 enum { BLOCK = 256, MAX_ITERATIONS = 1000, SECANTS = 15, EARLY_STEPS = 3, MAX_LIMIT_STEPS = 60 };
+/* A step costs rows * terms^2, and all profiles together some dozens of steps for each term. */
+enum { MAX_TERMS = 1000, MAX_PROFILED = 200 };
 
 typedef struct {
     const rx_problem *problem;
@@ -174,7 +175,11 @@ static double largest_gradient(const search *firth, const point *at) {
 rx_status rx_fit_firth(rx_arena *arena, const rx_problem *problem, const rx_loss *loss, rx_fit *fit,
                        rx_error *error) {
     double width = (double)rx_design_width(problem->sample.design);
-    RX_TRY(rx_require_memory(5 * width * width * sizeof(double), "Firth's penalty", error));
+    if (width > MAX_TERMS)
+        return RX_INVALID_AT(error, problem->place,
+                             "model '%s' has %.0f terms, and Firth's penalty takes at most 1,000; "
+                             "name fewer in 'features', or set 'l2: auto' in place of 'firth'",
+                             problem->model, width);
     RX_TRY(rx_begin_fit(arena, problem, (rx_penalty){0}, fit, error));
     rx_arena *scratch = rx_arena_new(arena);
     const bool *dropped = rx_dropped_terms(scratch, fit);
@@ -284,9 +289,9 @@ static void profile_term(rx_arena *arena, trail *path, const rx_triangle *inform
 
 void rx_profile_firth(rx_arena *arena, const rx_problem *problem, const rx_loss *loss,
                       const rx_fit *fit, double confidence, rx_inference *inference) {
-    if (!fit->converged) {
-        inference->note = "The fit did not converge, so there is no profile likelihood to give "
-                          "p-values and intervals.";
+    if (fit->width > MAX_PROFILED) {
+        inference->note = "The profile likelihood, which gives p-values and intervals under "
+                          "Firth's penalty, is followed for at most 200 coefficients.";
         return;
     }
     rx_arena *scratch = rx_arena_new(arena);

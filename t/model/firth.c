@@ -42,7 +42,30 @@ static double profile(size_t held, double value) {
     return best;
 }
 
+static rx_problem wide_problem(rx_arena *arena, size_t columns) {
+    rx_dataset *dataset = table_of(arena, ROWS, columns, normal_numbers(arena, ROWS * columns, 1));
+    give_labels(dataset, ILL, 2);
+    rx_problem problem = whole_problem(arena, dataset);
+    problem.options.firth = true;
+    return problem;
+}
+
+static void limits(rx_arena *arena) {
+    rx_problem problem = wide_problem(arena, 1000);
+    rx_fit fit;
+    rx_error error = {0};
+    ok(rx_logistic_type.fit(arena, &problem, &(rx_penalty){0}, 1, &fit, &error) != RX_OK,
+       "too many terms are refused");
+    has_text(error.message, "at most 1,000", "with the limit");
+    problem = wide_problem(arena, 200);
+    rx_inference got = infer_under(arena, &rx_logistic_type, &problem, (rx_penalty){0}, NULL);
+    ok(isfinite(got.coefficients[1].estimate) && isnan(got.coefficients[1].low),
+       "fewer are fitted without intervals");
+    has_text(got.note, "at most 200", "and the note says why");
+}
+
 void run_tests(rx_arena *arena) {
+    limits(arena);
     static const double GROUP[ROWS] = {0, 0, 0, 0, 0, 0, 0, 1, 1, 1};
     rx_inference got = firth_on(arena, GROUP, ILL);
     is_near(got.coefficients[0].odds_ratio, 1.5 / 6.5, 1e-8,
