@@ -38,6 +38,11 @@ rx_coefficient *rx_list_coefficients(rx_arena *arena, const rx_transform *transf
     return rows;
 }
 
+bool rx_stopped_short(const rx_problem *problem, const rx_fit *fit) {
+    size_t limit = problem->options.max_iterations;
+    return fit->separated ? limit > 0 && fit->iterations >= limit : !fit->converged;
+}
+
 static const char *obstacle(const rx_problem *problem, const rx_fit *fit, size_t count) {
     if (fit->penalty.l1 > 0 || fit->penalty.l2 > 0)
         return "A penalty shrinks the estimates toward zero, so standard errors, p-values and "
@@ -48,6 +53,9 @@ static const char *obstacle(const rx_problem *problem, const rx_fit *fit, size_t
     if (!problem->whole_weights)
         return "Weights that are not whole numbers give no sample size, so standard errors, "
                "p-values and intervals are left empty.";
+    if (rx_stopped_short(problem, fit))
+        return "The fit stopped short of an optimum, so standard errors, p-values and intervals "
+               "would not be the model's and are left empty.";
     if (count > RX_MAX_INFERRED)
         return "Standard errors, p-values and intervals are computed for at most 5,000 "
                "coefficients.";

@@ -17,6 +17,9 @@ rx_coefficient *rx_list_coefficients(rx_arena *arena, const rx_transform *transf
                                      const double *beta, const rx_term_state *states,
                                      const char *class_name, rx_inference *inference);
 
+/* Whether the loss could still fall. A separated fit never counts as converged. */
+bool rx_stopped_short(const rx_problem *problem, const rx_fit *fit);
+
 /* Whether tests and intervals hold for `count` coefficients of the fit; if not, sets the note. */
 bool rx_inference_holds(const rx_problem *problem, const rx_fit *fit, size_t count,
                         rx_inference *inference);

@@ -14,9 +14,6 @@
 
 enum { SUSPECTS_AT_ONCE = 16, REFINEMENTS = 3, PANEL = 64 };
 
-/* A term is dependent when the earlier ones leave less than this share of its length. The tenth
- * power in NIST's Filip keeps some 1e-7. */
-static const double ROUNDING_LEVEL = 1e-9;
 /* The share of a sum of squares above which a Gram matrix is believed. */
 static const double CLEARLY_INDEPENDENT = 1e-7;
 
@@ -68,7 +65,7 @@ static bool confirm(rx_arena *arena, const rx_sample *sample, const rx_triangle 
         rx_design_pass(sample->design, recipes, count, weigh_remainders, &job, squares, gradients);
         confirmed = true;
         for (size_t k = 0; k < count; k++) {
-            if (sqrt(squares[k]) <= ROUNDING_LEVEL * lengths[suspects[k]])
+            if (sqrt(squares[k]) <= RX_ROUNDING_LEVEL * lengths[suspects[k]])
                 continue;
             confirmed = false;
             double *step = gradients + k * width;
@@ -100,13 +97,9 @@ static bool decide_by_gram(rx_arena *arena, const rx_sample *sample, const doubl
     return decided;
 }
 
-static void decide_by_qr(rx_arena *arena, const rx_sample *sample, const double *lengths,
-                         bool *dropped) {
+static void decide_by_qr(rx_arena *arena, const rx_sample *sample, bool *dropped) {
     rx_squares squares = {sample->design, sample->truth.weights, .absent = dropped};
-    rx_triangle triangle = rx_triangle_of_rows(arena, &squares);
-    for (size_t j = 0; j < triangle.order; j++)
-        if (fabs(triangle.r[j * triangle.order + j]) <= ROUNDING_LEVEL * lengths[j])
-            rx_triangle_drop(&triangle, j);
+    rx_triangle triangle = rx_triangle_of_full_rank(arena, &squares, RX_ROUNDING_LEVEL);
     memcpy(dropped, triangle.dropped, triangle.order);
 }
 
@@ -140,7 +133,7 @@ static size_t sift(const basis *kept, size_t *terms, size_t count) {
         for (int again = 0; again < 2; again++)
             orthogonalise(kept, kept->rank, kept->rank + left, vector, 1);
         double length = cblas_dnrm2((int)rows, vector, 1);
-        if (length <= ROUNDING_LEVEL)
+        if (length <= RX_ROUNDING_LEVEL)
             continue;
         for (size_t i = 0; i < rows; i++)
             panel[left * rows + i] = vector[i] / length;
@@ -189,7 +182,7 @@ static void decide(rx_arena *arena, const rx_sample *sample, bool *dropped) {
     if (width > sample->truth.rows)
         decide_wide(arena, sample, lengths, dropped);
     else if (!decide_by_gram(arena, sample, lengths, dropped))
-        decide_by_qr(arena, sample, lengths, dropped);
+        decide_by_qr(arena, sample, dropped);
 }
 
 rx_status rx_find_collinear(rx_arena *scratch, const rx_sample *sample, bool *dropped,

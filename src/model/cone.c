@@ -74,6 +74,21 @@ static double block_weight(const rx_cone *cone, const double *weights, size_t ro
     return own == k ? cblas_dasum((int)cone->rivals, weights, 1) : weights[k];
 }
 
+static rx_triangle factor_by_rows(rx_arena *arena, const rx_cone *cone, const double *weights) {
+    size_t rivals = cone->rivals;
+    double *mixes = RX_NEW(arena, double, cone->contests *rivals);
+    for (size_t c = 0; c < cone->contests; c++) {
+        size_t own = own_run(cone, c / rivals), rival = rival_run(cone, own, c % rivals);
+        for (size_t run = 0; run < rivals; run++)
+            mixes[c * rivals + run] = sqrt(weights[c]) * ((run == own) - (run == rival));
+    }
+    rx_squares squares = {cone->sample->design, .absent = cone->dropped, .mixes = mixes,
+                          .runs = rivals};
+    rx_triangle factor = rx_triangle_of_full_rank(arena, &squares, RX_ROUNDING_LEVEL);
+    rx_release(mixes);
+    return factor;
+}
+
 rx_triangle rx_cone_factor(rx_arena *arena, const rx_cone *cone, const double *weights) {
     size_t rows = cone->sample->truth.rows, order = cone->order, width = order / cone->rivals;
     double *matrix = RX_NEW(arena, double, order *order);
@@ -148,7 +163,11 @@ static void minimize_shortfall(rx_arena *parent, const rx_cone *cone, const bool
 bool rx_cone_find_ties(rx_arena *arena, const rx_cone *cone, bool *tied, rx_triangle *tied_factor) {
     double *leads = RX_NEW(arena, double, cone->contests);
     double *weights = RX_NEW(arena, double, cone->contests);
-    for (;;) {
+    /* A Gram matrix would take high powers of a column for dependent, and so for diverging. The
+     * ties that the search adds have only a Gram matrix's digits, and are judged by one. */
+    for (bool by_rows =
+             rx_triangle_prefers_rows(arena, cone->sample->design, cone->dropped, cone->rivals);
+         ; by_rows = false) {
         size_t open = 0, found = 0;
         for (size_t c = 0; c < cone->contests; c++) {
             weights[c] = tied[c];
@@ -156,7 +175,7 @@ bool rx_cone_find_ties(rx_arena *arena, const rx_cone *cone, bool *tied, rx_tria
         }
         if (open == 0)
             return false;
-        *tied_factor = rx_cone_factor(arena, cone, weights);
+        *tied_factor = (by_rows ? factor_by_rows : rx_cone_factor)(arena, cone, weights);
         if (memcmp(tied_factor->dropped, cone->dropped, cone->order) == 0)
             return false;
         minimize_shortfall(arena, cone, tied, leads);

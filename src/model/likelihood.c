@@ -9,6 +9,9 @@
 #include <math.h>
 #include <string.h>
 
+/* Below this least_share, a Hessian's own factor has too few digits for standard errors. */
+static const double TRUSTED_SHARE = 1e-6;
+
 /* One maximised likelihood. `fit` has the loss's outputs. */
 typedef struct {
     const rx_problem *problem;
@@ -34,19 +37,40 @@ static rx_triangle factor_hessian(rx_arena *arena, const maximum *best, const bo
     return rx_triangle_of_gram(arena, copy, best->order, held, 1e-13);
 }
 
+/* A row's weight * (diag p - pp') is M'M, where row k of M is sqrt(weight p[k]) (e[k] - p). */
+static const double *information_roots(rx_arena *arena, const maximum *best) {
+    const rx_sample *sample = &best->problem->sample;
+    size_t rows = sample->truth.rows, runs = best->fit.outputs;
+    const double *p = rx_loss_curvature(arena, &best->loss, sample, best->fit.beta);
+    double *roots = RX_NEW(arena, double, rows *runs *runs), *root = roots;
+    for (size_t i = 0; i < rows; i++)
+        for (size_t k = 0; k < runs; k++)
+            for (size_t l = 0; l < runs; l++)
+                *root++ = best->loss.kind == RX_LOSS_SOFTMAX
+                              ? sqrt(rx_row_weight(&sample->truth, i) * p[k * rows + i]) *
+                                    ((k == l) - p[l * rows + i])
+                              : sqrt(p[i]);
+    return roots;
+}
+
 /* Under separation the separated rows weigh next to nothing, so this is the information of the
  * other rows, and its generalised inverse is right for every term that those determine. */
 static rx_triangle information(rx_arena *arena, maximum *best) {
     const rx_sample *sample = &best->problem->sample;
     best->hessian = RX_NEW(arena, double, best->order * best->order);
     rx_loss_hessian(arena, &best->loss, sample, best->fit.beta, best->hessian);
-    if (best->loss.kind == RX_LOSS_SOFTMAX || best->fit.separated)
-        return factor_hessian(arena, best, best->held);
-    double *margins = rx_margins_of(arena, sample->design, best->fit.beta, 1);
-    double *curvature = RX_NEW(arena, double, sample->truth.rows);
-    rx_loss_block(&best->loss, &sample->truth, 0, sample->truth.rows, margins, curvature);
-    rx_squares squares = {sample->design, curvature, .absent = best->held};
-    return rx_triangle_of_squares(arena, &squares, best->hessian, 1e-6);
+    rx_squares squares = {sample->design, .absent = best->held, .runs = best->fit.outputs};
+    if (best->loss.kind == RX_LOSS_LOGISTIC && !best->fit.separated) {
+        squares.weights = rx_loss_curvature(arena, &best->loss, sample, best->fit.beta);
+        return rx_triangle_of_squares(arena, &squares, best->hessian, TRUSTED_SHARE);
+    }
+    rx_triangle factor = factor_hessian(arena, best, best->held);
+    if (factor.least_share > TRUSTED_SHARE ||
+        !rx_triangle_prefers_rows(arena, sample->design, rx_dropped_terms(arena, &best->fit),
+                                  squares.runs))
+        return factor;
+    squares.mixes = information_roots(arena, best);
+    return rx_triangle_of_full_rank(arena, &squares, 1e-13);
 }
 
 static bool diverges(const rx_fit *fit, size_t coefficient) {
@@ -58,6 +82,8 @@ static bool diverges(const rx_fit *fit, size_t coefficient) {
 static double refit_nearby(rx_arena *arena, const maximum *best, const bool *held) {
     int order = (int)best->order;
     rx_triangle factor = factor_hessian(arena, best, held);
+    if (factor.least_share < 1e-9)
+        return NAN;
     double *beta = rx_copy(arena, best->fit.beta, best->order, sizeof *beta);
     double *step = RX_NEW(arena, double, best->order);
     double *change = RX_NEW(arena, double, best->order);
@@ -112,7 +138,7 @@ static rx_status test_columns(rx_arena *arena, const maximum *best, rx_inference
     rx_list_term_tests(arena, transform, best->held, best->order, inference);
     for (size_t i = 0; i < inference->term_test_count; i++) {
         rx_term_test *test = &inference->term_tests[i];
-        bool testable = test->df > 0 && (best->fit.converged || best->fit.separated);
+        bool testable = test->df > 0;
         for (size_t j = 0; j < best->order; j++)
             if (diverges(&best->fit, j) &&
                 rx_transform_term(transform, j % best->fit.width).source == i + 1)
@@ -166,7 +192,7 @@ static void add_deviances(rx_arena *arena, maximum *best, rx_inference *inferenc
     for (size_t j = 0; j < best->order; j++)
         parameters += !best->held[j];
     bool counts = fit->penalty.l1 == 0 && fit->penalty.l2 == 0 && problem->whole_weights &&
-                  !problem->options.firth;
+                  !problem->options.firth && !rx_stopped_short(problem, fit);
     rx_add_diagnostic(arena, inference, "log_likelihood", -loss, NAN);
     rx_add_diagnostic(arena, inference, "deviance", 2 * loss, NAN);
     rx_add_diagnostic(arena, inference, "null_deviance", 2 * null, NAN);

@@ -62,7 +62,7 @@ static rx_status fit_directly(rx_arena *arena, const rx_problem *problem,
             take_stock(arena, problem, fit);
         rx_arena *scratch = rx_arena_new(shared);
         rx_squares squares = {sample->design, sample->truth.weights, targets,
-                              rx_dropped_terms(scratch, fit), fit->penalty.l2};
+                              rx_dropped_terms(scratch, fit), .l2 = fit->penalty.l2};
         rx_triangle factor = rx_triangle_of_squares(scratch, &squares, gram,
                                                     squares.l2 > 0 ? EXACT_FOR_RIDGE : EXACT);
         memcpy(fit->beta, factor.projection, width * sizeof *fit->beta);
@@ -172,7 +172,8 @@ static rx_status infer_linear(rx_arena *arena, const rx_problem *problem, const 
                           "standard errors, p-values and intervals are empty.";
     }
     if (holds) {
-        rx_squares squares = {sample->design, sample->truth.weights, sums.targets, dropped, 0};
+        rx_squares squares = {sample->design, sample->truth.weights, sums.targets,
+                              .absent = dropped};
         factor = rx_triangle_of_squares(scratch, &squares, NULL, EXACT);
         double variance = sums.residual_squares / df;
         const double *errors = rx_standard_errors(scratch, problem->transform, &factor);

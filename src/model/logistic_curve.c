@@ -223,9 +223,9 @@ static rx_status infer_curve(rx_arena *arena, const rx_problem *problem, const r
     points data = points_of(scratch, &problem->sample, fit->beta);
     expansion sums = expand(&data, fit->parameters);
     double df = rx_total_weight(data.truth) - PARAMETERS;
-    if (rx_inference_holds(problem, fit, PARAMETERS, inference) && (df < 1 || !fit->converged))
-        inference->note = "The rows do not pin down all three parameters and the noise, so "
-                          "standard errors, p-values and intervals are left empty.";
+    if (rx_inference_holds(problem, fit, PARAMETERS, inference) && df < 1)
+        inference->note = "Three rows leave no residual to measure the noise, so standard errors, "
+                          "p-values and intervals are left empty.";
     double variance = inference->note ? NAN : 2 * sums.loss / df;
     rx_triangle factor = rx_triangle_of_gram(scratch, sums.gram, PARAMETERS, NULL, 0);
     const double *variances = rx_triangle_variances(scratch, &factor);

@@ -8,6 +8,9 @@
 
 enum { PANEL = 48, QR_ROWS = 256 };
 
+/* Rows times the square of the terms. */
+static const double QUICK_QR = 5e8;
+
 static void make_identity_row(rx_triangle *triangle, size_t term) {
     double *row = triangle->r + term * triangle->order;
     memset(row, 0, triangle->order * sizeof *row);
@@ -75,13 +78,27 @@ static void weighted_rows(const rx_squares *squares, size_t first, size_t count,
     }
 }
 
+static void mixed_rows(const rx_squares *squares, size_t first, size_t count, double *plain,
+                       double *rows) {
+    size_t width = rx_design_width(squares->design), runs = squares->runs;
+    const double *mix = squares->mixes + first * runs * runs;
+    rx_design_copy_rows(squares->design, first, count, plain);
+    for (size_t i = 0; i < count * runs; i++) {
+        for (size_t run = 0; run < runs; run++, mix++)
+            for (size_t j = 0; j < width; j++)
+                *rows++ = *mix * plain[i / runs * width + j];
+        *rows++ = 0;
+    }
+}
+
 rx_triangle rx_triangle_of_rows(rx_arena *arena, const rx_squares *squares) {
-    size_t width = rx_design_width(squares->design), rows = rx_design_rows(squares->design);
-    size_t order = width + 1, block = rx_max(QR_ROWS, order);
+    size_t runs = squares->mixes ? squares->runs : 1, rows = rx_design_rows(squares->design);
+    size_t width = runs * rx_design_width(squares->design);
+    size_t order = width + 1, block = rx_blocks(rx_max(QR_ROWS, order), runs);
     rx_arena *scratch = rx_arena_new(arena);
     double *top = RX_NEW(scratch, double, order *order);
     double *plain = RX_NEW(scratch, double, block *width);
-    double *below = RX_NEW(scratch, double, block *order);
+    double *below = RX_NEW(scratch, double, block *runs *order);
     gsl_matrix_view upper = gsl_matrix_view_array(top, order, order);
     gsl_matrix_view work =
         gsl_matrix_view_array(RX_NEW(scratch, double, order *order), order, order);
@@ -89,8 +106,8 @@ rx_triangle rx_triangle_of_rows(rx_arena *arena, const rx_squares *squares) {
         top[j * order + j] = sqrt(squares->l2);
     for (size_t first = 0; first < rows; first += block) {
         size_t count = rx_min(block, rows - first);
-        weighted_rows(squares, first, count, plain, below);
-        gsl_matrix_view lower = gsl_matrix_view_array(below, count, order);
+        (squares->mixes ? mixed_rows : weighted_rows)(squares, first, count, plain, below);
+        gsl_matrix_view lower = gsl_matrix_view_array(below, count * runs, order);
         gsl_linalg_QR_UR_decomp(&upper.matrix, &lower.matrix, &work.matrix);
     }
 
@@ -107,6 +124,32 @@ rx_triangle rx_triangle_of_rows(rx_arena *arena, const rx_squares *squares) {
         if ((squares->absent && squares->absent[j]) || triangle.r[j * width + j] == 0)
             rx_triangle_drop(&triangle, j);
     return triangle;
+}
+
+rx_triangle rx_triangle_of_full_rank(rx_arena *arena, const rx_squares *squares, double tolerance) {
+    rx_triangle triangle = rx_triangle_of_rows(arena, squares);
+    size_t order = triangle.order;
+    for (size_t j = 0; j < order; j++) {
+        double squared_length = 0;
+        for (size_t i = 0; i <= j; i++)
+            squared_length += triangle.r[i * order + j] * triangle.r[i * order + j];
+        if (fabs(triangle.r[j * order + j]) <= tolerance * sqrt(squared_length))
+            rx_triangle_drop(&triangle, j);
+    }
+    return triangle;
+}
+
+bool rx_triangle_prefers_rows(rx_arena *scratch, const rx_design *design, const bool *absent,
+                              size_t runs) {
+    size_t width = rx_design_width(design);
+    double order = (double)(runs * width);
+    if ((double)(runs * rx_design_rows(design)) * order * order > QUICK_QR)
+        return false;
+    double *gram = RX_NEW(scratch, double, width *width);
+    rx_design_gram(design, NULL, gram);
+    bool doubtful = rx_triangle_of_gram(scratch, gram, width, absent, 1e-3).least_share == 0;
+    rx_release(gram);
+    return doubtful;
 }
 
 static double *project(rx_arena *arena, const rx_triangle *triangle, const rx_squares *squares) {

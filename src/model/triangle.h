@@ -6,6 +6,10 @@
 
 #include "features/design.h"
 
+/* A term is dependent when the earlier ones leave less than this share of its length. The tenth
+ * power in NIST's Filip keeps some 1e-7. */
+#define RX_ROUNDING_LEVEL 1e-9
+
 typedef struct {
     size_t order;
     double *r; /* row after row */
@@ -27,10 +31,20 @@ typedef struct {
     const double *weights, *targets; /* either may be NULL */
     const bool *absent;              /* likewise */
     double l2;
+    /* For several predictors at once, in place of weights and targets: a runs x runs matrix M for
+     * each row x, which then stands for the rows of the Kronecker product of M and x. */
+    const double *mixes;
+    size_t runs;
 } rx_squares;
 
 /* Householder QR, one block of rows at a time. */
 rx_triangle rx_triangle_of_rows(rx_arena *arena, const rx_squares *squares);
+/* The same, less each term of which the earlier ones leave at most `tolerance` of its length. */
+rx_triangle rx_triangle_of_full_rank(rx_arena *arena, const rx_squares *squares, double tolerance);
+/* Whether the terms are so nearly dependent that a weighted Gram matrix of `runs` predictors may
+ * run out of digits, and QR of their rows takes no more than a moment. */
+bool rx_triangle_prefers_rows(rx_arena *scratch, const rx_design *design, const bool *absent,
+                              size_t runs);
 /* From the Gram matrix (NULL: not yet made) if least_share stays above `wanted`, else by QR. */
 rx_triangle rx_triangle_of_squares(rx_arena *arena, const rx_squares *squares, const double *gram,
                                    double wanted);

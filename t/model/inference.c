@@ -70,6 +70,29 @@ static void softmax(rx_arena *arena) {
             "under a penalty all classes stay, and the intercepts sum to zero");
 }
 
+/* Shifting a column changes neither the test of its highest power nor that of another column. */
+static void high_powers(rx_arena *arena) {
+    rx_inference results[2];
+    for (size_t shifted = 0; shifted < 2; shifted++) {
+        enum { ROWS = 200 };
+        double *cells = normal_numbers(arena, (size_t)2 * ROWS, 3);
+        rx_label *labels = RX_NEW(arena, rx_label, ROWS);
+        for (size_t i = 0; i < ROWS; i++) {
+            labels[i] = (rx_label)((i % 7 + (cells[2 * i] > 0)) % 3);
+            cells[2 * i + 1] = (double)(i % 13) - 6 + 76 * (double)shifted;
+        }
+        rx_dataset *dataset = table_of(arena, ROWS, 2, cells);
+        give_labels(dataset, labels, 3);
+        rx_feature_options options = {.terms = name_list(arena, "x2^2,x2^3,x2^4,x2^5")};
+        rx_problem problem = expanded_problem(arena, dataset, options, false);
+        results[shifted] = infer_under(arena, &rx_softmax_type, &problem, NONE, NULL);
+    }
+    is_near(results[1].coefficients[13].statistic, results[0].coefficients[13].statistic, 1e-5,
+            "softmax tests a fifth power far from zero");
+    is_near(results[1].term_tests[0].statistic, results[0].term_tests[0].statistic, 1e-5,
+            "and the column beside it");
+}
+
 static void weights_are_copies(rx_arena *arena, const rx_model_type *type, size_t classes,
                                rx_penalty penalty, bool firth) {
     rx_inference results[2];
@@ -96,6 +119,7 @@ static void withheld(rx_arena *arena, const rx_problem *problem, rx_penalty pena
 void run_tests(rx_arena *arena) {
     logistic(arena);
     softmax(arena);
+    high_powers(arena);
     weights_are_copies(arena, &rx_linear_type, 0, NONE, false);
     weights_are_copies(arena, &rx_linear_type, 0, (rx_penalty){1, 5}, false);
     weights_are_copies(arena, &rx_logistic_type, 2, NONE, false);
@@ -106,6 +130,9 @@ void run_tests(rx_arena *arena) {
 
     rx_problem problem = whole_problem(arena, clinic(arena, 2));
     withheld(arena, &problem, (rx_penalty){.l2 = 1}, "penalty");
+    problem.options.max_iterations = 1;
+    withheld(arena, &problem, NONE, "stopped short");
+    problem.options.max_iterations = 0;
     problem.whole_weights = false;
     withheld(arena, &problem, NONE, "not whole");
     problem.reweighted = true;

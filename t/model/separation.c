@@ -129,11 +129,36 @@ static void inference_of_the_rest(rx_arena *arena) {
     is_near(got.term_tests[1].statistic, want.term_tests[1].statistic, 1e-5, "and age its test");
     ok(isnan(got.coefficients[5].p_value) && isnan(got.term_tests[3].p_value), "the flag has none");
     has_text(got.note, "separate", "and the note says why");
+    problem.options.max_iterations = 2;
+    got = infer_under(arena, &rx_logistic_type, &problem, (rx_penalty){0}, NULL);
+    ok(isnan(got.coefficients[3].std_error), "a fit that is cut short has no inference at all");
+}
+
+/* Both classes occur at each of 20 values, so no polynomial of degree 5 separates them. */
+static void high_powers(rx_arena *arena) {
+    enum { ROWS = 130 };
+    double cells[2 * ROWS];
+    rx_label labels[ROWS];
+    for (size_t i = 0; i < ROWS; i++) {
+        labels[i] = i >= 120 || (i / 20 + i % 20 / 7) % 3 == 0;
+        cells[2 * i] = 150 + (double)(i % 20);
+        cells[2 * i + 1] = i >= 120;
+    }
+    rx_feature_options options = {.terms = name_list(arena, "x1^2,x1^3,x1^4,x1^5")};
+    rx_dataset *dataset = table_of(arena, ROWS, 2, cells);
+    give_labels(dataset, labels, 2);
+    rx_problem problem = expanded_problem(arena, dataset, options, false);
+    rx_fit fit = fit_under(arena, &rx_logistic_type, &problem, (rx_penalty){0});
+    ok(diverging(&fit) == 1U << 6, "nearly dependent powers do not diverge with a term that does");
+    labels[ROWS - 1] = 0;
+    fit = fit_under(arena, &rx_logistic_type, &problem, (rx_penalty){0});
+    ok(!fit.separated, "nor by themselves");
 }
 
 void run_tests(rx_arena *arena) {
     against_enumeration(arena, 2, 2);
     against_enumeration(arena, 3, 1);
     large(arena);
+    high_powers(arena);
     inference_of_the_rest(arena);
 }
