@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { ENOUGH_VOTES = 1000, SAMPLE_WORDS = 200 };
+enum { ENOUGH_VOTES = 1000, SAMPLE_WORDS = 200, DOUBTS_PER_VOTE = 20 };
 
 static bool may_be_numbers(const rx_cells *cells) {
     if (cells->keeps_spelling || cells->store == RX_STORE_NOTHING)
@@ -31,6 +31,7 @@ static bool has_commas(const rx_cells *cells) {
 typedef struct {
     const bool *has_vote; /* per column */
     size_t points, commas;
+    size_t doubts; /* cells such as 1.234, which decimal commas would make 1,000 times as large */
 } ballot;
 
 static void count_votes(rx_arena *scratch, const rx_sheet *sheet, ballot *votes) {
@@ -56,6 +57,7 @@ static void count_votes(rx_arena *scratch, const rx_sheet *sheet, ballot *votes)
                 char shown = rx_decimal_shown(word.chars);
                 votes->points += shown == '.';
                 votes->commas += shown == ',';
+                votes->doubts += !shown && strchr(word.chars, '.') && rx_is_amount(word.chars);
             }
             if (scan != RX_SCAN_LAST || votes->points + votes->commas >= ENOUGH_VOTES)
                 return;
@@ -76,8 +78,9 @@ bool rx_table_finds_commas(rx_table *table) {
     for (size_t i = 0; matters && i < table->sheet_count && !votes.points && !votes.commas; i++)
         if (table->sheets[i].chunk_count)
             count_votes(scratch, &table->sheets[i], &votes);
+    bool is_slip = DOUBTS_PER_VOTE * votes.commas < votes.doubts;
     if (votes.points || votes.commas)
-        table->decimal = votes.commas > votes.points ? ',' : '.';
+        table->decimal = votes.commas > votes.points && !is_slip ? ',' : '.';
     rx_arena_free(scratch);
     return table->decimal == ',';
 }

@@ -141,7 +141,8 @@ static rx_status refuse_header(const search *self, rx_head *head, rx_names names
                                rx_error *error) {
     rx_arena *arena = self->scratch;
     rx_scanner *scanner = &head->scanner;
-    candidate other = find_header(self, *scanner, "\t;|, ");
+    /* Space stands first to lose a tie, since it also splits at tabs. */
+    candidate other = find_header(self, *scanner, " \t;|,");
     if (other.names_held == rx_dictionary_count(self->wanted) && other.matches_next_row)
         return RX_INVALID_AT(error, rx_head_place(head, other.start),
                              "no column is named \"%s\" unless %s separates the cells; set "

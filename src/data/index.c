@@ -62,6 +62,10 @@ rx_status rx_column_index_require(const rx_column_index *index, rx_name name, si
     *column = rx_column_index_find(index, name.text);
     if (*column != RX_NONE)
         return RX_OK;
+    if (strchr(name.text, ','))
+        return RX_INVALID_AT(error, name.place,
+                             "no column is named \"%s\"; write a list of columns as [%s]",
+                             name.text, name.text);
     const char *near = rx_suggest(name.text, index->names, index->count);
     if (near)
         return RX_INVALID_AT(error, name.place, "no column is named \"%s\"; did you mean \"%s\"?",

@@ -56,12 +56,19 @@ static void test_left_out(rx_arena *arena) {
        "a model's own column is read, but is no default feature");
     has_text(load(arena, text, (rx_data_options){.ignore = names_of(arena, "noet")}).summary,
              "did you mean \"note\"", "a slip gets a suggestion");
+    has_text(load(arena, text, (rx_data_options){.ignore = names_of(arena, "day,note")}).summary,
+             "as [day,note]", "and so does a list without brackets");
+    has_text(load(arena, "x\ty\n1\ta\n", (rx_data_options){.read.separator = ','}).summary,
+             "set `separator: tab`", "and a wrong separator");
     has_text(load(arena, text, (rx_data_options){.features = names_of(arena, "y")}).summary,
              "is the target", "the target is no feature");
     is_text(load(arena, "id,y\n1,a\n1,b\n2,a\n", defaults).findings, "",
             "an id that repeats numbers no rows");
     is_text(load(arena, "id,y\n1,a\n,b\n3,a\n4,b\n", defaults).findings, "column_left_out:id",
             "one with a gap does");
+    text = rx_format(arena, "x;y\n%s2,5;1\n", repeat_rows(arena, "%d.125;%b\n", 30));
+    has_text(load(arena, text, defaults).summary, ":32:1: \"2,5\" in column \"x\" needs a decimal",
+             "one stray comma turns no points into thousands marks");
     has_text(load(arena, "x,y\n$5K,a\n$1.2M,b\n", defaults).summary,
              ":2:1: \"$5K\" in column \"x\" is no number", "amounts never become levels");
 }
