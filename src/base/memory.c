@@ -36,11 +36,8 @@ static double in_use(const char *key) {
     return fmax(0, KIBIBYTE * read_number("/proc/self/status", key));
 }
 
-static double left_under_limit(int resource, const char *key) {
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
-        return INFINITY;
-    return (double)limit.rlim_cur - in_use(key);
+static double left_under(struct rlimit limit, const char *key) {
+    return limit.rlim_cur == RLIM_INFINITY ? INFINITY : (double)limit.rlim_cur - in_use(key);
 }
 
 /* A limit may stand on any ancestor of the process's cgroup, as it does under Slurm. */
@@ -57,8 +54,10 @@ static double cgroup_limit(void) {
 }
 
 double rx_address_space_left(void) {
-    return fmax(
-        0, fmin(left_under_limit(RLIMIT_AS, "VmSize:"), left_under_limit(RLIMIT_DATA, "VmData:")));
+    struct rlimit space, data;
+    if (getrlimit(RLIMIT_AS, &space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0)
+        return INFINITY;
+    return fmax(0, fmin(left_under(space, "VmSize:"), left_under(data, "VmData:")));
 }
 
 double rx_memory_at_hand(void) {

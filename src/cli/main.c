@@ -6,9 +6,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static bool is_capped(int resource) {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+static bool is_capped(void) {
+    struct rlimit space, data;
+    return getrlimit(RLIMIT_AS, &space) == 0 && getrlimit(RLIMIT_DATA, &data) == 0 &&
+           (space.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY);
 }
 
 /* As it loads, OpenBLAS starts a thread for each CPU. They are never used, but each maps 128 MiB,
@@ -17,7 +18,7 @@ static bool is_capped(int resource) {
 static void restart_without_blas_threads(int argc, char **argv, char **environment) {
     enum { MOST_VARIABLES = 4096 };
     (void)argc;
-    if (!is_capped(RLIMIT_AS) && !is_capped(RLIMIT_DATA))
+    if (!is_capped())
         return;
     char setting[] = "OPENBLAS_NUM_THREADS=1", *variables[MOST_VARIABLES + 2] = {setting};
     for (size_t i = 0; environment[i]; i++) {
