@@ -1,5 +1,5 @@
 # Softmax fits all classes at once. One-vs-rest fits each against the others and rescales, which
-# gives much the same boundaries but worse probabilities. Compare the log losses.
+# gives much the same boundaries but worse probabilities. Compare the log losses in the table.
 title: Softmax against one-vs-rest
 data:
   synthetic: {shape: blobs, rows: 1200, features: 2, classes: 4, distance: 2.5}

@@ -36,9 +36,14 @@ bool rx_draw_loss(rx_plot *plot, const rx_results *results) {
     rx_band *curves[PANELS];
     for (size_t panel = 0; panel < PANELS; panel++)
         curves[panel] = RX_NEW(plot->arena, rx_band, results->model_count);
+    const rx_model_type *type = NULL;
+    bool mixed = false;
     for (size_t model = 0; model < results->model_count; model++)
-        if (results->models[model].loss_curve_length > 0)
+        if (results->models[model].loss_curve_length > 0) {
             add_model(plot, results, model, curves);
+            mixed |= type && type != results->models[model].spec->type;
+            type = results->models[model].spec->type;
+        }
     size_t count = plot->entry_count;
     rx_extent iterations = rx_extent_of(curves[TRAINING], count, 'x');
     if (!(iterations.high > 0))
@@ -49,6 +54,8 @@ bool rx_draw_loss(rx_plot *plot, const rx_results *results) {
                     "and the sooner the better; a held-out loss that rises again is overfitting.";
     rx_plot_note(plot, "%s starts from all parameters zero. Losses are means per row.",
                  results->fold_count > 1 ? "The first fold's fit" : "The fit");
+    if (mixed)
+        rx_plot_note(plot, "Each type of model has its own loss, so compare the curves' shapes.");
     plot->panel_height = 160;
     plot->row_gap = 42;
     rx_extent extents[PANELS];
