@@ -28,6 +28,21 @@ size_t rx_dense_centred(const rx_design *design, size_t column, size_t first, si
     return dense->term;
 }
 
+void rx_dense_block(const rx_design *design, size_t first, size_t count, size_t stride,
+                    double *out) {
+    for (const rx_dense_part *part = design->dense; part < design->dense + RX_DENSE_PARTS; part++) {
+        if (part->count == 0)
+            continue;
+        rx_rows rows = rx_rows_slice(part->rows, first, count);
+        rx_tile tile = {.cells = out, .columns = part->count, .stride = stride};
+        if (!part->bytes)
+            rx_kernel_in_use()->pack(part->columns, 0, rows, &tile);
+        for (size_t j = 0; part->bytes && j < part->count; j++)
+            rx_read_centred(part->columns[j], true, rows, out + j * stride);
+        out += part->count * stride;
+    }
+}
+
 static int by_term(const void *left, const void *right) {
     size_t a = ((const rx_entry *)left)->term, b = ((const rx_entry *)right)->term;
     return (a > b) - (a < b);

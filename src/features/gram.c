@@ -16,6 +16,7 @@ typedef struct {
     rx_arena *scratch;
     /* The intercept and the dense columns. */
     size_t dense_count, *dense_terms;
+    size_t order;    /* their count, with the room that the kernel needs */
     double **blocks; /* one for each worker */
     size_t shares;
     double *gram, *sums, *squares;
@@ -26,17 +27,18 @@ static double weight_at(const crossing *c, size_t row) {
 }
 
 /* The intercept and the dense terms of some rows, column after column, each row times its factor.
- */
-static const double *dense_block(const crossing *c, size_t worker, size_t first, size_t count,
-                                 const double factors[restrict BLOCK]) {
+ * The factors beyond `count` are 0. */
+static double *dense_block(const crossing *c, size_t worker, size_t first, size_t count,
+                           const double factors[restrict BLOCK]) {
     if (!c->blocks[worker])
-        c->blocks[worker] = RX_NEW(c->scratch, double, c->dense_count *STRIDE);
+        c->blocks[worker] = RX_NEW(c->scratch, double, c->order *STRIDE);
     double *block = c->blocks[worker];
-    memcpy(block, factors, count * sizeof *block);
+    memcpy(block, factors, BLOCK * sizeof *block);
+    rx_dense_block(c->design, first, count, STRIDE, block + STRIDE);
     for (size_t j = 1; j < c->dense_count; j++) {
         double *restrict column = block + j * STRIDE;
         double inverse = 1 / c->design->scales[c->dense_terms[j]];
-        rx_dense_centred(c->design, j - 1, first, count, column);
+#pragma GCC unroll 4
         for (size_t i = 0; i < BLOCK; i++)
             column[i] *= inverse * factors[i];
     }
@@ -57,10 +59,13 @@ static void cross_dense(void *context, size_t first, size_t end, size_t worker, 
                 roots[i] = weight <= 0 ? 0 : sqrt(weight);
                 any |= roots[i] != 0;
             }
-            if (any)
-                cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, (int)c->dense_count,
-                            (int)count, sign, dense_block(c, worker, first, count, roots), STRIDE,
-                            1, sums, (int)c->dense_count);
+            if (!any)
+                continue;
+            rx_tile tile = {.cells = dense_block(c, worker, first, count, roots),
+                            .rows = rx_blocks(count, RX_TILE_ROW_STEP) * RX_TILE_ROW_STEP,
+                            .columns = c->dense_count,
+                            .stride = STRIDE};
+            rx_kernel_in_use()->add_gram(&tile, sign, c->order, sums);
         }
 }
 
@@ -110,6 +115,7 @@ void rx_design_gram(const rx_design *design, const double *weights, double *gram
     size_t width = design->width, dense = design->dense_width + 1;
     crossing c = {.design = design, .weights = weights, .dense_count = dense, .gram = gram};
     c.scratch = rx_arena_new(design->arena);
+    c.order = rx_blocks(dense, RX_GRAM_STEP) * RX_GRAM_STEP;
     c.blocks = RX_NEW(c.scratch, double *, rx_workers());
     c.dense_terms = RX_NEW(c.scratch, size_t, dense);
     for (size_t j = 1; j < dense; j++)
@@ -120,14 +126,14 @@ void rx_design_gram(const rx_design *design, const double *weights, double *gram
                       .step = BLOCK,
                       .work =
                           (double)(design->rows * dense) * (1 + (double)dense / PRODUCTS_PER_ENTRY),
-                      .size = dense * dense,
+                      .size = c.order * c.order,
                       .job = cross_dense,
                       .context = &c};
     const double *lower = rx_sum_over_rows(c.scratch, &room, &sum);
     memset(gram, 0, width * width * sizeof *gram);
     for (size_t i = 0; i < dense; i++)
         for (size_t j = 0; j <= i; j++)
-            gram[c.dense_terms[i] * width + c.dense_terms[j]] = lower[i * dense + j];
+            gram[c.dense_terms[i] * width + c.dense_terms[j]] = lower[i * c.order + j];
 
     if (design->sparse_entries) {
         double work =
@@ -154,18 +160,8 @@ static void add_moments(void *context, size_t first, size_t end, size_t worker, 
             size_t term = rx_dense_centred(design, j, first, count, values);
             rx_kernel_in_use()->add_powers(count, values, 0, weights, &sums[2 * term]);
         }
-        for (size_t p = 0; p < design->sparse_count; p++) {
-            const rx_sparse_part *part = &design->sparse[p];
-            for (size_t i = 0; i < count; i++) {
-                const size_t *start = &part->matrix.starts[rx_row_at(part->rows, first + i)];
-                for (size_t entry = start[0]; entry < start[1]; entry++) {
-                    double value = rx_sparse_value(&part->matrix, entry);
-                    double *pair = &sums[2 * (part->first_term + part->matrix.indices[entry])];
-                    pair[0] += weights[i] * value;
-                    pair[1] += weights[i] * value * value;
-                }
-            }
-        }
+        for (size_t p = 0; p < design->sparse_count; p++)
+            rx_sparse_add_moments(&design->sparse[p], first, count, weights, sums);
     }
 }
 

@@ -89,3 +89,8 @@ double rx_vector_cross_entropy(size_t count, double *margins, const double *targ
                                const double *weights, double *curvature) {
     return in_use->cross_entropy(count, margins, targets, weights, curvature);
 }
+
+void rx_vector_softmax(size_t classes, size_t count, size_t stride, const double *weights,
+                       double *values, double *log_totals) {
+    in_use->softmax(classes, count, stride, weights, values, log_totals);
+}

@@ -4,7 +4,7 @@
 
 #include "data/dataset.h"
 
-enum { RX_TILE_ROW_STEP = 64, RX_TILE_COLUMN_STEP = 8 };
+enum { RX_TILE_ROW_STEP = 64, RX_TILE_COLUMN_STEP = 8, RX_GRAM_STEP = 3 };
 
 /* A block of a matrix, column after column, small enough to stay in the cache. */
 typedef struct {
@@ -27,6 +27,9 @@ typedef void (*rx_elementwise)(size_t count, const double *x, double *out);
  * [column * outputs + output]. The product is added to `to`. */
 typedef void (*rx_tile_product)(const rx_tile *tile, const double *from, size_t outputs,
                                 double *to);
+/* The like for one output and a range of rows of columns of doubles, less their centres. */
+typedef void (*rx_column_product)(const rx_dense_column *columns, size_t count, rx_rows range,
+                                  const double *from, double *to);
 
 typedef struct {
     const char *name;
@@ -35,6 +38,8 @@ typedef struct {
     rx_elementwise exp, log, sigmoid, softplus, logit;
     double (*cross_entropy)(size_t count, double *margins, const double *targets,
                             const double *weights, double *curvature);
+    void (*softmax)(size_t classes, size_t count, size_t stride, const double *weights,
+                    double *values, double *log_totals);
 
     /* With d = value - shift, adds the sums of weight * d and of weight * d^2 to `sums`. */
     void (*add_powers)(size_t count, const double *values, double shift, const double *weights,
@@ -48,6 +53,11 @@ typedef struct {
     /* For doubles: adds column by column and rounds each product, so all kernels agree to the bit.
      */
     rx_tile_product multiply_in_order;
+    rx_column_product multiply_in_place, transpose_in_place;
+    /* Adds `sign` (1 or -1) times X' X to the lower triangle of `gram`, whose rows are `order`
+     * long, and may write above it. The tile holds doubles and, like `gram`, has room for `order`
+     * columns: a multiple of RX_GRAM_STEP. */
+    void (*add_gram)(const rx_tile *tile, double sign, size_t order, double *gram);
 } rx_kernel;
 
 extern const rx_kernel rx_plain_kernel, rx_avx2_kernel, rx_avx512_kernel;

@@ -1,6 +1,7 @@
 /* The reference kernel: simple loops and the C library. The others are tested against it. */
 #include "features/kernel.h"
 
+#include <gsl/gsl_cblas.h>
 #include <math.h>
 
 static bool runs_here(void) {
@@ -49,6 +50,21 @@ static double cross_entropy(size_t count, double *margins, const double *targets
     return sum;
 }
 
+static void softmax(size_t classes, size_t count, size_t stride, const double *weights,
+                    double *values, double *log_totals) {
+    for (size_t i = 0; i < count; i++) {
+        double highest = values[i], total = 0;
+        for (size_t k = 1; k < classes; k++)
+            highest = values[k * stride + i] > highest ? values[k * stride + i] : highest;
+        for (size_t k = 0; k < classes; k++)
+            total += values[k * stride + i] = exp(values[k * stride + i] - highest);
+        log_totals[i] = highest + log(total);
+        double factor = (weights ? weights[i] : 1) / total;
+        for (size_t k = 0; k < classes; k++)
+            values[k * stride + i] *= factor;
+    }
+}
+
 static void add_powers(size_t count, const double *values, double shift, const double *weights,
                        double sums[2]) {
     for (size_t i = 0; i < count; i++) {
@@ -95,6 +111,31 @@ static void transpose_multiply(const rx_tile *tile, const double *from, size_t o
         }
 }
 
+static void multiply_in_place(const rx_dense_column *columns, size_t count, rx_rows range,
+                              const double *from, double *to) {
+    for (size_t j = 0; j < count; j++) {
+        const double *cells = (const double *)columns[j].cells + range.first;
+        for (size_t i = 0; i < range.count; i++)
+            to[i] += (cells[i] - columns[j].centre) * from[j];
+    }
+}
+
+static void transpose_in_place(const rx_dense_column *columns, size_t count, rx_rows range,
+                               const double *from, double *to) {
+    for (size_t j = 0; j < count; j++) {
+        const double *cells = (const double *)columns[j].cells + range.first;
+        double sum = 0;
+        for (size_t i = 0; i < range.count; i++)
+            sum += (cells[i] - columns[j].centre) * from[i];
+        to[j] += sum;
+    }
+}
+
+static void add_gram(const rx_tile *tile, double sign, size_t order, double *gram) {
+    cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, (int)tile->columns, (int)tile->rows, sign,
+                tile->cells, (int)tile->stride, 1, gram, (int)order);
+}
+
 const rx_kernel rx_plain_kernel = {
     .name = "plain",
     .runs_here = runs_here,
@@ -104,9 +145,13 @@ const rx_kernel rx_plain_kernel = {
     .softplus = softplus_each,
     .logit = logit_each,
     .cross_entropy = cross_entropy,
+    .softmax = softmax,
     .add_powers = add_powers,
     .pack = pack,
     .multiply = multiply,
     .transpose_multiply = transpose_multiply,
     .multiply_in_order = multiply,
+    .multiply_in_place = multiply_in_place,
+    .transpose_in_place = transpose_in_place,
+    .add_gram = add_gram,
 };

@@ -3,6 +3,7 @@
 #ifndef RX_FEATURES_LANES_KERNEL_H
 #define RX_FEATURES_LANES_KERNEL_H
 
+#include "features/lanes_in_place.h"
 #include "features/lanes_math.h"
 #include "features/lanes_pack.h"
 
@@ -39,9 +40,9 @@ LANEWISE void multiply_block(rx_tile tile, bool in_order, size_t group, size_t v
               sums[s / vectors][s % vectors]);
 }
 
-/* `columns` columns from `first`, for `group` outputs, over all rows. */
+/* `columns` columns from `first`, for `group` outputs that lie `stride` apart, over all rows. */
 LANEWISE void transpose_block(rx_tile tile, size_t group, size_t columns, size_t first,
-                              const double *from, size_t outputs, double *to) {
+                              const double *from, size_t stride, size_t outputs, double *to) {
     lanes sums[MOST_OUTPUTS][MOST_VECTORS];
 #pragma GCC unroll 16
     for (size_t s = 0; s < group * columns; s++)
@@ -51,7 +52,7 @@ LANEWISE void transpose_block(rx_tile tile, size_t group, size_t columns, size_t
         for (size_t s = 0; s < group * columns; s++) {
             size_t k = s / columns, j = s % columns;
             lanes x = load_cells(tile.cells, tile.bytes, (first + j) * tile.stride + row);
-            sums[k][j] = fused(x, load(from + k * tile.rows + row), sums[k][j]);
+            sums[k][j] = fused(x, load(from + k * stride + row), sums[k][j]);
         }
     }
 #pragma GCC unroll 16
@@ -66,7 +67,8 @@ LANEWISE void run_group(operation op, rx_tile tile, size_t group, size_t first, 
     size_t breadth = group == 1 ? MOST_VECTORS : group <= 3 ? 4 : 2;
     if (op == TRANSPOSE_MULTIPLY) {
         for (size_t j = 0; j < tile.columns; j += breadth)
-            transpose_block(tile, group, breadth, j, from + first * tile.rows, outputs, to + first);
+            transpose_block(tile, group, breadth, j, from + first * tile.rows, tile.rows, outputs,
+                            to + first);
         return;
     }
     for (size_t row = 0; row < tile.rows; row += breadth * LANES)
@@ -116,6 +118,23 @@ static KERNEL_TARGET void multiply_in_order(const rx_tile *tile, const double *f
     run(MULTIPLY_IN_ORDER, *tile, false, from, outputs, to);
 }
 
+/* BLAS rearranges the tile and computes whole squares on the diagonal, which takes half of its time
+ * where columns are few. */
+static KERNEL_TARGET void add_gram(const rx_tile *tile, double sign, size_t order, double *gram) {
+    enum { FEW_COLUMNS = 200, GROUP = RX_GRAM_STEP };
+    if (order > FEW_COLUMNS || sign < 0) {
+        rx_plain_kernel.add_gram(tile, sign, order, gram);
+        return;
+    }
+    rx_tile doubles = *tile;
+    doubles.bytes = false;
+    for (size_t k = 0; k < tile->columns; k += GROUP)
+        for (size_t j = k; j < tile->columns; j += GROUP)
+            transpose_block(doubles, GROUP, GROUP, j,
+                            (const double *)tile->cells + k * tile->stride, tile->stride, order,
+                            gram + k);
+}
+
 const rx_kernel KERNEL = {
     .name = KERNEL_NAME,
     .runs_here = runs_here,
@@ -125,11 +144,15 @@ const rx_kernel KERNEL = {
     .softplus = softplus_each,
     .logit = logit_each,
     .cross_entropy = cross_entropy,
+    .softmax = softmax,
     .add_powers = add_powers,
     .pack = pack,
     .multiply = multiply,
     .transpose_multiply = transpose_multiply,
     .multiply_in_order = multiply_in_order,
+    .multiply_in_place = multiply_in_place,
+    .transpose_in_place = transpose_in_place,
+    .add_gram = add_gram,
 };
 
 #endif

@@ -159,6 +159,42 @@ static KERNEL_TARGET double cross_entropy(size_t count, double *margins, const d
     return sum_of_lanes(sum);
 }
 
+/* Each class's run is swept along the rows, since runs that lie a power of two apart would evict
+ * each other from the cache. */
+static KERNEL_TARGET void softmax(size_t classes, size_t count, size_t stride,
+                                  const double *weights, double *values, double *log_totals) {
+    enum { BATCH = 32 };
+    size_t at = 0;
+    for (size_t vectors; (vectors = rx_min(BATCH, (count - at) / LANES)); at += vectors * LANES) {
+        lanes highest[BATCH], totals[BATCH];
+        double *first = values + at, *end = first + classes * stride;
+        for (size_t v = 0; v < vectors; v++) {
+            highest[v] = load(first + v * LANES);
+            totals[v] = all(0);
+        }
+        for (const double *run = first + stride; run < end; run += stride)
+            for (size_t v = 0; v < vectors; v++) {
+                lanes margin = load(run + v * LANES);
+                highest[v] = choose(margin > highest[v], margin, highest[v]);
+            }
+        for (double *run = first; run < end; run += stride)
+            for (size_t v = 0; v < vectors; v++) {
+                lanes share = exp_of(load(run + v * LANES) - highest[v]);
+                store(run + v * LANES, share);
+                totals[v] += share;
+            }
+        for (size_t v = 0; v < vectors; v++) {
+            store(log_totals + at + v * LANES, highest[v] + log_of(totals[v]));
+            totals[v] = (weights ? load(weights + at + v * LANES) : all(1)) / totals[v];
+        }
+        for (double *run = first; run < end; run += stride)
+            for (size_t v = 0; v < vectors; v++)
+                store(run + v * LANES, load(run + v * LANES) * totals[v]);
+    }
+    rx_plain_kernel.softmax(classes, count - at, stride, weights ? weights + at : NULL, values + at,
+                            log_totals + at);
+}
+
 static KERNEL_TARGET void add_powers(size_t count, const double *values, double shift,
                                      const double *weights, double sums[2]) {
     lanes first = {0}, second = {0};

@@ -24,11 +24,13 @@ LANEWISE void pack_doubles(size_t count, const rx_dense_column *columns,
                            const rx_dense_column *next, rx_rows rows, double *out, size_t stride) {
     const double *cells[STREAMS], *fetched[STREAMS];
     double centres[STREAMS];
+    size_t lowest = rows.count ? rx_row_at(rows, 0) : 0;
+    size_t reach = rows.count ? rx_max(rx_row_at(rows, rows.count - 1), lowest) - lowest : 0;
 #pragma GCC unroll 4
     for (size_t j = 0; j < count; j++) {
         cells[j] = columns[j].cells;
         centres[j] = columns[j].centre;
-        fetched[j] = next == columns ? cells[j] + rows.count : next[j].cells;
+        fetched[j] = next == columns ? cells[j] + reach : next[j].cells;
     }
     size_t i = 0;
     for (; i + LANES <= rows.count; i += LANES) {
@@ -36,6 +38,7 @@ LANEWISE void pack_doubles(size_t count, const rx_dense_column *columns,
 #pragma GCC unroll 4
         for (size_t j = 0; j < count; j++) {
             __builtin_prefetch(fetched[j] + rx_row_at(rows, i));
+            __builtin_prefetch(fetched[j] + rx_row_at(rows, i + LANES / 2));
             x[j] = load_rows(cells[j], rows, i);
         }
 #pragma GCC unroll 4

@@ -1,10 +1,11 @@
-/* The pass over a design. Each tile of rows is packed once, and serves margins and gradient while
- * it is in the cache. Scales, and the centres of bytes, are moved into the coefficients.
+/* The pass over a design. Each tile of rows is packed or read once, and serves margins and gradient
+ * while it is in the cache. Scales, and the centres of bytes, are moved into the coefficients.
  *
  * Coefficients and gradients lie in slots of `outputs` values: one slot for each term, which the
  * intercept and the sparse parts use, and then one for each column of each dense part. */
 #include "features/kernel.h"
 #include "features/pieces.h"
+#include "features/span.h"
 #include "features/storage.h"
 
 #include <string.h>
@@ -20,8 +21,9 @@ enum {
 
 typedef struct {
     void *cells[RX_DENSE_PARTS];
-    size_t packed_end; /* of the rows in `cells`: a design of one tile is packed only once */
+    bool packed; /* `cells` hold the tile at hand */
     double *values;
+    rx_rows spans[RX_DENSE_PARTS]; /* of the tile, for the parts that are not packed; else empty */
 } workplace;
 
 /* Kept between passes, so that they allocate nothing. */
@@ -33,7 +35,8 @@ struct rx_pass_room {
 typedef struct {
     const rx_design *design;
     size_t outputs, tile_rows;
-    bool keeps_tile; /* else it is too wide for any cache, and each strip is packed twice */
+    size_t tile_room; /* in rows; the same for any outputs */
+    bool keeps_tile;  /* else it is too wide for any cache, and each strip is packed twice */
     size_t first_slot[RX_DENSE_PARTS], slots;
     const double *coefficients;
     bool wants_gradient;
@@ -60,6 +63,9 @@ static void shape_tiles(pass *p) {
     p->keeps_tile = row_size * LEAST_TILE_ROWS <= LARGEST_KEPT_TILE;
     size_t rows = p->keeps_tile ? rx_max(TILE_BYTES / row_size, LEAST_TILE_ROWS) : MOST_TILE_ROWS;
     rows = rx_min(rx_min(rows, MOST_TILE_ROWS), rx_max(p->design->rows, 1));
+    p->tile_room = round_up(rows, RX_TILE_ROW_STEP);
+    /* The values of many outputs must stay in the cache too. */
+    rows = rx_min(rows, rx_blocks(TILE_BYTES, p->outputs * sizeof(double)));
     p->tile_rows = round_up(rows, RX_TILE_ROW_STEP);
 }
 
@@ -67,7 +73,7 @@ static void shape_tiles(pass *p) {
 static rx_tile tile_of(const pass *p, workplace *place, size_t index) {
     const rx_dense_part *part = &p->design->dense[index];
     size_t size = cell_size(part),
-           column_size = (p->tile_rows * size / CACHE_LINE | 1) * CACHE_LINE;
+           column_size = (p->tile_room * size / CACHE_LINE | 1) * CACHE_LINE;
     size_t columns = p->keeps_tile ? round_up(part->count, RX_TILE_COLUMN_STEP) : STRIP;
     if (part->count && !place->cells[index])
         place->cells[index] = rx_alloc(p->design->arena, columns, column_size);
@@ -101,6 +107,33 @@ static rx_tile strip_of(const pass *p, const rx_dense_part *part, rx_tile tile, 
     return tile;
 }
 
+/* A design of one tile is packed once for all passes. */
+static bool stays_packed(const pass *p) {
+    return p->keeps_tile && p->design->rows <= p->tile_rows;
+}
+
+/* With one output, doubles are read where they lie. */
+static rx_rows span_to_read(const pass *p, const rx_dense_part *part, size_t first, size_t count) {
+    if (p->outputs > 1 || part->bytes || part->count == 0 || stays_packed(p))
+        return (rx_rows){0};
+    return rx_span_of(rx_rows_slice(part->rows, first, count));
+}
+
+static void multiply_span(const rx_dense_part *part, rx_rows span, size_t first, size_t count,
+                          const double *coefficients, double *margins) {
+    double spread[RX_MOST_SPREAD * MOST_TILE_ROWS];
+    memset(spread, 0, span.count * sizeof *spread);
+    rx_kernel_in_use()->multiply_in_place(part->columns, part->count, span, coefficients, spread);
+    rx_span_collect(span, rx_rows_slice(part->rows, first, count), spread, margins);
+}
+
+static void transpose_span(const rx_dense_part *part, rx_rows span, size_t first, size_t count,
+                           const double *slopes, double *gradient) {
+    double spread[RX_MOST_SPREAD * MOST_TILE_ROWS];
+    rx_span_spread(span, rx_rows_slice(part->rows, first, count), slopes, spread);
+    rx_kernel_in_use()->transpose_in_place(part->columns, part->count, span, spread, gradient);
+}
+
 static void find_margins(const pass *p, const rx_tile *tiles, size_t first, size_t count,
                          workplace *place) {
     size_t stride = tiles->rows;
@@ -113,15 +146,20 @@ static void find_margins(const pass *p, const rx_tile *tiles, size_t first, size
     }
     if (!p->coefficients)
         return;
-    for (size_t d = 0; d < RX_DENSE_PARTS; d++)
-        for (size_t j = 0; j < tiles[d].columns; j += STRIP) {
-            rx_tile strip = strip_of(p, &p->design->dense[d], tiles[d], j, first, count,
-                                     place->packed_end == first + count);
-            rx_kernel_in_use()->multiply(&strip,
-                                         p->coefficients + (p->first_slot[d] + j) * p->outputs,
-                                         p->outputs, place->values);
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++) {
+        const rx_dense_part *part = &p->design->dense[d];
+        const double *coefficients = p->coefficients + p->first_slot[d] * p->outputs;
+        if (place->spans[d].count) {
+            multiply_span(part, place->spans[d], first, count, coefficients, place->values);
+            continue;
         }
-    place->packed_end = first + count;
+        for (size_t j = 0; j < part->count; j += STRIP) {
+            rx_tile strip = strip_of(p, part, tiles[d], j, first, count, place->packed);
+            rx_kernel_in_use()->multiply(&strip, coefficients + j * p->outputs, p->outputs,
+                                         place->values);
+        }
+    }
+    place->packed = true;
     for (size_t s = 0; s < p->design->sparse_count; s++)
         rx_sparse_multiply(&p->design->sparse[s], first, count, stride, p->coefficients, p->outputs,
                            place->values);
@@ -139,14 +177,20 @@ static void add_gradient(const pass *p, const rx_tile *tiles, size_t first, size
                 sums[lane] += slopes[k * stride + i + lane];
         gradient[k] += (sums[0] + sums[1]) + (sums[2] + sums[3]);
     }
-    for (size_t d = 0; d < RX_DENSE_PARTS; d++)
-        for (size_t j = 0; j < tiles[d].columns; j += STRIP) {
-            rx_tile strip = strip_of(p, &p->design->dense[d], tiles[d], j, first, count,
-                                     place->packed_end == first + count);
-            rx_kernel_in_use()->transpose_multiply(&strip, slopes, p->outputs,
-                                                   gradient + (p->first_slot[d] + j) * p->outputs);
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++) {
+        const rx_dense_part *part = &p->design->dense[d];
+        double *slots = gradient + p->first_slot[d] * p->outputs;
+        if (place->spans[d].count) {
+            transpose_span(part, place->spans[d], first, count, slopes, slots);
+            continue;
         }
-    place->packed_end = first + count;
+        for (size_t j = 0; j < part->count; j += STRIP) {
+            rx_tile strip = strip_of(p, part, tiles[d], j, first, count, place->packed);
+            rx_kernel_in_use()->transpose_multiply(&strip, slopes, p->outputs,
+                                                   slots + j * p->outputs);
+        }
+    }
+    place->packed = true;
     for (size_t s = 0; s < p->design->sparse_count; s++)
         rx_sparse_transpose_multiply(&p->design->sparse[s], first, count, stride, slopes,
                                      p->outputs, gradient);
@@ -165,12 +209,16 @@ static void run_piece(void *context, size_t first, size_t end, size_t worker, do
 
     for (; first < end; first += p->tile_rows) {
         size_t count = rx_min(p->tile_rows, end - first);
-        for (size_t d = 0; d < RX_DENSE_PARTS; d++)
+        place->packed &= stays_packed(p);
+        for (size_t d = 0; d < RX_DENSE_PARTS; d++) {
             tiles[d].rows = round_up(count, RX_TILE_ROW_STEP);
+            place->spans[d] = span_to_read(p, &design->dense[d], first, count);
+        }
         find_margins(p, tiles, first, count, place);
         call_function(p, first, count, tiles->rows, place->values, sums);
         if (p->wants_gradient)
             add_gradient(p, tiles, first, count, place, sums + p->outputs);
+        place->packed &= stays_packed(p);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "features/pieces.h"
 
+#include <gsl/gsl_cblas.h>
 #include <string.h>
 
 enum {
@@ -7,7 +8,8 @@ enum {
     WORK_PER_SUM = 16,    /* so that clearing and adding a piece's sums costs little beside it */
     MOST_PIECES = 64,
     SUMS_AT_ONCE = 1 << 20,
-    CACHE_LINE = 8 /* doubles */
+    STRETCH = 1 << 12, /* of the sums, which is added up at once */
+    CACHE_LINE = 8     /* doubles */
 };
 
 bool rx_worth_threads(double work) {
@@ -35,8 +37,8 @@ static size_t count_pieces(const rx_row_sum *sum) {
 /* The pieces that are under way at once, each with a slot for its sums. */
 typedef struct {
     const rx_row_sum *sum;
-    size_t pieces, first_piece;
-    double *slots;
+    size_t pieces, first_piece, count;
+    double *total, *slots;
     size_t slot_size;
 } wave;
 
@@ -51,22 +53,28 @@ static void run_piece(void *context, size_t index, size_t worker) {
     sum->job(sum->context, first, end, worker, sums);
 }
 
+static void add_stretch(void *context, size_t index, size_t worker) {
+    (void)worker;
+    const wave *w = context;
+    size_t first = index * STRETCH, size = rx_min(STRETCH, w->sum->size - first);
+    for (size_t slot = w->slots == w->total ? 1 : 0; slot < w->count; slot++)
+        cblas_daxpy((int)size, 1, w->slots + slot * w->slot_size + first, 1, w->total + first, 1);
+}
+
 double *rx_sum_over_rows(rx_arena *arena, double **room, const rx_row_sum *sum) {
     wave w = {.sum = sum, .pieces = count_pieces(sum)};
     w.slot_size = (rx_blocks(sum->size, CACHE_LINE) + 1) * CACHE_LINE;
     size_t workers = rx_workers();
     size_t at_once = workers * rx_max(1, SUMS_AT_ONCE / w.slot_size / workers);
     at_once = rx_min(workers == 1 ? 1 : at_once, w.pieces);
-    double *total = *room = rx_grow(arena, *room, (at_once + 1) * w.slot_size, sizeof **room);
+    w.total = *room = rx_grow(arena, *room, (at_once + 1) * w.slot_size, sizeof **room);
 
     /* The first piece's slot becomes the total. */
-    for (w.slots = total; w.first_piece < w.pieces; w.first_piece += at_once) {
-        size_t count = rx_min(at_once, w.pieces - w.first_piece);
-        rx_share_out(sum->work, count, run_piece, &w);
-        for (size_t slot = w.slots == total ? 1 : 0; slot < count; slot++)
-            for (size_t i = 0; i < sum->size; i++)
-                total[i] += w.slots[slot * w.slot_size + i];
-        w.slots = total + w.slot_size;
+    for (w.slots = w.total; w.first_piece < w.pieces; w.first_piece += at_once) {
+        w.count = rx_min(at_once, w.pieces - w.first_piece);
+        rx_share_out(sum->work, w.count, run_piece, &w);
+        rx_share_out((double)(w.count * sum->size), rx_blocks(sum->size, STRETCH), add_stretch, &w);
+        w.slots = w.total + w.slot_size;
     }
-    return total;
+    return w.total;
 }

@@ -2,10 +2,13 @@
 #include "features/evaluate.h"
 #include "features/kernel.h"
 #include "features/pieces.h"
+#include "features/span.h"
 
+#include <gsl/gsl_cblas.h>
 #include <math.h>
 
-enum { BLOCK = 512 };
+/* A group of products is read block by block, while the weights are in the cache. */
+enum { BLOCK = 1024, GROUP = 8 };
 
 typedef struct {
     rx_arena *scratch;
@@ -37,23 +40,55 @@ static double scale_from(const scaling *s, double squares, bool scaled) {
     return scaled ? sqrt(squares / s->total_weight) : 1;
 }
 
-/* Each block is summed about the mean so far, so that nothing large cancels. Values are taken
- * relative to the first, so a constant sums to exactly 0. */
-static void scale_dense(const scaling *s, const rx_product *product) {
-    double values[BLOCK], first_value, mean = 0, squares = 0, weight = 0;
-    rx_dense_values(&s->binding, product, rx_rows_slice(s->rows, 0, 1), 0, &first_value);
-    for (size_t first = 0; first < s->rows.count; first += BLOCK) {
-        size_t count = rx_min(BLOCK, s->rows.count - first);
-        double sums[2] = {0};
-        rx_dense_values(&s->binding, product, rx_rows_slice(s->rows, first, count), first_value,
-                        values);
-        rx_kernel_in_use()->add_powers(count, values, mean, s->weights + first, sums);
-        weight += s->block_weights[first / BLOCK];
-        mean += sums[0] / weight;
-        squares += sums[1] - sums[0] * (sums[0] / weight);
+/* Values are taken relative to the first, so a constant sums to exactly 0. */
+typedef struct {
+    double first_value, mean, squares;
+} dense_sums;
+
+typedef struct {
+    rx_rows rows, span;
+    const double *weights;
+    double spread_weights[RX_MOST_SPREAD * BLOCK];
+    double weight_so_far; /* this block's included */
+} row_block;
+
+/* Each block is summed about the mean so far, so that nothing large cancels. */
+static void add_block(const scaling *s, const rx_product *product, const row_block *block,
+                      dense_sums *t) {
+    const rx_column *column = rx_column_as_it_is(&s->binding, product);
+    double sums[2] = {0}, values[BLOCK];
+    if (column && !column->bytes && block->span.count) {
+        rx_kernel_in_use()->add_powers(block->span.count, column->numbers + block->span.first,
+                                       t->first_value + t->mean, block->spread_weights, sums);
+    } else {
+        rx_dense_values(&s->binding, product, block->rows, t->first_value, values);
+        rx_kernel_in_use()->add_powers(block->rows.count, values, t->mean, block->weights, sums);
     }
-    s->transform->centres[product->first_term] = first_value + mean;
-    s->transform->scales[product->first_term] = scale_from(s, squares, is_scaled(s, product));
+    t->mean += sums[0] / block->weight_so_far;
+    t->squares += sums[1] - sums[0] * (sums[0] / block->weight_so_far);
+}
+
+static void scale_dense(const scaling *s, const rx_product **products, size_t count) {
+    dense_sums sums[GROUP] = {0};
+    for (size_t p = 0; p < count; p++)
+        rx_dense_values(&s->binding, products[p], rx_rows_slice(s->rows, 0, 1), 0,
+                        &sums[p].first_value);
+    row_block block = {0};
+    for (size_t first = 0; first < s->rows.count; first += BLOCK) {
+        block.rows = rx_rows_slice(s->rows, first, rx_min(BLOCK, s->rows.count - first));
+        block.span = rx_span_of(block.rows);
+        block.weights = s->weights + first;
+        block.weight_so_far += s->block_weights[first / BLOCK];
+        if (block.span.count)
+            rx_span_spread(block.span, block.rows, block.weights, block.spread_weights);
+        for (size_t p = 0; p < count; p++)
+            add_block(s, products[p], &block, &sums[p]);
+    }
+    for (size_t p = 0; p < count; p++) {
+        size_t term = products[p]->first_term;
+        s->transform->centres[term] = sums[p].first_value + sums[p].mean;
+        s->transform->scales[term] = scale_from(s, sums[p].squares, is_scaled(s, products[p]));
+    }
 }
 
 typedef struct {
@@ -101,16 +136,22 @@ static bool has_one_level(const rx_transform *transform, const rx_product *produ
     return true;
 }
 
-static void scale_product(void *context, size_t index, size_t worker) {
+static void scale_group(void *context, size_t group, size_t worker) {
     (void)worker;
     const scaling *s = context;
-    const rx_product *product = &s->transform->products[index];
-    if (product->kind == RX_COLUMN_NUMBER)
-        scale_dense(s, product);
-    else if (product->width > 0 && is_scaled(s, product))
-        scale_sparse(s, product);
-    else if (product->width == 1 && has_one_level(s->transform, product))
-        s->transform->scales[product->first_term] = INFINITY;
+    const rx_product *dense[GROUP];
+    size_t dense_count = 0, end = rx_min((group + 1) * GROUP, s->transform->product_count);
+    for (size_t p = group * GROUP; p < end; p++) {
+        const rx_product *product = &s->transform->products[p];
+        if (product->kind == RX_COLUMN_NUMBER)
+            dense[dense_count++] = product;
+        else if (product->width > 0 && is_scaled(s, product))
+            scale_sparse(s, product);
+        else if (product->width == 1 && has_one_level(s->transform, product))
+            s->transform->scales[product->first_term] = INFINITY;
+    }
+    if (dense_count)
+        scale_dense(s, dense, dense_count);
 }
 
 rx_status rx_learn_scales(rx_arena *scratch, const rx_feature_plan *plan, rx_rows rows,
@@ -121,13 +162,12 @@ rx_status rx_learn_scales(rx_arena *scratch, const rx_feature_plan *plan, rx_row
                  .block_weights = RX_NEW(scratch, double, rx_blocks(rows.count, BLOCK)),
                  .scale = plan->scale,
                  .transform = transform};
-    for (size_t i = 0; i < rows.count; i++) {
-        s.block_weights[i / BLOCK] += weights[i];
-        s.total_weight += weights[i];
-    }
+    for (size_t first = 0; first < rows.count; first += BLOCK)
+        s.total_weight += s.block_weights[first / BLOCK] =
+            cblas_dasum((int)rx_min(BLOCK, rows.count - first), weights + first, 1);
     RX_TRY(rx_bind(scratch, transform, plan->dataset, rows, &s.binding, error));
-    rx_share_out((double)(rows.count * transform->product_count), transform->product_count,
-                 scale_product, &s);
+    rx_share_out((double)(rows.count * transform->product_count),
+                 rx_blocks(transform->product_count, GROUP), scale_group, &s);
 
     for (size_t p = 0; p < transform->product_count; p++) {
         const rx_product *product = &transform->products[p];

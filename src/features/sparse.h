@@ -30,5 +30,8 @@ void rx_sparse_multiply(const rx_sparse_part *part, size_t first, size_t count, 
                         const double *from, size_t outputs, double *to);
 void rx_sparse_transpose_multiply(const rx_sparse_part *part, size_t first, size_t count,
                                   size_t stride, const double *from, size_t outputs, double *to);
+/* Adds each term's sums of weight * x and of weight * x^2 to pairs[2 * term] and the next. */
+void rx_sparse_add_moments(const rx_sparse_part *part, size_t first, size_t count,
+                           const double *weights, double *pairs);
 
 #endif

@@ -41,6 +41,9 @@ rx_design *rx_design_select(rx_arena *arena, const rx_design *design, const uint
  * column. Returns its term. */
 size_t rx_dense_centred(const rx_design *design, size_t column, size_t first, size_t count,
                         double *out);
+/* The same for all dense columns, `stride` apart. */
+void rx_dense_block(const rx_design *design, size_t first, size_t count, size_t stride,
+                    double *out);
 size_t rx_dense_term(const rx_design *design, size_t column);
 
 typedef struct {

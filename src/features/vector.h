@@ -23,5 +23,9 @@ void rx_vector_logit(size_t count, const double *p, double *out);
  * `weights` and `curvature` may be NULL. */
 double rx_vector_cross_entropy(size_t count, double *margins, const double *targets,
                                const double *weights, double *curvature);
+/* Replaces `count` rows' margins, in one run for each class and `stride` apart, by weight *
+ * probability, and gives each row's log-sum-exp. NULL weights are 1. */
+void rx_vector_softmax(size_t classes, size_t count, size_t stride, const double *weights,
+                       double *values, double *log_totals);
 
 #endif

@@ -272,8 +272,7 @@ static void refine_factor(rx_arena *scratch, rx_curvature *c, const double *weig
 static void measure_one_output(rx_curvature *c, const double *beta, double caution) {
     rx_arena *scratch = rx_arena_new(c->parent);
     const double *leverages = find_leverages(scratch, c);
-    const double *weights =
-        rx_cautious_curvature(scratch, c->objective->loss, sample_of(c), beta, caution);
+    const double *weights = rx_objective_curvature(scratch, c->objective, beta, caution);
     start_measurement(c, 1);
     if (c->shape == RX_CURVATURE_DIAGONAL) {
         c->preconditioner.factors[0] = diagonal_factor(c, weights);

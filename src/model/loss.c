@@ -1,8 +1,8 @@
 #include "model/loss.h"
 
 #include "base/parallel.h"
+#include "features/pieces.h"
 #include "features/vector.h"
-#include "minimize/point.h"
 #include "model/fitting.h"
 
 #include <math.h>
@@ -13,9 +13,10 @@ enum { CHUNK = 256 };
 
 static double logistic_chunk(const rx_loss *loss, const rx_truth *truth, size_t first, size_t count,
                              double *values, double *curvature) {
+    static const double as_number[] = {0, 1}; /* faster than a conversion */
     double targets[CHUNK];
     for (size_t i = 0; i < count; i++)
-        targets[i] = truth->labels[first + i] == loss->class_index;
+        targets[i] = as_number[truth->labels[first + i] == loss->class_index];
     return rx_vector_cross_entropy(count, values, targets,
                                    truth->weights ? truth->weights + first : NULL, curvature);
 }
@@ -36,41 +37,14 @@ static double squared_chunk(const rx_loss *loss, const rx_truth *truth, size_t f
     return sum / 2;
 }
 
-/* Replaces margins, in runs `stride` apart, by weight * probability, and gives each row's
- * log-sum-exp. NULL weights are 1. */
-static void to_probabilities(size_t classes, size_t count, size_t stride, const double *weights,
-                             double *values, double *log_totals) {
-    double highest[CHUNK], totals[CHUNK];
-    for (size_t i = 0; i < count; i++) {
-        highest[i] = values[i];
-        totals[i] = 0;
-    }
-    for (const double *run = values; run < values + classes * stride; run += stride)
-        for (size_t i = 0; i < count; i++)
-            highest[i] = run[i] > highest[i] ? run[i] : highest[i];
-    for (double *run = values; run < values + classes * stride; run += stride) {
-        rx_add_multiple(count, -1, highest, run);
-        rx_vector_exp(count, run, run);
-        rx_add_multiple(count, 1, run, totals);
-    }
-    rx_vector_log(count, totals, log_totals);
-    for (size_t i = 0; i < count; i++) {
-        log_totals[i] += highest[i];
-        totals[i] = (weights ? weights[i] : 1) / totals[i];
-    }
-    for (double *run = values; run < values + classes * stride; run += stride)
-        for (size_t i = 0; i < count; i++)
-            run[i] *= totals[i];
-}
-
 static double softmax_chunk(const rx_loss *loss, const rx_truth *truth, size_t first, size_t count,
                             size_t stride, double *values, double *curvature) {
     const rx_label *labels = truth->labels + first;
     double own[CHUNK], log_totals[CHUNK], sum = 0;
     for (size_t i = 0; i < count; i++)
         own[i] = labels[i] < loss->outputs ? values[labels[i] * stride + i] : RX_ABSENT_MARGIN;
-    to_probabilities(loss->outputs, count, stride, truth->weights ? truth->weights + first : NULL,
-                     values, log_totals);
+    rx_vector_softmax(loss->outputs, count, stride, truth->weights ? truth->weights + first : NULL,
+                      values, log_totals);
     for (size_t k = 0; curvature && k < loss->outputs; k++)
         for (size_t i = 0; i < count; i++) {
             double share = values[k * stride + i], weight = rx_row_weight(truth, first + i);
@@ -106,6 +80,7 @@ typedef struct {
     const rx_truth *truth;
     double caution;
     double *out;
+    const double *margins; /* where they are known */
 } curvature_job;
 
 static void keep_curvature(void *context, size_t first, size_t count, double *values,
@@ -125,8 +100,8 @@ static void keep_probabilities(void *context, size_t first, size_t count, double
     const curvature_job *job = context;
     double log_totals[CHUNK];
     for (size_t done = 0; done < count; done += CHUNK)
-        to_probabilities(job->loss->outputs, rx_min(CHUNK, count - done), count, NULL,
-                         values + done, log_totals);
+        rx_vector_softmax(job->loss->outputs, rx_min(CHUNK, count - done), count, NULL,
+                          values + done, log_totals);
     for (size_t i = 0; i < count; i++) {
         double *own = values + job->truth->labels[first + i] * count + i;
         *own = fmax(*own, job->caution);
@@ -138,12 +113,28 @@ static void keep_probabilities(void *context, size_t first, size_t count, double
 double *rx_cautious_curvature(rx_arena *arena, const rx_loss *loss, const rx_sample *sample,
                               const double *beta, double caution) {
     curvature_job job = {loss, &sample->truth, caution,
-                         RX_NEW(arena, double, loss->outputs * sample->truth.rows)};
+                         .out = RX_NEW(arena, double, loss->outputs * sample->truth.rows)};
     double *sums = RX_NEW(arena, double, loss->outputs);
     rx_design_pass(sample->design, beta, loss->outputs,
                    loss->kind == RX_LOSS_SOFTMAX ? keep_probabilities : keep_curvature, &job, sums,
                    NULL);
     rx_release(sums);
+    return job.out;
+}
+
+static void curve_chunk(void *context, size_t chunk, size_t worker) {
+    (void)worker;
+    const curvature_job *job = context;
+    size_t first = chunk * CHUNK, count = rx_min(CHUNK, job->truth->rows - first);
+    double values[CHUNK], sum = 0;
+    memcpy(values, job->margins + first, count * sizeof *values);
+    keep_curvature(context, first, count, values, &sum);
+}
+
+double *rx_curvature_at_margins(rx_arena *arena, const rx_loss *loss, const rx_truth *truth,
+                                const double *margins, double caution) {
+    curvature_job job = {loss, truth, caution, RX_NEW(arena, double, truth->rows), margins};
+    rx_share_out((double)truth->rows, rx_blocks(truth->rows, CHUNK), curve_chunk, &job);
     return job.out;
 }
 

@@ -33,6 +33,9 @@ double *rx_loss_curvature(rx_arena *arena, const rx_loss *loss, const rx_sample 
  * a slope, and next to no curvature to restrain a step. */
 double *rx_cautious_curvature(rx_arena *arena, const rx_loss *loss, const rx_sample *sample,
                               const double *beta, double caution);
+/* The same for one output whose margins are known. */
+double *rx_curvature_at_margins(rx_arena *arena, const rx_loss *loss, const rx_truth *truth,
+                                const double *margins, double caution);
 
 /* Softmax's Hessian from those probabilities. */
 void rx_softmax_hessian(rx_arena *scratch, size_t classes, const rx_sample *sample,

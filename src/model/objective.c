@@ -8,17 +8,23 @@ rx_objective rx_objective_make(rx_arena *arena, const rx_problem *problem, const
                                const bool *held, size_t most_points) {
     size_t width = rx_design_width(problem->sample.design), size = loss->outputs * width;
     size_t gathered = most_points > 1 ? most_points * size : 0;
-    return (rx_objective){.problem = problem,
-                          .loss = loss,
-                          .width = width,
-                          .size = size,
-                          .held = held,
-                          .total_weight = rx_total_weight(&problem->sample.truth),
-                          .intercept_contrast = rx_intercept_contrast(arena, problem->transform),
-                          .most_points = most_points,
-                          .sums = RX_NEW(arena, double, most_points * loss->outputs),
-                          .betas = RX_NEW(arena, double, gathered),
-                          .gradients = RX_NEW(arena, double, gathered)};
+    size_t rows = problem->sample.truth.rows;
+    bool keeps_margins =
+        loss->kind == RX_LOSS_LOGISTIC &&
+        4 * (double)(most_points * rows) <= rx_design_entries(problem->sample.design);
+    return (rx_objective){
+        .problem = problem,
+        .loss = loss,
+        .width = width,
+        .size = size,
+        .held = held,
+        .total_weight = rx_total_weight(&problem->sample.truth),
+        .intercept_contrast = rx_intercept_contrast(arena, problem->transform),
+        .most_points = most_points,
+        .sums = RX_NEW(arena, double, most_points * loss->outputs),
+        .betas = RX_NEW(arena, double, keeps_margins ? most_points *size : gathered),
+        .gradients = RX_NEW(arena, double, gathered),
+        .margins = keeps_margins ? RX_NEW(arena, double, most_points *rows) : NULL};
 }
 
 double rx_objective_penalty(const rx_objective *o, double l2, const double *beta) {
@@ -37,6 +43,9 @@ static void add_losses(void *context, size_t first, size_t count, double *values
     const pass_job *job = context;
     const rx_loss *loss = job->objective->loss;
     const rx_truth *truth = &job->objective->problem->sample.truth;
+    double *kept = job->objective->margins;
+    for (size_t i = 0; kept && i < job->points; i++)
+        memcpy(kept + i * truth->rows + first, values + i * count, count * sizeof *values);
     for (size_t output = 0; output < job->points * loss->outputs; output += loss->outputs)
         sums[output] += rx_loss_block(loss, truth, first, count, values + output * count, NULL);
 }
@@ -57,13 +66,24 @@ void rx_objective_evaluate(const rx_objective *o, const double *l2, rx_point *co
     size_t outputs = o->loss->outputs;
     double *betas = count > 1 ? o->betas : points[0]->x;
     double *gradients = count > 1 ? o->gradients : points[0]->gradient;
-    for (size_t i = 0; count > 1 && i < count; i++)
-        memcpy(betas + i * o->size, points[i]->x, o->size * sizeof(double));
+    for (size_t i = 0; (count > 1 || o->margins) && i < count; i++)
+        memcpy(o->betas + i * o->size, points[i]->x, o->size * sizeof(double));
     memset(o->sums, 0, count * outputs * sizeof(double));
     rx_design_pass(o->problem->sample.design, betas, count * outputs, add_losses,
                    &(pass_job){o, count}, o->sums, gradients);
     for (size_t i = 0; i < count; i++)
         add_penalty(o, l2[i], o->sums[i * outputs], gradients + i * o->size, points[i]);
+}
+
+/* Before the first pass both `betas` and `margins` are 0, and so agree too. */
+double *rx_objective_curvature(rx_arena *arena, const rx_objective *o, const double *beta,
+                               double caution) {
+    const rx_sample *sample = &o->problem->sample;
+    for (size_t i = 0; o->margins && i < o->most_points; i++)
+        if (memcmp(o->betas + i * o->size, beta, o->size * sizeof *beta) == 0)
+            return rx_curvature_at_margins(arena, o->loss, &sample->truth,
+                                           o->margins + i * sample->truth.rows, caution);
+    return rx_cautious_curvature(arena, o->loss, sample, beta, caution);
 }
 
 static double mean_target(const rx_objective *o, const double *targets, double *beta) {

@@ -21,6 +21,8 @@ typedef struct {
     /* Work space for as many points as one pass may serve. */
     size_t most_points;
     double *sums, *betas, *gradients;
+    /* The latest pass's margins for each of `betas`, where keeping them costs little; else NULL. */
+    double *margins;
 } rx_objective;
 
 rx_objective rx_objective_make(rx_arena *arena, const rx_problem *problem, const rx_loss *loss,
@@ -29,6 +31,10 @@ rx_objective rx_objective_make(rx_arena *arena, const rx_problem *problem, const
 /* Fills in each point's value and gradient under its own l2, in one pass over the rows. */
 void rx_objective_evaluate(const rx_objective *objective, const double *l2, rx_point *const *points,
                            size_t count);
+
+/* rx_cautious_curvature(), which needs no pass at a point that was just evaluated. */
+double *rx_objective_curvature(rx_arena *arena, const rx_objective *objective, const double *beta,
+                               double caution);
 
 /* The penalty's part of the value. */
 double rx_objective_penalty(const rx_objective *objective, double l2, const double *beta);

@@ -94,6 +94,19 @@ static void test_cross_entropy(rx_arena *arena, const rx_kernel *kernel) {
             "%s: an even guess costs ln 2", kernel->name);
 }
 
+static void test_softmax(rx_arena *arena, const rx_kernel *kernel) {
+    enum { CLASSES = 5, ROWS = 301, STRIDE = 304, SIZE = CLASSES * STRIDE };
+    double *got = normal_numbers(arena, SIZE + ROWS, 7), weights[ROWS];
+    for (size_t i = 0; i < ROWS; i++) {
+        got[i % CLASSES * STRIDE + i] *= i % 7 ? 3 : 900;
+        weights[i] = (double)(i % 4);
+    }
+    double *want = rx_copy(arena, got, SIZE + ROWS, sizeof *got);
+    kernel->softmax(CLASSES, ROWS, STRIDE, weights, got, got + SIZE);
+    rx_plain_kernel.softmax(CLASSES, ROWS, STRIDE, weights, want, want + SIZE);
+    is_near(largest_difference(got, want, SIZE + ROWS), 0, 1e-14, "%s: softmax", kernel->name);
+}
+
 static double product_error(rx_arena *arena, rx_tile_product f, rx_tile_product plain,
                             const rx_tile *tile) {
     double largest = 0;
@@ -128,6 +141,36 @@ static void test_products(rx_arena *arena, const rx_kernel *kernel) {
     }
     ok(product_error(arena, kernel->multiply_in_order, plain->multiply, tiles) == 0,
        "%s: X b in order has the plain kernel's bits", kernel->name);
+}
+
+static void test_products_in_place(rx_arena *arena, const rx_kernel *kernel) {
+    enum { ROWS = 75, COLUMNS = 7 };
+    const double *numbers = normal_numbers(arena, (size_t)ROWS * COLUMNS, 8);
+    rx_dense_column columns[COLUMNS];
+    for (size_t j = 0; j < COLUMNS; j++)
+        columns[j] = (rx_dense_column){.cells = numbers + j * ROWS, .centre = numbers[j]};
+    rx_rows range = {.first = 4, .count = ROWS - 4};
+    double *got = normal_numbers(arena, ROWS, 9), *want = rx_copy(arena, got, ROWS, sizeof *got);
+    kernel->multiply_in_place(columns, COLUMNS, range, numbers, got);
+    rx_plain_kernel.multiply_in_place(columns, COLUMNS, range, numbers, want);
+    is_near(largest_difference(got, want, ROWS), 0, 1e-13, "%s: X b in place", kernel->name);
+    kernel->transpose_in_place(columns, COLUMNS, range, numbers, got);
+    rx_plain_kernel.transpose_in_place(columns, COLUMNS, range, numbers, want);
+    is_near(largest_difference(got, want, ROWS), 0, 1e-12, "%s: X' r in place", kernel->name);
+}
+
+static void test_gram(rx_arena *arena, const rx_kernel *kernel) {
+    enum { ROWS = 64, STRIDE = 72, COLUMNS = 10, ORDER = 4 * RX_GRAM_STEP };
+    rx_tile tile = {normal_numbers(arena, (size_t)STRIDE * ORDER, 10), false, ROWS, COLUMNS,
+                    STRIDE};
+    double got[ORDER * ORDER] = {0}, want[ORDER * ORDER] = {0}, largest = 0;
+    for (size_t round = 0; round < 3; round++) {
+        kernel->add_gram(&tile, round == 1 ? -1 : 1, ORDER, got);
+        rx_plain_kernel.add_gram(&tile, round == 1 ? -1 : 1, ORDER, want);
+    }
+    for (size_t i = 0; i < COLUMNS; i++)
+        largest = fmax(largest, largest_difference(got + i * ORDER, want + i * ORDER, i + 1));
+    is_near(largest, 0, 1e-12, "%s: X' X", kernel->name);
 }
 
 static void test_packing(rx_arena *arena, const rx_kernel *kernel) {
@@ -165,6 +208,9 @@ static void test_kernel(rx_arena *arena, const rx_kernel *kernel) {
     test_function(arena, kernel->name, "logit", kernel->logit, plain->logit);
     test_cross_entropy(arena, kernel);
     test_products(arena, kernel);
+    test_products_in_place(arena, kernel);
+    test_gram(arena, kernel);
+    test_softmax(arena, kernel);
     test_packing(arena, kernel);
 }
 
