@@ -8,6 +8,7 @@
 
 typedef struct {
     rx_answer_format format;
+    size_t id_count;
     rx_batch batch;
     rx_scores scores;
     size_t *positions; /* of each row of the file among the scores; RX_NONE if it was dropped */
@@ -31,6 +32,8 @@ static void put_row(rx_text *out, const void *context, size_t item) {
         rx_answer_put_none(out, &answers->format);
     else
         rx_answer_put(out, &answers->format, &answers->scores, answers->positions[item]);
+    for (size_t i = 0; i < answers->id_count; i++)
+        rx_answer_put_id(out, &answers->batch.copies[i], item);
     rx_csv_end_row(out);
 }
 
@@ -43,17 +46,17 @@ static rx_status write_batch(rx_arena *arena, const rx_predictor *predictor,
         RX_TRY(
             rx_predict(arena, predictor, batch->dataset, rows, findings, &answers->scores, error));
     answers->positions = positions_of(arena, batch);
-    return rx_csv_write(csv, batch->row_count, answers->format.width, put_row, answers, error);
+    return rx_csv_write(csv, batch->row_count, answers->format.width + answers->id_count, put_row,
+                        answers, error);
 }
 
 static rx_status write_answers(rx_arena *arena, const rx_predictor *predictor, rx_stream *stream,
                                rx_findings *findings, FILE *out, rx_error *error) {
-    answered_batch answers = {.format = rx_answer_format_of(arena, &predictor->outcome)};
-    rx_text header = rx_text_new(arena);
-    rx_csv_text(&header, "row");
-    rx_answer_put_header(&header, &answers.format);
-    rx_csv_end_row(&header);
-    rx_csv *csv = rx_csv_into(arena, out, "the predictions", header.chars);
+    answered_batch answers = {.format = rx_answer_format_of(arena, &predictor->outcome),
+                              .id_count = predictor->id_count};
+    const char *header = rx_answer_header(arena, (const char *[]){"row", NULL}, &answers.format,
+                                          predictor->ids, predictor->id_count);
+    rx_csv *csv = rx_csv_into(arena, out, "the predictions", header);
 
     size_t rows = 0, answered = 0;
     do {
@@ -86,6 +89,7 @@ rx_status rx_predict_file(rx_arena *arena, const rx_predict_request *request, FI
     rx_stream *stream;
     RX_TRY(rx_stream_open(arena, request->data_path, &predictor->read,
                           rx_predictor_columns(arena, predictor), &stream, error));
+    RX_TRY(rx_stream_copy(stream, predictor->ids, &predictor->id_count, error));
 
     rx_findings findings = {.arena = arena};
     RX_TRY(write_answers(arena, predictor, stream, &findings, out, error));

@@ -211,3 +211,10 @@ rx_truth rx_dataset_truth(rx_arena *arena, const rx_dataset *dataset, rx_rows ro
                       take_rows(arena, all->weights, sizeof *all->weights, rows),
                       take_rows(arena, all->groups, sizeof *all->groups, rows)};
 }
+
+const char **rx_id_names(rx_arena *arena, const rx_dataset *dataset) {
+    const char **names = RX_NEW(arena, const char *, dataset->id_count);
+    for (size_t i = 0; i < dataset->id_count; i++)
+        names[i] = dataset->ids[i]->name;
+    return names;
+}

@@ -130,6 +130,8 @@ static inline size_t rx_row_number(const rx_dataset *dataset, size_t row) {
     return (row < dataset->own_rows ? row : row - dataset->own_rows) + 1;
 }
 
+const char **rx_id_names(rx_arena *arena, const rx_dataset *dataset);
+
 /* Matches exactly, else without regard to case and outer spaces; the error suggests a name. */
 rx_status rx_dataset_column(const rx_dataset *dataset, rx_name name, const rx_column **column,
                             rx_error *error);

@@ -19,6 +19,7 @@ struct rx_stream {
     size_t *sources;   /* per wanted column, the table's; RX_NONE for the sparse one */
     uint32_t *indices; /* libsvm: those of the columns, rising */
     size_t sparse_width;
+    size_t *copied, copy_count; /* columns of the table */
     size_t rows_before;
 };
 
@@ -133,6 +134,24 @@ rx_status rx_stream_open(rx_arena *arena, const char *path, const rx_read_option
     return start(arena, strcmp(path, "-") ? path : NULL, *stream, error);
 }
 
+rx_status rx_stream_copy(rx_stream *stream, const char **names, size_t *count, rx_error *error) {
+    rx_table *table = &stream->pattern;
+    size_t first = table->column_count;
+    if (stream->sheet.dialect.format != RX_FORMAT_LIBSVM) {
+        for (size_t i = 0; i < *count; i++)
+            rx_table_add(table, (rx_field){.name = names[i]});
+        RX_TRY(rx_table_match(table, &stream->sheet, error));
+    }
+    for (size_t column = first; column < table->column_count; column++)
+        if (table->columns[column].in_second_sheet) {
+            rx_cells_request(&table->columns[column], true);
+            names[stream->copy_count] = table->columns[column].field.name;
+            *RX_PUSH(table->arena, stream->copied, stream->copy_count) = column;
+        }
+    *count = stream->copy_count;
+    return RX_OK;
+}
+
 /* Forgets the text before the next row. A last CR stays, since its LF may follow. */
 static void discard_read_text(rx_sheet *sheet) {
     rx_text *text = &sheet->text;
@@ -227,7 +246,13 @@ rx_status rx_stream_next(rx_arena *arena, rx_stream *stream, rx_batch *batch, rx
     rx_table table;
     RX_TRY(read_table(arena, stream, &table, error));
     rx_dataset *dataset = RX_NEW(arena, rx_dataset, 1);
-    *batch = (rx_batch){dataset, stream->rows_before + 1, table.rows};
+    *batch = (rx_batch){dataset, stream->rows_before + 1, table.rows,
+                        RX_NEW(arena, rx_column, stream->copy_count)};
+    for (size_t i = 0; i < stream->copy_count; i++) {
+        rx_cells *cells = &table.columns[stream->copied[i]];
+        rx_column_set_levels(&table, cells, rx_levels_of_words(&table, cells, true), RX_COLUMN_TEXT,
+                             &batch->copies[i]);
+    }
     stream->rows_before += table.rows;
     RX_TRY(check_cells(stream, &table, error));
 

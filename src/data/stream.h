@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     rx_dataset *dataset;
     size_t first_row, row_count;
+    rx_column *copies; /* see rx_stream_copy(); they have all row_count rows */
 } rx_batch;
 
 typedef struct rx_stream rx_stream;
@@ -33,6 +34,9 @@ typedef struct rx_stream rx_stream;
 /* "-" is standard input. */
 rx_status rx_stream_open(rx_arena *arena, const char *path, const rx_read_options *options,
                          rx_wanted_columns wanted, rx_stream **stream, rx_error *error);
+/* Before the first batch: has batches bring the cells of these columns, spelled as in the file.
+ * Takes the columns that the file lacks out of `names`. */
+rx_status rx_stream_copy(rx_stream *stream, const char **names, size_t *count, rx_error *error);
 /* The batch lives in `arena`. Its row_count is 0 at the end. */
 rx_status rx_stream_next(rx_arena *arena, rx_stream *stream, rx_batch *batch, rx_error *error);
 

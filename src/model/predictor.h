@@ -10,6 +10,8 @@ typedef struct {
     const rx_model_type *type;
     rx_outcome outcome;
     rx_read_options read;
+    const char **ids; /* columns to copy beside each prediction */
+    size_t id_count;
     const rx_transform *transform; /* with RX_TAKES_FEATURES */
     const char *const *columns;    /* with RX_TAKES_COLUMNS: fit.outputs of them */
     rx_fit fit;

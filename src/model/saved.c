@@ -45,6 +45,10 @@ const char *rx_predictor_save(rx_arena *arena, const rx_predictor *predictor) {
     put_entry(&out, "name", predictor->name);
     put_entry(&out, "type", predictor->type->name);
     put_outcome(&out, &predictor->outcome);
+    if (predictor->id_count) {
+        rx_text_put(&out, "\nid: ");
+        rx_yaml_put_texts(&out, predictor->ids, predictor->id_count, 2);
+    }
     rx_save_reading(&out, &predictor->read);
     put_fit(&out, predictor);
     rx_save_calibration(&out, &predictor->calibration);
@@ -124,6 +128,8 @@ static rx_status load_parts(rx_arena *arena, const rx_yaml *root, rx_predictor *
     if (!(predictor->type = rx_model_type_find(type)))
         return rx_saved_misfit(root, "type", error);
     RX_TRY(load_outcome(arena, root, &predictor->outcome, error));
+    if (rx_yaml_find(root, "id"))
+        RX_TRY(rx_yaml_get_texts(arena, root, "id", &predictor->ids, &predictor->id_count, error));
     RX_TRY(rx_load_reading(arena, root, &predictor->read, error));
     RX_TRY(load_fit(arena, root, predictor, error));
     RX_TRY(rx_load_calibration(arena, root, &predictor->outcome, &predictor->calibration, error));

@@ -1,6 +1,9 @@
 #include "report/answers.h"
 
+#include "base/dictionary.h"
 #include "report/csv.h"
+
+#include <string.h>
 
 rx_answer_format rx_answer_format_of(rx_arena *arena, const rx_outcome *outcome) {
     rx_answer_format format = {.outcome = outcome, .width = 2 + outcome->classes};
@@ -16,9 +19,40 @@ rx_answer_format rx_answer_format_of(rx_arena *arena, const rx_outcome *outcome)
     return format;
 }
 
-void rx_answer_put_header(rx_text *out, const rx_answer_format *format) {
-    for (size_t i = 0; i < format->width; i++)
-        rx_csv_text(out, format->names[i]);
+static bool claim(rx_dictionary *taken, const char *name) {
+    size_t before = rx_dictionary_count(taken);
+    return rx_dictionary_add(taken, name, strlen(name)) == before;
+}
+
+/* An id column named like one of ours gets the prefix id_, so that readers can go by name. */
+const char *rx_answer_header(rx_arena *arena, const char *const *leading,
+                             const rx_answer_format *format, const char *const *ids,
+                             size_t id_count) {
+    rx_dictionary *taken = rx_dictionary_new(arena);
+    rx_text header = rx_text_new(arena);
+    for (; *leading; leading++) {
+        claim(taken, *leading);
+        rx_csv_text(&header, *leading);
+    }
+    for (size_t i = 0; i < format->width; i++) {
+        claim(taken, format->names[i]);
+        rx_csv_text(&header, format->names[i]);
+    }
+    bool *keeps_name = RX_NEW(arena, bool, id_count);
+    for (size_t i = 0; i < id_count; i++)
+        keeps_name[i] = claim(taken, ids[i]);
+    for (size_t i = 0; i < id_count; i++) {
+        const char *name = ids[i];
+        while (!keeps_name[i] && !claim(taken, name))
+            name = rx_format(arena, "id_%s", name);
+        rx_csv_text(&header, name);
+    }
+    rx_csv_end_row(&header);
+    return header.chars;
+}
+
+void rx_answer_put_id(rx_text *out, const rx_column *id, size_t row) {
+    rx_csv_text(out, id->codes[row] == RX_GAP ? "" : id->levels[id->codes[row]]);
 }
 
 void rx_answer_put_label(rx_text *out, const rx_answer_format *format, size_t class_index) {

@@ -14,7 +14,11 @@ typedef struct {
 
 rx_answer_format rx_answer_format_of(rx_arena *arena, const rx_outcome *outcome);
 
-void rx_answer_put_header(rx_text *out, const rx_answer_format *format);
+/* The header line: `leading`, which ends in NULL, the answer's columns, and the ids. */
+const char *rx_answer_header(rx_arena *arena, const char *const *leading,
+                             const rx_answer_format *format, const char *const *ids,
+                             size_t id_count);
+void rx_answer_put_id(rx_text *out, const rx_column *id, size_t row);
 void rx_answer_put_label(rx_text *out, const rx_answer_format *format, size_t class_index);
 void rx_answer_put(rx_text *out, const rx_answer_format *format, const rx_scores *scores,
                    size_t row);

@@ -1,11 +1,8 @@
 /* predictions.csv, by model, repeat, fold and row. */
-#include "base/dictionary.h"
 #include "base/files.h"
 #include "report/answers.h"
 #include "report/csv.h"
 #include "report/tables.h"
-
-#include <string.h>
 
 /* One model's answers in one fold. */
 typedef struct {
@@ -17,36 +14,10 @@ typedef struct {
     rx_text answer; /* where every row has the same one */
 } fold_answers;
 
-static bool claim(rx_dictionary *taken, const char *name) {
-    size_t before = rx_dictionary_count(taken);
-    return rx_dictionary_add(taken, name, strlen(name)) == before;
-}
-
-/* An id column named like one of ours gets the prefix id_, so that readers can go by name. */
 static const char *header_of(rx_arena *arena, const rx_dataset *dataset,
                              const rx_answer_format *format) {
-    static const char *const leading[] = {"model", "repeat", "fold", "row", "actual"};
-    rx_dictionary *taken = rx_dictionary_new(arena);
-    rx_text header = rx_text_new(arena);
-    for (size_t i = 0; i < RX_COUNT(leading); i++) {
-        claim(taken, leading[i]);
-        rx_csv_text(&header, leading[i]);
-    }
-    for (size_t i = 0; i < format->width; i++)
-        claim(taken, format->names[i]);
-    rx_answer_put_header(&header, format);
-
-    bool *keeps_name = RX_NEW(arena, bool, dataset->id_count);
-    for (size_t i = 0; i < dataset->id_count; i++)
-        keeps_name[i] = claim(taken, dataset->ids[i]->name);
-    for (size_t i = 0; i < dataset->id_count; i++) {
-        const char *name = dataset->ids[i]->name;
-        while (!keeps_name[i] && !claim(taken, name))
-            name = rx_format(arena, "id_%s", name);
-        rx_csv_text(&header, name);
-    }
-    rx_csv_end_row(&header);
-    return header.chars;
+    static const char *const leading[] = {"model", "repeat", "fold", "row", "actual", NULL};
+    return rx_answer_header(arena, leading, format, rx_id_names(arena, dataset), dataset->id_count);
 }
 
 static void put_prediction(rx_text *out, const void *context, size_t position) {
@@ -63,10 +34,8 @@ static void put_prediction(rx_text *out, const void *context, size_t position) {
         rx_text_append(out, fold->answer.chars, fold->answer.length);
     else
         rx_answer_put(out, &fold->format, fold->scores, position);
-    for (size_t i = 0; i < dataset->id_count; i++) {
-        const rx_column *id = dataset->ids[i];
-        rx_csv_text(out, id->codes[row] == RX_GAP ? "" : id->levels[id->codes[row]]);
-    }
+    for (size_t i = 0; i < dataset->id_count; i++)
+        rx_answer_put_id(out, dataset->ids[i], row);
     rx_csv_end_row(out);
 }
 

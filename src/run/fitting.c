@@ -80,6 +80,8 @@ rx_predictor rx_plain_predictor(rx_arena *arena, const rx_lesson *lesson,
                               .type = spec->type,
                               .outcome = lesson->dataset->outcome,
                               .read = lesson->dataset->read,
+                              .ids = rx_id_names(arena, lesson->dataset),
+                              .id_count = lesson->dataset->id_count,
                               .transform = transform};
     predictor.threshold = spec->threshold.kind == RX_THRESHOLD_FIXED
                               ? spec->threshold.value

@@ -68,6 +68,13 @@ is 'and shifts no other answer' \
     "$(awk -F, 'NR > 1 && $2 != "" { print $1 % 2, $3 }' out | sort -u | wc -l)" 2
 holds 'a warning counts them' err '100,200 of 300,000 rows'
 
+train named 'target: y, id: [amount, kind], missing: drop' 'type: logistic'
+printf 'Kind,x,colour\n007,1,red\nNA,,red\n,2,blue\n1.50,3,red\n' >named.csv
+run predict named/models/m.yaml named.csv
+is 'the ids that a file has are copied as spelled' "$(cut -d, -f6- out | tr -d '\r' | tr '\n' /)" \
+    kind/007/NA//1.50/
+is 'and their gaps drop no row' "$(cell out score | grep -c .)" 3
+
 if [ -c /dev/full ]; then
     "$RUNEXP" predict $model new.csv >/dev/full 2>err
     is 'a full disk is exit 1' $? 1
