@@ -167,6 +167,20 @@ static void run_lanes(renderer *self, lane *lanes, size_t count) {
     }
 }
 
+/* Leaves only the files that were asked for and came out whole; returns how many are missing. */
+static size_t remove_unrendered(const renderer *self, const rx_figures *figures,
+                                const unsigned *wanted) {
+    size_t lost = 0;
+    for (unsigned format = RX_FIGURE_SVG; format <= RX_FIGURE_PDF; format *= 2)
+        for (size_t i = 0; i < figures->count; i++)
+            if (!(figures->items[i].rendered & format)) {
+                unlink(rx_format(self->arena, "%s/%s.%s", self->folder, figures->items[i].name,
+                                 rx_figure_extension(format)));
+                lost += (wanted[i] & format) != 0;
+            }
+    return lost;
+}
+
 const char *rx_render(rx_arena *arena, const char *folder, rx_figures *figures,
                       const unsigned *wanted, double patience) {
     renderer self = {.arena = rx_arena_new(arena), .folder = folder, .patience = patience};
@@ -195,12 +209,7 @@ const char *rx_render(rx_arena *arena, const char *folder, rx_figures *figures,
     for (size_t i = 0; i < lane_count; i++)
         figures->gnuplot_hangs |= lanes[i].hangs > 0;
 
-    size_t lost = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!(drawings[i].figure->rendered & drawings[i].format)) {
-            unlink(rx_path_join(self.arena, folder, drawings[i].file));
-            lost++;
-        }
+    size_t lost = remove_unrendered(&self, figures, wanted);
     figures->gnuplot_version = self.version ? rx_strdup(arena, self.version) : NULL;
     const char *failure =
         lost ? rx_format(
