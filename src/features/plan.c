@@ -59,14 +59,16 @@ static rx_status add_input(planner *p, const rx_column *column, rx_place place, 
 
 static rx_status add_features(planner *p, rx_error *error) {
     const rx_dataset *dataset = p->plan->dataset;
-    rx_names named = p->options->columns;
+    bool by_default = p->options->columns.count == 0;
+    rx_names named = by_default ? p->options->order : p->options->columns;
     size_t input;
     for (size_t i = 0; i < named.count; i++) {
         const rx_column *column;
         RX_TRY(rx_dataset_column(dataset, named.items[i], &column, error));
-        RX_TRY(add_input(p, column, named.items[i].place, &input, error));
+        if (!by_default || column->is_feature)
+            RX_TRY(add_input(p, column, named.items[i].place, &input, error));
     }
-    for (size_t c = 0; !named.count && c < dataset->column_count; c++)
+    for (size_t c = 0; by_default && c < dataset->column_count; c++)
         if (dataset->columns[c].is_feature)
             RX_TRY(add_input(p, &dataset->columns[c], RX_NOWHERE, &input, error));
     p->feature_count = p->plan->input_count;

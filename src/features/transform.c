@@ -3,6 +3,7 @@
 #include "features/basis.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Sets the kind and returns the width, which may be beyond any integer. */
 static double measure(const rx_transform *transform, rx_product *product) {
@@ -127,6 +128,23 @@ const char *rx_transform_term_name(rx_arena *arena, const rx_transform *transfor
     if (product->kind == RX_COLUMN_SPARSE)
         return input->names ? input->names[offset] : rx_format(arena, "%zu", offset);
     return product_name(arena, transform, product, offset);
+}
+
+const bool *rx_transform_vacant_terms(rx_arena *arena, const rx_transform *transform) {
+    for (size_t p = 0; p < transform->product_count; p++) {
+        const rx_product *product = &transform->products[p];
+        const rx_feature_input *input = &transform->inputs[product->factors->input];
+        if (product->kind != RX_COLUMN_SPARSE || input->names)
+            continue;
+        const rx_sparse *matrix = &input->column->sparse;
+        bool *vacant = RX_NEW(arena, bool, transform->width), *own = vacant + product->first_term;
+        memset(own, true, product->width);
+        for (size_t entry = 0, end = matrix->starts[transform->dataset->own_rows]; entry < end;
+             entry++)
+            own[matrix->indices[entry]] = false;
+        return vacant;
+    }
+    return NULL;
 }
 
 size_t rx_transform_source_count(const rx_transform *transform) {

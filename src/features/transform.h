@@ -8,6 +8,7 @@
 
 typedef struct {
     rx_names columns; /* none: the dataset's features */
+    rx_names order;   /* of the dataset's features; those not named follow in the file's order */
     bool scale, interactions;
     rx_number_map degree, knots;
     rx_names terms;
@@ -47,6 +48,9 @@ typedef struct {
 rx_term rx_transform_term(const rx_transform *transform, size_t term);
 /* "(intercept)", "age", "rank=2", "x^2", "a*b", "message:free" */
 const char *rx_transform_term_name(rx_arena *arena, const rx_transform *transform, size_t term);
+/* Flags the terms of wide libsvm input whose index no row has: places, but no features. NULL if
+ * there is no such input. The transform was learned, not loaded. */
+const bool *rx_transform_vacant_terms(rx_arena *arena, const rx_transform *transform);
 /* Source 0 is the intercept's. */
 size_t rx_transform_source_count(const rx_transform *transform);
 const char *rx_transform_source_name(const rx_transform *transform, size_t source);

@@ -59,6 +59,14 @@ static void solve_triangle(const rx_factor *factor, enum CBLAS_TRANSPOSE transpo
                 1);
 }
 
+static void ease(const rx_factor *factor, double *x) {
+    for (size_t k = 0; k < factor->stiff_count; k++) {
+        const double *direction = factor->stiff + k * factor->size;
+        double along = rx_inner_product(factor->size, direction, x);
+        rx_add_multiple(factor->size, -factor->easing[k] * along, direction, x);
+    }
+}
+
 static void subtract_block_means(const rx_preconditioner *p, double *x) {
     size_t size = p->factors->size;
     for (size_t i = 0; p->zero_sum && i < size; i++) {
@@ -87,6 +95,7 @@ void rx_whiten(const rx_preconditioner *preconditioner, const double *gradient, 
         apply_scales(factor, x);
         if (factor->lower)
             solve_triangle(factor, CblasNoTrans, x);
+        ease(factor, x);
     }
 }
 
@@ -95,6 +104,7 @@ void rx_unwhiten(const rx_preconditioner *preconditioner, const double *whitened
     for (size_t block = 0; block < preconditioner->blocks; block++) {
         const rx_factor *factor = &preconditioner->factors[block];
         double *x = step + block * factor->size;
+        ease(factor, x);
         if (factor->lower)
             solve_triangle(factor, CblasTrans, x);
         apply_scales(factor, x);

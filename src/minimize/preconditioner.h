@@ -11,6 +11,11 @@ typedef struct {
     double *scales;  /* 1 / sqrt(diagonal) */
     double *lower;   /* the Cholesky factor of the block scaled to a unit diagonal, or NULL */
     double *centres; /* without `lower`: each coordinate's coupling to the first */
+
+    /* Orthonormal directions that are still too steep after all that, and the share of a whitened
+     * vector that is taken away along each. */
+    size_t stiff_count;
+    double *stiff, *easing;
 } rx_factor;
 
 /* Overwrites and keeps the symmetric `matrix`. One that is singular to rounding gets a ridge. */

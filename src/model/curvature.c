@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "model/fitting.h"
+#include "model/stiff.h"
 #include "model/thinning.h"
 #include "model/triangle.h"
 
@@ -28,6 +29,14 @@ static size_t rows_for_gram(const rx_curvature *c) {
     return is_dense(design) && c->objective->width > NARROW && 2 * c->rows < rows ? c->rows : rows;
 }
 
+/* Sparse terms are seldom correlated enough to repay the search. */
+static bool seeks_stiff_directions(const rx_curvature *c) {
+    const rx_objective *o = c->objective;
+    double numbers = (double)o->most_points * (double)o->size * RX_STIFF_DIRECTIONS;
+    return is_dense(sample_of(c)->design) && o->width > NARROW &&
+           numbers * sizeof(double) <= MOST_BYTES;
+}
+
 /* Times are in units of one entry of the design in a pass. They need only be right to a factor of
  * two or so, and depend on sizes alone, so that no result depends on the machine. */
 double rx_curvature_cost(const rx_curvature *c, rx_curvature_shape shape) {
@@ -37,7 +46,7 @@ double rx_curvature_cost(const rx_curvature *c, rx_curvature_shape shape) {
     double outputs = (double)o->loss->outputs, per_row = entries / rows;
     double pass = entries * (2 + outputs) / 3 + 10 * rows * outputs + 30 * (double)o->size + 1e4;
     if (shape == RX_CURVATURE_DIAGONAL)
-        return 1 + outputs * entries / pass;
+        return 1 + (seeks_stiff_directions(c) ? 4 : 1) * outputs * entries / pass;
 
     bool coupled = shape == RX_CURVATURE_FULL && outputs > 1;
     double order = (double)(coupled ? o->size : o->width), factors = coupled ? 1 : outputs;
@@ -202,7 +211,10 @@ static rx_factor diagonal_factor(const rx_curvature *c, const double *weights) {
         level_spreads(width, sums, squares);
     for (size_t j = 0; j < width; j++)
         squares[j] = penalised_entry(c, j, squares[j], squares[0]);
-    return rx_factor_centred(width, sums, squares);
+    rx_factor factor = rx_factor_centred(width, sums, squares);
+    if (seeks_stiff_directions(c))
+        rx_find_stiff_directions(c->arena, c->objective, c->l2, weights, &factor);
+    return factor;
 }
 
 static bool has_slopes(const rx_objective *o, const double *beta) {

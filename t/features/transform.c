@@ -145,10 +145,30 @@ static void test_what_is_learned(rx_arena *arena) {
                   "nor changes any, and a weight counts as so many rows");
 }
 
+static void test_vacant_terms(rx_arena *arena) {
+    rx_dataset *data = sample_dataset(arena, 2);
+    add_sparse(arena, data, "wide", 4, (double[]){0, 1, 0, 0, 0, 2, 0, 3})->sparse.names = NULL;
+    const bool *vacant = rx_transform_vacant_terms(
+        arena, learn(arena, data, (rx_feature_options){0}, all_rows(data), true));
+    ok(vacant && !vacant[0] && vacant[1] && !vacant[2] && vacant[3] && !vacant[4],
+       "indices that no row has are vacant");
+}
+
+static void test_order(rx_arena *arena) {
+    rx_dataset *data = sample_dataset(arena, 2);
+    for (const char *const *name = (const char *[]){"a", "b", "c", "d", NULL}; *name; name++)
+        add_numbers(arena, data, *name, normal_numbers(arena, 2, 1))->is_feature = **name != 'b';
+    rx_feature_options options = {.order = name_list(arena, "d,b,a")};
+    is_text(term_names(arena, learn(arena, data, options, all_rows(data), false)), "d a c",
+            "the dataset's features come in the order given");
+}
+
 void run_tests(rx_arena *arena) {
     test_numbers(arena);
     test_levels(arena);
     test_words(arena);
     test_sparse(arena);
+    test_vacant_terms(arena);
+    test_order(arena);
     test_what_is_learned(arena);
 }

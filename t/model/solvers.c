@@ -45,6 +45,23 @@ static void test_shapes(rx_arena *arena) {
     }
 }
 
+/* Three factors drive all columns, which makes three directions very steep. */
+static void test_stiff_directions(rx_arena *arena) {
+    enum { ROWS = 150, COLUMNS = 1200, FACTORS = 3 };
+    double *cells = normal_numbers(arena, (size_t)ROWS * COLUMNS, 1);
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, ROWS, COLUMNS, FACTORS, 1,
+                normal_numbers(arena, (size_t)ROWS * FACTORS, 2), FACTORS,
+                normal_numbers(arena, (size_t)FACTORS * COLUMNS, 3), COLUMNS, 0.5, cells, COLUMNS);
+    rx_problem problem = random_problem(arena, (problem_shape){ROWS, 2, 2, .seed = 4});
+    rx_transform *transform;
+    problem.sample.design = dense_design(arena, ROWS, COLUMNS, cells, true, &transform);
+    problem.transform = transform;
+    rx_fit fit = fit_once(arena, &rx_logistic_type, &problem, 10);
+    double error = distance_from_optimum(arena, &problem, &fit, 0.01);
+    ok(fit.converged && error < 2e-6 && fit.iterations < 45,
+       "wide and strongly correlated: error %.1g after %zu iterations", error, fit.iterations);
+}
+
 /* Index 0 is auto. */
 static bool pick_minimizer(size_t index, rx_problem *problem) {
     problem->options.minimizer = index ? rx_minimizer_at(index - 1) : NULL;
@@ -194,6 +211,7 @@ static void test_path(rx_arena *arena, problem_shape shape) {
 
 void run_tests(rx_arena *arena) {
     test_shapes(arena);
+    test_stiff_directions(arena);
     test_minimizers(arena);
     test_stopping(arena);
     test_separation(arena);
