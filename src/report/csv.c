@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { BLOCK_CELLS = 16384, WAVE_BLOCKS = 16 };
 
@@ -99,12 +100,29 @@ static rx_status status_of(const rx_csv *csv, rx_error *error) {
     return RX_OK;
 }
 
+/* A terminal would obey the control characters in a label, so there they become spaces. */
+static bool write_chars(FILE *stream, const char *chars, size_t length) {
+    if (!isatty(fileno(stream)))
+        return fwrite(chars, 1, length, stream) == length;
+    for (size_t size; length; chars += size, length -= size) {
+        uint32_t code = '?';
+        size = rx_max(1, rx_utf8_decode(chars, length, &code));
+        char character[5] = {0};
+        rx_utf8_encode(code, character);
+        if (code != '\n')
+            rx_make_printable(character);
+        if (fputs(character, stream) == EOF)
+            return false;
+    }
+    return true;
+}
+
 static void write_header(rx_csv *csv) {
     if (!csv->header)
         return;
     if (!csv->stream)
         csv->stream = fopen(csv->name, "we");
-    if (!csv->stream || fputs(csv->header, csv->stream) == EOF)
+    if (!csv->stream || !write_chars(csv->stream, csv->header, strlen(csv->header)))
         csv->failure = errno;
     csv->header = NULL;
 }
@@ -115,7 +133,7 @@ static void write_waiting(rx_csv *csv) {
         if (block->length == 0)
             continue;
         write_header(csv);
-        if (!csv->failure && fwrite(block->chars, 1, block->length, csv->stream) < block->length)
+        if (!csv->failure && !write_chars(csv->stream, block->chars, block->length))
             csv->failure = errno;
     }
     csv->waiting.count = 0;

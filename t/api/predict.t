@@ -82,4 +82,14 @@ else
     skip 'no /dev/full'
 fi
 
+printf 's,y\n0.9,\033[2Jyes\n0.1,no\n' >escape.csv
+echo '{data: {path: escape.csv, target: y}, models: [{type: scores, column: s}], report: {figures: []}}' >escape.yaml
+run escape.yaml -o escape
+if command -v script >/dev/null; then
+    script -qec "'$RUNEXP' predict escape/models/scores.yaml escape.csv" /dev/null </dev/null >screen
+    holds "on a terminal a label's escape code is a space" screen "p_ [2Jyes"
+else
+    skip "a terminal needs the program script"
+fi
+
 done_testing
