@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 
+#include <gsl/gsl_randist.h>
 #include <gsl/gsl_sort.h>
 #include <math.h>
 
@@ -67,6 +68,8 @@ typedef struct {
     size_t *members;
 } placement;
 
+static const double COST_ROUNDING = 1e-9;
+
 static double cost_of_adding(const placement *state, const group *unit, size_t part) {
     double cost = 0, test_share = state->shares.test_share;
     for (const tally *t = unit->tallies; t < unit->tallies + unit->tally_count; t++)
@@ -115,19 +118,18 @@ static double exchange(placement *state, group *a, group *b) {
 /* Moves and swaps among the last, and so smallest, groups mend what the greedy order left. */
 static void improve(placement *state, group *groups, size_t count) {
     enum { MOST_GROUPS = 400, MOST_ROUNDS = 10 };
-    const double noise = 1e-9;
     bool improved = true;
     for (int round = 0; improved && round < MOST_ROUNDS; round++) {
         improved = false;
         for (size_t i = count - rx_min(count, MOST_GROUPS); i < count; i++) {
             if (state->members[groups[i].part] > 1) {
                 double change = take(state, &groups[i]);
-                improved |= change + put_where_cheapest(state, &groups[i]) < -noise;
+                improved |= change + put_where_cheapest(state, &groups[i]) < -COST_ROUNDING;
             }
             for (size_t j = i + 1; j < count; j++) {
                 if (groups[i].part == groups[j].part)
                     continue;
-                if (exchange(state, &groups[i], &groups[j]) < -noise)
+                if (exchange(state, &groups[i], &groups[j]) < -COST_ROUNDING)
                     improved = true;
                 else
                     exchange(state, &groups[i], &groups[j]);
@@ -164,26 +166,48 @@ static group *gather_groups(rx_arena *scratch, rx_buckets buckets, const uint32_
     return groups;
 }
 
+/* Sets each group's part and returns the cost, leaving `state` empty for another attempt. */
+static double place_groups(placement *state, group *groups, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        put_where_cheapest(state, &groups[i]);
+    for (size_t part = 0; part < state->shares.parts; part++)
+        for (size_t i = count; !state->members[part] && i--;)
+            if (state->members[groups[i].part] > 1) {
+                take(state, &groups[i]);
+                put(state, &groups[i], part);
+            }
+    improve(state, groups, count);
+    double cost = 0;
+    for (size_t i = 0; i < count; i++)
+        cost -= take(state, &groups[i]);
+    return cost;
+}
+
+/* Among few groups, moves and swaps often get stuck short of the best split, and cost little. So
+ * they start again from other orders. */
 static void deal_groups(rx_arena *scratch, const rx_truth *truth, const uint32_t *strata,
                         size_t classes, rx_shares shares, gsl_rng *random, uint32_t *parts) {
+    enum { MOST_ATTEMPTS = 100, MOST_PAIRS = 40000 };
     placement state = {shares, classes, RX_NEW(scratch, double, classes),
                        RX_NEW(scratch, double, shares.parts *classes),
                        RX_NEW(scratch, size_t, shares.parts)};
     rx_buckets buckets = rx_bucket(scratch, truth->groups, truth->rows);
-    size_t count;
+    size_t count, *part_of_key = RX_NEW(scratch, size_t, buckets.keys);
     group *groups = gather_groups(scratch, buckets, strata, &state, random, &count);
-    for (size_t i = 0; i < count; i++)
-        put_where_cheapest(&state, &groups[i]);
-    for (size_t part = 0; part < shares.parts; part++)
-        for (size_t i = count; !state.members[part] && i--;)
-            if (state.members[groups[i].part] > 1) {
-                take(&state, &groups[i]);
-                put(&state, &groups[i], part);
-            }
-    improve(&state, groups, count);
-    for (const group *unit = groups; unit < groups + count; unit++)
-        for (size_t i = buckets.starts[unit->key]; i < buckets.starts[unit->key + 1]; i++)
-            parts[buckets.positions[i]] = (uint32_t)unit->part;
+    double least = INFINITY;
+    for (size_t attempt = 0; attempt < MOST_ATTEMPTS && attempt * count * count <= MOST_PAIRS;
+         attempt++) {
+        if (attempt > 0)
+            gsl_ran_shuffle(random, groups, count, sizeof *groups);
+        double cost = place_groups(&state, groups, count);
+        if (cost > least - COST_ROUNDING)
+            continue;
+        least = cost;
+        for (size_t i = 0; i < count; i++)
+            part_of_key[groups[i].key] = groups[i].part;
+    }
+    for (size_t row = 0; row < truth->rows; row++)
+        parts[row] = (uint32_t)part_of_key[truth->groups[row]];
 }
 
 uint32_t *rx_deal(rx_arena *arena, const rx_truth *truth, size_t classes, rx_shares shares,

@@ -72,6 +72,22 @@ static void test_groups_as_even_as_they_allow(rx_arena *arena) {
     ok(!uneven, "groups are swapped until the folds are even");
 }
 
+/* Nine groups with two classes, dealt from three even folds, so that an even split is known. */
+static void test_few_groups_find_the_even_split(rx_arena *arena) {
+    gsl_rng *random = rx_random_new(arena, 2);
+    size_t uneven = 0;
+    for (int trial = 0; trial < 100; trial++) {
+        table data = {.truth = {90, data.labels, .groups = data.groups}};
+        for (size_t i = 0; i < data.truth.rows; i++) {
+            data.labels[i] = i % 30 < 10;
+            data.groups[i] = (uint32_t)(3 * (i / 30) + gsl_rng_uniform_int(random, 3));
+        }
+        uneven += widest_gap(&data.truth, rx_deal(arena, &data.truth, 2, (rx_shares){3, 0}, random),
+                             3) > 0;
+    }
+    ok(!uneven, "few groups are split evenly wherever that can be done");
+}
+
 static void test_same_on_every_machine(rx_arena *arena) {
     table data = {.truth = {12, .labels = data.labels}};
     const uint32_t *parts = rx_deal(arena, &data.truth, 1, (rx_shares){3, 0},
@@ -109,6 +125,7 @@ static void test_time(rx_arena *arena) {
 void run_tests(rx_arena *arena) {
     test_random_tables(arena);
     test_groups_as_even_as_they_allow(arena);
+    test_few_groups_find_the_even_split(arena);
     test_same_on_every_machine(arena);
     test_time(arena);
 }
