@@ -72,6 +72,18 @@ static void warn_of_few_rows(caveats *list, const rx_study *study, census held) 
                             held.groups, held.groups == 1 ? "group" : "groups", ENOUGH_GROUPS));
 }
 
+const char *rx_study_scarcity(rx_arena *arena, const rx_study *study,
+                              const rx_evaluation *evaluation) {
+    census held = take_census(arena, study, evaluation->confusion);
+    if (study->group_count && held.groups < ENOUGH_GROUPS)
+        return rx_format(arena, "%.0f held-out groups", held.groups);
+    if (held.rarest_rows < ENOUGH_OF_A_CLASS)
+        return rx_format(arena, "%.0f held-out %s of '%s'", held.rarest_rows,
+                         held.rarest_rows == 1 ? "row" : "rows",
+                         study->outcome->labels[held.rarest]);
+    return NULL;
+}
+
 /* A bootstrap never draws a cell that is empty, and DeLong's variance is 0 at an AUC of 1. */
 static bool has_collapsed_interval(const rx_evaluation *evaluation) {
     const rx_measure *auc = rx_measure_of(evaluation, "roc_auc");

@@ -26,6 +26,10 @@ static paired_test test_of(const rx_study *study, const rx_metric *metric) {
     return (paired_test){0};
 }
 
+bool rx_has_paired_test(const rx_study *study, const rx_metric *metric) {
+    return test_of(study, metric).name != NULL;
+}
+
 static int by_p_value(const void *first, const void *second) {
     double a = (*(rx_comparison *const *)first)->p_value;
     double b = (*(rx_comparison *const *)second)->p_value;

@@ -22,6 +22,9 @@ typedef struct {
 rx_comparisons rx_compare(rx_arena *arena, const rx_study *study, const rx_entrant *entrants,
                           const rx_evaluation *evaluations, size_t models);
 
+/* Whether some test holds for that metric in such a study. */
+bool rx_has_paired_test(const rx_study *study, const rx_metric *metric);
+
 /* In either order; NULL if the pair has no p-value for that metric. */
 const rx_comparison *rx_comparison_of(rx_comparisons comparisons, size_t a, size_t b,
                                       const rx_metric *metric);

@@ -97,5 +97,9 @@ const rx_measure *rx_measure_of(const rx_evaluation *evaluation, const char *met
  * or why there are none. */
 const char **rx_study_caveats(rx_arena *arena, const rx_study *study,
                               const rx_evaluation *evaluations, size_t models, size_t *count);
+/* What there is too little of for the tests to keep their level, such as "12 held-out groups"; or
+ * NULL. Any model's evaluation will do. */
+const char *rx_study_scarcity(rx_arena *arena, const rx_study *study,
+                              const rx_evaluation *evaluation);
 
 #endif

@@ -75,9 +75,9 @@ void rx_note_fit(rx_findings *findings, const rx_problem *problem, const rx_fit 
 
     if (!fit->converged && !fit->separated)
         rx_findings_add(findings, RX_FINDING_NOT_CONVERGED, problem->model, NULL,
-                        "%s stopped short of the optimum%s after %zu iterations; raise "
+                        "%s stopped short of the optimum%s after %zu iteration%s; raise "
                         "'max_iterations'%s",
-                        fit->solver, where, fit->iterations,
+                        fit->solver, where, fit->iterations, fit->iterations == 1 ? "" : "s",
                         problem->options.minimizer ? ", or leave 'minimizer' at auto"
                                                    : ", or strengthen the penalty");
     else if (!tuning->converged && !fold)
@@ -102,7 +102,15 @@ static double change_to(const rx_tuning *tuning, rx_penalty other) {
 
 void rx_note_grid_edge(rx_findings *findings, const rx_model_spec *spec, const rx_tuning *tuning) {
     const double flat = 1e-3; /* an automatic grid that ends on a plateau has gone far enough */
-    for (int lasso = 0; lasso < 2; lasso++) {
+    bool compared = false;
+    for (size_t i = 0; i < tuning->point_count; i++)
+        compared |= isfinite(tuning->points[i].value);
+    if (tuning->point_count && !compared)
+        rx_findings_add(findings, RX_FINDING_TUNED_AT_GRID_EDGE, spec->name, NULL,
+                        "no penalty has a finite %s in the inner folds, so the strongest was taken "
+                        "untried; lower 'tune.folds', or choose another 'tune.metric'",
+                        spec->tune_metric->label);
+    for (int lasso = 0; compared && lasso < 2; lasso++) {
         const rx_grid *grid = lasso ? &spec->l1 : &spec->l2;
         rx_penalty inward = tuning->penalty;
         double *value = lasso ? &inward.l1 : &inward.l2, chosen = *value;

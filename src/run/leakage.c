@@ -8,7 +8,7 @@
 static const double SUSPICIOUS = 0.99;
 /* A sample rules nearly every column out, at no sort of all rows. */
 static const double SUSPICIOUS_IN_SAMPLE = 0.95;
-enum { SAMPLE_PER_CLASS = 500, ROWS_PER_LEVEL = 5 };
+enum { SAMPLE_PER_CLASS = 500, ROWS_PER_LEVEL = 5, LEVELS_PER_RARE_ROW = 10, FEWEST_FILLED = 10 };
 
 typedef struct {
     rx_rows rows;
@@ -46,6 +46,18 @@ static void score_numbers(const rx_column *column, const cases *seen, size_t cla
         scores[i] = -fabs(scores[i] - sum / count);
 }
 
+/* Among gaps, a handful of filled cells may fall in order by chance. */
+static bool mostly_gaps(const cases *seen, size_t class_index, const double *scores) {
+    size_t filled[2] = {0}, rows[2] = {0};
+    for (size_t i = 0; i < seen->rows.count; i++) {
+        bool ours = seen->truth.labels[i] == class_index;
+        rows[ours]++;
+        filled[ours] += isnan(scores[i]) ? 0 : 1;
+    }
+    return (filled[0] < FEWEST_FILLED && 2 * filled[0] < rows[0]) ||
+           (filled[1] < FEWEST_FILLED && 2 * filled[1] < rows[1]);
+}
+
 /* The mean over the classes; 0 once it can no longer exceed `bar`. */
 static double auc_alone(rx_arena *arena, const rx_column *column, const rx_outcome *outcome,
                         const cases *seen, double bar) {
@@ -58,7 +70,9 @@ static double auc_alone(rx_arena *arena, const rx_column *column, const rx_outco
             score_levels(scratch, column, seen, class_index, scores);
         else
             score_numbers(column, seen, class_index, runs > 1, scores);
-        double auc = rx_auc(scratch, &seen->truth, class_index, scores);
+        double auc = mostly_gaps(seen, class_index, scores)
+                         ? NAN
+                         : rx_auc(scratch, &seen->truth, class_index, scores);
         rx_arena_free(scratch);
         shortfall += (runs > 1 ? 1 - auc : fmin(auc, 1 - auc)) / (double)runs;
         if (!(1 - shortfall > bar))
@@ -96,12 +110,17 @@ static const rx_column **columns_in_use(rx_arena *arena, const rx_results *resul
             used[columns[i] - dataset->columns] = true;
     }
     const rx_column **columns = RX_NEW(arena, const rx_column *, dataset->column_count);
+    /* Levels of a row or two each would fit any target, and so would far more levels than a class
+     * has rows. */
+    double most_levels = (double)dataset->own_rows / ROWS_PER_LEVEL;
+    if (dataset->outcome.classes == 2 && dataset->whole_weights)
+        most_levels = fmin(most_levels, LEVELS_PER_RARE_ROW *
+                                            fmin(results->class_rows[0], results->class_rows[1]));
     *count = 0;
     for (size_t i = 0; i < dataset->column_count; i++) {
         const rx_column *column = &dataset->columns[i];
-        /* Levels of a row or two each would fit any target. */
-        bool few_levels = column->kind == RX_COLUMN_LEVELS &&
-                          column->level_count * ROWS_PER_LEVEL <= dataset->own_rows;
+        bool few_levels =
+            column->kind == RX_COLUMN_LEVELS && (double)column->level_count <= most_levels;
         if (used[i] && (column->kind == RX_COLUMN_NUMBER || few_levels))
             columns[(*count)++] = column;
     }

@@ -1,278 +1,272 @@
 #include "run/verdict.h"
 
+#include "run/phrases.h"
+#include "run/standing.h"
+
 #include <math.h>
 #include <string.h>
 
-const char *rx_percent(rx_arena *arena, double share) {
-    double margin = fmin(share, 1 - share);
-    int decimals = margin > 0 ? (int)fmax(1, ceil(-log10(100 * margin))) : 0;
-    return rx_format(arena, "%.*f%%", decimals, 100 * share);
-}
-
-static const char *with_digits(rx_arena *arena, double value, int digits) {
-    if (isnan(value))
-        return "undefined";
-    if (fabs(value) >= 1000 && fabs(value) < 1e15)
-        return rx_format_count(arena, value);
-    return fabs(value) < 1 && (fabs(value) >= 0.001 || value == 0)
-               ? rx_format(arena, "%.*f", digits, value)
-               : rx_format(arena, "%#.*g", digits + 1, value);
-}
-
-const char *rx_versus(rx_arena *arena, double a, double b) {
-    int digits = 3;
-    while (digits < 6 && a != b &&
-           strcmp(with_digits(arena, a, digits), with_digits(arena, b, digits)) == 0)
-        digits++;
-    return rx_format(arena, "%s against %s", with_digits(arena, a, digits),
-                     with_digits(arena, b, digits));
-}
-
-static double value_of(const rx_results *results, size_t model, const rx_metric *metric) {
-    return rx_measure_of(&results->models[model].evaluation, metric->name)->value;
-}
-
-static double significance_level(const rx_results *results) {
-    return 1 - results->experiment->report.confidence;
-}
-
-bool rx_shows_skill(const rx_results *results, size_t model) {
-    static const char *const telling[] = {"roc_auc", "log_loss", "accuracy", "rmse", "mae"};
-    size_t baseline = results->model_count - 1;
-    bool tested = false, ahead = false;
-    for (size_t i = 0; i < RX_COUNT(telling); i++) {
-        const rx_metric *metric = rx_metric_find(telling[i]);
-        const rx_comparison *test = rx_comparison_of(results->comparisons, model, baseline, metric);
-        double ours = value_of(results, model, metric),
-               theirs = value_of(results, baseline, metric);
-        bool better =
-            rx_metric_better(metric, ours, theirs) && fabs(ours - theirs) > 1e-9 * fabs(ours);
-        if (better && test && test->p_value < significance_level(results))
-            return true;
-        tested |= test && !isnan(test->p_value);
-        ahead |= better;
-    }
-    return ahead && !tested;
-}
-
 typedef struct {
     rx_arena *arena;
+    const rx_study *study;
     const rx_results *results;
     const rx_metric *metric;
-    size_t baseline;
+    size_t baseline, best, runner_up, rival;
     rx_verdict verdict;
 } judgement;
 
-static void say(judgement *state, const char *sentence) {
-    *RX_PUSH(state->arena, state->verdict.sentences, state->verdict.sentence_count) = sentence;
+static void say(judgement *state, const char *format, ...) RX_PRINTF(2, 3);
+static void say(judgement *state, const char *format, ...) {
+    rx_text sentence = rx_text_new(state->arena);
+    va_list arguments;
+    va_start(arguments, format);
+    rx_text_vprintf(&sentence, format, arguments);
+    va_end(arguments);
+    if (sentence.chars[0] >= 'a' && sentence.chars[0] <= 'z')
+        sentence.chars[0] += 'A' - 'a';
+    *RX_PUSH(state->arena, state->verdict.sentences, state->verdict.sentence_count) =
+        sentence.chars;
 }
 
-static const char *quoted(const judgement *state, size_t model) {
+static const char *name_of(const judgement *state, size_t model) {
     if (model == state->baseline)
         return "the baseline";
     return rx_format(state->arena, "'%s'", state->results->models[model].spec->name);
 }
 
-/* The first model by `metric`, passing over `but`. A tie goes to the earlier, or to the baseline.
- */
-static size_t leader(const judgement *state, const rx_metric *metric, size_t but) {
-    size_t best = RX_NONE;
-    double highest = NAN;
-    for (size_t i = 0; i <= state->baseline; i++) {
-        size_t model = i ? i - 1 : state->baseline;
-        double value = value_of(state->results, model, metric);
-        if (model != but && rx_metric_better(metric, value, highest)) {
-            best = model;
-            highest = value;
-        }
-    }
-    return best;
+static double value_of(const judgement *state, size_t model) {
+    return rx_value_of(state->results, model, state->metric->name);
 }
 
-/* Holm's p-value for the best model's lead over another; NaN where there is no test. */
-static double p_of_lead(const judgement *state, size_t other) {
-    const rx_comparison *test =
-        rx_comparison_of(state->results->comparisons, state->verdict.best, other, state->metric);
-    if (!test)
-        return NAN;
-    /* A test of the folds' means can point the other way than the pooled values do. */
-    double lead = test->a == state->verdict.best ? test->difference : -test->difference;
-    return rx_metric_better(state->metric, lead, 0) || isnan(test->p_adjusted) ? test->p_adjusted
-                                                                               : 1;
+static bool is_level_with(const judgement *state, size_t other) {
+    return other != RX_NONE && rx_is_level(value_of(state, state->best), value_of(state, other));
 }
 
-static bool lead_is_real(const judgement *state, size_t other) {
-    return p_of_lead(state, other) < significance_level(state->results);
+static const char *why_untested(const judgement *state, size_t other) {
+    if (!state->study->whole_weights)
+        return "with weights that are not whole numbers";
+    if (state->results->models[other].in_sample)
+        return "against a model that is scored on its training rows";
+    if (isinf(value_of(state, other)))
+        return "against an infinite loss";
+    if (!rx_has_paired_test(state->study, state->metric))
+        return "by this metric without 'validation.repeats'";
+    return "on so few rows or groups";
 }
 
-static void describe_lead(judgement *state, size_t other, const char *role) {
-    rx_arena *arena = state->arena;
-    double ours = value_of(state->results, state->verdict.best, state->metric);
-    double theirs = value_of(state->results, other, state->metric), p = p_of_lead(state, other);
-    const char *evidence = "has no test here";
-    if (!isnan(p))
-        evidence = rx_format(arena, "%s (%s)",
-                             lead_is_real(state, other) ? "is more than noise" : "could be noise",
-                             p < 0.001 ? "adjusted p < 0.001"
-                                       : rx_format(arena, "adjusted p = %.*f", p < 0.1 ? 3 : 2, p));
-    if (ours == theirs)
-        say(state, rx_format(arena, "It is level with %s.", quoted(state, other)));
-    else
-        say(state, rx_format(arena, "Its lead over %s%s, %s, %s.", role, quoted(state, other),
-                             rx_versus(arena, ours, theirs), evidence));
-}
-
-/* The strongest model that the best one does not clearly beat; RX_NONE if there is none. */
-static size_t closest_rival(const judgement *state) {
-    size_t rival = RX_NONE;
-    double highest = NAN;
-    for (size_t model = 0; model <= state->baseline; model++) {
-        double value = value_of(state->results, model, state->metric);
-        if (model != state->verdict.best && !lead_is_real(state, model) &&
-            rx_metric_better(state->metric, value, highest)) {
-            rival = model;
-            highest = value;
-        }
-    }
-    return rival;
-}
-
-static const char *headline(judgement *state, size_t runner_up, size_t rival) {
+static const char *headline(judgement *state) {
     rx_arena *arena = state->arena;
     const rx_results *results = state->results;
-    size_t best = state->verdict.best;
-    const char *name = quoted(state, best), *label = state->metric->label;
-    const char *value = with_digits(arena, value_of(results, best, state->metric), 3);
+    size_t best = state->best, rival = state->rival;
+    const char *name = name_of(state, best);
+    const char *by = rx_format(arena, "by %s (%s)", state->metric->label,
+                               rx_rounded(arena, value_of(state, best)));
     if (best == state->baseline)
-        return rx_format(arena,
-                         "No model beats the baseline, which ignores every feature, by %s (%s).",
-                         label, value);
-    const char *standing = rx_format(arena, "%s ranks first by %s (%s)", name, label, value);
+        return rx_format(arena, "No model beats the baseline, which ignores every feature, %s.",
+                         by);
+    bool tied = is_level_with(state, state->runner_up);
+    const char *standing = tied ? rx_format(arena, "%s ties with %s for first place %s", name,
+                                            name_of(state, state->runner_up), by)
+                                : rx_format(arena, "%s ranks first %s", name, by);
     if (results->models[best].in_sample)
         return rx_format(arena, "No winner can be named: %s, but on the rows that it learned from.",
                          standing);
-    if (!rx_shows_skill(results, best))
-        return rx_format(arena, "No clear winner: %s, but does no better than guessing.", standing);
-    if (runner_up == RX_NONE || (rival != RX_NONE && isnan(p_of_lead(state, rival))))
-        return rx_format(arena, "No winner can be named: %s, but its lead cannot be tested.",
+    if (!rx_proof_of_skill(results, best))
+        return rx_format(arena, "No clear winner: %s, but may be no better than guessing.",
                          standing);
+    if (tied)
+        return rx_format(arena, "No clear winner: %s.", standing);
+    if (state->runner_up == RX_NONE)
+        return rx_format(arena, "No winner can be named: only %s can be ranked %s.", name, by);
+    if (rival != RX_NONE && isnan(rx_p_of_lead(results, best, rival)))
+        return rx_format(arena, "No winner can be named: %s, but its lead cannot be tested %s.",
+                         standing, why_untested(state, rival));
     if (rival != RX_NONE)
         return rx_format(arena, "No clear winner: %s, but %s may be just as good.", standing,
-                         quoted(state, rival));
+                         name_of(state, rival));
     state->verdict.decided = true;
-    if (results->model_count == 2)
-        return rx_format(arena, "%s beats the baseline by %s (%s).", name, label, value);
-    return rx_format(arena, "%s is the best model by %s (%s).", name, label, value);
+    return rx_format(arena, "%s %s %s.", name,
+                     results->model_count == 2 ? "beats the baseline" : "is the best model", by);
 }
 
-static const char *count_of(const judgement *state, size_t model, const char *cell) {
-    return rx_format_count(state->arena, value_of(state->results, model, rx_metric_find(cell)));
-}
-
-static const char *in_rows(const judgement *state, size_t model) {
+static void describe_lead(judgement *state, size_t other) {
     const rx_results *results = state->results;
-    const rx_outcome *outcome = &results->dataset->outcome;
-    const double *confusion = results->models[model].evaluation.confusion;
     rx_arena *arena = state->arena;
-    size_t classes = outcome->classes;
-    if (!classes)
-        return rx_format(arena, "misses '%s' by %s on average", outcome->name,
-                         with_digits(arena, value_of(results, model, rx_metric_find("mae")), 3));
+    if (isnan(value_of(state, other)) || is_level_with(state, other))
+        return;
+    bool real = rx_lead_is_real(results, state->best, other);
+    double p = rx_p_of_lead(results, state->best, other);
+    const char *evidence = "is untested";
+    if (real && other == state->baseline && !rx_proof_of_skill(results, state->best))
+        evidence = rx_format(arena, "is no proof of skill, since it is not clearly ahead in %s",
+                             rx_metrics_of_skill(results));
+    else if (!isnan(p))
+        evidence =
+            rx_format(arena, "%s (adjusted p %s)", real ? "is more than noise" : "could be noise",
+                      p < 0.001 ? "< 0.001" : rx_format(arena, "= %.*f", p < 0.1 ? 3 : 2, p));
+    say(state, "its lead over %s%s, %s, %s.",
+        other == state->runner_up && other != state->baseline ? "the runner-up " : "",
+        name_of(state, other),
+        rx_versus(arena, value_of(state, state->best), value_of(state, other)), evidence);
+}
+
+static void describe_leads(judgement *state) {
+    size_t runner_up = state->runner_up, rival = state->rival;
+    if (runner_up != RX_NONE && runner_up != state->baseline)
+        describe_lead(state, runner_up);
+    if (rival != RX_NONE && rival != runner_up && rival != state->baseline)
+        describe_lead(state, rival);
+    describe_lead(state, state->baseline);
+}
+
+/* A model may fail to beat the baseline only through its threshold, or through the choice of
+ * metric. */
+static void describe_hidden_skill(judgement *state) {
+    const rx_results *results = state->results;
+    bool by_threshold =
+        state->metric->family == RX_FROM_COUNTS && state->study->outcome->classes == 2;
+    size_t model = rx_leader(
+        results, rx_metric_of(state->study->outcome->classes ? RX_ROC_AUC : RX_RMSE), RX_NONE);
+    const rx_metric *proof = model == RX_NONE ? NULL : rx_proof_of_skill(results, model);
+    if (proof && !results->models[model].in_sample)
+        say(state, "yet %s is ahead of the baseline by %s (%s), so try another %s'report.rank_by'.",
+            name_of(state, model), proof->label,
+            rx_versus(state->arena, rx_value_of(results, model, proof->name),
+                      rx_value_of(results, state->baseline, proof->name)),
+            by_threshold ? "'threshold' or " : "");
+}
+
+static void describe_unranked(judgement *state) {
+    const char **names = NULL;
+    size_t count = 0;
+    for (size_t model = 0; model <= state->baseline; model++)
+        if (isnan(value_of(state, model)))
+            *RX_PUSH(state->arena, names, count) = name_of(state, model);
+    if (count)
+        say(state, "the ranking leaves out %s, whose %s is undefined.",
+            rx_listed(state->arena, names, count), state->metric->label);
+}
+
+/* A mean over repeats is rounded to whole rows. */
+static double in_rows(const judgement *state, double count) {
+    return state->study->whole_weights ? round(count) : count;
+}
+
+static const char *counted(const judgement *state, double count) {
+    return count > 0 ? rx_format_count(state->arena, count) : "none";
+}
+
+static const char *costs(const judgement *state) {
+    const rx_results *results = state->results;
+    const rx_outcome *outcome = state->study->outcome;
+    rx_arena *arena = state->arena;
+    size_t best = state->best, classes = outcome->classes;
     if (classes == 2) {
-        const double *positives = confusion + 2 * outcome->positive;
+        double found = rx_value_of(results, best, "tp");
+        double positives = in_rows(state, found + rx_value_of(results, best, "fn"));
         return rx_format(
             arena, "finds %s of the %s rows where %s is '%s', misses %s and falsely flags %s",
-            count_of(state, model, "tp"), rx_format_count(arena, positives[0] + positives[1]),
-            outcome->name, outcome->labels[outcome->positive], count_of(state, model, "fn"),
-            count_of(state, model, "fp"));
+            counted(state, in_rows(state, found)), rx_format_count(arena, positives), outcome->name,
+            outcome->labels[outcome->positive], counted(state, positives - in_rows(state, found)),
+            counted(state, in_rows(state, rx_value_of(results, best, "fp"))));
     }
-    double right = 0, wrong = 0;
-    for (size_t cell = 0; cell < classes * classes; cell++)
-        *(cell % (classes + 1) ? &wrong : &right) += confusion[cell];
-    return rx_format(arena, "puts %s rows in the right class and %s in a wrong one",
-                     rx_format_count(arena, right), rx_format_count(arena, wrong));
+    double right = 0, all = 0;
+    for (size_t cell = 0; cell < classes * classes; cell++) {
+        double rows = results->models[best].evaluation.confusion[cell];
+        right += cell % (classes + 1) ? 0 : rows;
+        all += rows;
+    }
+    return rx_format(arena, "puts %s of %s rows in the right class",
+                     counted(state, in_rows(state, right)),
+                     rx_format_count(arena, in_rows(state, all)));
 }
 
 static void describe_costs(judgement *state) {
     const rx_results *results = state->results;
-    size_t best = state->verdict.best;
-    say(state, rx_format(state->arena, "%s, %s %s.",
-                         results->dataset->outcome.classes ? "In rows" : "In the data's units",
-                         quoted(state, best), in_rows(state, best)));
-    if (results->dataset->outcome.classes != 2)
+    const rx_study *study = state->study;
+    const char *name = name_of(state, state->best);
+    if (!study->outcome->classes) {
+        say(state, "on average, %s misses the true %s by %s.", name, study->outcome->name,
+            rx_rounded(state->arena, rx_value_of(results, state->best, "mae")));
         return;
-    const rx_metric *accuracy = rx_metric_find("accuracy"), *recall = rx_metric_find("recall");
-    size_t accurate = leader(state, accuracy, RX_NONE);
-    if (value_of(results, accurate, recall) < fmin(0.5, value_of(results, best, recall)))
-        say(state,
-            rx_format(state->arena, "Accuracy would pick %s (%s), which finds %s of those rows.",
-                      quoted(state, accurate),
-                      rx_percent(state->arena, value_of(results, accurate, accuracy)),
-                      value_of(results, accurate, recall) > 0
-                          ? rx_format(state->arena, "only %s", count_of(state, accurate, "tp"))
-                          : "none"));
+    }
+    const char *basis = study->whole_weights ? "" : "by weight, ";
+    say(state, "%s%s %s.", study->repeats > 1 ? "in an average repeat, " : basis, name,
+        costs(state));
+    if (study->outcome->classes > 2)
+        return;
+    size_t accurate = rx_leader(results, rx_metric_find("accuracy"), RX_NONE);
+    double found = in_rows(state, rx_value_of(results, accurate, "tp"));
+    if (rx_value_of(results, accurate, "recall") < 0.5 &&
+        found < in_rows(state, rx_value_of(results, state->best, "tp")))
+        say(state, "accuracy would pick %s (%s), which finds %s%s of those rows.",
+            name_of(state, accurate),
+            rx_percent(state->arena, rx_value_of(results, accurate, "accuracy")),
+            found > 0 ? "only " : "", counted(state, found));
 }
 
-/* The models, or else the columns, that have such a finding; NULL if none has. */
-static const char *subjects_of(const judgement *state, rx_finding_code code) {
-    enum { MOST = 4 };
+/* The models, or else the columns, that have such a finding. A model's findings stand together. */
+static const char **subjects_of(const judgement *state, rx_finding_code code, size_t *count) {
     const rx_findings *findings = &state->results->findings;
-    rx_text names = rx_text_new(state->arena);
-    const char *latest = NULL;
-    for (size_t i = 0, named = 0; i < findings->count && named <= MOST; i++) {
+    const char **names = NULL, *latest = "";
+    *count = 0;
+    for (size_t i = 0; i < findings->count; i++) {
         const rx_finding *finding = &findings->items[i];
         const char *name = *finding->model ? finding->model : finding->column;
-        if (finding->code != code || (latest && strcmp(name, latest) == 0))
-            continue;
-        if (named++ < MOST)
-            rx_text_printf(&names, "%s'%s'", latest ? ", " : "", name);
-        else
-            rx_text_put(&names, " and others");
-        latest = name;
+        if (finding->code == code && strcmp(name, latest) != 0) {
+            *RX_PUSH(state->arena, names, *count) = rx_format(state->arena, "'%s'", name);
+            latest = name;
+        }
     }
-    return latest ? names.chars : NULL;
+    return names;
 }
 
 static void describe_doubts(judgement *state) {
     static const struct {
         rx_finding_code code;
-        const char *before, *after;
+        const char *before, *after_one, *after_many;
     } doubts[] = {
-        {RX_FINDING_LEAKAGE_SUSPECTED,
-         "These results may be too good to be true: ", " alone gives the target away."},
-        {RX_FINDING_SEPARATION, "The classes are separated for ",
-         ", so those losses depend on where the solver stopped."},
-        {RX_FINDING_NOT_CONVERGED, "The fit of ", " did not converge, so those numbers may move."},
+        {RX_FINDING_LEAKAGE_SUSPECTED, "these results may be too good to be true: ",
+         "alone predicts the target almost perfectly", "each predict the target almost perfectly"},
+        {RX_FINDING_SEPARATION, "under separation, the losses of ",
+         "depend on where the solver stopped", "depend on where the solver stopped"},
+        {RX_FINDING_NOT_CONVERGED, "", "did not converge, so its numbers may be off",
+         "did not converge, so their numbers may be off"},
     };
+    const char *scarce =
+        rx_study_scarcity(state->arena, state->study, &state->results->models->evaluation);
+    if (state->verdict.decided && scarce)
+        say(state, "with only %s, the tests may overstate a lead.", scarce);
     for (size_t i = 0; i < RX_COUNT(doubts); i++) {
-        const char *subjects = subjects_of(state, doubts[i].code);
-        if (subjects)
-            say(state,
-                rx_format(state->arena, "%s%s%s", doubts[i].before, subjects, doubts[i].after));
+        size_t count;
+        const char **names = subjects_of(state, doubts[i].code, &count);
+        if (count)
+            say(state, "%s%s %s.", doubts[i].before, rx_listed(state->arena, names, count),
+                count > 1 ? doubts[i].after_many : doubts[i].after_one);
     }
 }
 
-rx_verdict rx_judge(rx_arena *arena, const rx_results *results) {
-    judgement state = {arena, results, results->experiment->report.rank_by,
-                       .baseline = results->model_count - 1};
-    size_t best = state.verdict.best = leader(&state, state.metric, RX_NONE);
+rx_verdict rx_judge(rx_arena *arena, const rx_study *study, const rx_results *results) {
+    judgement state = {arena, study, results, study->rank_by, .baseline = rx_baseline_of(results)};
+    size_t best = state.best = state.verdict.best = rx_leader(results, state.metric, RX_NONE);
     if (best == RX_NONE) {
         state.verdict.headline = rx_format(
             arena, "No winner can be named: %s is undefined for every model.", state.metric->label);
+        describe_doubts(&state);
         return state.verdict;
     }
-    size_t runner_up = leader(&state, state.metric, best), rival = closest_rival(&state);
-    state.verdict.headline = headline(&state, runner_up, rival);
-    if (results->models[best].in_sample) {
-        say(&state, "Such scores flatter a model, the more so the more terms it has; choose a "
-                    "validation method to compare models on rows that they have not seen.");
-    } else if (runner_up != RX_NONE) {
-        describe_lead(&state, runner_up, runner_up == state.baseline ? "" : "the runner-up ");
-        if (rival != RX_NONE && rival != runner_up && rival != state.baseline)
-            describe_lead(&state, rival, "");
-        if (best != state.baseline && runner_up != state.baseline)
-            describe_lead(&state, state.baseline, "");
-    }
+    state.runner_up = rx_leader(results, state.metric, best);
+    state.rival = rx_closest_rival(results, best);
+    state.verdict.headline = headline(&state);
+    if (results->models[best].in_sample)
+        say(&state, "such scores flatter a model; set 'validation.method' to compare models on "
+                    "rows that they have not seen.");
+    else if (best != state.baseline)
+        describe_leads(&state);
+    if (best == state.baseline ||
+        rx_p_of_lead(results, best, state.baseline) >= 1 - study->confidence)
+        describe_hidden_skill(&state);
+    describe_unranked(&state);
     describe_costs(&state);
     describe_doubts(&state);
     return state.verdict;

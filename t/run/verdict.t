@@ -43,6 +43,31 @@ awk -F, 'NR == 1 || $5 == 0 || NR % 40 == 1' d.csv >rare.csv
 try --set data.path=rare.csv
 is "rare positives" "$(codes | sed 's/no_better_than_baseline //')" "accuracy_misleads imbalance "
 try --set data.path=rare.csv --set validation.folds=60
-holds "more folds than positives" r/findings.csv rare_class_in_fold
+holds "more folds than positives" r/findings.csv "rare_class_in_fold,,y,\"the held-out rows of 10 of the 60 folds"
+try --set data.path=rare.csv --set data.positive=0
+holds "F1 is not advised where the positive class is the majority" r/findings.csv "judge by balanced accuracy"
+try --set data.path=rare.csv --set report.rank_by=roc_auc
+holds "a win on few positives says so" said "With only 50 held-out rows of '1'"
+
+try --set models.a.threshold=1 --set models.b.threshold=1
+holds "a model that only its threshold holds back is named" said "Yet 'a' is ahead of the baseline by AUC"
+try --set models.a.l2=0 --set models.b.features=strong --set models.b.minimizer=bfgs2 --set report.rank_by=log_loss
+holds "two solvers of one problem tie" said "'a' ties with 'b' for first place"
+try --set report.rank_by=precision
+holds "a model without a value is named" said "leaves out the baseline, whose precision is undefined"
+try --set report.rank_by=ks
+holds "a lead without a test says why" said "cannot be tested by this metric without 'validation.repeats'"
+
+draws 'BEGIN { print "strong,weak,sparse,part,y"
+    for (i = 0; i < 60; i++) print normal() "," normal() "," (i < 4 ? i % 2 + i / 10 : "") "," i "," i % 2 }' >noise.csv
+try --set data.path=noise.csv --set validation.method=column --set validation.column=part \
+    --set models.b.threshold=0.3
+is "noise has no skill, though leave-one-out makes the baseline always wrong" \
+    "$(cell r/findings.csv model code=no_better_than_baseline | tr '\n' ' ')" "a b "
+holds "and its lead in F1 is not called real" said "against 0, is no proof of skill"
+try --set data.path=noise.csv --set models.b.features=sparse --set models.b.l2=1
+is "four filled cells in order are no leak" "$status $(cell r/findings.csv column code=leakage_suspected)" "0 "
+try --set data.path=noise.csv --set models.a.tune.metric=roc_auc --set models.a.tune.folds=60
+holds "tuning that could compare nothing says so" r/findings.csv "no penalty has a finite AUC"
 
 done_testing
