@@ -106,6 +106,9 @@ static rx_outlook aim(runner *r) {
 
 static void finish(runner *r, rx_outlook outlook, rx_verdict verdict) {
     const rx_objective *o = r->progress.curvature.objective;
+    /* The first step on all rows goes by a rough fit's Hessian, so that must not be stale. */
+    if (o->rough && r->progress.curvature.hessian && r->drift > NEAR)
+        measure(r);
     if (verdict == RX_PRECISE) {
         rx_add_multiple(o->size, 1, outlook.step, r->descent.here.x);
         r->progress.fit->objective -= o->total_weight * outlook.decrement / 2;
