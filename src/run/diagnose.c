@@ -126,6 +126,7 @@ static void count_lack(lack *found, const double *class_rows, size_t classes) {
 
 static void note_rare_classes(rx_arena *arena, const rx_study *study, rx_results *results) {
     const rx_outcome *outcome = study->outcome;
+    const double rounding = 1e-12;
     lack training = {0}, held_out = {0};
     for (size_t i = 0; i < study->fold_count; i++) {
         const rx_fold *fold = &results->folds[i];
@@ -134,7 +135,7 @@ static void note_rare_classes(rx_arena *arena, const rx_study *study, rx_results
         rx_truth train = rx_dataset_truth(scratch, results->dataset, fold->train);
         double *trained = rx_class_rows(scratch, &train, outcome->classes);
         for (size_t c = 0; !fold->train.count && c < outcome->classes; c++)
-            trained[c] = results->class_rows[c] - tested[c];
+            trained[c] = results->class_rows[c] * (1 - rounding) - tested[c];
         count_lack(&training, trained, outcome->classes);
         count_lack(&held_out, tested, outcome->classes);
         rx_arena_free(scratch);

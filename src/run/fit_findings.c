@@ -46,6 +46,17 @@ static culprit *find_culprits(rx_arena *arena, const rx_transform *transform, co
     return culprits;
 }
 
+static const char *how_to_converge(const rx_problem *problem, const rx_fit *fit) {
+    size_t limit = problem->options.max_iterations;
+    if (limit && fit->iterations >= limit)
+        return "raise 'max_iterations'";
+    if (problem->options.minimizer)
+        return "raise 'max_iterations', or leave 'minimizer' at auto";
+    if (fit->parameter_count) /* a curve's, which takes no penalty */
+        return "check that the target levels off within the data, or fit a 'linear' model";
+    return "use fewer terms or a lower 'degree', strengthen the penalty, or raise 'max_iterations'";
+}
+
 void rx_note_fit(rx_findings *findings, const rx_problem *problem, const rx_fit *fit,
                  const rx_tuning *tuning, const rx_fold *fold) {
     rx_arena *scratch = rx_arena_new(findings->arena);
@@ -75,11 +86,9 @@ void rx_note_fit(rx_findings *findings, const rx_problem *problem, const rx_fit 
 
     if (!fit->converged && !fit->separated)
         rx_findings_add(findings, RX_FINDING_NOT_CONVERGED, problem->model, NULL,
-                        "%s stopped short of the optimum%s after %zu iteration%s; raise "
-                        "'max_iterations'%s",
-                        fit->solver, where, fit->iterations, fit->iterations == 1 ? "" : "s",
-                        problem->options.minimizer ? ", or leave 'minimizer' at auto"
-                                                   : ", or strengthen the penalty");
+                        "%s stopped short of the optimum%s after %zu iteration%s; %s", fit->solver,
+                        where, fit->iterations, fit->iterations == 1 ? "" : "s",
+                        how_to_converge(problem, fit));
     else if (!tuning->converged && !fold)
         rx_findings_add(findings, RX_FINDING_NOT_CONVERGED, problem->model, NULL,
                         "a fit of the inner cross-validation stopped short of the optimum; raise "

@@ -1,14 +1,12 @@
 #include "run/fitting.h"
 
 #include "base/random.h"
+#include "metrics/rows.h"
 
 #include <math.h>
 
 double *rx_class_rows(rx_arena *arena, const rx_truth *truth, size_t classes) {
-    double *rows = RX_NEW(arena, double, classes);
-    for (size_t i = 0; classes && i < truth->rows; i++)
-        rows[truth->labels[i]] += truth->weights ? truth->weights[i] : 1;
-    return rows;
+    return classes ? rx_class_totals(arena, truth, classes) : NULL;
 }
 
 /* rows / (classes * the class's rows), over the classes that are there. */

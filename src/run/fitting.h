@@ -28,7 +28,7 @@ double rx_default_threshold(const rx_model_spec *spec, const rx_outcome *outcome
 rx_predictor rx_plain_predictor(rx_arena *arena, const rx_lesson *lesson,
                                 const rx_transform *transform, const rx_fit *fit);
 
-/* Each class's rows, weighted. */
+/* Each class's rows, weighted; NULL in a regression. */
 double *rx_class_rows(rx_arena *arena, const rx_truth *truth, size_t classes);
 
 #endif
