@@ -65,7 +65,7 @@ static void count_votes(rx_arena *scratch, const rx_sheet *sheet, ballot *votes)
     }
 }
 
-bool rx_table_finds_commas(rx_table *table) {
+bool rx_table_finds_commas(rx_table *table, bool on_trial) {
     if (table->decimal)
         return false;
     rx_arena *scratch = rx_arena_new(table->arena);
@@ -79,7 +79,8 @@ bool rx_table_finds_commas(rx_table *table) {
         if (table->sheets[i].chunk_count)
             count_votes(scratch, &table->sheets[i], &votes);
     bool is_slip = DOUBTS_PER_VOTE * votes.commas < votes.doubts;
-    if (votes.points || votes.commas)
+    /* Which columns vote can change with later rows, so a trial needs ample evidence. */
+    if (votes.points + votes.commas >= (on_trial ? ENOUGH_VOTES : 1))
         table->decimal = votes.commas > votes.points && !is_slip ? ',' : '.';
     rx_arena_free(scratch);
     return table->decimal == ',';

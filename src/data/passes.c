@@ -252,10 +252,10 @@ static rx_status read_until_settled(plan *work, rx_error *error) {
 }
 
 /* The stores so far were chosen for decimal points, so commas start them afresh. */
-static rx_status read_with_decimal(plan *work, rx_error *error) {
+static rx_status read_with_decimal(plan *work, bool on_trial, rx_error *error) {
     rx_table *table = work->table;
     RX_TRY(read_until_settled(work, error));
-    if (!rx_table_finds_commas(table))
+    if (!rx_table_finds_commas(table, on_trial))
         return RX_OK;
     for (size_t i = 0; i < table->column_count; i++)
         if (table->columns[i].store == RX_STORE_WORDS && !table->columns[i].keeps_spelling)
@@ -325,9 +325,9 @@ rx_status rx_table_read(rx_table *table, rx_error *error) {
         trial.piece_count = 1;
         trial.row_room = work.pieces[0].chunk->row_room;
         trial.entry_room = work.pieces[0].chunk->entry_room;
-        RX_TRY(read_with_decimal(&trial, error));
+        RX_TRY(read_with_decimal(&trial, true, error));
     }
-    RX_TRY(read_with_decimal(&work, error));
+    RX_TRY(read_with_decimal(&work, false, error));
     table->rows = table->own_rows = 0;
     for (size_t i = 0; i < work.piece_count; i++) {
         table->rows += work.pieces[i].chunk->rows;
