@@ -200,6 +200,7 @@ static KERNEL_TARGET void add_powers(size_t count, const double *values, double 
     lanes first = {0}, second = {0};
     size_t i = 0;
     for (; i + LANES <= count; i += LANES) {
+        __builtin_prefetch(values + count + i, 0, 2); /* a column's next block */
         lanes d = load(values + i) - shift, weighted = load(weights + i) * d;
         first += weighted;
         second += weighted * d;
