@@ -209,6 +209,7 @@ static void settle_penalties(rx_arena *arena, rx_model_spec *model, bool has_tex
 
 static rx_status settle_features(const settling *s, rx_model_spec *model) {
     rx_feature_plan *plan;
+    model->features.order = s->experiment->data.features;
     RX_TRY(rx_feature_plan_make(s->arena, s->dataset, &model->features, &plan, s->error));
     model->plan = plan;
     size_t count;

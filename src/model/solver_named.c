@@ -60,12 +60,13 @@ static bool run_round(named_run *run, size_t strides) {
 void rx_solve_by_name(rx_arena *arena, const rx_objective *o, rx_fit *fit) {
     rx_arena *scratch = rx_arena_new(arena);
     const rx_fit_options *options = &o->problem->options;
-    named_run run = {.scratch = scratch,
-                     .minimizer = options->minimizer,
-                     .progress = rx_progress_make(arena, scratch, o, fit),
-                     .point = {RX_NEW(scratch, double, o->size), RX_NEW(scratch, double, o->size)},
-                     .step = RX_NEW(scratch, double, o->size),
-                     .stride = rx_search_stride(options->minimizer, o->size)};
+    named_run run = {
+        .scratch = scratch,
+        .minimizer = options->minimizer,
+        .progress = rx_progress_make(arena, scratch, o, fit),
+        .point = {RX_NEW(scratch, double, o->size), RX_NEW(scratch, double, o->size), 0},
+        .step = RX_NEW(scratch, double, o->size),
+        .stride = rx_search_stride(options->minimizer, o->size)};
     rx_progress *p = &run.progress;
     p->stops_short = true;
     if (!options->max_iterations)

@@ -45,6 +45,18 @@ static rx_fit keep_fit(rx_arena *arena, rx_fit fit) {
                     .parameter_count = fit.parameter_count};
 }
 
+static void omit_vacant_terms(rx_arena *scratch, const rx_transform *transform,
+                              rx_inference *inference) {
+    const bool *vacant = rx_transform_vacant_terms(scratch, transform);
+    if (!vacant)
+        return;
+    size_t width = rx_transform_width(transform), kept = 0;
+    for (size_t i = 0; i < inference->coefficient_count; i++)
+        if (!vacant[i % width])
+            inference->coefficients[kept++] = inference->coefficients[i];
+    inference->coefficient_count = kept;
+}
+
 static rx_status fit_model(task_state *task, rx_error *error) {
     const rx_lesson *lesson = &task->lesson;
     const rx_model_type *type = lesson->spec->type;
@@ -79,8 +91,10 @@ static rx_status fit_model(task_state *task, rx_error *error) {
     rx_note_fit(&result->findings, problem, &fit, &task->tuning, task->final ? NULL : task->fold);
     if (!task->final || !type->infer)
         return RX_OK;
-    return type->infer(task->arena, problem, &fit, lesson->experiment->report.confidence,
-                       &result->inference, &result->findings, error);
+    RX_TRY(type->infer(task->arena, problem, &fit, lesson->experiment->report.confidence,
+                       &result->inference, &result->findings, error));
+    omit_vacant_terms(task->scratch, problem->transform, &result->inference);
+    return RX_OK;
 }
 
 static void learn_decision(task_state *task) {
