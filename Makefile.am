@@ -53,15 +53,16 @@ AM_TESTS_ENVIRONMENT = export OMP_WAIT_POLICY=passive MAKE='$(MAKE)' CC='$(CC)' 
 
 # Measurements that take too long for `make check`
 
-EXTRA_PROGRAMS = t/calibrate/calibrate t/bench/generate
+EXTRA_PROGRAMS = t/calibrate/calibrate t/bench/generate t/bench/machine
 t_calibrate_calibrate_SOURCES = $(calibrate_sources)
 t_calibrate_calibrate_LDADD = librunexp.a
 t_bench_generate_LDADD = librunexp.a
+t_bench_machine_LDADD = librunexp.a
 
 calibrate: t/calibrate/calibrate$(EXEEXT)
 	t/calibrate/calibrate
 
-bench: runexp$(EXEEXT) t/bench/generate$(EXEEXT)
+bench: runexp$(EXEEXT) t/bench/generate$(EXEEXT) t/bench/machine$(EXEEXT)
 	srcdir=$(srcdir) $(SHELL) $(srcdir)/t/bench/run
 
 fuzz:

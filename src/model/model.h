@@ -35,11 +35,10 @@ typedef struct {
     size_t parameter_count;
 
     rx_term_state *states; /* as many as `beta`; NULL: all fitted */
-    bool separated;
     rx_penalty penalty;
     const char *solver; /* the minimizer's or solver's name */
     size_t iterations;
-    bool converged;
+    bool converged, separated;
     double objective;
     rx_loss_point *curve;
     size_t curve_length;

@@ -1,6 +1,7 @@
 """A benchmark workload in scikit-learn: peer.py WORKLOAD TRAIN [TEST]
 
 Does the work that runexp is asked to do, and prints the mean held-out value of the workload's metric.
+The workload `glum` is `tall` in that package.
 """
 
 from __future__ import annotations
@@ -37,6 +38,12 @@ def scaled(model: BaseEstimator) -> BaseEstimator:
     return make_pipeline(StandardScaler(), model)
 
 
+def glum(rows: int) -> BaseEstimator:
+    from glum import GeneralizedLinearRegressor
+
+    return scaled(GeneralizedLinearRegressor(family="binomial", alpha=1 / rows, l1_ratio=0))
+
+
 L2_GRID = [10000, 1000, 300, 100, 30, 10, 3, 1, 0.1, 0.01]
 L1_GRID = [300, 100, 30, 10, 3, 1]
 MODELS: dict[str, BaseEstimator] = {
@@ -65,6 +72,8 @@ def measure(y: np.ndarray, p: np.ndarray) -> float:
 
 
 def held_out(model: BaseEstimator, x: Matrix, y: np.ndarray) -> float:
+    if "GeneralizedLinear" in repr(model):
+        return measure(y, model.predict(x))
     if not hasattr(model, "predict_proba"):
         return metrics.hinge_loss(y, model.decision_function(x))
     p = model.predict_proba(x)
@@ -78,7 +87,7 @@ def run(workload: str, train: str, test: str | None = None) -> float:
     x, y, fold = read(train)
     if workload == "scores":
         return measure(y, x[:, 0])
-    model = MODELS[workload]
+    model = glum(len(y)) if workload == "glum" else MODELS[workload]
     if test:
         return held_out(model.fit(x, y), *read(test)[:2])
     values = [

@@ -1,0 +1,60 @@
+/* Measures what bounds the workloads, on all threads: fresh memory, reading it, and arithmetic. */
+#include "base/parallel.h"
+#include "run/schedule.h"
+
+#include <gsl/gsl_cblas.h>
+#include <math.h>
+#include <stdio.h>
+
+enum { PIECES = 128, PIECE = 1 << 19, SIDE = 400, TRIALS = 5 };
+
+static double *piece_of(void *memory, size_t index) {
+    return (double *)memory + index * PIECE;
+}
+
+static void fill(void *memory, size_t index, size_t worker) {
+    (void)worker;
+    double *piece = piece_of(memory, index);
+    for (size_t i = 0; i < PIECE; i++)
+        piece[i] = 1;
+}
+
+static void stream(void *memory, size_t index, size_t worker) {
+    (void)worker;
+    double *piece = piece_of(memory, index);
+    piece[0] = cblas_ddot(PIECE / 2, piece, 1, piece + PIECE / 2, 1) / (0.5 * PIECE);
+}
+
+static void multiply(void *memory, size_t index, size_t worker) {
+    (void)worker;
+    double *a = piece_of(memory, index), *b = a + (size_t)SIDE * SIDE, *c = b + (size_t)SIDE * SIDE;
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, SIDE, SIDE, SIDE, 1, a, SIDE, b, SIDE, 0,
+                c, SIDE);
+}
+
+static rx_status measure(rx_arena *arena, void *context, rx_error *error) {
+    (void)context, (void)error;
+    const rx_job jobs[] = {fill, stream, multiply};
+    double least[] = {INFINITY, INFINITY, INFINITY}, gigabytes = 8e-9 * PIECES * PIECE;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        double *memory = RX_NEW(arena, double, (size_t)PIECES *PIECE);
+        for (size_t i = 0; i < RX_COUNT(jobs); i++) {
+            double start = rx_seconds_now();
+            rx_parallel_for(PIECES, jobs[i], memory);
+            least[i] = fmin(least[i], rx_seconds_now() - start);
+        }
+        rx_release(memory);
+    }
+    printf(
+        "%zu threads fill fresh memory at %.1f GB/s, read it at %.1f GB/s, and multiply matrices "
+        "at %.0f GFLOP/s.\n",
+        rx_workers(), gigabytes / least[0], gigabytes / least[1],
+        2e-9 * SIDE * SIDE * SIDE * PIECES / least[2]);
+    return RX_OK;
+}
+
+int main(void) {
+    rx_error error;
+    rx_set_threads(0);
+    return (int)rx_guarded(measure, NULL, NULL, &error);
+}
