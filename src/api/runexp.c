@@ -142,10 +142,9 @@ static rx_status measure(rx_arena *arena, void *context, rx_error *error) {
         labels[i] = asked->truth[i] != 0;
         probabilities &= asked->scores[i] >= 0 && asked->scores[i] <= 1;
     }
-    rx_scores scores = {.rows = asked->rows, .width = 1};
+    rx_scores scores = {.rows = asked->rows, .width = 1, .raw = asked->scores};
     if (probabilities)
         rx_scores_from_probabilities(arena, asked->scores, &scores);
-    scores.raw = asked->scores;
     rx_scores_decide(arena, &outcome, asked->threshold, &scores);
     const double default_beta = 2;
     *asked->value =

@@ -121,10 +121,10 @@ static rx_status use_score_column(const settling *s, rx_model_spec *model, rx_na
         return RX_INVALID_AT(s->error, name.place,
                              "the column \"%s\" holds no scores; name a column of numbers",
                              column->name);
-    for (size_t row = 0; row < s->dataset->rows && model->given_probabilities; row++) {
-        double score = rx_number_at(column, row);
-        model->given_probabilities = !(score < 0 || score > 1);
-    }
+    size_t row = 0, rows = s->dataset->rows;
+    while (row < rows && !(rx_number_at(column, row) < 0 || rx_number_at(column, row) > 1))
+        row++;
+    model->given_probabilities &= row == rows;
     *spelling = column->name;
     return RX_OK;
 }

@@ -117,6 +117,11 @@ static rx_calibration_map fit_isotonic(rx_arena *arena, rx_arena *scratch, const
     return map;
 }
 
+/* Stated probabilities are mapped as they are, since their log-odds may be infinite. */
+static const double *inputs_of(const rx_scores *scores) {
+    return scores->stated ? scores->probability : scores->raw;
+}
+
 rx_calibration rx_calibration_fit(rx_arena *arena, rx_calibrate method, const rx_outcome *outcome,
                                   const rx_truth *truth, const rx_scores *scores) {
     rx_calibration calibration = {.method = method};
@@ -126,7 +131,7 @@ rx_calibration rx_calibration_fit(rx_arena *arena, rx_calibrate method, const rx
     calibration.maps = RX_NEW(arena, rx_calibration_map, scores->width);
     for (size_t run = 0; run < scores->width; run++) {
         rx_arena *scratch = rx_arena_new(arena);
-        evidence seen = {truth->rows, scores->raw + run * truth->rows,
+        evidence seen = {truth->rows, inputs_of(scores) + run * truth->rows,
                          RX_NEW(scratch, double, truth->rows),
                          RX_NEW(scratch, double, truth->rows)};
         for (size_t i = 0; i < truth->rows; i++) {
@@ -165,13 +170,14 @@ void rx_calibration_apply(rx_arena *arena, const rx_calibration *calibration, rx
     if (calibration->method == RX_CALIBRATE_NONE)
         return;
     bool platt = calibration->method == RX_CALIBRATE_PLATT;
-    const double *raw = scores->raw;
+    const double *raw = scores->raw, *inputs = inputs_of(scores);
     size_t rows = rx_scores_stored(scores);
     double *mapped = RX_NEW(arena, double, scores->width *rows);
     for (size_t run = 0; run < scores->width; run++) {
         const rx_calibration_map *map = &calibration->maps[run];
         for (size_t at = run * rows; at < (run + 1) * rows; at++)
-            mapped[at] = platt ? map->slope * raw[at] + map->intercept : interpolate(map, raw[at]);
+            mapped[at] =
+                platt ? map->slope * inputs[at] + map->intercept : interpolate(map, inputs[at]);
     }
     if (scores->width > 1) {
         if (platt)

@@ -18,9 +18,10 @@ void rx_predictor_use_columns(rx_arena *arena, rx_predictor *predictor, const ch
 static void score(rx_arena *arena, const rx_fit *fit, const rx_outcome *outcome,
                   const double *margins, rx_scores *scores) {
     scores->width = rx_score_runs(outcome);
-    if (fit->parameters[0] != 0)
-        rx_scores_from_probabilities(arena, margins, scores);
     scores->raw = margins;
+    scores->stated = fit->parameters[0] != 0;
+    if (scores->stated)
+        rx_scores_from_probabilities(arena, margins, scores);
 }
 
 static bool well_formed(const rx_fit *fit, const rx_outcome *outcome) {

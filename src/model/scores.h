@@ -9,6 +9,7 @@
 typedef struct {
     size_t rows, width;
     bool constant; /* every row gets the same answer, stored once: the baseline */
+    bool stated;   /* the probabilities were given as such, and may be exactly 0 or 1 */
     /* What ranks: uncalibrated log-odds, another kind of score, or a regression's prediction. */
     const double *raw;
     /* Both NULL for a model without probabilities. Losses use the log-odds, which keep the tails.

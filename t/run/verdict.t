@@ -70,4 +70,16 @@ is "four filled cells in order are no leak" "$status $(cell r/findings.csv colum
 try --set data.path=noise.csv --set models.a.tune.metric=roc_auc --set models.a.tune.folds=60
 holds "tuning that could compare nothing says so" r/findings.csv "no penalty has a finite AUC"
 
+printf 's,y\n0.8,1\n0.2,0\n1,1\n0,0\n0.5,0\n0.5,1\n' >given.csv
+cat >given.yaml <<'END'
+data: {path: given.csv, target: y}
+models: [{name: a, type: scores, column: s}, {name: b, type: scores, column: s, calibrate: isotonic}]
+validation: {method: none}
+report: {figures: []}
+END
+run given.yaml -o given
+within "a given probability's raw score is its log-odds" "$(cell given/predictions.csv score model=a row=1)" 1.386294 1.386295
+within "so rows on the right side cost no hinge loss" "$(cell given/summary.csv hinge_loss model=a)" 0.333333 0.333334
+is "0 and 1 can be calibrated" "$(cell given/predictions.csv p_1 model=b | tr '\n' ' ')" "1 0 1 0 0.5 0.5 "
+
 done_testing
