@@ -118,14 +118,21 @@ static bool falls_to_us(const rx_schedule *schedule, size_t turn) {
            (turn + turn / schedule->shards) % schedule->shards == schedule->shard - 1;
 }
 
-static rx_status do_batch(batch *shared, bool learning) {
+static void enqueue(batch *shared, bool final) {
     const rx_work *work = shared->work;
+    const rx_model_spec *models = shared->plan->experiment->models;
+    for (size_t i = 0, turn = shared->schedule->tasks_before; i < work->count; i++)
+        if (rx_spec_learns(&models[work->tasks[i].model]) == shared->learning &&
+            falls_to_us(shared->schedule, turn++) && work->tasks[i].final == final)
+            shared->queue[shared->queued++] = i;
+}
+
+static rx_status do_batch(batch *shared, bool learning) {
     shared->learning = learning;
     shared->queued = 0;
-    for (size_t i = 0, turn = shared->schedule->tasks_before; i < work->count; i++)
-        if (rx_spec_learns(&shared->plan->experiment->models[work->tasks[i].model]) == learning &&
-            falls_to_us(shared->schedule, turn++))
-            shared->queue[shared->queued++] = i;
+    /* Final fits take longest; left to the end, they would keep the other threads idle. */
+    enqueue(shared, true);
+    enqueue(shared, false);
     if (learning && shared->schedule->progress)
         shared->schedule->progress(shared->schedule->context, 0, shared->queued);
     if (runs_side_by_side(shared))
