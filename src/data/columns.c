@@ -27,13 +27,12 @@ static void build_column(void *context, size_t index, size_t worker) {
     rx_column *column = &self->loader->dataset->columns[index];
     inspection *seen = &self->inspections[index];
     if (column->kind == RX_COLUMN_NUMBER) {
-        column->bytes = cells->bytes;
-        column->numbers = cells->numbers;
+        rx_column_set_numbers(cells, column);
         if (!rx_feeds_models(self->loader, index))
             return;
         seen->profile = rx_profile_numbers(cells, 0, table->own_rows);
         column->gaps = seen->profile.gaps;
-        for (size_t row = table->own_rows; !cells->bytes && row < table->rows; row++)
+        for (size_t row = table->own_rows; cells->numbers && row < table->rows; row++)
             column->gaps += rx_cell_is_gap(cells, row);
     } else if (column->kind != RX_COLUMN_UNREAD) {
         seen->levels = column->kind == RX_COLUMN_TEXT ? rx_levels_of_words(table, cells, false)
@@ -41,7 +40,7 @@ static void build_column(void *context, size_t index, size_t worker) {
         rx_column_set_levels(table, cells, seen->levels, column->kind, column);
         seen->profile.is_constant = has_one_code(column->codes, table->own_rows);
     }
-    if (!column->bytes && !(column->numbers && cells->store == RX_STORE_NUMBERS)) {
+    if (column->kind != RX_COLUMN_NUMBER || cells->store == RX_STORE_WORDS) {
         rx_release(cells->block);
         cells->block = NULL;
     }

@@ -56,9 +56,11 @@ typedef struct {
     bool is_feature;           /* of a model that names none */
     size_t gaps;
 
-    /* Numbers: one of the two. Bytes serve where all are whole, within 0..255 and no gap. */
+    /* Numbers: one of the three. Only doubles can hold a gap. */
     const double *numbers; /* NaN is a gap */
     const uint8_t *bytes;
+    const int32_t *fixed; /* the numbers times `divisor`, a power of ten */
+    double divisor;
     bool never_scaled; /* libsvm */
 
     const int32_t *codes; /* into `levels`, or RX_GAP */
@@ -70,6 +72,8 @@ typedef struct {
 } rx_column;
 
 static inline double rx_number_at(const rx_column *column, size_t row) {
+    if (column->fixed)
+        return column->fixed[row] / column->divisor;
     return column->bytes ? column->bytes[row] : column->numbers[row];
 }
 
@@ -142,5 +146,7 @@ rx_status rx_outcome_class(const rx_outcome *outcome, rx_name label, size_t *ind
 
 /* Shares the dataset's arrays where the rows are a range. */
 rx_truth rx_dataset_truth(rx_arena *arena, const rx_dataset *dataset, rx_rows rows);
+/* The weight of each class. */
+double *rx_class_totals(rx_arena *arena, const rx_truth *truth, size_t classes);
 
 #endif

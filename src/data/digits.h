@@ -3,14 +3,13 @@
 #ifndef RX_DATA_DIGITS_H
 #define RX_DATA_DIGITS_H
 
+#include "data/fixed.h"
 #include "data/scanner.h"
 
 #include <string.h>
 
 /* Appends up to 8 digits to `number` and counts them, treating a word as 8 small integers. */
 static inline size_t rx_scan_some_digits(const char *at, uint64_t *number) {
-    static const uint32_t powers[] = {1,      10,      100,      1000,     10000,
-                                      100000, 1000000, 10000000, 100000000};
     uint64_t word;
     memcpy(&word, at, sizeof word);
     if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
@@ -23,7 +22,7 @@ static inline size_t rx_scan_some_digits(const char *at, uint64_t *number) {
     word <<= 64 - 8 * count;                                 /* leading zeros */
     word = (word * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff; /* pairs, then fours, then all */
     word = (word * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
-    *number = *number * powers[count] + (word * (10000ULL << 32 | 1) >> 32);
+    *number = *number * rx_power_of_ten(count) + (word * (10000ULL << 32 | 1) >> 32);
     return count;
 }
 
@@ -59,6 +58,24 @@ static inline const char *rx_scan_decimal(const char *at, char mark, double *val
         return rx_scan_long_decimal(start, mark, value);
     *value = (double)(int64_t)numerator / powers[negative][decimals];
     return at;
+}
+
+/* The like in fixed point, where the number fits. An exponent is left unread. */
+static inline const char *rx_scan_fixed(const char *at, char mark, size_t decimals,
+                                        int32_t *count) {
+    bool negative = *at == '-';
+    uint64_t numerator = 0;
+    size_t whole = rx_scan_digits(at += negative, &numerator), given = 0;
+    at += whole;
+    if (*at == mark) {
+        given = rx_scan_digits(at + 1, &numerator);
+        at += 1 + given;
+    }
+    if (whole + given == 0 || given > decimals || whole + decimals > 19)
+        return NULL;
+    numerator *= rx_power_of_ten(decimals - given);
+    *count = (int32_t)(negative ? -numerator : numerator);
+    return numerator <= INT32_MAX ? at : NULL;
 }
 
 /* Reads the plain spelling of 0 to 255 and returns its end, else NULL. */

@@ -122,6 +122,14 @@ static extremes find_extremes(const rx_cells *cells, size_t first, size_t end, s
                 widen_extremes(&range, byte);
         return range;
     }
+    if (cells->fixed) {
+        for (const int32_t *count = cells->fixed + first; count < cells->fixed + end; count++)
+            if (*count < range.second_lowest || *count > range.second_highest)
+                widen_extremes(&range, *count);
+        double divisor = rx_fixed_divisor(cells->decimals);
+        return (extremes){range.lowest / divisor, range.second_lowest / divisor,
+                          range.second_highest / divisor, range.highest / divisor};
+    }
     for (const double *value = cells->numbers + first; value < cells->numbers + end; value++)
         if (!(*value >= range.second_lowest && *value <= range.second_highest)) {
             *gaps += isnan(*value) != 0;

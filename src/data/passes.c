@@ -34,15 +34,11 @@ typedef struct {
     rx_dictionary ***words; /* per worker and column */
 } pass;
 
-static size_t cell_size(rx_store store) {
-    static const size_t sizes[RX_STORE_SPARSE + 1] = {
-        [RX_STORE_BYTES] = 1, [RX_STORE_NUMBERS] = sizeof(double), [RX_STORE_WORDS] = 4};
-    return sizes[store];
-}
-
 static void *array_of(const rx_cells *cells) {
     if (cells->store == RX_STORE_WORDS)
         return cells->codes;
+    if (cells->store == RX_STORE_FIXED)
+        return cells->fixed;
     return cells->store == RX_STORE_BYTES ? (void *)cells->bytes : (void *)cells->numbers;
 }
 
@@ -142,6 +138,21 @@ static void merge_words(void *context, size_t column, size_t worker) {
     rx_arena_free(scratch);
 }
 
+static void take_in_misfits(void *context, size_t column, size_t worker) {
+    (void)worker;
+    const rx_pass *done = context;
+    double *misfits = done->misfits[column];
+    if (misfits)
+        rx_cells_widen(done->table, &done->table->columns[column], done->row_room, misfits);
+    rx_release(misfits);
+}
+
+/* Fixed point counts as the doubles that it may yet become. */
+static double bytes_to_hold(const plan *work, rx_store store) {
+    return (double)work->row_room *
+           (double)rx_cell_size(store == RX_STORE_FIXED ? RX_STORE_NUMBERS : store);
+}
+
 static rx_status allocate(const plan *work, rx_error *error) {
     rx_table *table = work->table;
     rx_entries *entries = &table->entries;
@@ -149,7 +160,7 @@ static rx_status allocate(const plan *work, rx_error *error) {
     bytes *= work->entries_need_doubles ? 12 : 6;
     for (size_t i = 0; i < table->column_count; i++)
         if (work->pending[i])
-            bytes += (double)work->row_room * (double)cell_size(table->columns[i].store);
+            bytes += bytes_to_hold(work, table->columns[i].store);
     RX_TRY(rx_require_memory(bytes, "the table of data", error));
     for (size_t i = 0; i < table->column_count; i++)
         if (work->pending[i])
@@ -183,7 +194,8 @@ static void aim_fields(pass *self, size_t sheet_index) {
         if (work->pending[column])
             *dense++ = field;
         if (work->pending[column] || (cells->store == RX_STORE_SPARSE && work->entries_pending))
-            slots[field] = (rx_slot){cells->store, (uint32_t)column, array_of(cells)};
+            slots[field] =
+                (rx_slot){cells->store, (uint32_t)column, cells->decimals, array_of(cells)};
     }
     *dense = RX_NONE;
 }
@@ -197,6 +209,8 @@ static pass *start_pass(const plan *work) {
     self->shared.table = table;
     self->shared.reads_entries = work->entries_pending;
     self->shared.needs = RX_NEW(scratch, atomic_uint, table->column_count);
+    self->shared.misfits = RX_NEW(scratch, double *_Atomic, table->column_count);
+    self->shared.row_room = work->row_room;
     if (work->entries_pending)
         self->shared.values = RX_NEW(scratch, _Atomic uint64_t, RX_VALUE_CODES);
     self->plan = work;
@@ -234,7 +248,7 @@ static rx_status read_until_settled(plan *work, rx_error *error) {
     rx_table *table = work->table;
     work->entries_pending = table->entries.wanted;
     for (size_t i = 0; i < table->column_count; i++)
-        work->pending[i] = cell_size(table->columns[i].store) > 0;
+        work->pending[i] = rx_cell_size(table->columns[i].store) > 0;
     for (bool again = true; again;) {
         RX_TRY(allocate(work, error));
         pass *self = start_pass(work);
@@ -245,6 +259,7 @@ static rx_status read_until_settled(plan *work, rx_error *error) {
                                      rx_sheet_place(&table->sheets[job->sheet], job->fault_offset),
                                      "%s", job->fault);
         rx_parallel_for(table->column_count, merge_words, self);
+        rx_parallel_for(table->column_count, take_in_misfits, &self->shared);
         again = widen_stores(work, &self->shared);
         rx_arena_free(self->shared.scratch);
     }
@@ -281,7 +296,7 @@ static void finish_column(void *context, size_t column, size_t worker) {
     const plan *work = context;
     rx_cells *cells = &work->table->columns[column];
     if (work->table->rows < work->row_room)
-        close_holes(work, array_of(cells), cell_size(cells->store), false);
+        close_holes(work, array_of(cells), rx_cell_size(cells->store), false);
     rx_cells_mark_gaps(work->table, cells);
 }
 
@@ -295,6 +310,19 @@ static void finish_entries(const plan *work) {
         close_holes(work, entries->values, sizeof(double), true);
     for (size_t row = 0; row < work->table->rows; row++)
         entries->starts[row + 1] += entries->starts[row];
+}
+
+/* Beside all else that a run keeps for each row, a few columns of doubles weigh little. */
+static void choose_fixed_point(rx_table *table, size_t trial_rows) {
+    enum { FEW_COLUMNS = 3 };
+    rx_cells *end = table->columns + table->column_count;
+    size_t doubles = 0;
+    for (rx_cells *cells = table->columns; cells < end; cells++)
+        doubles += cells->store == RX_STORE_NUMBERS;
+    for (rx_cells *cells = table->columns; doubles > FEW_COLUMNS && cells < end; cells++)
+        if (cells->store == RX_STORE_NUMBERS && !cells->marks.value_count &&
+            rx_find_decimals(cells->numbers, trial_rows, &cells->decimals))
+            cells->store = RX_STORE_FIXED;
 }
 
 static plan make_plan(rx_arena *scratch, rx_table *table) {
@@ -326,6 +354,7 @@ rx_status rx_table_read(rx_table *table, rx_error *error) {
         trial.row_room = work.pieces[0].chunk->row_room;
         trial.entry_room = work.pieces[0].chunk->entry_room;
         RX_TRY(read_with_decimal(&trial, true, error));
+        choose_fixed_point(table, work.pieces[0].chunk->rows);
     }
     RX_TRY(read_with_decimal(&work, false, error));
     table->rows = table->own_rows = 0;

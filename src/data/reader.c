@@ -41,6 +41,21 @@ static void ask_for_store(rx_reader *reader, size_t column, rx_store store) {
         atomic_fetch_or(needs, 1u << store);
 }
 
+/* A misfit is kept aside, so that it does not cost a second pass over the file. */
+static void store_fixed(rx_reader *reader, const rx_slot *slot, double value) {
+    int32_t count = ((int32_t *)slot->array)[reader->row] = rx_to_fixed(value, slot->decimals);
+    if (count != RX_MISFIT)
+        return;
+    rx_pass *pass = reader->pass;
+    double *_Atomic *misfits = &pass->misfits[slot->column];
+    if (!atomic_load(misfits)) {
+        double *none = NULL, *own = RX_NEW(pass->scratch, double, pass->row_room);
+        if (!atomic_compare_exchange_strong(misfits, &none, own))
+            rx_release(own);
+    }
+    atomic_load(misfits)[reader->row] = value;
+}
+
 bool rx_store_cell(rx_reader *reader, const rx_slot *slot, rx_cell cell) {
     const rx_table *table = reader->pass->table;
     if (slot->store == RX_STORE_NOTHING)
@@ -55,9 +70,13 @@ bool rx_store_cell(rx_reader *reader, const rx_slot *slot, rx_cell cell) {
             *words = rx_dictionary_new(reader->pass->scratch);
         ((uint32_t *)slot->array)[reader->row] =
             (uint32_t)rx_dictionary_add(*words, cell.chars, cell.length);
-    } else if (slot->store == RX_STORE_NUMBERS) {
-        if (!read_number(table, cells, cell, (double *)slot->array + reader->row))
+    } else if (slot->store != RX_STORE_BYTES) {
+        if (!read_number(table, cells, cell, &value))
             ask_for_store(reader, slot->column, RX_STORE_WORDS);
+        else if (slot->store == RX_STORE_FIXED)
+            store_fixed(reader, slot, value);
+        else
+            ((double *)slot->array)[reader->row] = value;
     } else if (!read_byte(cell, (uint8_t *)slot->array + reader->row)) {
         bool is_number = !cells->keeps_spelling && read_number(table, cells, cell, &value);
         ask_for_store(reader, slot->column, is_number ? RX_STORE_NUMBERS : RX_STORE_WORDS);
@@ -138,7 +157,10 @@ static size_t read_plain_cells(rx_reader *reader, size_t field) {
         return field;
     for (; field <= last; field++) {
         const char *end = NULL;
-        if (slots[field].store == RX_STORE_NUMBERS)
+        if (slots[field].store == RX_STORE_FIXED)
+            end = rx_scan_fixed(at, decimal, slots[field].decimals,
+                                (int32_t *)slots[field].array + row);
+        else if (slots[field].store == RX_STORE_NUMBERS)
             end = rx_scan_decimal(at, decimal, (double *)slots[field].array + row);
         else if (slots[field].store == RX_STORE_BYTES)
             end = rx_scan_byte(at, (uint8_t *)slots[field].array + row);

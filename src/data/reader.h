@@ -9,7 +9,7 @@
 /* Where the cells of a field go in this pass. */
 typedef struct {
     rx_store store;
-    uint32_t column;
+    uint32_t column, decimals;
     void *array;
 } rx_slot;
 
@@ -21,6 +21,8 @@ typedef struct {
     rx_table *table;
     bool reads_entries;
     atomic_uint *needs;       /* per column, a bit for each store that some cell needed */
+    double *_Atomic *misfits; /* per column, NULL until some cell does not fit its fixed point */
+    size_t row_room;
     _Atomic uint64_t *values; /* a hash table of doubles' bits, whose slots are the codes */
     atomic_size_t value_count;
 } rx_pass;

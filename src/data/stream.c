@@ -230,8 +230,7 @@ static rx_column make_column(const rx_table *table, const rx_wanted_column *want
     rx_cells *cells = &table->columns[source];
     rx_column column = {.name = wanted->name, .kind = wanted->kind, .is_feature = true};
     if (wanted->kind == RX_COLUMN_NUMBER) {
-        column.bytes = cells->bytes;
-        column.numbers = cells->numbers;
+        rx_column_set_numbers(cells, &column);
         for (size_t row = 0; row < table->rows; row++)
             column.gaps += rx_cell_is_gap(cells, row);
     } else {

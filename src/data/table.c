@@ -31,6 +31,7 @@ void rx_cells_release(rx_cells *cells) {
     rx_arena_free(cells->words_arena);
     cells->words_arena = NULL;
     cells->block = cells->bytes = NULL;
+    cells->fixed = NULL;
     cells->numbers = NULL;
     cells->codes = NULL;
     cells->words = NULL;
@@ -38,7 +39,7 @@ void rx_cells_release(rx_cells *cells) {
 
 void rx_cells_allocate(const rx_table *table, rx_cells *cells, size_t rows) {
     enum { CACHE_LINE = 64, PAGE = 4096 };
-    size_t size = cells->store == RX_STORE_BYTES ? 1 : cells->store == RX_STORE_WORDS ? 4 : 8;
+    size_t size = rx_cell_size(cells->store);
     /* Long columns that all start alike within a page would evict each other from the cache. */
     size_t shift = rows < PAGE ? 0 : (size_t)(cells - table->columns) * CACHE_LINE % PAGE;
     rx_cells_release(cells);
@@ -48,6 +49,8 @@ void rx_cells_allocate(const rx_table *table, rx_cells *cells, size_t rows) {
         cells->bytes = array;
     else if (cells->store == RX_STORE_WORDS)
         cells->codes = array;
+    else if (cells->store == RX_STORE_FIXED)
+        cells->fixed = array;
     else
         cells->numbers = array;
 }
@@ -75,14 +78,22 @@ static void mark_words(const rx_table *table, rx_cells *cells) {
     }
 }
 
-static void widen_bytes(const rx_table *table, rx_cells *cells) {
+void rx_cells_widen(const rx_table *table, rx_cells *cells, size_t rows, const double *misfits) {
     rx_cells narrow = *cells;
     cells->block = NULL;
     cells->store = RX_STORE_NUMBERS;
-    rx_cells_allocate(table, cells, table->rows);
-    for (size_t row = 0; row < table->rows; row++)
-        cells->numbers[row] = narrow.bytes[row];
+    rx_cells_allocate(table, cells, rows);
+    for (size_t row = 0; row < rows; row++)
+        cells->numbers[row] =
+            misfits && narrow.fixed[row] == RX_MISFIT ? misfits[row] : rx_cell_number(&narrow, row);
     rx_cells_release(&narrow);
+}
+
+void rx_column_set_numbers(const rx_cells *cells, rx_column *column) {
+    column->bytes = cells->bytes;
+    column->fixed = cells->fixed;
+    column->divisor = rx_fixed_divisor(cells->decimals);
+    column->numbers = cells->numbers;
 }
 
 void rx_cells_mark_gaps(const rx_table *table, rx_cells *cells) {
@@ -92,7 +103,7 @@ void rx_cells_mark_gaps(const rx_table *table, rx_cells *cells) {
         double mark = cells->marks.values[i];
         if (cells->bytes && mark >= 0 && mark <= UINT8_MAX &&
             memchr(cells->bytes, (int)mark, table->rows))
-            widen_bytes(table, cells);
+            rx_cells_widen(table, cells, table->rows, NULL);
         for (size_t row = 0; cells->numbers && row < table->rows; row++)
             if (cells->numbers[row] == mark)
                 cells->numbers[row] = NAN;
@@ -111,13 +122,13 @@ void rx_cells_spell(const rx_table *table, rx_cells *cells) {
         cells->codes = RX_NEW(cells->words_arena, uint32_t, table->rows);
         for (size_t row = 0; row < table->rows; row++)
             cells->codes[row] = (uint32_t)rx_dictionary_add(
-                cells->words, word, rx_format_exact(cells->numbers[row], word));
+                cells->words, word, rx_format_exact(rx_cell_number(cells, row) + 0.0, word));
     }
     mark_words(table, cells);
 }
 
 bool rx_cell_is_gap(const rx_cells *cells, size_t row) {
-    if (cells->bytes)
+    if (cells->bytes || cells->fixed)
         return false;
     return cells->numbers ? isnan(cells->numbers[row]) : cells->word_is_gap[cells->codes[row]];
 }
@@ -131,7 +142,7 @@ static bool entries_have_gap(const rx_entries *entries, size_t row) {
 
 static bool may_have_gaps(const rx_table *table, const rx_cells *cells) {
     if (cells)
-        return !cells->bytes;
+        return !cells->bytes && !cells->fixed;
     for (size_t code = 0; table->entries.codes && code <= UINT16_MAX; code++)
         if (isnan(table->entries.values[code]))
             return true;
@@ -173,6 +184,8 @@ static void select_cells(void *context, size_t column, size_t worker) {
     rx_cells *cells = &rows->table->columns[column];
     for (size_t row = 0; cells->bytes && row < rows->count; row++)
         cells->bytes[row] = cells->bytes[rows->kept[row]];
+    for (size_t row = 0; cells->fixed && row < rows->count; row++)
+        cells->fixed[row] = cells->fixed[rows->kept[row]];
     for (size_t row = 0; cells->numbers && row < rows->count; row++)
         cells->numbers[row] = cells->numbers[rows->kept[row]];
     for (size_t row = 0; cells->codes && row < rows->count; row++)

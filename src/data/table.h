@@ -5,16 +5,27 @@
 #include "base/dictionary.h"
 #include "data/cell.h"
 #include "data/dataset.h"
+#include "data/fixed.h"
 #include "data/sheet.h"
 
 /* A column starts in the narrowest store, and is read again if a cell needs a wider one. */
 typedef enum {
     RX_STORE_NOTHING,
     RX_STORE_BYTES,   /* every cell is spelled 0, 1, ... or 255 */
+    RX_STORE_FIXED,   /* numbers with few digits; see fixed.h */
     RX_STORE_NUMBERS, /* plain finite numbers, and NaN for a gap */
     RX_STORE_WORDS,   /* anything, each distinct text once */
     RX_STORE_SPARSE   /* numbers that go among the table's entries */
 } rx_store;
+
+/* 0 for a store without an array. */
+static inline size_t rx_cell_size(rx_store store) {
+    static const size_t sizes[RX_STORE_SPARSE + 1] = {[RX_STORE_BYTES] = 1,
+                                                      [RX_STORE_FIXED] = sizeof(int32_t),
+                                                      [RX_STORE_NUMBERS] = sizeof(double),
+                                                      [RX_STORE_WORDS] = sizeof(uint32_t)};
+    return sizes[store];
+}
 
 typedef struct {
     rx_field field;
@@ -26,7 +37,9 @@ typedef struct {
 
     void *block; /* holds the store's array */
     uint8_t *bytes;
-    double *numbers; /* a column of words has them too after rx_cells_to_numbers() */
+    int32_t *fixed;
+    unsigned decimals; /* of `fixed` */
+    double *numbers;   /* a column of words has them too after rx_cells_to_numbers() */
     uint32_t *codes;
     rx_dictionary *words; /* in the order of the file */
     rx_arena *words_arena;
@@ -73,6 +86,8 @@ static inline size_t rx_word_at(const rx_cells *cells, size_t row) {
 }
 
 static inline double rx_cell_number(const rx_cells *cells, size_t row) {
+    if (cells->fixed)
+        return cells->fixed[row] / rx_fixed_divisor(cells->decimals);
     return cells->bytes ? cells->bytes[row] : cells->numbers[row];
 }
 
@@ -104,6 +119,11 @@ bool rx_table_finds_commas(rx_table *table, bool on_trial);
 /* Gives the column its store's array for `rows` rows, in place of any other. */
 void rx_cells_allocate(const rx_table *table, rx_cells *cells, size_t rows);
 void rx_cells_release(rx_cells *cells);
+/* Turns `rows` bytes or fixed-point cells into doubles; `misfits` holds those that are RX_MISFIT.
+ */
+void rx_cells_widen(const rx_table *table, rx_cells *cells, size_t rows, const double *misfits);
+/* Gives a dataset's column the cells' numbers. */
+void rx_column_set_numbers(const rx_cells *cells, rx_column *column);
 /* Starts an empty dictionary. */
 void rx_cells_start_words(const rx_table *table, rx_cells *cells);
 /* Turns marked numbers into gaps, and tells which words are gaps. */

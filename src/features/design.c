@@ -46,13 +46,13 @@ static rx_status add_dense_parts(rx_arena *arena, const rx_binding *binding, rx_
         if (product->kind != RX_COLUMN_NUMBER)
             continue;
         const rx_column *column = rx_column_as_it_is(binding, product);
-        rx_dense_column dense = {.centre = transform->centres[product->first_term],
-                                 .term = product->first_term};
+        rx_dense_column dense = {.centre = transform->centres[product->first_term]};
         rx_dense_part *part = &parts[RX_WRITTEN_OUT];
         if (column) {
             part = &parts[column->bytes ? RX_BYTES_IN_PLACE : RX_NUMBERS_IN_PLACE];
-            dense.cells = rx_cells_of(column);
+            dense = rx_cells_of(column, dense.centre);
         }
+        dense.term = product->first_term;
         *RX_PUSH(arena, part->columns, part->count) = dense;
     }
 
@@ -111,10 +111,9 @@ static void copy_column(void *context, size_t index, size_t worker) {
     char *cells = c->cells + index * c->column_size;
     rx_tile tile = {.cells = cells, .bytes = c->from->bytes, .columns = 1};
     rx_kernel_in_use()->pack(&c->from->columns[index], 0, c->from->rows, &tile);
-    c->columns[index] = c->from->columns[index];
-    c->columns[index].cells = cells;
-    if (!c->from->bytes)
-        c->columns[index].centre = 0;
+    c->columns[index] = (rx_dense_column){.cells = cells, .term = c->from->columns[index].term};
+    if (c->from->bytes)
+        c->columns[index].centre = c->from->columns[index].centre;
 }
 
 /* A view of few rows would fetch a whole cache line for each cell, so those rows are copied. */

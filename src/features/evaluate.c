@@ -29,8 +29,7 @@ void rx_dense_values(const rx_binding *binding, const rx_product *product, rx_ro
                      double centre, double *out) {
     const rx_column *column = rx_column_as_it_is(binding, product);
     if (column && column->kind == RX_COLUMN_NUMBER) {
-        rx_read_centred((rx_dense_column){.cells = rx_cells_of(column), .centre = centre},
-                        column->bytes, rows, out);
+        rx_read_centred(rx_cells_of(column, centre), column->bytes, rows, out);
         return;
     }
     for (size_t i = 0; i < rows.count; i++)

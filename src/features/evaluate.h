@@ -3,6 +3,7 @@
 #define RX_FEATURES_EVALUATE_H
 
 #include "features/basis.h"
+#include "features/kernel.h"
 #include "features/sparse.h"
 
 /* For each input: its column, the bags of a text, and where the column's levels or words stand
@@ -22,8 +23,11 @@ void rx_find_unseen_levels(const rx_binding *binding, rx_rows rows, rx_findings 
 /* The column whose cells are a numeric product's values, or NULL if they need computing. */
 const rx_column *rx_column_as_it_is(const rx_binding *binding, const rx_product *product);
 
-static inline const void *rx_cells_of(const rx_column *column) {
-    return column->bytes ? (const void *)column->bytes : column->numbers;
+static inline rx_dense_column rx_cells_of(const rx_column *column, double centre) {
+    if (column->fixed)
+        return (rx_dense_column){column->fixed, column->divisor, .centre = centre};
+    return (rx_dense_column){column->bytes ? (const void *)column->bytes : column->numbers,
+                             .centre = centre};
 }
 
 /* The product of the numeric factors, less `centre`. */

@@ -158,7 +158,8 @@ static void add_moments(void *context, size_t first, size_t end, size_t worker, 
         sums[1] = sums[0];
         for (size_t j = 0; j < design->dense_width; j++) {
             size_t term = rx_dense_centred(design, j, first, count, values);
-            rx_kernel_in_use()->add_powers(count, values, 0, weights, &sums[2 * term]);
+            rx_kernel_in_use()->add_powers(&(rx_dense_column){.cells = values},
+                                           (rx_rows){.count = count}, weights, &sums[2 * term]);
         }
         for (size_t p = 0; p < design->sparse_count; p++)
             rx_sparse_add_moments(&design->sparse[p], first, count, weights, sums);

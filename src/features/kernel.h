@@ -17,9 +17,15 @@ typedef struct {
 
 typedef struct {
     const void *cells;
+    double divisor; /* if not 0, the cells are int32_t in fixed point; each is read as the double */
     double centre;
     size_t term;
 } rx_dense_column;
+
+static inline double rx_dense_cell(const rx_dense_column *column, size_t row) {
+    return column->divisor ? ((const int32_t *)column->cells)[row] / column->divisor
+                           : ((const double *)column->cells)[row];
+}
 
 typedef void (*rx_elementwise)(size_t count, const double *x, double *out);
 
@@ -41,8 +47,9 @@ typedef struct {
     void (*softmax)(size_t classes, size_t count, size_t stride, const double *weights,
                     double *values, double *log_totals);
 
-    /* With d = value - shift, adds the sums of weight * d and of weight * d^2 to `sums`. */
-    void (*add_powers)(size_t count, const double *values, double shift, const double *weights,
+    /* With d = cell - centre over a range of doubles, adds the sums of weight * d and of
+     * weight * d^2 to `sums`. */
+    void (*add_powers)(const rx_dense_column *column, rx_rows range, const double *weights,
                        double sums[2]);
 
     /* Fills a tile with `rows` of its count of columns: doubles less their centre, bytes as they

@@ -22,5 +22,14 @@ LANEWISE lanes load_bytes(const uint8_t *from) {
     return _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(_mm_loadu_si64(from)));
 }
 
+LANEWISE lanes load_int32(const void *from) {
+    return _mm512_cvtepi32_pd(_mm256_loadu_si256(from));
+}
+
+LANEWISE lanes pinned(lanes x) {
+    __asm__("" : "+v"(x));
+    return x;
+}
+
 #include "features/lanes_kernel.h"
 #endif

@@ -65,10 +65,10 @@ static void softmax(size_t classes, size_t count, size_t stride, const double *w
     }
 }
 
-static void add_powers(size_t count, const double *values, double shift, const double *weights,
+static void add_powers(const rx_dense_column *column, rx_rows range, const double *weights,
                        double sums[2]) {
-    for (size_t i = 0; i < count; i++) {
-        double d = values[i] - shift;
+    for (size_t i = 0; i < range.count; i++) {
+        double d = rx_dense_cell(column, range.first + i) - column->centre;
         sums[0] += weights[i] * d;
         sums[1] += weights[i] * d * d;
     }
@@ -83,8 +83,7 @@ static void pack(const rx_dense_column *columns, size_t following, rx_rows rows,
             if (tile->bytes)
                 ((uint8_t *)tile->cells)[to] = ((const uint8_t *)columns[j].cells)[from];
             else
-                ((double *)tile->cells)[to] =
-                    ((const double *)columns[j].cells)[from] - columns[j].centre;
+                ((double *)tile->cells)[to] = rx_dense_cell(&columns[j], from) - columns[j].centre;
         }
 }
 
@@ -113,20 +112,17 @@ static void transpose_multiply(const rx_tile *tile, const double *from, size_t o
 
 static void multiply_in_place(const rx_dense_column *columns, size_t count, rx_rows range,
                               const double *from, double *to) {
-    for (size_t j = 0; j < count; j++) {
-        const double *cells = (const double *)columns[j].cells + range.first;
+    for (size_t j = 0; j < count; j++)
         for (size_t i = 0; i < range.count; i++)
-            to[i] += (cells[i] - columns[j].centre) * from[j];
-    }
+            to[i] += (rx_dense_cell(&columns[j], range.first + i) - columns[j].centre) * from[j];
 }
 
 static void transpose_in_place(const rx_dense_column *columns, size_t count, rx_rows range,
                                const double *from, double *to) {
     for (size_t j = 0; j < count; j++) {
-        const double *cells = (const double *)columns[j].cells + range.first;
         double sum = 0;
         for (size_t i = 0; i < range.count; i++)
-            sum += (cells[i] - columns[j].centre) * from[i];
+            sum += (rx_dense_cell(&columns[j], range.first + i) - columns[j].centre) * from[i];
         to[j] += sum;
     }
 }

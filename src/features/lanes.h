@@ -1,5 +1,5 @@
 /* A vector of LANES doubles, compiled for KERNEL_TARGET. The including file defines both macros,
- * then the two functions declared here, and then includes lanes_kernel.h. */
+ * then the functions declared here, and then includes lanes_kernel.h. */
 #ifndef RX_FEATURES_LANES_H
 #define RX_FEATURES_LANES_H
 
@@ -14,9 +14,12 @@ typedef uint64_t lane_bits __attribute__((vector_size(LANES * sizeof(double))));
 /* What a comparison gives: all ones where it holds. */
 typedef __typeof__((lanes){0} < (lanes){0}) lane_mask;
 
-/* a * b + c */
+/* a * b + c, rounded once. */
 LANEWISE lanes fused(lanes a, lanes b, lanes c);
 LANEWISE lanes load_bytes(const uint8_t *from);
+LANEWISE lanes load_int32(const void *from);
+/* Keeps a value in a register, where the compiler would load it again for each use. */
+LANEWISE lanes pinned(lanes x);
 
 LANEWISE lanes all(double value) {
     return value - (lanes){0};

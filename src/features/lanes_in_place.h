@@ -1,30 +1,30 @@
-/* Products with columns of doubles where they lie. With one output a cell has too little arithmetic
- * to pay for packing it. */
+/* Sums over columns of doubles where they lie. With one output a cell has too little arithmetic to
+ * pay for packing it. */
 #ifndef RX_FEATURES_LANES_IN_PLACE_H
 #define RX_FEATURES_LANES_IN_PLACE_H
 
-#include "features/lanes_pack.h"
+#include "features/lanes_column.h"
 
 /* `count` columns, a constant, while the rows of `next` from `next_row` on are fetched. */
-LANEWISE void stream_columns(bool transpose, size_t count, const rx_dense_column *columns,
-                             const rx_dense_column *next, size_t next_row, rx_rows range,
-                             const double *from, double *to) {
-    const double *cells[STREAMS], *fetched[STREAMS];
-    lanes centres[STREAMS], of_column[STREAMS];
+LANEWISE void multiply_columns(bool transpose, bool fixed, size_t count,
+                               const rx_dense_column *columns, const rx_dense_column *next,
+                               size_t next_row, rx_rows range, const double *from, double *to) {
+    stream streams[STREAMS];
+    const char *fetched[STREAMS];
+    lanes of_column[STREAMS];
 #pragma GCC unroll 4
     for (size_t j = 0; j < count; j++) {
-        cells[j] = (const double *)columns[j].cells + range.first;
-        fetched[j] = (const double *)next[j].cells + next_row;
-        centres[j] = all(columns[j].centre);
+        streams[j] = open_stream(fixed, &columns[j], range.first);
+        fetched[j] = address_of(&next[j], next_row);
         of_column[j] = all(transpose ? 0 : from[j]);
     }
     size_t i = 0;
     for (; i + LANES <= range.count; i += LANES) {
-        lanes of_row = load((transpose ? from : to) + i);
+        lanes of_row = pinned(load((transpose ? from : to) + i));
 #pragma GCC unroll 4
         for (size_t j = 0; j < count; j++) {
-            lanes x = load(cells[j] + i) - centres[j];
-            __builtin_prefetch(fetched[j] + i, 0, 2);
+            lanes x = read_centred(fixed, &streams[j], i);
+            __builtin_prefetch(fetched[j] + i * cell_size(fixed), 0, 2);
             if (transpose)
                 of_column[j] = fused(x, of_row, of_column[j]);
             else
@@ -37,7 +37,7 @@ LANEWISE void stream_columns(bool transpose, size_t count, const rx_dense_column
     for (size_t j = 0; j < count; j++) {
         double sum = transpose ? sum_of_lanes(of_column[j]) : 0;
         for (size_t last = i; last < range.count; last++) {
-            double x = cells[j][last] - columns[j].centre;
+            double x = rx_dense_cell(&columns[j], range.first + last) - columns[j].centre;
             if (transpose)
                 sum += x * from[last];
             else
@@ -50,31 +50,61 @@ LANEWISE void stream_columns(bool transpose, size_t count, const rx_dense_column
 
 /* The transposed product of a narrow design finds its rows in the cache, which leaves memory free
  * to deliver the later rows. Otherwise the following columns are wanted first. */
-LANEWISE void stream(bool transpose, const rx_dense_column *columns, size_t count, rx_rows range,
-                     const double *from, double *to) {
+LANEWISE void multiply_range(bool transpose, const rx_dense_column *columns, size_t count,
+                             rx_rows range, const double *from, double *to) {
     enum { CACHED_CELLS = 1 << 17 };
     bool cached = transpose && count * range.count <= CACHED_CELLS;
     for (size_t j = 0, group; j < count; j += group) {
-        group = count - j >= STREAMS ? STREAMS : 1;
-        const rx_dense_column *next = columns + (cached ? j : rx_min(j + group, count - group));
+        const rx_dense_column *own = columns + j;
+        group = streams_at(own, count - j);
+        const rx_dense_column *next = cached ? own : columns + rx_min(j + group, count - group);
         size_t next_row = range.first + (cached ? range.count : 0);
         const double *source = from + (transpose ? 0 : j);
         double *target = to + (transpose ? j : 0);
-        if (group == STREAMS)
-            stream_columns(transpose, STREAMS, columns + j, next, next_row, range, source, target);
+        if (group == STREAMS && own->divisor)
+            multiply_columns(transpose, true, STREAMS, own, next, next_row, range, source, target);
+        else if (group == STREAMS)
+            multiply_columns(transpose, false, STREAMS, own, next, next_row, range, source, target);
+        else if (own->divisor)
+            multiply_columns(transpose, true, 1, own, next, next_row, range, source, target);
         else
-            stream_columns(transpose, 1, columns + j, next, next_row, range, source, target);
+            multiply_columns(transpose, false, 1, own, next, next_row, range, source, target);
     }
 }
 
 static KERNEL_TARGET void multiply_in_place(const rx_dense_column *columns, size_t count,
                                             rx_rows range, const double *from, double *to) {
-    stream(false, columns, count, range, from, to);
+    multiply_range(false, columns, count, range, from, to);
 }
 
 static KERNEL_TARGET void transpose_in_place(const rx_dense_column *columns, size_t count,
                                              rx_rows range, const double *from, double *to) {
-    stream(true, columns, count, range, from, to);
+    multiply_range(true, columns, count, range, from, to);
+}
+
+LANEWISE void sum_powers(bool fixed, const rx_dense_column *column, rx_rows range,
+                         const double *weights, double sums[2]) {
+    stream s = open_stream(fixed, column, range.first);
+    lanes first = {0}, second = {0};
+    size_t i = 0;
+    for (; i + LANES <= range.count; i += LANES) {
+        __builtin_prefetch(s.cells + (range.count + i) * cell_size(fixed), 0, 2); /* next block */
+        lanes d = read_centred(fixed, &s, i), weighted = load(weights + i) * d;
+        first += weighted;
+        second += weighted * d;
+    }
+    sums[0] += sum_of_lanes(first);
+    sums[1] += sum_of_lanes(second);
+    rx_plain_kernel.add_powers(column, (rx_rows){NULL, range.first + i, range.count - i},
+                               weights + i, sums);
+}
+
+static KERNEL_TARGET void add_powers(const rx_dense_column *column, rx_rows range,
+                                     const double *weights, double sums[2]) {
+    if (column->divisor)
+        sum_powers(true, column, range, weights, sums);
+    else
+        sum_powers(false, column, range, weights, sums);
 }
 
 #endif

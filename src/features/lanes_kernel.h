@@ -7,34 +7,41 @@
 #include "features/lanes_math.h"
 #include "features/lanes_pack.h"
 
-/* A block has up to MOST_OUTPUTS x MOST_VECTORS sums, and never more than 12 of 16 registers. */
-enum { MOST_OUTPUTS = 6, MOST_VECTORS = 8 };
+/* A block's sums take up to three quarters of the registers: 16 with four lanes, 32 with eight. */
+enum { MOST_SUMS = 3 * LANES, MOST_OUTPUTS = 6, MOST_VECTORS = 8 };
 
 typedef enum { MULTIPLY, MULTIPLY_IN_ORDER, TRANSPOSE_MULTIPLY } operation;
 
-LANEWISE lanes load_cells(const void *cells, bool bytes, size_t at) {
-    return bytes ? load_bytes((const uint8_t *)cells + at) : load((const double *)cells + at);
+/* For `uses` products. */
+LANEWISE lanes load_cells(rx_tile tile, size_t uses, size_t at) {
+    if (tile.bytes)
+        return load_bytes((const uint8_t *)tile.cells + at);
+    lanes x = load((const double *)tile.cells + at);
+    return uses > 1 ? pinned(x) : x;
 }
 
 /* `vectors` vectors of rows from `row`, for `group` outputs, over all columns. */
 LANEWISE void multiply_block(rx_tile tile, bool in_order, size_t group, size_t vectors, size_t row,
                              const double *from, size_t outputs, double *to) {
     lanes sums[MOST_OUTPUTS][MOST_VECTORS];
-#pragma GCC unroll 16
+#pragma GCC unroll 32
     for (size_t s = 0; s < group * vectors; s++)
         sums[s / vectors][s % vectors] =
             load(to + s / vectors * tile.rows + row + s % vectors * LANES);
     for (size_t j = 0; j < tile.columns; j++) {
-#pragma GCC unroll 16
+        lanes x[MOST_VECTORS];
+#pragma GCC unroll 8
+        for (size_t v = 0; v < vectors; v++)
+            x[v] = load_cells(tile, group, j * tile.stride + row + v * LANES);
+#pragma GCC unroll 32
         for (size_t s = 0; s < group * vectors; s++) {
             size_t k = s / vectors, v = s % vectors;
-            lanes x = load_cells(tile.cells, tile.bytes, j * tile.stride + row + v * LANES);
             lanes coefficient = all(from[j * outputs + k]);
             sums[k][v] =
-                in_order ? sums[k][v] + x * coefficient : fused(x, coefficient, sums[k][v]);
+                in_order ? sums[k][v] + x[v] * coefficient : fused(x[v], coefficient, sums[k][v]);
         }
     }
-#pragma GCC unroll 16
+#pragma GCC unroll 32
     for (size_t s = 0; s < group * vectors; s++)
         store(to + s / vectors * tile.rows + row + s % vectors * LANES,
               sums[s / vectors][s % vectors]);
@@ -44,18 +51,23 @@ LANEWISE void multiply_block(rx_tile tile, bool in_order, size_t group, size_t v
 LANEWISE void transpose_block(rx_tile tile, size_t group, size_t columns, size_t first,
                               const double *from, size_t stride, size_t outputs, double *to) {
     lanes sums[MOST_OUTPUTS][MOST_VECTORS];
-#pragma GCC unroll 16
+#pragma GCC unroll 32
     for (size_t s = 0; s < group * columns; s++)
         sums[s / columns][s % columns] = all(0);
     for (size_t row = 0; row < tile.rows; row += LANES) {
+        lanes x[MOST_VECTORS];
+#pragma GCC unroll 8
+        for (size_t j = 0; j < columns; j++)
+            x[j] = load_cells(tile, group, (first + j) * tile.stride + row);
 #pragma GCC unroll 16
-        for (size_t s = 0; s < group * columns; s++) {
-            size_t k = s / columns, j = s % columns;
-            lanes x = load_cells(tile.cells, tile.bytes, (first + j) * tile.stride + row);
-            sums[k][j] = fused(x, load(from + k * stride + row), sums[k][j]);
+        for (size_t k = 0; k < group; k++) {
+            lanes slopes = pinned(load(from + k * stride + row));
+#pragma GCC unroll 8
+            for (size_t j = 0; j < columns; j++)
+                sums[k][j] = fused(x[j], slopes, sums[k][j]);
         }
     }
-#pragma GCC unroll 16
+#pragma GCC unroll 32
     for (size_t s = 0; s < group * columns; s++)
         to[(first + s % columns) * outputs + s / columns] +=
             sum_of_lanes(sums[s / columns][s % columns]);
@@ -64,7 +76,7 @@ LANEWISE void transpose_block(rx_tile tile, size_t group, size_t columns, size_t
 /* The outputs first .. first + group - 1. */
 LANEWISE void run_group(operation op, rx_tile tile, size_t group, size_t first, const double *from,
                         size_t outputs, double *to) {
-    size_t breadth = group == 1 ? MOST_VECTORS : group <= 3 ? 4 : 2;
+    size_t breadth = group == 1 ? MOST_VECTORS : 4 * group <= MOST_SUMS ? 4 : 2;
     if (op == TRANSPOSE_MULTIPLY) {
         for (size_t j = 0; j < tile.columns; j += breadth)
             transpose_block(tile, group, breadth, j, from + first * tile.rows, tile.rows, outputs,

@@ -195,19 +195,4 @@ static KERNEL_TARGET void softmax(size_t classes, size_t count, size_t stride,
                             log_totals + at);
 }
 
-static KERNEL_TARGET void add_powers(size_t count, const double *values, double shift,
-                                     const double *weights, double sums[2]) {
-    lanes first = {0}, second = {0};
-    size_t i = 0;
-    for (; i + LANES <= count; i += LANES) {
-        __builtin_prefetch(values + count + i, 0, 2); /* a column's next block */
-        lanes d = load(values + i) - shift, weighted = load(weights + i) * d;
-        first += weighted;
-        second += weighted * d;
-    }
-    sums[0] += sum_of_lanes(first);
-    sums[1] += sum_of_lanes(second);
-    rx_plain_kernel.add_powers(count - i, values + i, shift, weights + i, sums);
-}
-
 #endif

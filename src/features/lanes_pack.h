@@ -2,98 +2,99 @@
 #ifndef RX_FEATURES_LANES_PACK_H
 #define RX_FEATURES_LANES_PACK_H
 
-#include "base/parallel.h"
-#include "features/lanes.h"
+#include "features/lanes_column.h"
 
-/* Memory delivers several streams faster than one, and they share the loads of the row index. */
-enum { STREAMS = 4, BYTES_AHEAD = 8 };
+enum { BYTES_AHEAD = 8, CACHE_LINE = 64 };
 
-LANEWISE lanes load_rows(const double *column, rx_rows rows, size_t i) {
-    if (!rows.index)
-        return load(column + rows.first + i);
-    lanes x = {0};
-#pragma GCC unroll 8
-    for (size_t lane = 0; lane < LANES; lane++)
-        x[lane] = column[rows.index[i + lane]];
-    return x;
-}
-
-/* `count` columns, while the same rows of those in `next` are fetched. The last columns have no
- * next ones, and fetch their own later rows. */
-LANEWISE void pack_doubles(size_t count, const rx_dense_column *columns,
-                           const rx_dense_column *next, rx_rows rows, double *out, size_t stride) {
-    const double *cells[STREAMS], *fetched[STREAMS];
-    double centres[STREAMS];
-    size_t lowest = rows.count ? rx_row_at(rows, 0) : 0;
-    size_t reach = rows.count ? rx_max(rx_row_at(rows, rows.count - 1), lowest) - lowest : 0;
-#pragma GCC unroll 4
-    for (size_t j = 0; j < count; j++) {
-        cells[j] = columns[j].cells;
-        centres[j] = columns[j].centre;
-        fetched[j] = next == columns ? cells[j] + reach : next[j].cells;
-    }
-    size_t i = 0;
-    for (; i + LANES <= rows.count; i += LANES) {
-        lanes x[STREAMS];
-#pragma GCC unroll 4
-        for (size_t j = 0; j < count; j++) {
-            __builtin_prefetch(fetched[j] + rx_row_at(rows, i));
-            __builtin_prefetch(fetched[j] + rx_row_at(rows, i + LANES / 2));
-            x[j] = load_rows(cells[j], rows, i);
-        }
-#pragma GCC unroll 4
-        for (size_t j = 0; j < count; j++)
-            store(out + j * stride + i, x[j] - centres[j]);
-    }
-    for (; i < rows.count; i++)
-        for (size_t j = 0; j < count; j++)
-            out[j * stride + i] =
-                ((const double *)columns[j].cells)[rx_row_at(rows, i)] - columns[j].centre;
-}
-
-LANEWISE void pack_bytes(size_t count, const rx_dense_column *columns, const rx_dense_column *next,
-                         rx_rows rows, uint8_t *out, size_t stride) {
-    enum { STEP = 32 };
-    const uint8_t *cells[STREAMS];
+/* Copies the cells of `count` columns as they are, to places `stride` bytes apart, while the same
+ * rows at `fetched` come into the cache. `count` and the cells' `size` are constants. */
+LANEWISE void copy_cells(size_t size, size_t count, const rx_dense_column *columns,
+                         const char *const *fetched, rx_rows rows, char *out, size_t stride) {
+    size_t step = CACHE_LINE / 2 / size, first = 0;
+    const char *cells[STREAMS];
 #pragma GCC unroll 4
     for (size_t j = 0; j < count; j++)
         cells[j] = columns[j].cells;
-    for (size_t first = 0; first < rows.count; first += STEP) {
-        size_t end = rx_min(first + STEP, rows.count);
-        bool whole = !rows.index && end - first == STEP;
+    for (; first + step <= rows.count; first += step) {
 #pragma GCC unroll 4
         for (size_t j = 0; j < count; j++) {
-            __builtin_prefetch((const uint8_t *)next[j].cells + rx_row_at(rows, end - 1));
-            if (whole)
-                memcpy(out + j * stride + first, cells[j] + rows.first + first, STEP);
+            __builtin_prefetch(fetched[j] + rx_row_at(rows, first) * size);
+            if (!rows.index)
+                memcpy(out + j * stride + first * size, cells[j] + (rows.first + first) * size,
+                       step * size);
         }
-        for (size_t i = first; !whole && i < end; i++) {
-            size_t row = rx_row_at(rows, i);
+        if (!rows.index)
+            continue;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < step; i++) {
+            size_t row = rows.index[first + i];
 #pragma GCC unroll 4
             for (size_t j = 0; j < count; j++)
-                out[j * stride + i] = cells[j][row];
+                memcpy(out + j * stride + (first + i) * size, cells[j] + row * size, size);
         }
     }
+    for (; first < rows.count; first++)
+        for (size_t j = 0; j < count; j++)
+            memcpy(out + j * stride + first * size, cells[j] + rx_row_at(rows, first) * size, size);
 }
 
-LANEWISE void pack_group(size_t count, size_t first, const rx_dense_column *columns, size_t known,
+/* Turns a column's copied cells, which lie at the end of its place, into centred doubles. */
+LANEWISE void centre_cells(bool fixed, rx_dense_column column, size_t count, double *out) {
+    column.cells = (char *)(out + count) - count * cell_size(fixed);
+    stream s = open_stream(fixed, &column, 0);
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        store(out + i, read_centred(fixed, &s, i));
+    if (i == count)
+        return;
+    double rest[LANES] = {0};
+    s.cells = memcpy(rest, s.cells + i * cell_size(fixed), (count - i) * cell_size(fixed));
+    store_first(out + i, read_centred(fixed, &s, 0), count - i);
+}
+
+/* The last columns have no next ones, and fetch their own later rows. */
+LANEWISE void pack_group(size_t size, size_t count, size_t first, const rx_dense_column *columns,
+                         size_t known, rx_rows rows, const rx_tile *tile) {
+    size_t next = rx_min(first + (size == 1 ? BYTES_AHEAD : STREAMS), known - count);
+    size_t lowest = rx_row_at(rows, 0), highest = rx_max(rx_row_at(rows, rows.count - 1), lowest);
+    const char *fetched[STREAMS];
+#pragma GCC unroll 4
+    for (size_t j = 0; j < count; j++)
+        fetched[j] =
+            (const char *)columns[next + j].cells + (next == first ? highest - lowest : 0) * size;
+    if (size == 1) {
+        copy_cells(size, count, columns + first, fetched, rows,
+                   (char *)tile->cells + first * tile->stride, tile->stride);
+        return;
+    }
+    double *out = (double *)tile->cells + first * tile->stride;
+    copy_cells(size, count, columns + first, fetched, rows,
+               (char *)(out + rows.count) - rows.count * size, tile->stride * sizeof *out);
+    for (size_t j = 0; j < count; j++)
+        centre_cells(size == sizeof(int32_t), columns[first + j], rows.count,
+                     out + j * tile->stride);
+}
+
+LANEWISE void pack_alike(size_t count, size_t first, const rx_dense_column *columns, size_t known,
                          rx_rows rows, const rx_tile *tile) {
-    const rx_dense_column *next =
-        columns + rx_min(first + (tile->bytes ? BYTES_AHEAD : STREAMS), known - count);
-    size_t at = first * tile->stride;
     if (tile->bytes)
-        pack_bytes(count, columns + first, next, rows, (uint8_t *)tile->cells + at, tile->stride);
+        pack_group(1, count, first, columns, known, rows, tile);
+    else if (columns[first].divisor)
+        pack_group(sizeof(int32_t), count, first, columns, known, rows, tile);
     else
-        pack_doubles(count, columns + first, next, rows, (double *)tile->cells + at, tile->stride);
+        pack_group(sizeof(double), count, first, columns, known, rows, tile);
 }
 
 static KERNEL_TARGET void pack(const rx_dense_column *columns, size_t following, rx_rows rows,
                                const rx_tile *tile) {
-    size_t first = 0, known = tile->columns + following;
-    for (; first + STREAMS <= tile->columns; first += STREAMS)
-        pack_group(STREAMS, first, columns, known, rows, tile);
-    for (; first < tile->columns; first++)
-        pack_group(1, first, columns, known, rows, tile);
+    size_t known = tile->columns + following;
+    for (size_t first = 0, group; rows.count && first < tile->columns; first += group) {
+        group = streams_at(columns + first, tile->columns - first);
+        if (group == STREAMS)
+            pack_alike(STREAMS, first, columns, known, rows, tile);
+        else
+            pack_alike(1, first, columns, known, rows, tile);
+    }
 }
 
 #endif

@@ -58,11 +58,12 @@ static void add_block(const scaling *s, const rx_product *product, const row_blo
     const rx_column *column = rx_column_as_it_is(&s->binding, product);
     double sums[2] = {0}, values[BLOCK];
     if (column && !column->bytes && block->span.count) {
-        rx_kernel_in_use()->add_powers(block->span.count, column->numbers + block->span.first,
-                                       t->first_value + t->mean, block->spread_weights, sums);
+        rx_dense_column cells = rx_cells_of(column, t->first_value + t->mean);
+        rx_kernel_in_use()->add_powers(&cells, block->span, block->spread_weights, sums);
     } else {
         rx_dense_values(&s->binding, product, block->rows, t->first_value, values);
-        rx_kernel_in_use()->add_powers(block->rows.count, values, t->mean, block->weights, sums);
+        rx_kernel_in_use()->add_powers(&(rx_dense_column){.cells = values, .centre = t->mean},
+                                       (rx_rows){.count = block->rows.count}, block->weights, sums);
     }
     t->mean += sums[0] / block->weight_so_far;
     t->squares += sums[1] - sums[0] * (sums[0] / block->weight_so_far);

@@ -35,7 +35,7 @@ static rx_status read_margins(rx_arena *arena, const rx_predictor *predictor,
         RX_TRY(
             rx_dataset_column(dataset, (rx_name){.text = predictor->columns[run]}, &column, error));
         RX_TRY(check_given(predictor, dataset, column, rows, error));
-        if (predictor->fit.outputs == 1 && !rows.index && !column->bytes) {
+        if (predictor->fit.outputs == 1 && !rows.index && column->numbers) {
             *margins = column->numbers + rows.first;
             break;
         }

@@ -1,8 +1,11 @@
 /* Every kernel against the plain one. The vector body is also built here with eight lanes for no
  * particular processor, so that its widest form runs on any machine. */
+#include "base/random.h"
 #include "features/support.h"
 #include "features/vector.h"
 #include "tap.h"
+
+#include <math.h>
 
 #pragma GCC diagnostic ignored "-Wpsabi"
 #define KERNEL eight_lanes
@@ -16,11 +19,23 @@ static bool runs_here(void) {
 }
 
 LANEWISE lanes fused(lanes a, lanes b, lanes c) {
-    return a * b + c;
+    for (size_t lane = 0; lane < LANES; lane++)
+        c[lane] = fma(a[lane], b[lane], c[lane]);
+    return c;
 }
 
 LANEWISE lanes load_bytes(const uint8_t *from) {
     return (lanes){from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7]};
+}
+
+LANEWISE lanes load_int32(const void *from) {
+    int32_t n[LANES];
+    memcpy(n, from, sizeof n);
+    return (lanes){n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7]};
+}
+
+LANEWISE lanes pinned(lanes x) {
+    return x;
 }
 
 #include "features/lanes_kernel.h"
@@ -82,8 +97,9 @@ static void test_cross_entropy(rx_arena *arena, const rx_kernel *kernel) {
             kernel->name);
 
     double sums[4] = {1, 2, 1, 2};
-    kernel->add_powers(ROWS, want, 0.5, weights, sums);
-    rx_plain_kernel.add_powers(ROWS, want, 0.5, weights, sums + 2);
+    rx_dense_column column = {.cells = want, .centre = 0.5};
+    kernel->add_powers(&column, (rx_rows){.count = ROWS}, weights, sums);
+    rx_plain_kernel.add_powers(&column, (rx_rows){.count = ROWS}, weights, sums + 2);
     is_near(largest_difference(sums, sums + 2, 2), 0, 1e-13, "%s: weighted moments", kernel->name);
 
     double margins[] = {50, -50, 0};
@@ -195,6 +211,52 @@ static void test_packing(rx_arena *arena, const rx_kernel *kernel) {
     ok(same, "%s: packs ranges and views, of doubles and bytes", kernel->name);
 }
 
+enum { FIXED_ROWS = 2003, FIXED_COLUMNS = 11 };
+
+/* All that a kernel makes of some columns, in one array. */
+static double *read_in_every_way(rx_arena *arena, const rx_kernel *kernel,
+                                 const rx_dense_column *columns, size_t *count) {
+    enum { ROWS = FIXED_ROWS, COLUMNS = FIXED_COLUMNS, TILE = ROWS * COLUMNS };
+    *count = 2 * TILE + ROWS + 3 * COLUMNS;
+    double *out = RX_NEW(arena, double, *count), *next = out;
+    const double *factors = normal_numbers(arena, ROWS, 11);
+    uint32_t *index = RX_NEW(arena, uint32_t, ROWS);
+    for (uint32_t i = 0; i < ROWS; i++)
+        index[i] = i * i % ROWS;
+    rx_rows range = {.first = 2, .count = ROWS - 2}, view = {.index = index, .count = ROWS};
+    kernel->pack(columns, 0, range, &(rx_tile){next, false, ROWS, COLUMNS, ROWS});
+    kernel->pack(columns, 0, view, &(rx_tile){next += TILE, false, ROWS, COLUMNS, ROWS});
+    kernel->multiply_in_place(columns, COLUMNS, range, factors, next += TILE);
+    kernel->transpose_in_place(columns, COLUMNS, range, factors, next += ROWS);
+    for (size_t j = 0; j < COLUMNS; j++)
+        kernel->add_powers(&columns[j], range, factors, next + COLUMNS + 2 * j);
+    return out;
+}
+
+/* Every divisor and counts of every size, with one column of doubles among them. */
+static void test_fixed_point(rx_arena *arena, const rx_kernel *kernel) {
+    gsl_rng *random = rx_random_new(arena, 12);
+    rx_dense_column fixed[FIXED_COLUMNS], doubles[FIXED_COLUMNS];
+    for (size_t j = 0; j < FIXED_COLUMNS; j++) {
+        int32_t *counts = RX_NEW(arena, int32_t, FIXED_ROWS);
+        double *values = RX_NEW(arena, double, FIXED_ROWS),
+               divisor = pow(10, (double)(j - (j > 5)));
+        for (size_t i = 0; i < FIXED_ROWS; i++) {
+            int32_t size =
+                i == 3 ? INT32_MAX : (int32_t)(gsl_rng_get(random) % INT32_MAX >> i % 31);
+            counts[i] = i % 2 ? -size : size;
+            values[i] = counts[i] / divisor;
+        }
+        doubles[j] = (rx_dense_column){.cells = values, .centre = j % 3 ? 0 : 0.1};
+        fixed[j] = j == 5 ? doubles[j] : (rx_dense_column){counts, divisor, doubles[j].centre, 0};
+    }
+    size_t count;
+    const double *got = read_in_every_way(arena, kernel, fixed, &count);
+    const double *want = read_in_every_way(arena, kernel, doubles, &count);
+    ok(largest_difference(got, want, count) == 0, "%s: fixed point gives the bits of doubles",
+       kernel->name);
+}
+
 static void test_kernel(rx_arena *arena, const rx_kernel *kernel) {
     if (!kernel->runs_here()) {
         skip(rx_format(arena, "this processor lacks %s", kernel->name));
@@ -212,9 +274,11 @@ static void test_kernel(rx_arena *arena, const rx_kernel *kernel) {
     test_gram(arena, kernel);
     test_softmax(arena, kernel);
     test_packing(arena, kernel);
+    test_fixed_point(arena, kernel);
 }
 
 void run_tests(rx_arena *arena) {
+    test_fixed_point(arena, &rx_plain_kernel);
     for (size_t i = 1; rx_kernel_at(i); i++)
         test_kernel(arena, rx_kernel_at(i));
     test_kernel(arena, &eight_lanes);

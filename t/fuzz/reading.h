@@ -17,7 +17,7 @@
 static uint64_t hash_column(const rx_column *column, size_t rows, uint64_t hash) {
     for (size_t row = 0; row < rows; row++) {
         if (column->kind == RX_COLUMN_NUMBER) {
-            double value = rx_number_at(column, row);
+            double value = rx_number_at(column, row) + 0.0; /* fixed point has no -0 */
             hash = rx_hash(&value, sizeof value, hash);
         } else if (column->kind == RX_COLUMN_SPARSE) {
             const rx_sparse *sparse = &column->sparse;
