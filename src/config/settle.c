@@ -250,18 +250,16 @@ static rx_status settle_tune_metric(const settling *s, rx_model_spec *model) {
     return RX_OK;
 }
 
-static bool positive_is_majority(const rx_dataset *dataset) {
-    const rx_truth *truth = &dataset->truth;
-    double totals[2] = {0, 0};
-    for (size_t row = 0; row < dataset->own_rows; row++)
-        totals[truth->labels[row]] += truth->weights ? truth->weights[row] : 1;
+static bool positive_is_majority(rx_arena *arena, const rx_dataset *dataset) {
+    rx_truth own = rx_dataset_truth(arena, dataset, (rx_rows){.count = dataset->own_rows});
+    const double *totals = rx_class_totals(arena, &own, 2);
     return totals[dataset->outcome.positive] > totals[1 - dataset->outcome.positive];
 }
 
 static rx_status settle_rank_by(const settling *s) {
     rx_experiment *experiment = s->experiment;
     const char *usual = s->outcome->classes ? "f1" : "rmse";
-    if (s->outcome->classes == 2 && positive_is_majority(s->dataset))
+    if (s->outcome->classes == 2 && positive_is_majority(s->arena, s->dataset))
         usual = "balanced_accuracy";
     const rx_yaml *given = rx_yaml_find(rx_yaml_find(experiment->document, "report"), "rank_by");
     if (!given) {

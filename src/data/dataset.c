@@ -212,6 +212,21 @@ rx_truth rx_dataset_truth(rx_arena *arena, const rx_dataset *dataset, rx_rows ro
                       take_rows(arena, all->groups, sizeof *all->groups, rows)};
 }
 
+double *rx_class_totals(rx_arena *arena, const rx_truth *truth, size_t classes) {
+    double *totals = RX_NEW(arena, double, classes);
+    if (classes == 2 && !truth->weights) { /* in a register: a sum in memory waits for each row */
+        size_t ones = 0;
+        for (size_t row = 0; row < truth->rows; row++)
+            ones += truth->labels[row];
+        totals[0] = (double)(truth->rows - ones);
+        totals[1] = (double)ones;
+        return totals;
+    }
+    for (size_t row = 0; row < truth->rows; row++)
+        totals[truth->labels[row]] += truth->weights ? truth->weights[row] : 1;
+    return totals;
+}
+
 const char **rx_id_names(rx_arena *arena, const rx_dataset *dataset) {
     const char **names = RX_NEW(arena, const char *, dataset->id_count);
     for (size_t i = 0; i < dataset->id_count; i++)

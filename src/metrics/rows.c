@@ -53,30 +53,6 @@ rx_series rx_pooled_series(rx_arena *arena, const rx_answers *answers, const rx_
     return (rx_series){pooled, rx_class_of_run(answers->outcome, run), values, 1};
 }
 
-static void add_class_weights(const void *context, size_t first, size_t count, void *sums) {
-    const rx_truth *truth = context;
-    double *totals = sums;
-    for (size_t row = first; row < first + count; row++)
-        totals[truth->labels[row]] += rx_weight_at(truth, row);
-}
-
-/* Counts in a register, where add_class_weights() would wait on memory for each row. */
-static void count_two_classes(const void *context, size_t first, size_t count, void *sums) {
-    const rx_label *labels = ((const rx_truth *)context)->labels + first;
-    size_t ones = 0;
-    for (size_t row = 0; row < count; row++)
-        ones += labels[row];
-    ((double *)sums)[0] += (double)(count - ones);
-    ((double *)sums)[1] += (double)ones;
-}
-
-double *rx_class_totals(rx_arena *arena, const rx_truth *truth, size_t classes) {
-    double *totals = RX_NEW(arena, double, classes);
-    rx_block_adder add = classes == 2 && !truth->weights ? count_two_classes : add_class_weights;
-    rx_sum_blocks(arena, truth->rows, add, truth, totals, classes * sizeof *totals);
-    return totals;
-}
-
 typedef struct {
     rx_block_adder add;
     const void *context;

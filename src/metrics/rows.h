@@ -55,9 +55,6 @@ typedef enum { RX_RAW_SCORES, RX_PROBABILITIES, RX_LOG_ODDS } rx_score_kind;
 rx_series rx_pooled_series(rx_arena *arena, const rx_answers *answers, const rx_truth *pooled,
                            rx_score_kind kind, size_t run);
 
-/* The weight of each class. */
-double *rx_class_totals(rx_arena *arena, const rx_truth *truth, size_t classes);
-
 enum { RX_ROW_BLOCK = 1024 };
 
 /* Has `add` add blocks of at most RX_ROW_BLOCK rows to `sums`: `size` bytes that hold doubles. */

@@ -1,6 +1,6 @@
 /* The guess that ignores every feature. Its parameters are the training rows' class shares (with
  * two classes, the positive one's alone), or their mean. */
-#include "model/model.h"
+#include "model/fitting.h"
 
 #include <math.h>
 
@@ -9,19 +9,16 @@ static rx_status fit(rx_arena *arena, const rx_problem *problem, const rx_penalt
     (void)penalties, (void)count, (void)error;
     const rx_outcome *outcome = problem->outcome;
     const rx_truth *truth = &problem->sample.truth;
-    double *means = RX_NEW(arena, double, rx_score_runs(outcome)), total = 0;
-    for (size_t row = 0; row < truth->rows; row++) {
-        double weight = truth->weights ? truth->weights[row] : 1;
-        total += weight;
-        if (!outcome->classes)
-            means[0] += weight * truth->values[row];
-        else if (outcome->classes > 2)
-            means[truth->labels[row]] += weight;
-        else if (truth->labels[row] == outcome->positive)
-            means[0] += weight;
+    double total = rx_total_weight(truth), *means = RX_NEW(arena, double, rx_score_runs(outcome));
+    if (outcome->classes) {
+        const double *totals = rx_class_totals(arena, truth, outcome->classes);
+        for (size_t run = 0; run < rx_score_runs(outcome); run++)
+            means[run] = totals[outcome->classes == 2 ? outcome->positive : run] / total;
+    } else {
+        for (size_t row = 0; row < truth->rows; row++)
+            *means += rx_row_weight(truth, row) * truth->values[row];
+        *means /= total;
     }
-    for (size_t i = 0; i < rx_score_runs(outcome); i++)
-        means[i] /= total;
     fits[0] = (rx_fit){.parameters = means,
                        .parameter_count = rx_score_runs(outcome),
                        .converged = true,

@@ -172,9 +172,7 @@ static void add_wald(rx_arena *arena, maximum *best, double confidence, rx_coeff
 
 static double null_loss(rx_arena *arena, const rx_problem *problem) {
     const rx_truth *truth = &problem->sample.truth;
-    double *counts = RX_NEW(arena, double, problem->outcome->classes);
-    for (size_t i = 0; i < truth->rows; i++)
-        counts[truth->labels[i]] += rx_row_weight(truth, i);
+    const double *counts = rx_class_totals(arena, truth, problem->outcome->classes);
     double total = rx_total_weight(truth), loss = 0;
     for (size_t k = 0; k < problem->outcome->classes; k++)
         loss -= counts[k] > 0 ? counts[k] * log(counts[k] / total) : 0;

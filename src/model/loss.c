@@ -143,13 +143,6 @@ double *rx_loss_curvature(rx_arena *arena, const rx_loss *loss, const rx_sample 
     return rx_cautious_curvature(arena, loss, sample, beta, 0);
 }
 
-double *rx_loss_class_totals(rx_arena *arena, const rx_truth *truth, size_t classes) {
-    double *totals = RX_NEW(arena, double, classes);
-    for (size_t row = 0; row < truth->rows; row++)
-        totals[truth->labels[row]] += rx_row_weight(truth, row);
-    return totals;
-}
-
 /* Block (k, l) is -X' diag(weight p_k p_l) X. A row of blocks sums to zero, which gives those on
  * the diagonal without the cancellation in 1 - p. */
 void rx_softmax_hessian(rx_arena *scratch, size_t classes, const rx_sample *sample,

@@ -41,9 +41,6 @@ double *rx_curvature_at_margins(rx_arena *arena, const rx_loss *loss, const rx_t
 void rx_softmax_hessian(rx_arena *scratch, size_t classes, const rx_sample *sample,
                         const double *probabilities, double *hessian);
 
-/* The summed weight of each class's rows. */
-double *rx_loss_class_totals(rx_arena *arena, const rx_truth *truth, size_t classes);
-
 /* The Hessian of the summed loss at `beta`: (outputs * width)^2 entries. */
 void rx_loss_hessian(rx_arena *scratch, const rx_loss *loss, const rx_sample *sample,
                      const double *beta, double *hessian);

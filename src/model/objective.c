@@ -100,7 +100,7 @@ double rx_objective_intercepts(rx_arena *scratch, const rx_objective *o, double 
     memset(beta, 0, o->size * sizeof(double));
     if (truth->values)
         return mean_target(o, truth->values, beta);
-    const double *totals = rx_loss_class_totals(scratch, truth, o->problem->outcome->classes);
+    const double *totals = rx_class_totals(scratch, truth, o->problem->outcome->classes);
     if (o->loss->kind == RX_LOSS_SOFTMAX) {
         double entropy = 0;
         for (size_t k = 0; k < o->loss->outputs; k++) {

@@ -14,7 +14,7 @@ typedef struct {
 
 static present_classes find_present(rx_arena *arena, const rx_problem *problem) {
     size_t classes = problem->outcome->classes;
-    const double *totals = rx_loss_class_totals(arena, &problem->sample.truth, classes);
+    const double *totals = rx_class_totals(arena, &problem->sample.truth, classes);
     present_classes present = {.numbers = RX_NEW(arena, rx_label, classes)};
     for (size_t k = 0; k < classes; k++)
         if (totals[k] > 0)

@@ -54,7 +54,7 @@ rx_sample rx_thin_by_importance(rx_arena *arena, const rx_sample *sample, const 
 rx_sample rx_thin_by_class(rx_arena *arena, const rx_sample *sample, size_t classes,
                            size_t singled_out, size_t count) {
     const rx_truth *truth = &sample->truth;
-    double *totals = rx_loss_class_totals(arena, truth, classes);
+    double *totals = rx_class_totals(arena, truth, classes);
     if (singled_out != RX_NONE) {
         double rest = 0;
         for (size_t k = 0; k < classes; k++)

@@ -65,19 +65,19 @@ static void test_derivatives(rx_arena *arena, rx_loss loss, size_t classes, cons
 static void test_thinning(rx_arena *arena) {
     rx_problem problem = random_problem(arena, (problem_shape){20000, 2, 3, .seed = 3});
     rx_sample few = rx_thin_by_class(arena, &problem.sample, 3, RX_NONE, 3000);
-    const double *want = rx_loss_class_totals(arena, &problem.sample.truth, 3);
-    const double *got = rx_loss_class_totals(arena, &few.truth, 3);
+    const double *want = rx_class_totals(arena, &problem.sample.truth, 3);
+    const double *got = rx_class_totals(arena, &few.truth, 3);
     is_near((double)few.truth.rows, 3000, 1e-3, "thinning takes as many rows as asked");
     is_near(largest_difference(got, want, 3), 0, 0.08, "and they weigh as much as all");
     few.truth.weights = NULL;
-    is_near(rx_loss_class_totals(arena, &few.truth, 3)[1], 1000, 0.08, "in equal shares by class");
+    is_near(rx_class_totals(arena, &few.truth, 3)[1], 1000, 0.08, "in equal shares by class");
 
     rx_label *alternating = RX_NEW(arena, rx_label, 20000);
     for (size_t row = 0; row < 20000; row++)
         alternating[row] = row % 2;
     problem.sample.truth.labels = alternating;
     few = rx_thin_by_class(arena, &problem.sample, 2, 1, 1000);
-    is_near(rx_loss_class_totals(arena, &few.truth, 2)[1], 10000, 0.1, "alternating rows too");
+    is_near(rx_class_totals(arena, &few.truth, 2)[1], 10000, 0.1, "alternating rows too");
 }
 
 void run_tests(rx_arena *arena) {
