@@ -26,6 +26,17 @@ LANEWISE lanes load_int32(const void *from) {
     return _mm512_cvtepi32_pd(_mm256_loadu_si256(from));
 }
 
+LANEWISE lanes pick(const void *window, lane_offsets offsets) {
+    return _mm512_permutex2var_pd(load(window), _mm512_cvtepu32_epi64((__m256i)offsets),
+                                  load((const double *)window + LANES));
+}
+
+LANEWISE lanes pick_int32(const void *window, lane_offsets offsets) {
+    __m512i picked = _mm512_permutexvar_epi32(_mm512_castsi256_si512((__m256i)offsets),
+                                              _mm512_loadu_si512(window));
+    return _mm512_cvtepi32_pd(_mm512_castsi512_si256(picked));
+}
+
 LANEWISE lanes pinned(lanes x) {
     __asm__("" : "+v"(x));
     return x;

@@ -11,13 +11,19 @@
 
 typedef double lanes __attribute__((vector_size(LANES * sizeof(double))));
 typedef uint64_t lane_bits __attribute__((vector_size(LANES * sizeof(double))));
+typedef uint32_t lane_offsets __attribute__((vector_size(LANES * sizeof(uint32_t))));
 /* What a comparison gives: all ones where it holds. */
 typedef __typeof__((lanes){0} < (lanes){0}) lane_mask;
+
+enum { WINDOW = 2 * LANES };
 
 /* a * b + c, rounded once. */
 LANEWISE lanes fused(lanes a, lanes b, lanes c);
 LANEWISE lanes load_bytes(const uint8_t *from);
 LANEWISE lanes load_int32(const void *from);
+/* The cells at `offsets` from `window`, which holds WINDOW cells. */
+LANEWISE lanes pick(const void *window, lane_offsets offsets);
+LANEWISE lanes pick_int32(const void *window, lane_offsets offsets);
 /* Keeps a value in a register, where the compiler would load it again for each use. */
 LANEWISE lanes pinned(lanes x);
 

@@ -30,12 +30,16 @@ LANEWISE stream open_stream(bool fixed, const rx_dense_column *column, size_t ro
 
 /* A quotient of two 31-bit integers stays 2^-85 of its size away from any tie between doubles, so
  * the product rounds as the division would. */
+LANEWISE lanes centred(bool fixed, const stream *s, lanes cells) {
+    return (fixed ? fused(cells, s->inverse, cells * s->rest) : cells) - s->centre;
+}
+
+LANEWISE lanes load_numbers(bool fixed, const void *from) {
+    return fixed ? load_int32(from) : load(from);
+}
+
 LANEWISE lanes read_centred(bool fixed, const stream *s, size_t i) {
-    const void *from = s->cells + i * cell_size(fixed);
-    if (!fixed)
-        return load(from) - s->centre;
-    lanes whole = load_int32(from);
-    return fused(whole, s->inverse, whole * s->rest) - s->centre;
+    return centred(fixed, s, load_numbers(fixed, s->cells + i * cell_size(fixed)));
 }
 
 /* How many of `count` columns to read together: STREAMS that are stored alike, or one. */

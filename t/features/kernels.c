@@ -34,6 +34,20 @@ LANEWISE lanes load_int32(const void *from) {
     return (lanes){n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7]};
 }
 
+LANEWISE lanes pick(const void *window, lane_offsets offsets) {
+    lanes x = {0};
+    for (size_t lane = 0; lane < LANES; lane++)
+        x[lane] = ((const double *)window)[offsets[lane]];
+    return x;
+}
+
+LANEWISE lanes pick_int32(const void *window, lane_offsets offsets) {
+    lanes x = {0};
+    for (size_t lane = 0; lane < LANES; lane++)
+        x[lane] = ((const int32_t *)window)[offsets[lane]];
+    return x;
+}
+
 LANEWISE lanes pinned(lanes x) {
     return x;
 }
@@ -257,6 +271,34 @@ static void test_fixed_point(rx_arena *arena, const rx_kernel *kernel) {
        kernel->name);
 }
 
+/* Rising rows of every density, up to the columns' last cell, where a sanitizer sees any overrun.
+ */
+static void test_folds(rx_arena *arena, const rx_kernel *kernel) {
+    enum { ROWS = 300, COLUMNS = 10 };
+    gsl_rng *random = rx_random_new(arena, 13);
+    rx_dense_column columns[COLUMNS];
+    for (size_t j = 0; j < COLUMNS; j++) {
+        int32_t *counts = RX_NEW(arena, int32_t, ROWS);
+        for (size_t i = 0; i < ROWS; i++)
+            counts[i] = (int32_t)gsl_rng_uniform_int(random, 1000000);
+        columns[j] = j < COLUMNS / 2 ? (rx_dense_column){counts, 100, .centre = 3}
+                                     : (rx_dense_column){.cells = normal_numbers(arena, ROWS, j)};
+    }
+    double largest = 0;
+    for (size_t percent = 5; percent <= 100; percent += 5) {
+        double got[ROWS * COLUMNS] = {0}, want[ROWS * COLUMNS] = {0};
+        uint32_t index[ROWS];
+        rx_rows rows = {.index = index};
+        for (uint32_t row = 0; row < ROWS; row++)
+            if (row + 1 == ROWS || gsl_rng_uniform_int(random, 100) < percent)
+                index[rows.count++] = row;
+        kernel->pack(columns, 0, rows, &(rx_tile){got, false, ROWS, COLUMNS, ROWS});
+        rx_plain_kernel.pack(columns, 0, rows, &(rx_tile){want, false, ROWS, COLUMNS, ROWS});
+        largest = fmax(largest, largest_difference(got, want, RX_COUNT(got)));
+    }
+    ok(largest == 0, "%s: packs the rows of folds", kernel->name);
+}
+
 static void test_kernel(rx_arena *arena, const rx_kernel *kernel) {
     if (!kernel->runs_here()) {
         skip(rx_format(arena, "this processor lacks %s", kernel->name));
@@ -274,6 +316,7 @@ static void test_kernel(rx_arena *arena, const rx_kernel *kernel) {
     test_gram(arena, kernel);
     test_softmax(arena, kernel);
     test_packing(arena, kernel);
+    test_folds(arena, kernel);
     test_fixed_point(arena, kernel);
 }
 
