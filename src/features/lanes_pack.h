@@ -55,7 +55,7 @@ LANEWISE void pack_numbers(bool fixed, size_t count, const rx_dense_column *colu
         fetched[j] = address_of(&next[j], next == columns && last > first ? last - first : 0);
     }
     for (; i + LANES <= rows.count; i += LANES) {
-        lanes cells[STREAMS];
+        lanes cells[STREAMS] = {0};
         size_t at = rx_row_at(rows, i) * cell_size(fixed);
         if (rows.index)
             read_view(fixed, count, streams, rows.index + i, last, cells);

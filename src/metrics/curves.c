@@ -4,6 +4,22 @@
 
 enum { MOST_POINTS = 1000, GRID_STEPS = 200 };
 
+/* Passes rows of weight 1 by the hundred, as long as the curve stays short of `goal`. Stopping
+ * inside a tie does no harm, since a point is only taken at its end. */
+static void hurry(const rx_order *order, double per_positive, double per_negative, double goal,
+                  rx_tie *tie) {
+    enum { LEAP = 128 };
+    while (!order->weights && tie->end + LEAP < order->count) {
+        uint32_t positives = 0;
+        for (size_t i = 0; i < LEAP; i++)
+            positives += order->rows[tie->end + i].positive;
+        double tp = tie->tp + positives, fp = tie->fp + (LEAP - positives);
+        if (tp * per_positive + fp * per_negative >= goal)
+            return;
+        *tie = (rx_tie){.end = tie->end + LEAP, .tp = tp, .fp = fp};
+    }
+}
+
 void rx_trace_curve(rx_arena *arena, const rx_order *order, rx_curve *curve) {
     size_t room = 1;
     for (rx_tie tie = {0}; room <= MOST_POINTS && rx_next_tie(order, &tie);)
@@ -23,6 +39,8 @@ void rx_trace_curve(rx_arena *arena, const rx_order *order, rx_curve *curve) {
         next_step = floor(travelled) + 1;
         points[count++] = (rx_curve_point){rx_score_at(order, tie.first), tie.fp / order->negatives,
                                            tie.tp / order->positives, tie.tp / (tie.tp + tie.fp)};
+        if (thinned)
+            hurry(order, per_positive, per_negative, next_step, &tie);
     }
     curve->points = points;
     curve->count = count;

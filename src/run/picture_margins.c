@@ -1,6 +1,8 @@
 /* The histogram of the held-out rows' margins in the first repeat. */
 #include "run/picture_parts.h"
 
+#include "metrics/rows.h"
+
 #include <gsl/gsl_sort.h>
 #include <math.h>
 
@@ -29,6 +31,29 @@ static double reach(const rx_subject *subject, double centre) {
     return fmin(sizes[count * 99 / 100], 1e100);
 }
 
+typedef struct {
+    const rx_dataset *dataset;
+    rx_rows rows;
+    const rx_scores *scores;
+    const rx_margin_picture *picture;
+} binning;
+
+static void add_to_bins(const void *context, size_t first, size_t count, void *sums) {
+    const binning job = *(const binning *)context;
+    double(*shares)[RX_MARGIN_BINS] = sums, centre = job.picture->centre;
+    double bins_per_unit = RX_MARGIN_BINS / (job.picture->high - job.picture->low);
+    const double steps[2] = {-bins_per_unit, bins_per_unit};
+    for (size_t i = first; i < first + count; i++) {
+        size_t row = rx_row_at(job.rows, i);
+        bool positive = job.dataset->truth.labels[row] == job.dataset->outcome.positive;
+        double score = job.scores->raw[rx_scores_at(job.scores, 0, i)] - centre;
+        double place = score * steps[positive] + RX_MARGIN_BINS / 2.0;
+        place = place > 0 ? place : 0;
+        int bin = (int)(place < RX_MARGIN_BINS - 1 ? place : RX_MARGIN_BINS - 1);
+        shares[positive][bin] += rx_weight_at(&job.dataset->truth, row);
+    }
+}
+
 void rx_picture_margins(const rx_subject *subject, rx_pictures *pictures) {
     const rx_results *results = subject->results;
     const rx_dataset *dataset = results->dataset;
@@ -40,21 +65,12 @@ void rx_picture_margins(const rx_subject *subject, rx_pictures *pictures) {
     picture->high = fmax(ceil(reach(subject, picture->centre)), 2);
     picture->low = -picture->high;
 
-    double totals[2] = {0}, bins_per_unit = RX_MARGIN_BINS / (picture->high - picture->low);
-    const double steps[2] = {-bins_per_unit, bins_per_unit};
     for (size_t fold = 0, folds = first_repeat_folds(results); fold < folds; fold++) {
-        const rx_scores *scores = &subject->model->scores[fold];
-        for (size_t i = 0; i < scores->rows; i++) {
-            size_t row = rx_row_at(results->folds[fold].test, i);
-            bool positive = dataset->truth.labels[row] == dataset->outcome.positive;
-            double score = scores->raw[rx_scores_at(scores, 0, i)] - picture->centre;
-            double place = score * steps[positive] + RX_MARGIN_BINS / 2.0;
-            place = place > 0 ? place : 0;
-            int bin = (int)(place < RX_MARGIN_BINS - 1 ? place : RX_MARGIN_BINS - 1);
-            picture->shares[positive][bin] +=
-                dataset->truth.weights ? dataset->truth.weights[row] : 1;
-        }
+        binning job = {dataset, results->folds[fold].test, &subject->model->scores[fold], picture};
+        rx_sum_blocks(subject->scratch, job.scores->rows, add_to_bins, &job, picture->shares,
+                      sizeof picture->shares);
     }
+    double totals[2] = {0};
     for (size_t side = 0; side < 2; side++) {
         for (size_t bin = 0; bin < RX_MARGIN_BINS; bin++)
             totals[side] += picture->shares[side][bin];

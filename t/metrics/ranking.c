@@ -1,5 +1,6 @@
 /* The sort, the AUC and its variance against counting pairs, and the curves. */
 #include "metrics/ranking.h"
+#include "metrics/curves.h"
 #include "support.h"
 
 #include <float.h>
@@ -148,6 +149,30 @@ static void test_thinning(rx_arena *arena, gsl_rng *random) {
     is_near(area, measure_of(&result, 0, "roc_auc")->value, 1e-4, "and its area");
 }
 
+/* Only unweighted rows are passed in leaps, which may end inside a tie. */
+static void test_leaps(rx_arena *arena, gsl_rng *random) {
+    enum { ROWS = 150000 };
+    rx_label *labels = RX_NEW(arena, rx_label, ROWS);
+    double *scores = RX_NEW(arena, double, ROWS), *ones = RX_NEW(arena, double, ROWS);
+    for (size_t row = 0; row < ROWS; row++) {
+        scores[row] = (double)gsl_rng_uniform_int(random, 3000);
+        labels[row] = gsl_rng_uniform(random) < pow(scores[row] / 3000, 20);
+        ones[row] = 1;
+    }
+    rx_order order =
+        rx_sort_series(arena, (rx_series){&(rx_truth){ROWS, .labels = labels}, 1, scores, 1});
+    rx_curve leaping, walking;
+    rx_trace_curve(arena, &order, &leaping);
+    order = rx_reweighted(order, ones);
+    rx_trace_curve(arena, &order, &walking);
+    bool same = leaping.count == walking.count;
+    for (size_t i = 0; same && i < walking.count; i++)
+        same = leaping.points[i].score == walking.points[i].score &&
+               leaping.points[i].fpr == walking.points[i].fpr &&
+               leaping.points[i].tpr == walking.points[i].tpr;
+    ok(same, "weights of 1 give the same thinned curve as none");
+}
+
 static void test_mean_curves(rx_arena *arena) {
     static const rx_label labels[] = {0, 1, 0, 1};
     static const double scores[] = {0.2, 0.8, 0.5, 0.5};
@@ -194,4 +219,5 @@ void run_tests(rx_arena *arena) {
     test_thinning(arena, random);
     test_mean_curves(arena);
     test_leave_one_out(arena, random);
+    test_leaps(arena, random);
 }
