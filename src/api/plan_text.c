@@ -14,6 +14,18 @@ static const char *padded(rx_arena *arena, const char *text, size_t width) {
     return rx_format(arena, "%s%*s", text, (int)(rx_max(width, used) - used + 2), "");
 }
 
+static const char *describe_source(rx_arena *arena, const rx_dataset *dataset) {
+    const rx_read_options *read = &dataset->read;
+    rx_text text = rx_text_new(arena);
+    rx_text_printf(&text, "%s rows from %s", rx_format_count(arena, (double)dataset->own_rows),
+                   dataset->source_count ? dataset->sources->path : "a synthetic shape");
+    if (dataset->source_count && read->format == RX_FORMAT_CSV)
+        rx_text_printf(&text, ", with the separator %s and decimal %s",
+                       rx_separator_name(arena, read->separator),
+                       read->decimal == ',' ? "commas" : "points");
+    return text.chars;
+}
+
 static const char *describe_target(rx_arena *arena, const rx_dataset *dataset) {
     const rx_outcome *outcome = &dataset->outcome;
     rx_truth truth = rx_dataset_truth(arena, dataset, rx_own_rows(dataset));
@@ -60,12 +72,9 @@ static void put_columns(rx_text *out, const rx_dataset *dataset) {
 const char *rx_describe_plan(rx_arena *arena, const rx_plan *plan, const char *folder) {
     const rx_experiment *experiment = plan->experiment;
     const rx_dataset *dataset = plan->dataset;
-    const char *path = dataset->source_count ? dataset->sources->path : NULL;
     rx_text out = rx_text_new(arena);
     put_line(&out, "Experiment", experiment->title);
-    put_line(&out, "Data",
-             rx_format(arena, "%s rows from %s", rx_format_count(arena, (double)dataset->own_rows),
-                       path ? path : "a synthetic shape"));
+    put_line(&out, "Data", describe_source(arena, dataset));
     put_line(&out, "Target", describe_target(arena, dataset));
     put_columns(&out, dataset);
     put_line(&out, "Validation", rx_describe_validation(arena, experiment, dataset, plan->folds));

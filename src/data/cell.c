@@ -66,6 +66,23 @@ static const char *take_space(const char **at) {
     return take(at, spaces, RX_COUNT(spaces));
 }
 
+/* These also start labels such as TRY1, so before a number they need a space. */
+static const char *take_currency_code(const char **at) {
+    static const char *const codes[] = {
+        "AUD", "BRL", "CAD", "CNY", "CZK", "DKK", "HKD", "HUF", "INR", "MXN", "NOK", "NZD", "PLN",
+        "RMB", "RUB", "SEK", "SGD", "TRY", "ZAR", "kr.", "kr",  "Rs.", "Rs",  "Rp",  "Fr."};
+    return take(at, codes, RX_COUNT(codes));
+}
+
+static const char *take_leading_unit(const char **at) {
+    const char *next = *at, *unit = take_unit(&next),
+               *code = unit ? NULL : take_currency_code(&next);
+    if (!(unit || code) || (!take_space(&next) && code && next[-1] != '.'))
+        return NULL;
+    *at = next;
+    return unit ? unit : code;
+}
+
 /* -1 or 1; 0 without a sign. */
 static int take_sign(const char **at) {
     static const char *const signs[] = {"+", "-", "\u2212"};
@@ -143,21 +160,21 @@ bool rx_read_amount(const char *text, char decimal, rx_amount *amount) {
     copy_narrow(text, length, narrow);
     const char *at = narrow;
     int sign = take_sign(&at);
-    if ((amount->unit = take_unit(&at)))
-        take_space(&at);
+    amount->unit = take_leading_unit(&at);
     if (amount->unit && !strcmp(at + strspn(at, " "), "-")) /* a spreadsheet's 0: "$ -" */
         return true;
     bool bracketed = !sign && *at == '('; /* an accountant's minus */
     at += bracketed;
     if (bracketed && !amount->unit)
-        amount->unit = take_unit(&at);
+        amount->unit = take_leading_unit(&at);
     if (!sign)
         sign = bracketed ? -1 : take_sign(&at);
     if (!take_magnitude(&at, decimal, &amount->value))
         return false;
     if (!amount->unit) {
         take_space(&at);
-        amount->unit = take_unit(&at);
+        if (!(amount->unit = take_unit(&at)))
+            amount->unit = take_currency_code(&at);
     }
     if (!sign && !strcmp(at, "-")) /* as ledgers write it */
         sign = take_sign(&at);
@@ -169,6 +186,12 @@ bool rx_read_amount(const char *text, char decimal, rx_amount *amount) {
 bool rx_is_amount(const char *text) {
     rx_amount amount;
     return rx_read_amount(text, '.', &amount) || rx_read_amount(text, ',', &amount);
+}
+
+bool rx_has_unit(const char *text) {
+    rx_amount amount;
+    return (rx_read_amount(text, '.', &amount) || rx_read_amount(text, ',', &amount)) &&
+           amount.unit;
 }
 
 bool rx_resembles_amount(const char *text) {

@@ -33,6 +33,7 @@ bool rx_read_amount(const char *text, char decimal, rx_amount *amount);
 
 /* With either mark. */
 bool rx_is_amount(const char *text);
+bool rx_has_unit(const char *text);
 /* One number with a sign of currency or percent and hardly more, readable or not: "HK$12",
  * "$1.2M". A range or a bound, as in "<$50K", is a label. */
 bool rx_resembles_amount(const char *text);

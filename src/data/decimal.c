@@ -6,7 +6,7 @@
 enum { ENOUGH_VOTES = 1000, SAMPLE_WORDS = 200, DOUBTS_PER_VOTE = 20 };
 
 static bool may_be_numbers(const rx_cells *cells) {
-    if (cells->keeps_spelling || cells->store == RX_STORE_NOTHING)
+    if (cells->keeps_spelling)
         return false;
     if (cells->store != RX_STORE_WORDS)
         return true;
@@ -29,58 +29,123 @@ static bool has_commas(const rx_cells *cells) {
 }
 
 typedef struct {
-    const bool *has_vote; /* per column */
-    size_t points, commas;
+    size_t filled, amounts, points, commas;
     size_t doubts; /* cells such as 1.234, which decimal commas would make 1,000 times as large */
 } ballot;
 
-static void count_votes(rx_arena *scratch, const rx_sheet *sheet, ballot *votes) {
-    char *text = NULL;
-    rx_text word = rx_text_new(scratch);
-    rx_scanner scanner = rx_scanner_new(scratch, sheet->dialect, NULL, NULL);
-    for (const rx_chunk *chunk = sheet->chunks; chunk < sheet->chunks + sheet->chunk_count;
-         chunk++) {
-        if (!rx_sheet_read(scratch, sheet, chunk->offset, chunk->length, &text))
-            return;
-        scanner.at = text;
-        scanner.end = text + chunk->length;
-        while (rx_scan_to_row(&scanner)) {
-            rx_scan scan = RX_SCAN_MORE;
-            for (size_t field = 0; scan == RX_SCAN_MORE && field < sheet->field_count; field++) {
-                rx_cell cell;
-                scan = rx_scan_cell(&scanner, &cell);
-                size_t column = sheet->fields[field].column;
-                if (column == RX_NONE || !votes->has_vote[column])
-                    continue;
-                rx_text_clear(&word);
-                rx_text_append(&word, cell.chars, cell.length);
-                char shown = rx_decimal_shown(word.chars);
-                votes->points += shown == '.';
-                votes->commas += shown == ',';
-                votes->doubts += !shown && strchr(word.chars, '.') && rx_is_amount(word.chars);
-            }
-            if (scan != RX_SCAN_LAST || votes->points + votes->commas >= ENOUGH_VOTES)
-                return;
+/* A column that is not read has a say only where those in use show nothing. */
+typedef enum { NO_SAY, IN_USE, NOT_READ } standing;
+
+typedef struct {
+    rx_arena *scratch;
+    const rx_table *table;
+    standing *standings; /* per column */
+    ballot *ballots;     /* per column */
+    char *text;
+} poll;
+
+static size_t votes_in(ballot votes) {
+    return votes.points + votes.commas;
+}
+
+static void cast(ballot *votes, const char *word, size_t length) {
+    bool is_amount = rx_is_amount(word);
+    char shown = rx_decimal_shown(word);
+    votes->filled += !rx_is_builtin_gap(word, length);
+    votes->amounts += is_amount;
+    votes->points += shown == '.';
+    votes->commas += shown == ',';
+    votes->doubts += is_amount && !shown && strchr(word, '.');
+}
+
+static void poll_chunk(poll *self, const rx_sheet *sheet, const rx_chunk *chunk) {
+    if (!rx_sheet_read(self->scratch, sheet, chunk->offset, chunk->length, &self->text))
+        return;
+    rx_text word = rx_text_new(self->scratch);
+    rx_scanner scanner =
+        rx_scanner_new(self->scratch, sheet->dialect, self->text, self->text + chunk->length);
+    for (rx_scan scan = RX_SCAN_LAST; scan == RX_SCAN_LAST && rx_scan_to_row(&scanner);) {
+        scan = RX_SCAN_MORE;
+        for (size_t field = 0; scan == RX_SCAN_MORE && field < sheet->field_count; field++) {
+            rx_cell cell;
+            scan = rx_scan_cell(&scanner, &cell);
+            size_t column = sheet->fields[field].column;
+            if (column == RX_NONE || !self->standings[column])
+                continue;
+            rx_text_clear(&word);
+            rx_text_append(&word, cell.chars, cell.length);
+            cast(&self->ballots[column], word.chars, word.length);
         }
     }
+}
+
+static ballot total(const poll *self, standing of) {
+    ballot sum = {0};
+    for (size_t i = 0; i < self->table->column_count; i++) {
+        ballot votes = self->ballots[i];
+        if (self->standings[i] != of || (of == NOT_READ && 2 * votes.amounts < votes.filled))
+            continue;
+        sum.points += votes.points;
+        sum.commas += votes.commas;
+        sum.doubts += votes.doubts;
+    }
+    return sum;
+}
+
+static ballot result(const poll *self) {
+    ballot in_use = total(self, IN_USE), others = total(self, NOT_READ);
+    others.doubts = in_use.doubts;
+    return votes_in(in_use) ? in_use : others;
+}
+
+/* Whether the first chunk has a comma that no column in use can tell of. */
+static bool may_hide_commas(poll *self) {
+    const rx_sheet *sheet = self->table->sheets;
+    bool has_unread = false;
+    for (size_t i = 0; i < self->table->column_count; i++)
+        has_unread |= self->standings[i] == NOT_READ;
+    return has_unread && sheet->chunk_count &&
+           rx_sheet_read(self->scratch, sheet, sheet->chunks->offset, sheet->chunks->length,
+                         &self->text) &&
+           memchr(self->text, ',', sheet->chunks->length);
+}
+
+/* `matters`: a column in use has commas. Else only those that are not read can make it so. */
+static ballot hold_vote(poll *self, bool matters) {
+    const rx_table *table = self->table;
+    if (!matters && !may_hide_commas(self))
+        return (ballot){0};
+    for (size_t i = 0; i < table->sheet_count && !votes_in(result(self)); i++) {
+        const rx_sheet *sheet = &table->sheets[i];
+        for (size_t c = 0; c < sheet->chunk_count && votes_in(result(self)) < ENOUGH_VOTES; c++) {
+            poll_chunk(self, sheet, &sheet->chunks[c]);
+            if (!matters && !total(self, NOT_READ).commas)
+                return (ballot){0};
+        }
+    }
+    return result(self);
 }
 
 bool rx_table_finds_commas(rx_table *table, bool on_trial) {
     if (table->decimal)
         return false;
     rx_arena *scratch = rx_arena_new(table->arena);
-    bool *has_vote = RX_NEW(scratch, bool, table->column_count), matters = false;
+    poll self = {scratch, table, RX_NEW(scratch, standing, table->column_count),
+                 RX_NEW(scratch, ballot, table->column_count), NULL};
+    /* Between commas, "1,2" is as likely a list of ticked boxes as a number. */
+    bool commas_separate = table->sheets->dialect.separator == ',', matters = false;
     for (size_t i = 0; i < table->column_count; i++) {
-        has_vote[i] = may_be_numbers(&table->columns[i]);
-        matters = matters || (has_vote[i] && has_commas(&table->columns[i]));
+        const rx_cells *cells = &table->columns[i];
+        if (cells->store == RX_STORE_NOTHING)
+            self.standings[i] = commas_separate ? NO_SAY : NOT_READ;
+        else if (may_be_numbers(cells))
+            self.standings[i] = IN_USE;
+        matters = matters || (self.standings[i] == IN_USE && has_commas(cells));
     }
-    ballot votes = {.has_vote = has_vote};
-    for (size_t i = 0; matters && i < table->sheet_count && !votes.points && !votes.commas; i++)
-        if (table->sheets[i].chunk_count)
-            count_votes(scratch, &table->sheets[i], &votes);
-    bool is_slip = DOUBTS_PER_VOTE * votes.commas < votes.doubts;
+    ballot votes = hold_vote(&self, matters);
+    bool is_slip = (commas_separate ? 0 : DOUBTS_PER_VOTE * votes.commas) < votes.doubts;
     /* Which columns vote can change with later rows, so a trial needs ample evidence. */
-    if (votes.points + votes.commas >= (on_trial ? ENOUGH_VOTES : 1))
+    if (votes_in(votes) >= (on_trial ? ENOUGH_VOTES : 1))
         table->decimal = votes.commas > votes.points && !is_slip ? ',' : '.';
     rx_arena_free(scratch);
     return table->decimal == ',';

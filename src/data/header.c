@@ -114,7 +114,7 @@ static rx_status scan_fields(rx_arena *arena, rx_head *head, rx_field **fields, 
     return RX_OK;
 }
 
-static const char *separator_name(rx_arena *arena, char separator) {
+const char *rx_separator_name(rx_arena *arena, char separator) {
     if (rx_is_space(separator))
         return separator == ' ' ? "space" : "tab";
     return rx_format(arena, "\"%c\"", separator);
@@ -147,8 +147,8 @@ static rx_status refuse_header(const search *self, rx_head *head, rx_names names
         return RX_INVALID_AT(error, rx_head_place(head, other.start),
                              "no column is named \"%s\" unless %s separates the cells; set "
                              "`separator: %s`",
-                             names.items[0].text, separator_name(arena, other.separator),
-                             separator_name(arena, other.separator));
+                             names.items[0].text, rx_separator_name(arena, other.separator),
+                             rx_separator_name(arena, other.separator));
     scanner->dialect.separator = best.separator;
     const char *start = scanner->at = best.start;
     if (!best.names_held) { /* show the widest of the first rows, which is no title */

@@ -61,9 +61,11 @@ rx_status rx_input_open(rx_arena *arena, rx_name path, rx_name encoding, rx_inpu
         self->converter = iconv_open("UTF-8", encoding.text);
         self->converts = (intptr_t)self->converter != -1;
         if (!self->converts)
-            return RX_INVALID_AT(error, encoding.place,
-                                 "the encoding \"%s\" is unknown; `iconv -l` lists the names",
-                                 encoding.text);
+            return RX_INVALID_AT(
+                error, encoding.place,
+                "the encoding \"%s\" is unknown; write one that `iconv -l` lists, such as "
+                "utf-8 (with or without a BOM), latin1 or cp1252",
+                encoding.text);
     }
     input->file_bytes = (size_t)status.st_size;
     input->is_plain_file = path.text && S_ISREG(status.st_mode) && !self->converts;

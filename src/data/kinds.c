@@ -43,7 +43,9 @@ static verdict judge_cells(const rx_table *table, rx_cells *cells) {
         return (verdict){.kind = RX_COLUMN_LEVELS, .reason = "categorical, as the file declares"};
     if (cells->words && type != RX_DECLARED_NUMERIC) {
         rx_tally tally = rx_tally_words(table, cells);
-        if (tally.filled && (type || !rx_is_nearly_all(tally.numbers, tally.filled)))
+        bool is_numbers = rx_is_nearly_all(tally.numbers, tally.filled) ||
+                          tally.distinct_with_unit > tally.distinct_words;
+        if (tally.filled && (type || !is_numbers))
             return judge_text(table->arena, cells, tally);
     }
     verdict result = {.kind = RX_COLUMN_NUMBER, .reason = "numbers"};

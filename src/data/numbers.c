@@ -18,6 +18,7 @@ rx_tally rx_tally_words(const rx_table *table, const rx_cells *cells) {
         tally.distinct++;
         if (rx_is_amount(word) || rx_resembles_amount(word)) {
             tally.numbers += uses[i];
+            tally.distinct_with_unit += rx_has_unit(word);
             continue;
         }
         if (!tally.distinct_words++)
@@ -44,8 +45,7 @@ static const char *read_word(const rx_table *table, const char *word, rx_amount 
     if (isinf(amount->value))
         return "is infinite; mend it, or list it under `missing_values`";
     if (!table->decimal && strchr(word, ',') && !rx_decimal_shown(word))
-        return "may have a decimal comma or a thousands mark; set `decimal: \",\"` for the first, "
-               "or `decimal: \".\"` for the second";
+        return RX_AMBIGUOUS_COMMA;
     return NULL;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     size_t filled, numbers, dates;   /* cells */
     size_t spaces;                   /* in all cells that are no numbers */
     size_t distinct, distinct_words; /* values, and those that are no numbers */
+    size_t distinct_with_unit;
     const char *first_word;
 } rx_tally;
 
@@ -18,6 +19,10 @@ rx_tally rx_tally_words(const rx_table *table, const rx_cells *cells);
 static inline bool rx_is_nearly_all(size_t part, size_t whole) {
     return 10 * part >= 9 * whole;
 }
+
+#define RX_AMBIGUOUS_COMMA                                                                         \
+    "may have a decimal comma or a thousands mark; set `decimal: \",\"` for the first, or "        \
+    "`decimal: \".\"` for the second"
 
 /* Makes rx_cell_number() work. The first cell that is no finite number is a fault, whose message
  * ends in `other_remedy` if that is given. */

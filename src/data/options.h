@@ -2,6 +2,7 @@
 #ifndef RX_DATA_OPTIONS_H
 #define RX_DATA_OPTIONS_H
 
+#include "base/arena.h"
 #include "base/names.h"
 
 typedef enum { RX_FORMAT_AUTO, RX_FORMAT_CSV, RX_FORMAT_ARFF, RX_FORMAT_LIBSVM } rx_data_format;
@@ -43,6 +44,9 @@ typedef struct {
     rx_name_map missing_values;
     size_t block_bytes; /* for tests: the size of a thread's piece of the file; 0 is the usual */
 } rx_read_options;
+
+/* As the key `separator` takes it. */
+const char *rx_separator_name(rx_arena *arena, char separator);
 
 typedef struct {
     rx_name path; /* as it opens from the current folder */

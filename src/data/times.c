@@ -12,15 +12,42 @@ typedef struct {
     double whole, fraction;
 } moment;
 
-static bool parse_formatted(const char *text, const char *format, moment *time) {
+enum { LONGEST_TIME = 128 };
+
+static bool parse_whole_seconds(const char *text, const char *format, moment *time) {
     struct tm parts = {.tm_mday = 1, .tm_year = 72}; /* a leap year, so that 29 February fits */
     const char *rest = strptime(text, format, &parts);
     if (!rest || *rest)
         return false;
     long offset = parts.tm_gmtoff;
     int day = parts.tm_mday;
-    *time = (moment){(double)timegm(&parts) - (double)offset, 0};
+    time->whole = (double)timegm(&parts) - (double)offset;
     return parts.tm_mday == day; /* timegm() makes 30 February a day of March */
+}
+
+/* Where the text's seconds end; NULL if the format has none, or the text does not fit so far. */
+static const char *behind_seconds(const char *text, const char *format) {
+    const char *seconds = strstr(format, strstr(format, "%T") ? "%T" : "%S");
+    char start[LONGEST_TIME] = {0};
+    if (!seconds || seconds + 2 - format >= LONGEST_TIME)
+        return NULL;
+    memcpy(start, format, (size_t)(seconds + 2 - format));
+    return strptime(text, start, &(struct tm){0});
+}
+
+/* strptime() knows no fractions of a second. */
+static bool parse_formatted(const char *text, const char *format, moment *time) {
+    time->fraction = 0;
+    if (parse_whole_seconds(text, format, time))
+        return true;
+    const char *mark = strpbrk(text, ".,") ? behind_seconds(text, format) : NULL;
+    if (!mark || (*mark != '.' && *mark != ',') || strlen(text) >= LONGEST_TIME)
+        return false;
+    char whole[LONGEST_TIME];
+    size_t length = 1 + strspn(mark + 1, "0123456789");
+    memcpy(mempcpy(whole, text, (size_t)(mark - text)), mark + length, strlen(mark + length) + 1);
+    return rx_parse_number(mark, length, *mark, &time->fraction) &&
+           parse_whole_seconds(whole, format, time);
 }
 
 static bool parse_iso(const char *text, moment *time) {
@@ -38,22 +65,35 @@ static bool parse_iso(const char *text, moment *time) {
                                           "%Y%m%dT%H%M%S%z",
                                           "%H:%M:%S",
                                           "%H:%M"};
-    char whole[64];
-    size_t before = strcspn(text, ".,"), digits = strspn(text, "0123456789");
-    size_t length = text[before] ? 1 + strspn(text + before + 1, "0123456789") : 0;
-    double fraction = 0;
-    /* strptime() would take the day of 01-02-03 for a year. */
-    if (strlen(text) >= sizeof whole || (digits < 4 && text[digits] != ':') ||
-        (length && !rx_parse_number(text + before, length, text[before], &fraction)))
+    size_t digits = strspn(text, "0123456789");
+    if (digits < 4 && text[digits] != ':') /* strptime() would take 01-02-03 for the year 1 */
         return false;
-    memcpy(mempcpy(whole, text, before), text + before + length,
-           strlen(text + before + length) + 1);
     for (size_t i = 0; i < RX_COUNT(formats); i++)
-        if (parse_formatted(whole, formats[i], time)) {
-            time->fraction = fraction;
+        if (parse_formatted(text, formats[i], time))
             return true;
-        }
     return false;
+}
+
+/* Drops Python's ".%f", and refuses what strptime() reads only to forget it. */
+static rx_status prepare_format(rx_arena *arena, rx_name given, const char **format,
+                                rx_error *error) {
+    rx_text kept = rx_text_new(arena), fields = rx_text_new(arena);
+    for (const char *at = given.text; at && *at;) {
+        size_t length = *at == '%' ? strnlen(at, 2 + strspn(at + 1, "EO_-0^#")) : 1;
+        bool is_fraction = strchr(".,", *at) && !strncmp(at + 1, "%f", 2);
+        rx_text_append(&fields, at + length - 1, *at == '%');
+        rx_text_append(&kept, at, is_fraction ? 0 : length);
+        at += is_fraction ? 3 : length;
+    }
+    *format = given.text ? kept.chars : NULL;
+    if (strpbrk(fields.chars, strpbrk(fields.chars, "aAuw") ? "GgV" : "GgVUW"))
+        return RX_INVALID_AT(error, given.place,
+                             "strptime passes over this format's weeks; write the year as %%Y and "
+                             "the week as %%j, which puts weeks from 1 in their order");
+    if (strchr(fields.chars, 'p') && !strpbrk(fields.chars, "Ilr"))
+        return RX_INVALID_AT(error, given.place,
+                             "AM and PM count only on a 12-hour clock; write the hour as %%I");
+    return RX_OK;
 }
 
 /* One key of the order: a column, or all columns joined by spaces under one format. */
@@ -61,6 +101,8 @@ typedef struct {
     size_t count;
     const rx_cells **joined;
     enum { BY_FORMAT, BY_NUMBER, BY_ISO } reading;
+    const char *format;
+    char decimal;    /* 0: nothing shows it */
     moment *moments; /* per row */
 } time_key;
 
@@ -74,27 +116,37 @@ static const char *text_at(rx_text *text, const time_key *key, size_t row) {
     return text->chars;
 }
 
-static bool parse_time(const rx_loader *loader, const time_key *key, const char *text,
-                       moment *time) {
-    const char *format = loader->options->time_format.text;
-    *time = (moment){0};
+static bool parse_time(const time_key *key, const char *text, moment *time) {
+    rx_amount amount;
     if (key->reading == BY_FORMAT)
-        return format && parse_formatted(text, format, time);
+        return key->format && parse_formatted(text, key->format, time);
     if (key->reading == BY_ISO)
         return parse_iso(text, time);
-    return (rx_parse_number(text, strlen(text), '.', &time->whole) ||
-            rx_parse_number(text, strlen(text), ',', &time->whole)) &&
-           isfinite(time->whole);
+    if (!rx_read_amount(text, (char)(key->decimal ? key->decimal : '.'), &amount))
+        return false;
+    *time = (moment){amount.value, 0};
+    return !amount.unit && isfinite(amount.value);
 }
 
 /* The first row decides how all are read. */
-static bool choose_reading(const rx_loader *loader, time_key *key, rx_text *text) {
+static bool choose_reading(time_key *key, rx_text *text) {
     moment time;
     for (key->reading = BY_FORMAT; key->reading <= BY_ISO; key->reading++)
-        if (parse_time(loader, key, text_at(text, key, 0), &time))
+        if (parse_time(key, text_at(text, key, 0), &time))
             return true;
-    key->reading = loader->options->time_format.text ? BY_FORMAT : BY_ISO;
+    key->reading = key->format ? BY_FORMAT : BY_ISO;
     return false;
+}
+
+/* Times have no vote on the file's mark, since 31.12 may be a day. So their own cells come first.
+ */
+static char decimal_of(const rx_table *table, const rx_cells *cells) {
+    for (size_t i = 0; i < rx_dictionary_count(cells->words); i++) {
+        const char *word = rx_dictionary_word(cells->words, i);
+        if (strpbrk(word, ".,") && rx_decimal_shown(word))
+            return rx_decimal_shown(word);
+    }
+    return table->decimal;
 }
 
 static rx_status read_key(const rx_loader *loader, time_key *key, rx_text *text, rx_error *error) {
@@ -107,11 +159,15 @@ static rx_status read_key(const rx_loader *loader, time_key *key, rx_text *text,
         if (row && key->count == 1 &&
             rx_word_at(key->joined[0], row) == rx_word_at(key->joined[0], row - 1))
             key->moments[row] = key->moments[row - 1];
-        else if (!parse_time(loader, key, text_at(text, key, row), &key->moments[row]))
+        else if (!parse_time(key, text_at(text, key, row), &key->moments[row]))
             return RX_INVALID_AT(error, rx_table_place(table, row, key->joined[0]),
                                  "\"%.60s\" in column \"%s\" %s; mend it, or describe the times "
                                  "with a `time_format` such as \"%%d/%%m/%%Y %%H:%%M\"",
                                  text->chars, key->joined[0]->field.name, wanted[key->reading]);
+        else if (key->reading == BY_NUMBER && !key->decimal && strchr(text->chars, ','))
+            return RX_INVALID_AT(error, rx_table_place(table, row, key->joined[0]),
+                                 "\"%.60s\" in column \"%s\" " RX_AMBIGUOUS_COMMA, text->chars,
+                                 key->joined[0]->field.name);
     }
     return RX_OK;
 }
@@ -144,15 +200,19 @@ static rx_status read_keys(rx_loader *loader, time_keys *keys, rx_error *error) 
         columns[i] = cells;
     }
     time_key all = {.count = names.count, .joined = columns};
-    if (choose_reading(loader, &all, &text) && all.reading == BY_FORMAT) {
+    RX_TRY(prepare_format(loader->scratch, loader->options->time_format, &all.format, error));
+    if (choose_reading(&all, &text) && all.reading == BY_FORMAT) {
         *RX_PUSH(loader->scratch, keys->items, keys->count) = all;
         return read_key(loader, keys->items, &text, error);
     }
-    bool format_is_idle = loader->options->time_format.text;
+    bool format_is_idle = all.format;
     for (size_t i = 0; i < names.count; i++) {
         time_key *key = RX_PUSH(loader->scratch, keys->items, keys->count);
-        *key = (time_key){.count = 1, .joined = columns + i};
-        choose_reading(loader, key, &text);
+        *key = (time_key){.count = 1,
+                          .joined = columns + i,
+                          .format = all.format,
+                          .decimal = decimal_of(&loader->table, columns[i])};
+        choose_reading(key, &text);
         format_is_idle &= key->reading != BY_FORMAT;
     }
     if (format_is_idle)

@@ -76,6 +76,11 @@ static void test_amounts(void) {
                    {"$  -", 0, 0},
                    {"₺12", 12, 12},
                    {"12,5 zł", NAN, 12.5},
+                   {"1.5 CAD", 1.5, NAN},
+                   {"150kr", 150, 150},
+                   {"Rs.1,00,000", 100000, NAN},
+                   {"SEK -12", -12, -12},
+                   {"TRY1", NAN, NAN},
                    {"-", NAN, NAN}};
     for (size_t i = 0; i < RX_COUNT(amounts); i++) {
         rx_amount amount;

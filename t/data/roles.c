@@ -176,6 +176,18 @@ static const char *ranks(rx_arena *arena, const char *text, const char *columns,
                         : data.summary;
 }
 
+static void test_unread_columns(rx_arena *arena) {
+    static const char *const cases[][3] = {
+        {"z;x;y\n2,5;1.303;a\n3;12;b\n", "x=1303,12 y=a,b", "shows that a point marks thousands"},
+        {"z;x;y\n2,5;1,303;a\n3;12;b\n", "x=1.303,12 y=a,b", "or that a comma does not"},
+        {"z;x;y\n2,5;1.303;a\n3,5;0.5;b\n", "x=1.303,0.5 y=a,b", "but outvotes none in use"},
+        {"z;x;y\n2,5;1.303;a\nb;2;b\nc;3;a\n", "x=1.303,2,3 y=a,b,a", "and has no say as text"},
+        {"z,x,y\n\"2,5\",1.303,a\n3,12,b\n", "x=1.303,12 y=a,b", "or between commas"}};
+    for (size_t i = 0; i < RX_COUNT(cases); i++)
+        is_text(load(arena, cases[i][0], (rx_data_options){.ignore = names_of(arena, "z")}).summary,
+                cases[i][1], "an ignored column %s", cases[i][2]);
+}
+
 static void test_times(rx_arena *arena) {
     is_text(ranks(arena, "t,y\n10,a\n9.5,b\n10.0,a\n", "t", NULL), "1 0 1", "numbers as times");
     is_text(ranks(arena,
@@ -192,6 +204,19 @@ static void test_times(rx_arena *arena) {
              "a day that does not exist");
     has_text(ranks(arena, "t,y\n2023-02-28,a\n2023-02-27,b\n", "t", "%d/%m/%Y"), "does not fit",
              "a format that fits nothing");
+    is_text(ranks(arena, "t;x;y\n1.200;0,5;a\n950;1;b\n", "t", NULL), "1 0", "thousands in times");
+    is_text(ranks(arena, "t;y\n1,250;a\n0,5;b\n2;a\n", "t", NULL), "1 0 2", "decimal commas");
+    has_text(ranks(arena, "t;y\n950;a\n1,200;b\n", "t", NULL),
+             "t.csv:3:1: \"1,200\" in column \"t\" may", "a comma that may be either");
+    const char *fine = "t,y\n1.2.24 1:00:00.5 PM,a\n1.2.24 1:00:00.25 PM,b\n1.2.24 2:00:00 AM,a\n";
+    is_text(ranks(arena, fine, "t", "%d.%m.%y %I:%M:%S %p"), "2 1 0", "fractions of a second");
+    is_text(ranks(arena, fine, "t", "%d.%m.%y %I:%M:%S.%f %p"), "2 1 0",
+            "also in Python's notation");
+    has_text(ranks(arena, fine, "t", "%d.%m.%y %H:%M:%S %p"), "%I", "PM is never passed over");
+    const char *weeks = "t,y\n2024-W10,a\n2023-W52,b\n2024-W09,a\n";
+    has_text(ranks(arena, weeks, "t", "%G-W%V"), "the week as %j", "nor are ISO weeks");
+    has_text(ranks(arena, weeks, "t", "%Y-W%W"), "the week as %j", "nor weeks without a day");
+    is_text(ranks(arena, weeks, "t", "%Y-W%j"), "2 0 1", "and the advice works");
 }
 
 static void test_second_file(rx_arena *arena) {
@@ -220,6 +245,7 @@ void run_tests(rx_arena *arena) {
     test_levels(arena);
     test_gaps(arena);
     test_other_roles(arena);
+    test_unread_columns(arena);
     test_times(arena);
     test_second_file(arena);
 }
