@@ -80,6 +80,19 @@ static rx_status write_answers(rx_arena *arena, const rx_predictor *predictor, r
     return rx_csv_finish(csv, error);
 }
 
+/* The model may have marks for columns that the file lacks, but in the call such a name is a slip.
+ */
+static rx_status check_marked_columns(rx_arena *arena, const rx_predict_request *request,
+                                      const rx_stream *stream, rx_error *error) {
+    rx_read_options given = {0};
+    RX_TRY(rx_read_options_override(arena, request->overrides, request->override_count, &given,
+                                    error));
+    for (size_t i = 0; i < given.missing_values.count; i++)
+        if (given.missing_values.items[i].key.text)
+            RX_TRY(rx_stream_require(stream, given.missing_values.items[i].key, error));
+    return RX_OK;
+}
+
 rx_status rx_predict_file(rx_arena *arena, const rx_predict_request *request, FILE *out,
                           rx_error *error) {
     rx_predictor *predictor;
@@ -87,11 +100,11 @@ rx_status rx_predict_file(rx_arena *arena, const rx_predict_request *request, FI
     RX_TRY(rx_read_options_override(arena, request->overrides, request->override_count,
                                     &predictor->read, error));
     rx_stream *stream;
-    RX_TRY(rx_stream_open(arena, request->data_path, &predictor->read,
-                          rx_predictor_columns(arena, predictor), &stream, error));
-    RX_TRY(rx_stream_copy(stream, predictor->ids, &predictor->id_count, error));
-
     rx_findings findings = {.arena = arena};
+    RX_TRY(rx_stream_open(arena, request->data_path, &predictor->read,
+                          rx_predictor_columns(arena, predictor), &findings, &stream, error));
+    RX_TRY(check_marked_columns(arena, request, stream, error));
+    RX_TRY(rx_stream_copy(stream, predictor->ids, &predictor->id_count, error));
     RX_TRY(write_answers(arena, predictor, stream, &findings, out, error));
     for (size_t i = 0; request->listener.finding && i < findings.count; i++)
         request->listener.finding(request->listener.context, &findings.items[i]);

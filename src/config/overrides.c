@@ -32,16 +32,45 @@ static rx_status split(rx_arena *arena, const char *override, rx_name *key, rx_y
     return parse_value(arena, override + length + 1, key->place, value, error);
 }
 
+/* What follows `above` and a dot in `key`; NULL if it is no key below that one. */
+static const char *below(const char *above, const char *key) {
+    size_t length = strlen(above);
+    return !strncmp(above, key, length) && key[length] == '.' ? key + length + 1 : NULL;
+}
+
+static bool holds_dotted(const rx_yaml *value, const char *dotted) {
+    for (size_t i = 0; dotted && value && value->kind == RX_YAML_MAP && i < value->count; i++)
+        if (!strcmp(value->keys[i]->text, dotted) ||
+            holds_dotted(value->items[i], below(value->keys[i]->text, dotted)))
+            return true;
+    return false;
+}
+
+/* Takes out of the sweep what would overwrite the value. */
+static rx_status pin(rx_arena *arena, const rx_yaml **document, rx_name key, const rx_yaml *value,
+                     rx_error *error) {
+    const rx_yaml *sweep = rx_yaml_find(*document, "sweep"), *rest = sweep;
+    for (size_t i = 0; sweep && sweep->kind == RX_YAML_MAP && i < sweep->count; i++) {
+        const char *swept = sweep->keys[i]->text;
+        if (below(swept, key.text))
+            return RX_INVALID_AT(
+                error, key.place,
+                "the sweep sets all of `%.80s`, and would undo this; set that key as a whole",
+                swept);
+        if (!strcmp(swept, key.text) || holds_dotted(value, below(key.text, swept)))
+            rest = rx_map_with(arena, rest, (rx_name){swept, sweep->place}, NULL);
+    }
+    if (rest != sweep)
+        *document = rx_map_with(arena, *document, (rx_name){"sweep", sweep->place}, rest);
+    return RX_OK;
+}
+
 rx_status rx_document_override(rx_arena *arena, const rx_yaml **document, const char *override,
                                rx_error *error) {
     rx_name key;
     rx_yaml *value;
     RX_TRY(split(arena, override, &key, &value, error));
-    /* Otherwise the sweep would overwrite it. */
-    const rx_yaml *sweep = rx_yaml_find(*document, "sweep");
-    if (rx_yaml_find(sweep, key.text))
-        *document = rx_map_with(arena, *document, (rx_name){"sweep", sweep->place},
-                                rx_map_with(arena, sweep, key, NULL));
+    RX_TRY(pin(arena, document, key, value, error));
     return rx_document_set(arena, document, key, value, error);
 }
 
@@ -58,9 +87,23 @@ static rx_status refuse_other_key(rx_arena *arena, rx_place place, rx_error *err
     return RX_INVALID_AT(error, place, "the saved model settles this; set one of: %s", keys.chars);
 }
 
+static rx_name_map with_other_columns(rx_arena *arena, rx_name_map given, rx_name_map saved) {
+    rx_name_map all = {0};
+    for (size_t i = 0; i < given.count + saved.count; i++) {
+        rx_name_entry entry = i < given.count ? given.items[i] : saved.items[i - given.count];
+        bool is_replaced = false;
+        for (size_t k = 0; i >= given.count && entry.key.text && k < given.count; k++)
+            is_replaced |= !strcmp(given.items[k].key.text, entry.key.text);
+        if (!is_replaced)
+            *RX_PUSH(arena, all.items, all.count) = entry;
+    }
+    return all;
+}
+
 rx_status rx_read_options_override(rx_arena *arena, const char *const *overrides, size_t count,
                                    rx_read_options *options, rx_error *error) {
     const rx_yaml *document = NULL;
+    bool sets_some_marks = false, sets_all_marks = false;
     for (size_t i = 0; i < count; i++) {
         rx_name key;
         rx_yaml *value;
@@ -71,6 +114,8 @@ rx_status rx_read_options_override(rx_arena *arena, const char *const *overrides
         RX_TRY(rx_key_path_parse(arena, document, key, &path, error));
         if (!is_about_reading(path.keys[1]))
             return refuse_other_key(arena, key.place, error);
+        if (!strcmp(path.parts[1], "missing_values"))
+            *(path.count > 2 ? &sets_some_marks : &sets_all_marks) = true;
         if (!value)
             value = rx_scalar_new(arena, "", key.place);
         RX_TRY(rx_document_set(arena, &document, key, value, error));
@@ -82,6 +127,9 @@ rx_status rx_read_options_override(rx_arena *arena, const char *const *overrides
         const rx_key *key = rx_key_find(&rx_data_section, data->keys[i]->text);
         RX_TRY(key->type->read(&reader, key, data->items[i], (char *)&experiment + key->offset));
     }
+    rx_name_map *marks = &experiment.data.read.missing_values;
+    if (sets_some_marks && !sets_all_marks)
+        *marks = with_other_columns(arena, *marks, options->missing_values);
     *options = experiment.data.read;
     if (rx_yaml_find(data, "header") && options->header == RX_YES && !rx_yaml_find(data, "columns"))
         options->columns = (rx_names){0};

@@ -24,7 +24,7 @@ static inline bool rx_is_letter(char c) {
 
 typedef struct {
     double value;     /* infinite for "inf" and on overflow */
-    const char *unit; /* "%", a currency or NULL; equal units are the same pointer */
+    const char *unit; /* "%", a currency or NULL */
 } rx_amount;
 
 /* A number with `decimal` as its mark, maybe with thousands marks and a unit: 12, -$1,234.50, 45%,

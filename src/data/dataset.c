@@ -1,4 +1,4 @@
-#include "data/loader.h"
+#include "data/seen.h"
 
 #include <math.h>
 #include <string.h>
@@ -179,6 +179,7 @@ rx_status rx_dataset_load(rx_arena *arena, const rx_data_options *options, rx_fi
     bool *dropped = RX_NEW(loader.scratch, bool, loader.table.rows);
     RX_TRY(drop_rows_without_target(&loader, dropped, error));
     RX_TRY(rx_decide_kinds(&loader, error));
+    rx_note_what_was_seen(&loader);
     RX_TRY(require_in_second_sheet(&loader, true, error));
     RX_TRY(drop_rows_with_gaps(&loader, dropped, error));
     number_rows(&loader);

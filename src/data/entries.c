@@ -2,6 +2,7 @@
 #include "data/table.h"
 
 #include "base/memory.h"
+#include "base/parallel.h"
 
 static void spread_row(rx_table *table, size_t row, size_t end, const uint32_t *indices,
                        size_t count, rx_cells *columns, size_t width, size_t *kept) {
@@ -19,13 +20,14 @@ static void spread_row(rx_table *table, size_t row, size_t end, const uint32_t *
     }
 }
 
-static bool has_index_from(const rx_table *table, size_t width) {
+rx_index_span rx_entries_span(const rx_table *table, size_t first, size_t end) {
     const rx_entries *entries = &table->entries;
-    for (size_t row = 0; row < table->rows; row++)
-        if (entries->starts[row + 1] > entries->starts[row] &&
-            entries->indices[entries->starts[row + 1] - 1] >= width)
-            return true;
-    return false;
+    rx_index_span span = {INT32_MAX, 0};
+    for (const size_t *start = entries->starts + first; start < entries->starts + end; start++)
+        if (start[1] > start[0])
+            span = (rx_index_span){rx_min(span.first, entries->indices[start[0]]),
+                                   rx_max(span.end, (size_t)entries->indices[start[1] - 1] + 1)};
+    return span;
 }
 
 rx_status rx_entries_spread(rx_table *table, const uint32_t *indices, size_t count,
@@ -39,7 +41,7 @@ rx_status rx_entries_spread(rx_table *table, const uint32_t *indices, size_t cou
         columns[i].in_second_sheet = true;
         rx_cells_allocate(table, &columns[i], table->rows);
     }
-    if (count || has_index_from(table, width)) {
+    if (count || rx_entries_span(table, 0, table->rows).end > width) {
         size_t kept = 0;
         for (size_t row = 0; row < table->rows; row++)
             spread_row(table, row, entries->starts[row + 1], indices, count, columns, width, &kept);

@@ -180,7 +180,9 @@ static rx_status refuse_header(const search *self, rx_head *head, rx_names names
     }
     const char *name = names.items[missing].text;
     return RX_INVALID_AT(error, rx_head_place(head, start), "no column is named \"%s\"; %s", name,
-                         advise_on_names(arena, name, fields, count));
+                         head->sheet->options->skip && !best.names_held
+                             ? "if the header is among the lines passed over, set `skip` lower"
+                             : advise_on_names(arena, name, fields, count));
 }
 
 static size_t count_without_empty_tail(const rx_field *fields, size_t count) {
@@ -221,16 +223,27 @@ static size_t count_full_rows(rx_scanner scanner, const char *end, size_t cells)
     return count;
 }
 
-static rx_status read_header(rx_arena *arena, rx_head *head, rx_names names, rx_error *error) {
-    rx_sheet *sheet = head->sheet;
+static search search_for(rx_arena *arena, rx_names names) {
     search self = {.scratch = rx_arena_new(arena)};
     self.wanted = rx_dictionary_new(self.scratch);
     for (size_t i = 0; i < names.count; i++) {
         const char *name = rx_fold_case(self.scratch, names.items[i].text);
         rx_dictionary_add(self.wanted, name, strlen(name));
     }
+    return self;
+}
+
+static rx_status read_header(rx_arena *arena, rx_head *head, rx_names names, rx_error *error) {
+    rx_sheet *sheet = head->sheet;
     char given[] = {sheet->options->separator, '\0'};
-    candidate best = find_header(&self, head->scanner, *given ? given : usual_separators);
+    const char *separators = *given ? given : usual_separators;
+    search self = search_for(arena, names);
+    candidate best = find_header(&self, head->scanner, separators);
+    if (!names.count) {
+        search former = search_for(self.scratch, sheet->options->seen.header);
+        candidate alike = find_header(&former, head->scanner, separators);
+        best = alike.names_held == rx_dictionary_count(former.wanted) ? alike : best;
+    }
     if (best.names_held < rx_dictionary_count(self.wanted))
         return refuse_header(&self, head, names, best, error);
     rx_arena_free(self.scratch);
@@ -253,11 +266,18 @@ static rx_status name_without_header(rx_arena *arena, rx_head *head, rx_error *e
     const char *start = first.scanner.at;
     RX_TRY(scan_fields(arena, &first, &sheet->fields, &sheet->field_count, error));
     size_t filled = count_without_empty_tail(sheet->fields, sheet->field_count);
+    /* Only a target that stood last can be absent and move no other column. */
+    if (sheet->idle_target && columns.count == sheet->field_count + 1 &&
+        !strcmp(columns.items[columns.count - 1].text, sheet->idle_target))
+        columns.count--;
     if (columns.count && (columns.count > sheet->field_count || columns.count < filled))
-        return RX_INVALID_AT(error, rx_head_place(head, start),
-                             "this row has %zu cells, but `columns` names %zu; name each column, "
-                             "and check `separator` and `skip`",
-                             sheet->field_count, columns.count);
+        return RX_INVALID_AT(
+            error, rx_head_place(head, start),
+            "this row has %zu cells, but `columns` names %zu; %s", sheet->field_count,
+            columns.count,
+            sheet->idle_target ? "give it the cells of the model's data, the target's too, or set "
+                                 "`columns` to the names or former positions of those that are here"
+                               : "name each column, and check `separator` and `skip`");
     for (size_t i = 0; i < sheet->field_count; i++)
         if (columns.count)
             sheet->fields[i].name = i < columns.count ? columns.items[i].text : "";

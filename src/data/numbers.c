@@ -49,18 +49,21 @@ static const char *read_word(const rx_table *table, const char *word, rx_amount 
     return NULL;
 }
 
-/* A bare number may stand among dollars, but not among percentages, where 0.5 is ambiguous. */
+bool rx_units_agree(const char *a, const char *b) {
+    return *a && *b ? !strcmp(a, b) : *a != '%' && *b != '%';
+}
+
 typedef struct {
     const char *unit;
     bool has_bare_number;
 } units;
 
 static bool unit_fits(units *seen, rx_amount amount) {
-    if (amount.unit && seen->unit && amount.unit != seen->unit)
+    if (amount.unit && seen->unit && !rx_units_agree(amount.unit, seen->unit))
         return false;
     seen->unit = amount.unit ? amount.unit : seen->unit;
     seen->has_bare_number |= !amount.unit && amount.value != 0;
-    return !(seen->has_bare_number && seen->unit && *seen->unit == '%');
+    return !(seen->has_bare_number && seen->unit) || rx_units_agree(seen->unit, "");
 }
 
 rx_fault rx_cells_to_numbers(const rx_table *table, rx_cells *cells, const char *other_remedy) {
@@ -92,6 +95,7 @@ rx_fault rx_cells_to_numbers(const rx_table *table, rx_cells *cells, const char 
         numbers[row] = cells->word_is_gap[code] ? NAN : values[code];
     }
     cells->numbers = numbers;
+    cells->unit = seen.unit;
     return (rx_fault){0};
 }
 

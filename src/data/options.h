@@ -28,6 +28,19 @@ typedef struct {
     rx_place place;
 } rx_synthetic_options;
 
+/* The indices of sparse entries lie from `first` to before `end`, which is 0 if there are none. */
+typedef struct {
+    size_t first, end;
+} rx_index_span;
+
+/* What a model's data showed, by which new rows are checked. All zero checks nothing. */
+typedef struct {
+    rx_names header; /* a few of its names, to find it by for a model that needs none */
+    bool knows_units;
+    rx_name_map units; /* of the columns that had one */
+    rx_index_span indices;
+} rx_seen;
+
 /* How bytes become cells. A saved model keeps these. */
 typedef struct {
     rx_data_format format;
@@ -42,6 +55,7 @@ typedef struct {
     rx_choice ignore_case;
     rx_missing missing;
     rx_name_map missing_values;
+    rx_seen seen;
     size_t block_bytes; /* for tests: the size of a thread's piece of the file; 0 is the usual */
 } rx_read_options;
 

@@ -1,5 +1,5 @@
 /* Fills the loader's table. The formats differ in when their columns are known. */
-#include "data/loader.h"
+#include "data/seen.h"
 
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -122,20 +122,15 @@ static void flag_named_indices(const rx_data_options *options, size_t width, boo
     }
 }
 
-static size_t own_width(const rx_table *table) {
-    const rx_entries *entries = &table->entries;
-    size_t width = 0;
-    for (size_t row = 0; row < table->own_rows; row++)
-        if (entries->starts[row + 1] > entries->starts[row])
-            width = rx_max(width, (size_t)entries->indices[entries->starts[row + 1] - 1] + 1);
-    return width;
-}
-
 /* The indices that the experiment names become ordinary columns, and in a narrow file all do. */
 static rx_status spread_indices(rx_loader *loader, rx_error *error) {
     enum { FEW_COLUMNS = 256 };
     rx_table *table = &loader->table;
-    size_t width = own_width(table), own_entries = table->entries.starts[table->own_rows];
+    rx_index_span own = loader->dataset->read.seen.indices =
+        rx_entries_span(table, 0, table->own_rows);
+    rx_report_new_indices(loader->findings, own,
+                          rx_entries_span(table, table->own_rows, table->rows));
+    size_t width = own.end, own_entries = table->entries.starts[table->own_rows];
     RX_TRY(rx_require_memory((double)width * sizeof(double), "a model of so many features", error));
     bool *is_column = RX_NEW(loader->scratch, bool, width);
     bool is_narrow = suits_columns(width, table->own_rows, own_entries, FEW_COLUMNS);

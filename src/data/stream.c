@@ -1,9 +1,7 @@
 /* Each batch is a small table, read as a whole file is, whose columns' kinds are given. */
 #include "data/stream.h"
 
-#include "data/index.h"
-#include "data/levels.h"
-#include "data/numbers.h"
+#include "data/seen.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,10 +12,12 @@ enum { BATCH_BLOCKS = 4, BYTES_PER_COLUMN = 512, BYTES_PER_LEVEL = 64 };
 struct rx_stream {
     rx_read_options options;
     rx_wanted_columns wanted;
+    rx_findings *findings;
     rx_sheet sheet;
-    rx_table pattern;  /* its columns hold no cells; each batch starts from a copy */
-    size_t *sources;   /* per wanted column, the table's; RX_NONE for the sparse one */
-    uint32_t *indices; /* libsvm: those of the columns, rising */
+    rx_table pattern;   /* its columns hold no cells; each batch starts from a copy */
+    size_t *sources;    /* per wanted column, the table's; RX_NONE for the sparse one */
+    uint32_t *indices;  /* libsvm: those of the columns, rising */
+    const char **units; /* per column of the table, as rx_check_unit() takes them */
     size_t sparse_width;
     size_t *copied, copy_count; /* columns of the table */
     size_t rows_before;
@@ -76,12 +76,25 @@ static rx_status add_columns(rx_arena *arena, rx_stream *stream, rx_error *error
     return RX_OK;
 }
 
+static void find_units(rx_arena *arena, const rx_column_index *index, rx_stream *stream) {
+    rx_name_map units = stream->options.seen.units;
+    stream->units = RX_NEW(arena, const char *, stream->pattern.column_count);
+    for (size_t i = 0; i < stream->pattern.column_count; i++)
+        stream->units[i] = "";
+    for (size_t i = 0; i < units.count; i++) {
+        size_t column = rx_column_index_find(index, units.items[i].key.text);
+        if (column != RX_NONE)
+            stream->units[column] = units.items[i].values.items->text;
+    }
+}
+
 static rx_status match_columns(rx_arena *arena, rx_stream *stream, rx_error *error) {
     rx_table *table = &stream->pattern;
     rx_column_index *index = rx_column_index_new(arena);
     for (size_t i = 0; i < table->column_count; i++)
         rx_column_index_add(index, table->columns[i].field.name);
     RX_TRY(rx_table_add_marks(table, index, false, error));
+    find_units(arena, index, stream);
     table->entries.wanted =
         stream->sparse_width || stream->sheet.dialect.format == RX_FORMAT_LIBSVM;
     if (stream->sheet.dialect.format == RX_FORMAT_LIBSVM) {
@@ -112,6 +125,7 @@ static rx_names names_in_header(rx_arena *arena, rx_wanted_columns wanted) {
 }
 
 static rx_status start(rx_arena *arena, const char *path, rx_stream *stream, rx_error *error) {
+    stream->sheet.idle_target = stream->wanted.target;
     RX_TRY(rx_sheet_open(arena, (rx_name){.text = path}, &stream->options,
                          names_in_header(arena, stream->wanted), &stream->sheet, error));
     bool is_csv = stream->sheet.dialect.format == RX_FORMAT_CSV;
@@ -127,11 +141,23 @@ static rx_status start(rx_arena *arena, const char *path, rx_stream *stream, rx_
 }
 
 rx_status rx_stream_open(rx_arena *arena, const char *path, const rx_read_options *options,
-                         rx_wanted_columns wanted, rx_stream **stream, rx_error *error) {
+                         rx_wanted_columns wanted, rx_findings *findings, rx_stream **stream,
+                         rx_error *error) {
     *stream = RX_NEW(arena, rx_stream, 1);
     (*stream)->options = *options;
     (*stream)->wanted = wanted;
+    (*stream)->findings = findings;
     return start(arena, strcmp(path, "-") ? path : NULL, *stream, error);
+}
+
+rx_status rx_stream_require(const rx_stream *stream, rx_name name, rx_error *error) {
+    const rx_sheet *sheet = &stream->sheet;
+    if (sheet->dialect.format == RX_FORMAT_LIBSVM && rx_index_named(name.text) != RX_NONE)
+        return RX_OK;
+    rx_column_index *index = rx_column_index_new(stream->pattern.arena);
+    for (size_t i = 0; i < sheet->field_count; i++)
+        rx_column_index_add(index, sheet->fields[i].name);
+    return rx_column_index_require(index, name, &(size_t){0}, error);
 }
 
 rx_status rx_stream_copy(rx_stream *stream, const char **names, size_t *count, rx_error *error) {
@@ -201,11 +227,20 @@ static rx_status read_table(rx_arena *arena, rx_stream *stream, rx_table *table,
     stream->pattern.decimal = table->decimal;
     if (stream->sheet.dialect.format != RX_FORMAT_LIBSVM)
         return RX_OK;
+    rx_report_new_indices(stream->findings, stream->options.seen.indices,
+                          rx_entries_span(table, 0, table->rows));
     RX_TRY(rx_entries_spread(table, stream->indices, table->column_count, 0, stream->sparse_width,
                              error));
     for (size_t i = 0; i < table->column_count; i++)
         rx_cells_mark_gaps(table, &table->columns[i]);
     return RX_OK;
+}
+
+static rx_fault check_numbers(const rx_stream *stream, const rx_table *table, size_t column) {
+    rx_fault fault = rx_cells_to_numbers(table, &table->columns[column], NULL);
+    if (fault.message || !stream->options.seen.knows_units)
+        return fault;
+    return rx_check_unit(table, &table->columns[column], stream->units[column]);
 }
 
 static rx_status check_cells(const rx_stream *stream, rx_table *table, rx_error *error) {
@@ -215,7 +250,7 @@ static rx_status check_cells(const rx_stream *stream, rx_table *table, rx_error 
         rx_cells *cells =
             stream->sources[i] == RX_NONE ? NULL : &table->columns[stream->sources[i]];
         if (stream->wanted.items[i].kind == RX_COLUMN_NUMBER)
-            fault = rx_earlier_fault(fault, rx_cells_to_numbers(table, cells, NULL));
+            fault = rx_earlier_fault(fault, check_numbers(stream, table, stream->sources[i]));
         fault =
             rx_earlier_fault(fault, rx_table_handle_gaps(table, cells, !cells, dropped, &count));
     }
@@ -265,7 +300,8 @@ rx_status rx_stream_next(rx_arena *arena, rx_stream *stream, rx_batch *batch, rx
                             .column_count = stream->wanted.count,
                             .column_index = rx_column_index_new(arena),
                             .whole_weights = true,
-                            .read = stream->options};
+                            .read = stream->options,
+                            .sources[0].path = stream->sheet.input.name};
     for (size_t i = 0; i < dataset->column_count; i++) {
         dataset->columns[i] = make_column(&table, &stream->wanted.items[i], stream->sources[i]);
         rx_column_index_add(dataset->column_index, dataset->columns[i].name);
@@ -302,7 +338,8 @@ rx_status rx_batch_of_cells(rx_arena *arena, const rx_read_options *options,
                                         .decimal = options->decimal,
                                         .ignore_case = options->ignore_case,
                                         .missing = options->missing,
-                                        .missing_values = options->missing_values};
+                                        .missing_values = options->missing_values,
+                                        .seen = options->seen};
     stream->sheet.input = (rx_input){.name = "the cells", .ended = true};
     stream->sheet.text = rx_text_new(arena);
     write_csv(&stream->sheet.text, count, columns, cells);

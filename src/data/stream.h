@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     const rx_wanted_column *items;
     size_t count;
+    const char *target; /* which new rows may lack */
 } rx_wanted_columns;
 
 /* `dataset` has the wanted columns and no truth. It lacks the rows that `missing: drop` leaves
@@ -33,7 +34,10 @@ typedef struct rx_stream rx_stream;
 
 /* "-" is standard input. */
 rx_status rx_stream_open(rx_arena *arena, const char *path, const rx_read_options *options,
-                         rx_wanted_columns wanted, rx_stream **stream, rx_error *error);
+                         rx_wanted_columns wanted, rx_findings *findings, rx_stream **stream,
+                         rx_error *error);
+/* Fails unless the file has this column. */
+rx_status rx_stream_require(const rx_stream *stream, rx_name name, rx_error *error);
 /* Before the first batch: has batches bring the cells of these columns, spelled as in the file.
  * Takes the columns that the file lacks out of `names`. */
 rx_status rx_stream_copy(rx_stream *stream, const char **names, size_t *count, rx_error *error);

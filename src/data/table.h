@@ -40,6 +40,7 @@ typedef struct {
     int32_t *fixed;
     unsigned decimals; /* of `fixed` */
     double *numbers;   /* a column of words has them too after rx_cells_to_numbers() */
+    const char *unit;  /* of those, if they have one */
     uint32_t *codes;
     rx_dictionary *words; /* in the order of the file */
     rx_arena *words_arena;
@@ -160,6 +161,8 @@ static inline rx_status rx_table_report(const rx_table *table, rx_fault fault, r
 rx_fault rx_table_handle_gaps(const rx_table *table, const rx_cells *cells, bool cannot_be_filled,
                               bool *dropped, size_t *count);
 
+/* Of the entries of the rows from `first` to before `end`. */
+rx_index_span rx_entries_span(const rx_table *table, size_t first, size_t end);
 /* Moves the entries of the given rising indices to columns from `first_column` on, and drops those
  * from `width` on. */
 rx_status rx_entries_spread(rx_table *table, const uint32_t *indices, size_t count,

@@ -168,5 +168,5 @@ rx_wanted_columns rx_transform_columns(rx_arena *arena, const rx_transform *tran
             columns[i].width = input->count;
         }
     }
-    return (rx_wanted_columns){columns, transform->input_count};
+    return (rx_wanted_columns){.items = columns, .count = transform->input_count};
 }

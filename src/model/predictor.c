@@ -19,7 +19,8 @@ static rx_status check_given(const rx_predictor *predictor, const rx_dataset *da
         double value = rx_number_at(column, row);
         if (isnan(value) || (probabilities && (value < 0 || value > 1)))
             return RX_INVALID_AT(
-                error, RX_NOWHERE, "row %zu has no %s in the column '%s'; the model '%s' needs one",
+                error, (rx_place){.file = dataset->sources[row >= dataset->own_rows].path},
+                "row %zu has no %s in the column '%s'; the model '%s' needs one",
                 rx_row_number(dataset, row), probabilities ? "probability from 0 to 1" : "score",
                 column->name, predictor->name);
     }
@@ -66,11 +67,14 @@ rx_status rx_predict(rx_arena *arena, const rx_predictor *predictor, const rx_da
 }
 
 rx_wanted_columns rx_predictor_columns(rx_arena *arena, const rx_predictor *predictor) {
-    if (predictor->transform)
-        return rx_transform_columns(arena, predictor->transform);
+    if (predictor->transform) {
+        rx_wanted_columns inputs = rx_transform_columns(arena, predictor->transform);
+        inputs.target = predictor->outcome.name;
+        return inputs;
+    }
     size_t count = predictor->columns ? predictor->fit.outputs : 0;
     rx_wanted_column *wanted = RX_NEW(arena, rx_wanted_column, count);
     for (size_t i = 0; i < count; i++)
         wanted[i] = (rx_wanted_column){.name = predictor->columns[i], .kind = RX_COLUMN_NUMBER};
-    return (rx_wanted_columns){wanted, count};
+    return (rx_wanted_columns){wanted, count, predictor->outcome.name};
 }

@@ -63,6 +63,31 @@ static rx_status get_names(rx_arena *arena, const rx_yaml *map, const char *key,
     return RX_OK;
 }
 
+static void put_by_column(rx_text *out, const char *key, const char *what, rx_name_map map) {
+    rx_text_printf(out, "\n  %s:%s", key, map.count ? "" : " []");
+    for (size_t i = 0; i < map.count; i++) {
+        const rx_name_entry *entry = &map.items[i];
+        rx_text_printf(out, "\n  - %s: ", what);
+        put_names(out, entry->values);
+        if (entry->key.text) {
+            rx_text_put(out, "\n    column: ");
+            rx_yaml_put_text(out, entry->key.text);
+        }
+    }
+}
+
+static void save_seen(rx_text *out, const rx_seen *seen) {
+    if (seen->header.count) {
+        rx_text_put(out, "\n  header_has: ");
+        put_names(out, seen->header);
+    }
+    if (seen->knows_units)
+        put_by_column(out, "units", "unit", seen->units);
+    if (seen->indices.end)
+        rx_text_printf(out, "\n  first_index: %zu\n  index_limit: %zu", seen->indices.first,
+                       seen->indices.end);
+}
+
 void rx_save_reading(rx_text *out, const rx_read_options *read) {
     rx_text_printf(out, "\ndata:\n  format: %s\n  header: %s\n  columns: ", FORMATS[read->format],
                    read->header == RX_NO ? "false" : "true");
@@ -72,32 +97,39 @@ void rx_save_reading(rx_text *out, const rx_read_options *read) {
     put_character(out, "quote", (char)(read->no_quote ? '\0' : read->quote ? read->quote : '"'));
     rx_text_printf(out, "\n  skip: %zu\n  encoding: ", read->skip);
     rx_yaml_put_text(out, read->encoding.text ? read->encoding.text : "utf-8");
-    rx_text_printf(out, "\n  ignore_case: %s\n  missing: %s\n  missing_values:%s",
-                   CHOICES[read->ignore_case], MISSING[read->missing],
-                   read->missing_values.count ? "" : " []");
-    for (size_t i = 0; i < read->missing_values.count; i++) {
-        const rx_name_entry *entry = &read->missing_values.items[i];
-        rx_text_put(out, "\n  - marks: ");
-        put_names(out, entry->values);
-        if (entry->key.text) {
-            rx_text_put(out, "\n    column: ");
-            rx_yaml_put_text(out, entry->key.text);
-        }
-    }
+    rx_text_printf(out, "\n  ignore_case: %s\n  missing: %s", CHOICES[read->ignore_case],
+                   MISSING[read->missing]);
+    put_by_column(out, "missing_values", "marks", read->missing_values);
+    save_seen(out, &read->seen);
 }
 
-static rx_status load_marks(rx_arena *arena, const rx_yaml *data, rx_name_map *marks,
-                            rx_error *error) {
+static rx_status get_by_column(rx_arena *arena, const rx_yaml *data, const char *key,
+                               const char *what, rx_name_map *map, rx_error *error) {
     const rx_yaml *list;
-    RX_TRY(rx_yaml_get(data, "missing_values", RX_YAML_LIST, &list, error));
+    RX_TRY(rx_yaml_get(data, key, RX_YAML_LIST, &list, error));
     for (size_t i = 0; i < list->count; i++) {
-        rx_name_entry *entry = RX_PUSH(arena, marks->items, marks->count);
+        rx_name_entry *entry = RX_PUSH(arena, map->items, map->count);
         entry->key.place = list->items[i]->place;
-        RX_TRY(get_names(arena, list->items[i], "marks", &entry->values, error));
+        RX_TRY(get_names(arena, list->items[i], what, &entry->values, error));
         if (rx_yaml_find(list->items[i], "column"))
             RX_TRY(rx_yaml_get_text(list->items[i], "column", &entry->key.text, error));
     }
     return RX_OK;
+}
+
+static rx_status load_seen(rx_arena *arena, const rx_yaml *data, rx_seen *seen, rx_error *error) {
+    if (rx_yaml_find(data, "header_has"))
+        RX_TRY(get_names(arena, data, "header_has", &seen->header, error));
+    seen->knows_units = rx_yaml_find(data, "units");
+    if (seen->knows_units)
+        RX_TRY(get_by_column(arena, data, "units", "unit", &seen->units, error));
+    for (size_t i = 0; i < seen->units.count; i++)
+        if (!seen->units.items[i].key.text || seen->units.items[i].values.count != 1)
+            return rx_saved_misfit(data, "units", error);
+    if (!rx_yaml_find(data, "index_limit"))
+        return RX_OK;
+    RX_TRY(rx_yaml_get_integer(data, "first_index", INT32_MAX, &seen->indices.first, error));
+    return rx_yaml_get_integer(data, "index_limit", INT32_MAX, &seen->indices.end, error);
 }
 
 rx_status rx_load_reading(rx_arena *arena, const rx_yaml *root, rx_read_options *read,
@@ -123,7 +155,8 @@ rx_status rx_load_reading(rx_arena *arena, const rx_yaml *root, rx_read_options 
     RX_TRY(get_character(data, "quote", &read->quote, error));
     read->no_quote = !read->quote;
     RX_TRY(rx_yaml_get_integer(data, "skip", UINT32_MAX, &read->skip, error));
-    return load_marks(arena, data, &read->missing_values, error);
+    RX_TRY(get_by_column(arena, data, "missing_values", "marks", &read->missing_values, error));
+    return load_seen(arena, data, &read->seen, error);
 }
 
 void rx_save_calibration(rx_text *out, const rx_calibration *calibration) {

@@ -69,6 +69,11 @@ static void test_sweep(rx_arena *arena) {
             "the last key varies fastest");
     ok(run->seed == 7 && run->sweep_runs == 0 && run->models[0].threshold.value == 0.9, "a run");
     ok(experiment_of(arena, text, "models.m.threshold=0.1")->sweep_runs == 2, "--set pins a key");
+    ok(experiment_of(arena, text, "models.m={type: svm, threshold: 0}")->sweep_runs == 2,
+       "also within a map");
+    ok(experiment_of(arena, text, "models.m={type: logistic}")->sweep_runs == 6, "that holds it");
+    has_text(refusal_of(arena, text, "models.m.threshold.recall=0.5"), "would undo",
+             "a key below a swept one is refused");
     ok(experiment_of(arena, text, "sweep.models.m.l2=[1, 2]")->sweep_runs == 12, "or adds one");
     ok(experiment_of(arena, text, "sweep=")->sweep_runs == 0, "or removes the sweep");
 

@@ -159,8 +159,8 @@ static bool streams_alike(rx_arena *arena, const char *path, const rx_dataset *w
     rx_text got = rx_text_new(arena), want = rx_text_new(arena);
     rx_stream *stream;
     rx_error error;
-    must(rx_stream_open(arena, path, &whole->read, (rx_wanted_columns){columns, count}, &stream,
-                        &error),
+    must(rx_stream_open(arena, path, &whole->read, (rx_wanted_columns){columns, count, NULL}, NULL,
+                        &stream, &error),
          &error);
     for (rx_batch batch = {.row_count = 1}; batch.row_count; rows += batch.row_count) {
         must(rx_stream_next(arena, stream, &batch, &error), &error);

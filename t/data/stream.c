@@ -5,7 +5,7 @@ static const char *const levels[] = {"1.0", "NA", "Yes"};
 static const rx_wanted_column pair[] = {
     {.name = "x", .kind = RX_COLUMN_NUMBER},
     {.name = "c", .kind = RX_COLUMN_LEVELS, .levels = levels, .level_count = 3}};
-static const rx_wanted_columns wanted = {pair, 2};
+static const rx_wanted_columns wanted = {pair, 2, NULL};
 
 static void put_batch(rx_text *out, rx_batch batch) {
     for (size_t row = 0; row < batch.dataset->rows; row++) {
@@ -27,7 +27,7 @@ static const char *read_all(rx_arena *arena, const char *text, rx_read_options o
     rx_batch batch = {.row_count = 1};
     options.block_bytes = 1;
     rx_status status =
-        rx_stream_open(arena, scratch_file("new", text), &options, columns, &stream, &error);
+        rx_stream_open(arena, scratch_file("new", text), &options, columns, NULL, &stream, &error);
     while (status == RX_OK && batch.row_count) {
         rx_arena *scratch = rx_arena_new(arena);
         if ((status = rx_stream_next(scratch, stream, &batch, &error)) == RX_OK)
@@ -57,7 +57,7 @@ static void test_tables(rx_arena *arena) {
     has_text(read_all(arena, "x,d\n1,a\n", usual, wanted), "no column is named \"c\"",
              "a column is missing");
     is_text(read_all(arena, "x,c\n", usual, wanted), "of 0", "no rows");
-    is_text(read_all(arena, "x\n1\n2\n", usual, (rx_wanted_columns){pair, 1}), "1,1 2,2 of 2",
+    is_text(read_all(arena, "x\n1\n2\n", usual, (rx_wanted_columns){pair, 1, NULL}), "1,1 2,2 of 2",
             "one column");
 }
 
@@ -68,18 +68,18 @@ static void test_sparse(rx_arena *arena) {
                                   {.name = "2", .kind = RX_COLUMN_NUMBER}};
     rx_read_options libsvm = {.format = RX_FORMAT_LIBSVM}, usual = {0};
     const char *text = "1 1:1 2:2 9:9\n4:4 5:5\n";
-    is_text(read_all(arena, text, libsvm, (rx_wanted_columns){columns, 3}),
+    is_text(read_all(arena, text, libsvm, (rx_wanted_columns){columns, 3, NULL}),
             "1,{1:1},0,2 2,{5:5},4,0 of 2", "libsvm, with or without labels");
-    is_text(read_all(arena, text, libsvm, (rx_wanted_columns){columns + 1, 2}), "1,0,2 2,4,0 of 2",
-            "as columns alone");
-    has_text(read_all(arena, "a,b\n1,2\n", usual, (rx_wanted_columns){columns, 1}), "libsvm format",
-             "a table will not do");
+    is_text(read_all(arena, text, libsvm, (rx_wanted_columns){columns + 1, 2, NULL}),
+            "1,0,2 2,4,0 of 2", "as columns alone");
+    has_text(read_all(arena, "a,b\n1,2\n", usual, (rx_wanted_columns){columns, 1, NULL}),
+             "libsvm format", "a table will not do");
     columns[0].feature_names = names;
     columns[0].width = 2;
     is_text(read_all(arena,
                      "@relation r\n@attribute z real\n@attribute a real\n@attribute b "
                      "real\n@data\n{0 1,2 3}\n7,8,0\n",
-                     usual, (rx_wanted_columns){columns, 1}),
+                     usual, (rx_wanted_columns){columns, 1, NULL}),
             "1,{b:3} 2,{a:8} of 2", "sparse ARFF by name");
 }
 

@@ -56,8 +56,8 @@ static rx_status stream_all(rx_arena *arena, const char *path, const rx_dataset 
                 (rx_wanted_column){column->name,        column->kind,         column->levels,
                                    column->level_count, column->sparse.width, column->sparse.names};
     rx_stream *stream;
-    RX_TRY(rx_stream_open(arena, path, &dataset->read, (rx_wanted_columns){wanted, count}, &stream,
-                          error));
+    RX_TRY(rx_stream_open(arena, path, &dataset->read, (rx_wanted_columns){wanted, count, NULL},
+                          NULL, &stream, error));
     for (rx_batch batch = {.row_count = 1}; batch.row_count;) {
         RX_TRY(rx_stream_next(arena, stream, &batch, error));
         for (size_t i = 0; i < count; i++)
