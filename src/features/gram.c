@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* The stride keeps the columns of a block apart in the cache. */
-enum { BLOCK = 256, STRIDE = BLOCK + 8 };
+enum { BLOCK = RX_GRAM_ROWS, STRIDE = BLOCK + 8 };
 
 typedef struct {
     const rx_design *design;
@@ -110,7 +110,7 @@ static void mirror(double *gram, size_t width) {
 }
 
 void rx_design_gram(const rx_design *design, const double *weights, double *gram) {
-    /* dsyrk does this many products in the time in which a pass reads an entry. */
+    /* add_gram does this many products in the time in which a pass reads an entry. */
     enum { PRODUCTS_PER_ENTRY = 16 };
     size_t width = design->width, dense = design->dense_width + 1;
     crossing c = {.design = design, .weights = weights, .dense_count = dense, .gram = gram};

@@ -4,7 +4,7 @@
 
 #include "data/dataset.h"
 
-enum { RX_TILE_ROW_STEP = 64, RX_TILE_COLUMN_STEP = 8, RX_GRAM_STEP = 3 };
+enum { RX_TILE_ROW_STEP = 64, RX_TILE_COLUMN_STEP = 8, RX_GRAM_STEP = 6, RX_GRAM_ROWS = 256 };
 
 /* A block of a matrix, column after column, small enough to stay in the cache. */
 typedef struct {
@@ -62,8 +62,8 @@ typedef struct {
     rx_tile_product multiply_in_order;
     rx_column_product multiply_in_place, transpose_in_place;
     /* Adds `sign` (1 or -1) times X' X to the lower triangle of `gram`, whose rows are `order`
-     * long, and may write above it. The tile holds doubles and, like `gram`, has room for `order`
-     * columns: a multiple of RX_GRAM_STEP. */
+     * long, and may write above it. The tile holds at most RX_GRAM_ROWS rows of doubles and, like
+     * `gram`, has room for `order` columns: a multiple of RX_GRAM_STEP. */
     void (*add_gram)(const rx_tile *tile, double sign, size_t order, double *gram);
 } rx_kernel;
 

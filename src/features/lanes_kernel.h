@@ -20,9 +20,14 @@ LANEWISE lanes load_cells(rx_tile tile, size_t uses, size_t at) {
     return uses > 1 ? pinned(x) : x;
 }
 
+typedef struct {
+    const double *first;
+    size_t column_step, output_step;
+} factors;
+
 /* `vectors` vectors of rows from `row`, for `group` outputs, over all columns. */
 LANEWISE void multiply_block(rx_tile tile, bool in_order, size_t group, size_t vectors, size_t row,
-                             const double *from, size_t outputs, double *to) {
+                             factors from, double *to) {
     lanes sums[MOST_OUTPUTS][MOST_VECTORS];
 #pragma GCC unroll 32
     for (size_t s = 0; s < group * vectors; s++)
@@ -36,7 +41,7 @@ LANEWISE void multiply_block(rx_tile tile, bool in_order, size_t group, size_t v
 #pragma GCC unroll 32
         for (size_t s = 0; s < group * vectors; s++) {
             size_t k = s / vectors, v = s % vectors;
-            lanes coefficient = all(from[j * outputs + k]);
+            lanes coefficient = all(from.first[j * from.column_step + k * from.output_step]);
             sums[k][v] =
                 in_order ? sums[k][v] + x[v] * coefficient : fused(x[v], coefficient, sums[k][v]);
         }
@@ -84,8 +89,8 @@ LANEWISE void run_group(operation op, rx_tile tile, size_t group, size_t first, 
         return;
     }
     for (size_t row = 0; row < tile.rows; row += breadth * LANES)
-        multiply_block(tile, op == MULTIPLY_IN_ORDER, group, breadth, row, from + first, outputs,
-                       to + first * tile.rows);
+        multiply_block(tile, op == MULTIPLY_IN_ORDER, group, breadth, row,
+                       (factors){from + first, outputs, 1}, to + first * tile.rows);
 }
 
 /* Cuts the outputs into groups of nearly one size, and makes that size a constant. */
@@ -130,21 +135,39 @@ static KERNEL_TARGET void multiply_in_order(const rx_tile *tile, const double *f
     run(MULTIPLY_IN_ORDER, *tile, false, from, outputs, to);
 }
 
-/* BLAS rearranges the tile and computes whole squares on the diagonal, which takes half of its time
- * where columns are few. */
+enum { PANEL_VECTORS = MOST_SUMS / RX_GRAM_STEP, PANEL = PANEL_VECTORS * LANES };
+
+/* Turns some columns on their side, so that their products with all later ones are a pass's. The
+ * last panel moves left to stay within `gram`, and holds zeros where it overlaps. */
+LANEWISE void add_gram_panel(rx_tile tile, size_t first, size_t order, double *gram) {
+    _Alignas(lanes) double turned[RX_GRAM_ROWS * PANEL];
+    const double *cells = tile.cells;
+    size_t left = rx_min(first, order - PANEL);
+    for (size_t j = 0; j < PANEL; j++)
+        for (size_t row = 0; row < tile.rows; row++)
+            turned[row * PANEL + j] = left + j < first ? 0 : cells[(left + j) * tile.stride + row];
+    rx_tile panel = {.cells = turned, .rows = order, .columns = tile.rows, .stride = PANEL};
+    for (size_t k = first - first % RX_GRAM_STEP; k < tile.columns; k += RX_GRAM_STEP)
+        multiply_block(panel, false, RX_GRAM_STEP, PANEL_VECTORS, 0,
+                       (factors){cells + k * tile.stride, 1, tile.stride}, gram + k * order + left);
+}
+
+/* BLAS is slower where columns are few, and several times so on a processor newer than itself. */
 static KERNEL_TARGET void add_gram(const rx_tile *tile, double sign, size_t order, double *gram) {
-    enum { FEW_COLUMNS = 200, GROUP = RX_GRAM_STEP };
-    if (order > FEW_COLUMNS || sign < 0) {
-        rx_plain_kernel.add_gram(tile, sign, order, gram);
-        return;
-    }
+    enum { FEW_COLUMNS = 200, GROUP = RX_GRAM_STEP / 2 };
     rx_tile doubles = *tile;
     doubles.bytes = false;
-    for (size_t k = 0; k < tile->columns; k += GROUP)
-        for (size_t j = k; j < tile->columns; j += GROUP)
-            transpose_block(doubles, GROUP, GROUP, j,
-                            (const double *)tile->cells + k * tile->stride, tile->stride, order,
-                            gram + k);
+    if (sign < 0)
+        rx_plain_kernel.add_gram(tile, sign, order, gram);
+    else if (order > FEW_COLUMNS)
+        for (size_t first = 0; first < tile->columns; first += PANEL)
+            add_gram_panel(doubles, first, order, gram);
+    else
+        for (size_t k = 0; k < tile->columns; k += GROUP)
+            for (size_t j = k; j < tile->columns; j += GROUP)
+                transpose_block(doubles, GROUP, GROUP, j,
+                                (const double *)tile->cells + k * tile->stride, tile->stride, order,
+                                gram + k);
 }
 
 const rx_kernel KERNEL = {

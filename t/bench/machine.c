@@ -1,12 +1,13 @@
 /* Measures what bounds the workloads, on all threads: fresh memory, reading it, and arithmetic. */
 #include "base/parallel.h"
+#include "features/kernel.h"
 #include "run/schedule.h"
 
-#include <gsl/gsl_cblas.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
-enum { PIECES = 128, PIECE = 1 << 19, SIDE = 400, TRIALS = 5 };
+enum { PIECES = 128, PIECE = 1 << 19, SIDE = 64, OUTPUTS = 6, PRODUCTS = 2000, TRIALS = 5 };
 
 static double *piece_of(void *memory, size_t index) {
     return (double *)memory + index * PIECE;
@@ -22,14 +23,15 @@ static void fill(void *memory, size_t index, size_t worker) {
 static void stream(void *memory, size_t index, size_t worker) {
     (void)worker;
     double *piece = piece_of(memory, index);
-    piece[0] = cblas_ddot(PIECE / 2, piece, 1, piece + PIECE / 2, 1) / (0.5 * PIECE);
+    piece[0] = memchr(piece, 1, PIECE * sizeof *piece) != NULL; /* no byte of 1.0 is 1 */
 }
 
+/* Within the first cache, so that only arithmetic counts. */
 static void multiply(void *memory, size_t index, size_t worker) {
     (void)worker;
     double *a = piece_of(memory, index), *b = a + (size_t)SIDE * SIDE, *c = b + (size_t)SIDE * SIDE;
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, SIDE, SIDE, SIDE, 1, a, SIDE, b, SIDE, 0,
-                c, SIDE);
+    for (int i = 0; i < PRODUCTS; i++)
+        rx_kernel_in_use()->multiply(&(rx_tile){a, false, SIDE, SIDE, SIDE}, b, OUTPUTS, c);
 }
 
 static rx_status measure(rx_arena *arena, void *context, rx_error *error) {
@@ -49,7 +51,7 @@ static rx_status measure(rx_arena *arena, void *context, rx_error *error) {
         "%zu threads fill fresh memory at %.1f GB/s, read it at %.1f GB/s, and multiply matrices "
         "at %.0f GFLOP/s.\n",
         rx_workers(), gigabytes / least[0], gigabytes / least[1],
-        2e-9 * SIDE * SIDE * SIDE * PIECES / least[2]);
+        2e-9 * SIDE * SIDE * OUTPUTS * PRODUCTS * PIECES / least[2]);
     return RX_OK;
 }
 

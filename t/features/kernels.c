@@ -189,18 +189,19 @@ static void test_products_in_place(rx_arena *arena, const rx_kernel *kernel) {
     is_near(largest_difference(got, want, ROWS), 0, 1e-12, "%s: X' r in place", kernel->name);
 }
 
-static void test_gram(rx_arena *arena, const rx_kernel *kernel) {
-    enum { ROWS = 64, STRIDE = 72, COLUMNS = 10, ORDER = 4 * RX_GRAM_STEP };
-    rx_tile tile = {normal_numbers(arena, (size_t)STRIDE * ORDER, 10), false, ROWS, COLUMNS,
-                    STRIDE};
-    double got[ORDER * ORDER] = {0}, want[ORDER * ORDER] = {0}, largest = 0;
+static void test_gram(rx_arena *arena, const rx_kernel *kernel, size_t columns) {
+    enum { ROWS = 64, STRIDE = 72 };
+    size_t order = rx_blocks(columns, RX_GRAM_STEP) * RX_GRAM_STEP;
+    rx_tile tile = {normal_numbers(arena, STRIDE * order, 10), false, ROWS, columns, STRIDE};
+    double *got = RX_NEW(arena, double, order *order), *want = RX_NEW(arena, double, order *order);
+    double largest = 0;
     for (size_t round = 0; round < 3; round++) {
-        kernel->add_gram(&tile, round == 1 ? -1 : 1, ORDER, got);
-        rx_plain_kernel.add_gram(&tile, round == 1 ? -1 : 1, ORDER, want);
+        kernel->add_gram(&tile, round == 1 ? -1 : 1, order, got);
+        rx_plain_kernel.add_gram(&tile, round == 1 ? -1 : 1, order, want);
     }
-    for (size_t i = 0; i < COLUMNS; i++)
-        largest = fmax(largest, largest_difference(got + i * ORDER, want + i * ORDER, i + 1));
-    is_near(largest, 0, 1e-12, "%s: X' X", kernel->name);
+    for (size_t i = 0; i < columns; i++)
+        largest = fmax(largest, largest_difference(got + i * order, want + i * order, i + 1));
+    is_near(largest, 0, 1e-12, "%s: X' X of %zu columns", kernel->name, columns);
 }
 
 static void test_packing(rx_arena *arena, const rx_kernel *kernel) {
@@ -313,7 +314,9 @@ static void test_kernel(rx_arena *arena, const rx_kernel *kernel) {
     test_cross_entropy(arena, kernel);
     test_products(arena, kernel);
     test_products_in_place(arena, kernel);
-    test_gram(arena, kernel);
+    test_gram(arena, kernel, 10);
+    test_gram(arena, kernel, 227);
+    test_gram(arena, kernel, 288);
     test_softmax(arena, kernel);
     test_packing(arena, kernel);
     test_folds(arena, kernel);
