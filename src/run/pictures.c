@@ -106,9 +106,7 @@ rx_status rx_picture_score(const rx_subject *subject, rx_arena *arena, const dou
         .read = real->read};
     for (size_t i = 0; i < subject->feature_count; i++) {
         rx_column *column = &grid.columns[subject->features[i] - real->columns];
-        column->numbers = values[i];
-        column->bytes = NULL;
-        column->gaps = 0;
+        *column = (rx_column){.name = column->name, .kind = RX_COLUMN_NUMBER, .numbers = values[i]};
     }
     return rx_predict(arena, subject->model->predictor, &grid, (rx_rows){.count = count}, NULL,
                       scores, error);

@@ -1,5 +1,5 @@
 #!/bin/sh
-# How numbers are stored changes no byte of a table.
+# How numbers are stored changes no byte of a table or a figure.
 . "${srcdir:-.}/t/tap.sh"
 
 # Long enough for fixed point, which a numeric mark for gaps then rules out.
@@ -15,6 +15,7 @@ models:
   - {name: plain, type: logistic}
   - {name: path, type: logistic, l2: [1, 100]}
   - {name: spline, type: logistic, features: [a, b], knots: 2}
+  - {name: curve, type: logistic, features: [a]}
   - {name: given, type: scores, column: d}
 report: {figures: []}
 END
@@ -23,5 +24,6 @@ is 'it runs' $status 0
 run e.yaml -o doubles --set 'data.missing_values=[-12345678]'
 rm -r fixed/models doubles/models # they name the mark
 ok 'fixed point and doubles give the same tables' same_tables fixed doubles
+ok 'and figures' diff -r fixed/figures doubles/figures
 
 done_testing
