@@ -38,11 +38,16 @@ static const char *below(const char *above, const char *key) {
     return !strncmp(above, key, length) && key[length] == '.' ? key + length + 1 : NULL;
 }
 
+/* The items of a list are models, and go by their names. */
 static bool holds_dotted(const rx_yaml *value, const char *dotted) {
-    for (size_t i = 0; dotted && value && value->kind == RX_YAML_MAP && i < value->count; i++)
-        if (!strcmp(value->keys[i]->text, dotted) ||
-            holds_dotted(value->items[i], below(value->keys[i]->text, dotted)))
+    for (size_t i = 0; dotted && value && i < value->count; i++) {
+        const rx_yaml *name =
+            value->kind == RX_YAML_MAP ? value->keys[i] : rx_yaml_find(value->items[i], "name");
+        if (name && name->text &&
+            (!strcmp(name->text, dotted) ||
+             holds_dotted(value->items[i], below(name->text, dotted))))
             return true;
+    }
     return false;
 }
 

@@ -68,9 +68,9 @@ static const char *take_space(const char **at) {
 
 /* These also start labels such as TRY1, so before a number they need a space. */
 static const char *take_currency_code(const char **at) {
-    static const char *const codes[] = {
-        "AUD", "BRL", "CAD", "CNY", "CZK", "DKK", "HKD", "HUF", "INR", "MXN", "NOK", "NZD", "PLN",
-        "RMB", "RUB", "SEK", "SGD", "TRY", "ZAR", "kr.", "kr",  "Rs.", "Rs",  "Rp",  "Fr."};
+    static const char *const codes[] = {"AUD", "BRL", "CAD", "CNY", "CZK", "DKK", "HKD", "HUF",
+                                        "INR", "MXN", "NOK", "NZD", "PLN", "RMB", "RUB", "SEK",
+                                        "SGD", "TRY", "ZAR", "kr.", "kr",  "Rs.", "Rs",  "Rp"};
     return take(at, codes, RX_COUNT(codes));
 }
 
@@ -181,6 +181,26 @@ bool rx_read_amount(const char *text, char decimal, rx_amount *amount) {
     if (sign < 0)
         amount->value = -amount->value;
     return !strcmp(at, bracketed ? ")" : "");
+}
+
+bool rx_units_agree(const char *a, const char *b) {
+    static const char *const spellings[][4] = {{"$", "US$", "USD"},
+                                               {"€", "EUR"},
+                                               {"£", "GBP"},
+                                               {"¥", "￥", "円", "JPY"},
+                                               {"₩", "￦", "원", "KRW"},
+                                               {"₹", "Rs.", "Rs", "INR"},
+                                               {"kr.", "kr"}};
+    if (!*a || !*b)
+        return *a != '%' && *b != '%';
+    for (size_t i = 0; i < RX_COUNT(spellings); i++) {
+        size_t found = 0;
+        for (size_t k = 0; k < RX_COUNT(*spellings) && spellings[i][k]; k++)
+            found += !strcmp(a, spellings[i][k]) || !strcmp(b, spellings[i][k]);
+        if (found == 2)
+            return true;
+    }
+    return !strcmp(a, b);
 }
 
 bool rx_is_amount(const char *text) {

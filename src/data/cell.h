@@ -31,6 +31,10 @@ typedef struct {
  * (3.20). */
 bool rx_read_amount(const char *text, char decimal, rx_amount *amount);
 
+/* "" stands for a bare number, which will do among dollars but not among percentages, where 0.5 is
+ * ambiguous. */
+bool rx_units_agree(const char *a, const char *b);
+
 /* With either mark. */
 bool rx_is_amount(const char *text);
 bool rx_has_unit(const char *text);

@@ -33,7 +33,8 @@ typedef struct {
     size_t doubts; /* cells such as 1.234, which decimal commas would make 1,000 times as large */
 } ballot;
 
-/* A column that is not read has a say only where those in use show nothing. */
+/* A column that is not read may hold anything, such as 1,2 for two ticked boxes or 8.30 for a time.
+ * So it counts only where those in use show nothing, and only for commas. */
 typedef enum { NO_SAY, IN_USE, NOT_READ } standing;
 
 typedef struct {
@@ -42,6 +43,8 @@ typedef struct {
     standing *standings; /* per column */
     ballot *ballots;     /* per column */
     char *text;
+    const rx_sheet *doubt_sheet; /* of the first doubt in a column in use */
+    size_t doubt_offset;
 } poll;
 
 static size_t votes_in(ballot votes) {
@@ -75,6 +78,11 @@ static void poll_chunk(poll *self, const rx_sheet *sheet, const rx_chunk *chunk)
             rx_text_clear(&word);
             rx_text_append(&word, cell.chars, cell.length);
             cast(&self->ballots[column], word.chars, word.length);
+            if (!self->doubt_sheet && self->standings[column] == IN_USE &&
+                self->ballots[column].doubts) {
+                self->doubt_sheet = sheet;
+                self->doubt_offset = chunk->offset + (size_t)(cell.start - self->text);
+            }
         }
     }
 }
@@ -92,10 +100,9 @@ static ballot total(const poll *self, standing of) {
     return sum;
 }
 
-static ballot result(const poll *self) {
-    ballot in_use = total(self, IN_USE), others = total(self, NOT_READ);
-    others.doubts = in_use.doubts;
-    return votes_in(in_use) ? in_use : others;
+static bool others_show_commas(const poll *self) {
+    ballot others = total(self, NOT_READ);
+    return others.commas > others.points;
 }
 
 /* Whether the first chunk has a comma that no column in use can tell of. */
@@ -111,42 +118,48 @@ static bool may_hide_commas(poll *self) {
 }
 
 /* `matters`: a column in use has commas. Else only those that are not read can make it so. */
-static ballot hold_vote(poll *self, bool matters) {
+static void hold_vote(poll *self, bool matters) {
     const rx_table *table = self->table;
     if (!matters && !may_hide_commas(self))
-        return (ballot){0};
-    for (size_t i = 0; i < table->sheet_count && !votes_in(result(self)); i++) {
-        const rx_sheet *sheet = &table->sheets[i];
-        for (size_t c = 0; c < sheet->chunk_count && votes_in(result(self)) < ENOUGH_VOTES; c++) {
-            poll_chunk(self, sheet, &sheet->chunks[c]);
-            if (!matters && !total(self, NOT_READ).commas)
-                return (ballot){0};
+        return;
+    for (size_t i = 0; i < table->sheet_count && !votes_in(total(self, IN_USE)); i++)
+        for (size_t c = 0; c < table->sheets[i].chunk_count; c++) {
+            poll_chunk(self, &table->sheets[i], &table->sheets[i].chunks[c]);
+            if (votes_in(total(self, IN_USE)) >= ENOUGH_VOTES || !matters)
+                return;
         }
-    }
-    return result(self);
 }
 
-bool rx_table_finds_commas(rx_table *table, bool on_trial) {
-    if (table->decimal)
-        return false;
+rx_status rx_table_find_decimal(rx_table *table, bool on_trial, rx_error *error) {
     rx_arena *scratch = rx_arena_new(table->arena);
-    poll self = {scratch, table, RX_NEW(scratch, standing, table->column_count),
-                 RX_NEW(scratch, ballot, table->column_count), NULL};
-    /* Between commas, "1,2" is as likely a list of ticked boxes as a number. */
+    poll self = {.scratch = scratch,
+                 .table = table,
+                 .standings = RX_NEW(scratch, standing, table->column_count),
+                 .ballots = RX_NEW(scratch, ballot, table->column_count)};
     bool commas_separate = table->sheets->dialect.separator == ',', matters = false;
     for (size_t i = 0; i < table->column_count; i++) {
         const rx_cells *cells = &table->columns[i];
         if (cells->store == RX_STORE_NOTHING)
-            self.standings[i] = commas_separate ? NO_SAY : NOT_READ;
+            self.standings[i] = commas_separate || on_trial ? NO_SAY : NOT_READ;
         else if (may_be_numbers(cells))
             self.standings[i] = IN_USE;
         matters = matters || (self.standings[i] == IN_USE && has_commas(cells));
     }
-    ballot votes = hold_vote(&self, matters);
+    hold_vote(&self, matters);
+    ballot votes = total(&self, IN_USE);
+    bool others_decide = !votes_in(votes) && others_show_commas(&self);
+    rx_arena_free(scratch);
+    if (others_decide && votes.doubts)
+        return RX_INVALID_AT(error, rx_sheet_place(self.doubt_sheet, self.doubt_offset),
+                             "this point may mark thousands, since a column that is not in use "
+                             "seems to have decimal commas; set `decimal: \",\"` if it does, or "
+                             "else `decimal: \".\"`");
+    /* Between commas, a decimal comma is too unusual to outweigh any doubt. */
     bool is_slip = (commas_separate ? 0 : DOUBTS_PER_VOTE * votes.commas) < votes.doubts;
     /* Which columns vote can change with later rows, so a trial needs ample evidence. */
-    if (votes_in(votes) >= (on_trial ? ENOUGH_VOTES : 1))
+    if (matters && votes_in(votes) >= (on_trial ? ENOUGH_VOTES : 1))
         table->decimal = votes.commas > votes.points && !is_slip ? ',' : '.';
-    rx_arena_free(scratch);
-    return table->decimal == ',';
+    else if (matters && others_decide)
+        table->decimal = ',';
+    return RX_OK;
 }

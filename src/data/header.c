@@ -1,5 +1,6 @@
 /* The head of a CSV file: its separator, its header among any title rows, and its fields. */
 #include "base/number.h"
+#include "base/parallel.h"
 #include "data/index.h"
 
 #include <string.h>
@@ -266,18 +267,17 @@ static rx_status name_without_header(rx_arena *arena, rx_head *head, rx_error *e
     const char *start = first.scanner.at;
     RX_TRY(scan_fields(arena, &first, &sheet->fields, &sheet->field_count, error));
     size_t filled = count_without_empty_tail(sheet->fields, sheet->field_count);
-    /* Only a target that stood last can be absent and move no other column. */
-    if (sheet->idle_target && columns.count == sheet->field_count + 1 &&
-        !strcmp(columns.items[columns.count - 1].text, sheet->idle_target))
-        columns.count--;
+    if (sheet->needed_columns && sheet->field_count >= sheet->needed_columns)
+        columns.count = rx_min(columns.count, sheet->field_count);
     if (columns.count && (columns.count > sheet->field_count || columns.count < filled))
         return RX_INVALID_AT(
             error, rx_head_place(head, start),
             "this row has %zu cells, but `columns` names %zu; %s", sheet->field_count,
             columns.count,
-            sheet->idle_target ? "give it the cells of the model's data, the target's too, or set "
-                                 "`columns` to the names or former positions of those that are here"
-                               : "name each column, and check `separator` and `skip`");
+            sheet->needed_columns
+                ? "give it the cells of the model's data, the target's too, or set "
+                  "`columns` to the names or former positions of those that are here"
+                : "name each column, and check `separator` and `skip`");
     for (size_t i = 0; i < sheet->field_count; i++)
         if (columns.count)
             sheet->fields[i].name = i < columns.count ? columns.items[i].text : "";

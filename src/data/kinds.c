@@ -2,7 +2,7 @@
 #include "base/parallel.h"
 #include "data/loader.h"
 
-enum { FEW_LEVELS = 20, SPACES_IN_A_SENTENCE = 5 };
+enum { FEW_LEVELS = 20, FEW_PRICES = 10, SPACES_IN_A_SENTENCE = 5 };
 
 typedef struct {
     rx_column_kind kind;
@@ -44,7 +44,7 @@ static verdict judge_cells(const rx_table *table, rx_cells *cells) {
     if (cells->words && type != RX_DECLARED_NUMERIC) {
         rx_tally tally = rx_tally_words(table, cells);
         bool is_numbers = rx_is_nearly_all(tally.numbers, tally.filled) ||
-                          tally.distinct_with_unit > tally.distinct_words;
+                          tally.distinct_with_unit > rx_max(FEW_PRICES, tally.distinct_words);
         if (tally.filled && (type || !is_numbers))
             return judge_text(table->arena, cells, tally);
     }

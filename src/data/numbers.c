@@ -49,10 +49,6 @@ static const char *read_word(const rx_table *table, const char *word, rx_amount 
     return NULL;
 }
 
-bool rx_units_agree(const char *a, const char *b) {
-    return *a && *b ? !strcmp(a, b) : *a != '%' && *b != '%';
-}
-
 typedef struct {
     const char *unit;
     bool has_bare_number;

@@ -24,10 +24,6 @@ static inline bool rx_is_nearly_all(size_t part, size_t whole) {
     "may have a decimal comma or a thousands mark; set `decimal: \",\"` for the first, or "        \
     "`decimal: \".\"` for the second"
 
-/* "" stands for a bare number, which will do among dollars but not among percentages, where 0.5 is
- * ambiguous. */
-bool rx_units_agree(const char *a, const char *b);
-
 /* Makes rx_cell_number() work. The first cell that is no finite number is a fault, whose message
  * ends in `other_remedy` if that is given. */
 rx_fault rx_cells_to_numbers(const rx_table *table, rx_cells *cells, const char *other_remedy);

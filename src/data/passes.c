@@ -270,7 +270,10 @@ static rx_status read_until_settled(plan *work, rx_error *error) {
 static rx_status read_with_decimal(plan *work, bool on_trial, rx_error *error) {
     rx_table *table = work->table;
     RX_TRY(read_until_settled(work, error));
-    if (!rx_table_finds_commas(table, on_trial))
+    if (table->decimal)
+        return RX_OK;
+    RX_TRY(rx_table_find_decimal(table, on_trial, error));
+    if (table->decimal != ',')
         return RX_OK;
     for (size_t i = 0; i < table->column_count; i++)
         if (table->columns[i].store == RX_STORE_WORDS && !table->columns[i].keeps_spelling)

@@ -29,11 +29,11 @@ void rx_note_what_was_seen(rx_loader *loader) {
 
 void rx_report_new_indices(rx_findings *findings, rx_index_span trained, rx_index_span met) {
     if (trained.end && met.end && (met.first < trained.first || met.end > trained.end))
-        rx_findings_add(findings, RX_FINDING_UNSEEN_LEVEL, NULL, RX_SPARSE_NAME,
-                        "the training rows have the indices %zu to %zu, so one such as %zu is "
-                        "passed over; check that both files count from the same number",
-                        trained.first, trained.end - 1,
-                        met.first < trained.first ? met.first : met.end - 1);
+        rx_findings_add(
+            findings, RX_FINDING_UNSEEN_LEVEL, NULL, RX_SPARSE_NAME,
+            "the training rows have values at the indices %zu to %zu, so one such as %zu is "
+            "passed over; check that both files count from the same number",
+            trained.first, trained.end - 1, met.first < trained.first ? met.first : met.end - 1);
 }
 
 rx_fault rx_check_unit(const rx_table *table, const rx_cells *cells, const char *trained) {

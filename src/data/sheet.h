@@ -39,13 +39,13 @@ typedef struct {
 typedef struct {
     rx_input input;
     const rx_read_options *options;
-    const char *idle_target; /* of the model that these are new rows for; else NULL */
-    rx_text text;            /* the head of a plain file; else all that is at hand */
-    bool on_disk;            /* read by offset, not from `text` */
-    size_t length;           /* of the text to survey */
-    size_t lines_before;     /* a stream's lines that are gone */
-    size_t start;            /* of the first data row */
-    size_t full_rows_above;  /* above the header, with as many filled cells as it has */
+    size_t needed_columns;  /* of `columns`, in new rows for a model; 0: all */
+    rx_text text;           /* the head of a plain file; else all that is at hand */
+    bool on_disk;           /* read by offset, not from `text` */
+    size_t length;          /* of the text to survey */
+    size_t lines_before;    /* a stream's lines that are gone */
+    size_t start;           /* of the first data row */
+    size_t full_rows_above; /* above the header, with as many filled cells as it has */
 
     rx_dialect dialect;
     rx_field *fields;

@@ -1,6 +1,7 @@
 /* Each batch is a small table, read as a whole file is, whose columns' kinds are given. */
 #include "data/stream.h"
 
+#include "base/parallel.h"
 #include "data/seen.h"
 
 #include <stdlib.h>
@@ -124,8 +125,26 @@ static rx_names names_in_header(rx_arena *arena, rx_wanted_columns wanted) {
     return names;
 }
 
+/* Rows without a header may be shorter than the model's data only if that surely moves no column:
+ * the wanted ones come first, or all that is absent starts at the target. */
+static size_t count_needed_columns(rx_arena *arena, const rx_stream *stream) {
+    rx_names columns = stream->options.columns;
+    rx_column_index *index = rx_column_index_new(arena);
+    size_t end = 0;
+    for (size_t i = 0; i < columns.count; i++)
+        rx_column_index_add(index, columns.items[i].text);
+    for (size_t i = 0; i < stream->wanted.count; i++) {
+        size_t column = rx_column_index_find(index, stream->wanted.items[i].name);
+        end = column == RX_NONE ? end : rx_max(end, column + 1);
+    }
+    if (end == stream->wanted.count)
+        return rx_max(end, 1);
+    size_t target = rx_column_index_find(index, stream->wanted.target ? stream->wanted.target : "");
+    return target != RX_NONE && target >= end ? target : columns.count;
+}
+
 static rx_status start(rx_arena *arena, const char *path, rx_stream *stream, rx_error *error) {
-    stream->sheet.idle_target = stream->wanted.target;
+    stream->sheet.needed_columns = count_needed_columns(arena, stream);
     RX_TRY(rx_sheet_open(arena, (rx_name){.text = path}, &stream->options,
                          names_in_header(arena, stream->wanted), &stream->sheet, error));
     bool is_csv = stream->sheet.dialect.format == RX_FORMAT_CSV;

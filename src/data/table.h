@@ -113,9 +113,9 @@ void rx_cells_request(rx_cells *cells, bool keeps_spelling);
 /* Reads every surveyed sheet into the columns that have a store, and into the entries. */
 rx_status rx_table_read(rx_table *table, rx_error *error);
 
-/* Finds the decimal mark if a column read so far needs it; true if it is a comma. `on_trial`: only
- * the first chunk has been read. */
-bool rx_table_finds_commas(rx_table *table, bool on_trial);
+/* Sets the decimal mark if a column read so far needs it. `on_trial`: only the first chunk has been
+ * read. */
+rx_status rx_table_find_decimal(rx_table *table, bool on_trial, rx_error *error);
 
 /* Gives the column its store's array for `rows` rows, in place of any other. */
 void rx_cells_allocate(const rx_table *table, rx_cells *cells, size_t rows);

@@ -19,6 +19,9 @@ static bool parse_whole_seconds(const char *text, const char *format, moment *ti
     const char *rest = strptime(text, format, &parts);
     if (!rest || *rest)
         return false;
+    if (strstr(format, "%p")) /* strptime() applies it to %I alone */
+        parts.tm_hour =
+            parts.tm_hour % 12 + (strcasestr(text, "pm") || parts.tm_hour > 12 ? 12 : 0);
     long offset = parts.tm_gmtoff;
     int day = parts.tm_mday;
     time->whole = (double)timegm(&parts) - (double)offset;
@@ -86,13 +89,13 @@ static rx_status prepare_format(rx_arena *arena, rx_name given, const char **for
         at += is_fraction ? 3 : length;
     }
     *format = given.text ? kept.chars : NULL;
-    if (strpbrk(fields.chars, strpbrk(fields.chars, "aAuw") ? "GgV" : "GgVUW"))
+    const char *forgotten = strpbrk(fields.chars, "aAuw") ? "GgV" : "GgVUW";
+    bool has_date = strpbrk(fields.chars, "cDFsx") ||
+                    (strpbrk(fields.chars, "dej") && strpbrk(fields.chars, "Yy"));
+    if (!has_date && strpbrk(fields.chars, forgotten))
         return RX_INVALID_AT(error, given.place,
                              "strptime passes over this format's weeks; write the year as %%Y and "
                              "the week as %%j, which puts weeks from 1 in their order");
-    if (strchr(fields.chars, 'p') && !strpbrk(fields.chars, "Ilr"))
-        return RX_INVALID_AT(error, given.place,
-                             "AM and PM count only on a 12-hour clock; write the hour as %%I");
     return RX_OK;
 }
 

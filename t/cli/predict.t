@@ -24,6 +24,11 @@ cut -d, -f1,2 last.csv >bare.csv
 train last last.csv 'header: false, target: 3'
 train first first.csv 'header: false, target: 1, features: [2]'
 ok 'without a header, a last target may be absent' answers last bare.csv
+sed 's/$/,/' last.csv >trailing.csv
+train trailing trailing.csv 'header: false, target: 3'
+ok 'as may an empty last column' answers trailing last.csv
+train second last.csv 'header: false, target: 3, features: [2]'
+ok 'also behind a column that is not used' answers second bare.csv
 run predict first/models/logistic.yaml bare.csv
 holds 'but not one whose absence moves the columns' err 'bare.csv:1:1: this row has 2 cells'
 ok 'unless their former positions are given' answers first bare.csv --set 'data.columns=[2, 3]'
@@ -62,7 +67,7 @@ train one one.svm 'format: libsvm'
 ok 'libsvm rows as they were' answers one one.svm
 run predict one/models/logistic.yaml zero.svm
 holds 'and counted from 0' err 'indices 1 to 2, so one such as 0'
-run one.yaml --set 'validation={method: file, path: zero.svm}' -o second
-holds 'also in a second file' second/findings.csv 'indices 1 to 2, so one such as 0'
+run one.yaml --set 'validation={method: file, path: zero.svm}' -o both
+holds 'also in a second file' both/findings.csv 'indices 1 to 2, so one such as 0'
 
 done_testing

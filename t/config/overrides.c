@@ -71,6 +71,8 @@ static void test_sweep(rx_arena *arena) {
     ok(experiment_of(arena, text, "models.m.threshold=0.1")->sweep_runs == 2, "--set pins a key");
     ok(experiment_of(arena, text, "models.m={type: svm, threshold: 0}")->sweep_runs == 2,
        "also within a map");
+    ok(experiment_of(arena, text, "models=[{name: m, type: svm, threshold: 0}]")->sweep_runs == 2,
+       "or a list");
     ok(experiment_of(arena, text, "models.m={type: logistic}")->sweep_runs == 6, "that holds it");
     has_text(refusal_of(arena, text, "models.m.threshold.recall=0.5"), "would undo",
              "a key below a swept one is refused");

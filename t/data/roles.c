@@ -178,14 +178,16 @@ static const char *ranks(rx_arena *arena, const char *text, const char *columns,
 
 static void test_unread_columns(rx_arena *arena) {
     static const char *const cases[][3] = {
-        {"z;x;y\n2,5;1.303;a\n3;12;b\n", "x=1303,12 y=a,b", "shows that a point marks thousands"},
-        {"z;x;y\n2,5;1,303;a\n3;12;b\n", "x=1.303,12 y=a,b", "or that a comma does not"},
-        {"z;x;y\n2,5;1.303;a\n3,5;0.5;b\n", "x=1.303,0.5 y=a,b", "but outvotes none in use"},
-        {"z;x;y\n2,5;1.303;a\nb;2;b\nc;3;a\n", "x=1.303,2,3 y=a,b,a", "and has no say as text"},
-        {"z,x,y\n\"2,5\",1.303,a\n3,12,b\n", "x=1.303,12 y=a,b", "or between commas"}};
+        {"z;x;y\n2,5;1,303;a\n3;12;b\n", "x=1.303,12 y=a,b", "shows that commas are decimal"},
+        {"z;x;y\n2,5;1.303;a\n3;12;b\n", "t.csv:2:5: this point may mark", "puts a point in doubt"},
+        {"z;x;y\n8.30;1,303;a\n3;12;b\n", "t.csv:2:6: \"1,303\"", "makes no thousands"},
+        {"z;x;y\n2,5;1.303;a\n3,5;0.5;b\n", "x=1.303,0.5 y=a,b", "outvotes none in use"},
+        {"z;x;y\n2,5;1.303;a\nb;2;b\nc;3;a\n", "x=1.303,2,3 y=a,b,a", "has no say as text"},
+        {"z,x,y\n\"2,5\",1.303,a\n3,12,b\n", "x=1.303,12 y=a,b", "has none between commas"}};
     for (size_t i = 0; i < RX_COUNT(cases); i++)
-        is_text(load(arena, cases[i][0], (rx_data_options){.ignore = names_of(arena, "z")}).summary,
-                cases[i][1], "an ignored column %s", cases[i][2]);
+        has_text(
+            load(arena, cases[i][0], (rx_data_options){.ignore = names_of(arena, "z")}).summary,
+            cases[i][1], "an ignored column %s", cases[i][2]);
 }
 
 static void test_times(rx_arena *arena) {
@@ -212,7 +214,7 @@ static void test_times(rx_arena *arena) {
     is_text(ranks(arena, fine, "t", "%d.%m.%y %I:%M:%S %p"), "2 1 0", "fractions of a second");
     is_text(ranks(arena, fine, "t", "%d.%m.%y %I:%M:%S.%f %p"), "2 1 0",
             "also in Python's notation");
-    has_text(ranks(arena, fine, "t", "%d.%m.%y %H:%M:%S %p"), "%I", "PM is never passed over");
+    is_text(ranks(arena, fine, "t", "%d.%m.%y %H:%M:%S %p"), "2 1 0", "PM is never passed over");
     const char *weeks = "t,y\n2024-W10,a\n2023-W52,b\n2024-W09,a\n";
     has_text(ranks(arena, weeks, "t", "%G-W%V"), "the week as %j", "nor are ISO weeks");
     has_text(ranks(arena, weeks, "t", "%Y-W%W"), "the week as %j", "nor weeks without a day");
