@@ -21,13 +21,11 @@ typedef struct {
     double rarest_rows;
 } census;
 
-static census take_census(rx_arena *arena, const rx_study *study, const double *confusion) {
+static census take_census(rx_arena *arena, const rx_study *study, const rx_evaluation *evaluation) {
     census held = {.rarest_rows = INFINITY};
     size_t classes = study->outcome->classes;
     for (size_t k = 0; k < classes; k++) {
-        double rows = 0;
-        for (size_t predicted = 0; predicted < classes; predicted++)
-            rows += confusion[k * classes + predicted];
+        double rows = rx_held_out_rows_of(evaluation, classes, k);
         if (rows > 0 && rows < held.rarest_rows)
             held = (census){.rarest = k, .rarest_rows = rows};
     }
@@ -74,7 +72,7 @@ static void warn_of_few_rows(caveats *list, const rx_study *study, census held) 
 
 const char *rx_study_scarcity(rx_arena *arena, const rx_study *study,
                               const rx_evaluation *evaluation) {
-    census held = take_census(arena, study, evaluation->confusion);
+    census held = take_census(arena, study, evaluation);
     if (study->group_count && held.groups < ENOUGH_GROUPS)
         return rx_format(arena, "%.0f held-out groups", held.groups);
     if (held.rarest_rows < ENOUGH_OF_A_CLASS)
@@ -109,7 +107,7 @@ const char **rx_study_caveats(rx_arena *arena, const rx_study *study,
         *count = list.count;
         return list.sentences;
     }
-    census held = take_census(arena, study, evaluations->confusion);
+    census held = take_census(arena, study, evaluations);
     if (with_intervals < models && held.groups != 1)
         say(&list, "A model that is scored on the rows that it learned from gets no intervals or "
                    "tests. Hold rows out to get them.");

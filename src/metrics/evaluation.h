@@ -93,6 +93,15 @@ void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_entrant *entra
 /* The measure with an empty class; one of all NaN if there is none. */
 const rx_measure *rx_measure_of(const rx_evaluation *evaluation, const char *metric);
 
+/* The held-out rows of one class, in an average repeat. */
+static inline double rx_held_out_rows_of(const rx_evaluation *evaluation, size_t classes,
+                                         size_t actual) {
+    double rows = 0;
+    for (size_t predicted = 0; predicted < classes; predicted++)
+        rows += evaluation->confusion[actual * classes + predicted];
+    return rows;
+}
+
 /* Sentences for the page on where this study's intervals and tests are known to miss their level,
  * or why there are none. */
 const char **rx_study_caveats(rx_arena *arena, const rx_study *study,

@@ -69,15 +69,14 @@ static bool note_reversed_order(rx_arena *arena, rx_results *results) {
 
 static bool note_neglected_class(rx_arena *arena, rx_results *results, size_t model) {
     const rx_outcome *outcome = &results->dataset->outcome;
-    const double *confusion = results->models[model].evaluation.confusion;
+    const rx_evaluation *evaluation = &results->models[model].evaluation;
     double accuracy = rx_value_of(results, model, "accuracy"), lowest = 0.5;
     size_t neglected = RX_NONE, classes = outcome->classes;
     for (size_t actual = 0; accuracy >= 0.8 && actual < classes; actual++) {
-        double rows = 0;
-        for (size_t predicted = 0; predicted < classes; predicted++)
-            rows += confusion[actual * classes + predicted];
-        if (confusion[actual * classes + actual] < lowest * rows) {
-            lowest = confusion[actual * classes + actual] / rows;
+        double rows = rx_held_out_rows_of(evaluation, classes, actual);
+        double found = evaluation->confusion[actual * classes + actual];
+        if (found < lowest * rows) {
+            lowest = found / rows;
             neglected = actual;
         }
     }
@@ -106,7 +105,7 @@ static void note_useless_models(rx_results *results) {
             rx_findings_add(
                 &results->findings, RX_FINDING_NO_BETTER_THAN_BASELINE, name_of(results, model),
                 NULL,
-                "in %s it is not clearly ahead of the baseline, which ignores every feature; get "
+                "in %s it is not clearly ahead of a guess that ignores every feature; get "
                 "more rows or more telling features, and check that the target is the one you mean",
                 rx_metrics_of_skill(results));
 }

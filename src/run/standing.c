@@ -61,6 +61,29 @@ size_t rx_closest_rival(const rx_results *results, size_t best) {
     return rival;
 }
 
+/* The log loss of the best constant answer, which is the held-out rows' own class shares. */
+static double entropy_of_classes(const rx_results *results) {
+    size_t classes = results->dataset->outcome.classes;
+    double total = 0, sum = 0;
+    for (size_t k = 0; k < classes; k++) {
+        double rows = rx_held_out_rows_of(&results->models->evaluation, classes, k);
+        total += rows;
+        sum += rows > 0 ? rows * log(rows) : 0;
+    }
+    return log(total) - sum / total;
+}
+
+/* Where folds are not stratified, the more of a class is held out the less of it the baseline has
+ * seen, and any steadier guess beats its log loss. So that loss must clear the best constant's. */
+static bool clears_best_constant(const rx_results *results, size_t model, const rx_metric *metric,
+                                 const rx_comparison *test) {
+    if (metric->statistic != RX_LOG_LOSS)
+        return true;
+    double margin_of_error = test ? test->high - test->difference : 0;
+    return is_ahead(metric, rx_value_of(results, model, metric->name) + margin_of_error,
+                    entropy_of_classes(results));
+}
+
 /* F1 will not do, since random flags beat an F1 of 0. Nor will accuracy: under leave-one-out the
  * baseline of two equal classes is wrong on every row. */
 const rx_metric *rx_proof_of_skill(const rx_results *results, size_t model) {
@@ -72,7 +95,8 @@ const rx_metric *rx_proof_of_skill(const rx_results *results, size_t model) {
         const rx_metric *metric = rx_metric_of(telling[i]);
         const rx_comparison *test = rx_comparison_of(results->comparisons, model, baseline, metric);
         bool ahead = is_ahead(metric, rx_value_of(results, model, metric->name),
-                              rx_value_of(results, baseline, metric->name));
+                              rx_value_of(results, baseline, metric->name)) &&
+                     clears_best_constant(results, model, metric, test);
         if (ahead && test && favours(test, model) && test->p_value < significance_level(results))
             return metric;
         tested |= test != NULL;

@@ -65,6 +65,18 @@ try --set data.path=noise.csv --set validation.method=column --set validation.co
 is "noise has no skill, though leave-one-out makes the baseline always wrong" \
     "$(cell r/findings.csv model code=no_better_than_baseline | tr '\n' ' ')" "a b "
 holds "and its lead in F1 is not called real" said "against 0, is no proof of skill"
+try --set data.path=noise.csv --set validation.method=column --set validation.column=part \
+    --set models.b.class_weight=balanced --set models.b.l2=1e4
+within "there the baseline's log loss is ln(59/29)" "$(cell r/summary.csv log_loss model=baseline)" 0.710241 0.710242
+within "which a coin toss beats on every row" "$(cell r/comparisons.csv p_value model_a=b metric=log_loss)" 0 1e-9
+holds "without any skill" r/findings.csv "no_better_than_baseline,b"
+draws 'BEGIN { print "strong,weak,site,y"
+    for (i = 0; i < 400; i++) { y = uniform() < 0.2 + 0.2 * (i % 4)
+        print normal() + 2 * y "," normal() "," i % 4 "," y } }' >sites.csv
+try --set data.path=sites.csv --set validation.method=column --set validation.column=site \
+    --set models.b.class_weight=balanced
+is "sites that differ in prevalence lend noise no skill, and hide none" \
+    "$(cell r/findings.csv model code=no_better_than_baseline)" b
 try --set data.path=noise.csv --set models.b.features=sparse --set models.b.l2=1
 is "four filled cells in order are no leak" "$status $(cell r/findings.csv column code=leakage_suspected)" "0 "
 try --set data.path=noise.csv --set models.a.tune.metric=roc_auc --set models.a.tune.folds=60
