@@ -14,6 +14,8 @@ static double merit(const rx_threshold_rule *rule, const rx_metric *metric, cons
     }
     rx_ratio ratio = metric->of_counts(c, 1);
     double value = rx_divide(ratio.top, ratio.bottom);
+    if (isnan(value) && c->fp + c->fn == 0) /* rows of one class, and no error on them */
+        return 1;
     if (rule->kind == RX_THRESHOLD_RECALL && value >= rule->value - ROUNDING)
         return 1;
     if (rule->kind == RX_THRESHOLD_PRECISION && value >= rule->value - ROUNDING)

@@ -63,6 +63,14 @@ static rx_cut cut_of(rx_arena *arena, rx_threshold_rule rule, const double *valu
     return rx_choose_threshold(arena, rule, &outcome, &(rx_truth){4, .labels = labels}, &scores);
 }
 
+static bool follows_only_class(rx_arena *arena, rx_threshold_rule rule, rx_label label) {
+    const rx_label labels[] = {label, label, label};
+    const double values[] = {0.25, 0.25, label ? 0.25 : 0.5};
+    rx_cut cut = rx_choose_threshold(arena, rule, &outcome, &(rx_truth){3, .labels = labels},
+                                     &(rx_scores){3, 1, .raw = values, .probability = values});
+    return cut.threshold == !label && !cut.unreachable;
+}
+
 void run_tests(rx_arena *arena) {
     static const rx_threshold_rule rules[] = {{.kind = RX_THRESHOLD_F1},
                                               {.kind = RX_THRESHOLD_YOUDEN},
@@ -76,6 +84,8 @@ void run_tests(rx_arena *arena) {
         for (int trial = 0; trial < 500; trial++)
             agrees &= agrees_with_search(arena, random, rules[i]);
         ok(agrees, "rule %zu takes the highest of the best cuts", i + 1);
+        ok(follows_only_class(arena, rules[i], 0), "flags no row if it has seen no positive");
+        ok(follows_only_class(arena, rules[i], 1), "and every row if it has seen no negative");
     }
 
     const double rising[] = {0.1, 0.2, 0.4, 0.8};
