@@ -15,7 +15,7 @@ void rx_fit_constant(rx_arena *arena, const rx_problem *problem, const rx_loss *
                         .beta = RX_NEW(arena, double, size),
                         .penalty = penalties[fit - fits],
                         .solver = "none",
-                        .converged = true};
+                        .separated = true};
         for (size_t iteration = problem->trace ? 0 : 1; iteration <= 1; iteration++) {
             for (size_t k = 0; iteration == 1 && k < loss->outputs; k++)
                 fit->beta[k * width] = intercepts[k];

@@ -14,7 +14,8 @@ rx_status rx_fit_one_class(rx_arena *arena, const rx_problem *problem, size_t cl
                            const rx_penalty *penalties, size_t count, rx_fit *fits,
                            rx_error *error);
 
-/* Fits for training rows with nothing to tell apart: the given intercepts, and no other term. */
+/* Fits for training rows of one class: the given intercepts, and no other term. They count as
+ * separated, since no finite intercept is the best. */
 void rx_fit_constant(rx_arena *arena, const rx_problem *problem, const rx_loss *loss,
                      const double *intercepts, const rx_penalty *penalties, size_t count,
                      rx_fit *fits);

@@ -35,7 +35,7 @@ static rx_sample renumbered(rx_arena *arena, present_classes present, rx_sample 
     return sample;
 }
 
-/* Makes room for the absent classes, with an intercept alone. */
+/* Makes room for the absent classes, with an intercept alone. No finite one is the best. */
 static void widen(rx_arena *arena, const rx_problem *problem, present_classes present,
                   rx_fit *fit) {
     size_t classes = problem->outcome->classes, width = fit->width;
@@ -54,6 +54,8 @@ static void widen(rx_arena *arena, const rx_problem *problem, present_classes pr
     fit->beta = beta;
     fit->states = states;
     fit->memo = NULL;
+    fit->separated = true;
+    fit->converged = false;
     if (fit->curve_length > 0) {
         double at_zero = log((double)classes);
         fit->curve->train_loss = at_zero;

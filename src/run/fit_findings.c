@@ -74,7 +74,8 @@ void rx_note_fit(rx_findings *findings, const rx_problem *problem, const rx_fit 
     if (fit->separated && !count)
         rx_findings_add(findings, RX_FINDING_SEPARATION, problem->model, NULL,
                         "the training rows%s lack a class, so that the intercept has no finite "
-                        "estimate; get more rows of that class, or split the rows another way",
+                        "estimate and the log loss of that class's rows is arbitrary; get more "
+                        "rows of that class, or split the rows another way",
                         where);
 
     culprits = find_culprits(scratch, problem->transform, fit, RX_TERM_DROPPED, true, &count);

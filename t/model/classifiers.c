@@ -25,18 +25,21 @@ static void test_shares(rx_arena *arena, const rx_model_type *type, const rx_lab
     rx_fit fit = fit_once(arena, type, &problem, 0);
     rx_scores scores = scores_of(arena, type, &problem, &fit);
     double error = 0;
+    bool lacks_class = false;
     for (size_t k = 0; k < classes; k++) {
         double shares[2] = {0};
         for (size_t row = 0; row < 9; row++)
             shares[row >= 5] += (labels[row] == k) / (row >= 5 ? 4.0 : 5.0);
+        lacks_class |= shares[0] + shares[1] == 0;
         error += fabs(rx_scores_probability(&scores, problem.outcome, k, 0) - shares[0]) +
                  fabs(rx_scores_probability(&scores, problem.outcome, k, 8) - shares[1]);
     }
     double at_zero =
         type == &rx_ovr_type && classes > 2 ? (double)classes * log(2) : log((double)classes);
-    ok(error < 1e-7 && fit.converged && fit.iterations < 12 &&
-           type->well_formed(&fit, problem.outcome),
+    ok(error < 1e-7 && fit.iterations < 12 && type->well_formed(&fit, problem.outcome),
        "%s, %s: the class shares", type->name, name);
+    ok(fit.separated == lacks_class && fit.converged != lacks_class,
+       "it has an optimum unless a class is absent");
     is_near(fit.curve->train_loss + fit.curve->test_loss, 2 * at_zero, 1e-14,
             "its curve starts at zero");
     is_near(9 * fit.curve[fit.curve_length - 1].train_loss, fit.objective, 1e-7,

@@ -77,6 +77,12 @@ try --set data.path=sites.csv --set validation.method=column --set validation.co
     --set models.b.class_weight=balanced
 is "sites that differ in prevalence lend noise no skill, and hide none" \
     "$(cell r/findings.csv model code=no_better_than_baseline)" b
+awk -F, -v OFS=, 'NR > 1 && $3 < 3 { $4 = 0 } 1' sites.csv >one-site.csv
+try --set data.path=one-site.csv --set validation.method=column --set validation.column=site \
+    --set models.b.threshold=f1
+is "a fit whose rows lack a class has no optimum" "$(cell r/fits.csv converged model=a fold=3)" false
+holds "so its loss is in doubt" said "the losses of 'a' and 'b' depend on where the solver stopped"
+is "and its threshold flags nothing" "$(cell r/fits.csv threshold model=b fold=3)" 1
 try --set data.path=noise.csv --set models.b.features=sparse --set models.b.l2=1
 is "four filled cells in order are no leak" "$status $(cell r/findings.csv column code=leakage_suspected)" "0 "
 try --set data.path=noise.csv --set models.a.tune.metric=roc_auc --set models.a.tune.folds=60
