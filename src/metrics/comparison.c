@@ -84,6 +84,7 @@ static void compare_by(rx_arena *arena, const field *all, const rx_metric *metri
         }
     if (study->whole_weights && pairing.pair_count > 0) {
         test.run(&pairing);
+        rx_floor_p_values(&pairing);
         rx_adjust_by_holm(scratch, pairing.pairs, pairing.pair_count);
     }
     for (size_t i = 0; i < pairing.pair_count; i++) {

@@ -30,6 +30,8 @@ void rx_test_bootstrap(const rx_pairing *pairing);
 void rx_test_ranking(const rx_pairing *pairing);
 void rx_test_losses(const rx_pairing *pairing);
 void rx_test_corrected(const rx_pairing *pairing);
+/* After any of these: raises each p-value to the least that so few rows or groups can support. */
+void rx_floor_p_values(const rx_pairing *pairing);
 
 /* The exact two-sided p-value of `fewer` or fewer successes in `trials` fair ones. */
 double rx_sign_test(double fewer, double trials);

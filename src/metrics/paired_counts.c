@@ -107,8 +107,6 @@ static void bootstrap_rows(void *context, size_t index, size_t worker) {
                             drawn_value(pairing, &bootstrap, &confusion, true);
     }
     conclude_by_resamples(pair, differences, draws, pairing->study->confidence);
-    /* A few rows on which the models differ are no stronger evidence than as many coin tosses. */
-    pair->p_value = fmax(pair->p_value, rx_sign_test(0, discordant));
     rx_arena_free(arena);
 }
 
@@ -153,8 +151,6 @@ static void bootstrap_groups(const rx_pairing *pairing) {
         double sd = rx_summarise(differences, job.draws).sd;
         rx_spread spread = {sd * sd * rx_divide(groups, groups - 1), groups - 1, 0};
         rx_conclude_by_spread(pair, spread, study->confidence);
-        if (pair->p_value < rx_sign_test(0, groups))
-            pair->p_value = rx_sign_test(0, groups);
     }
 }
 

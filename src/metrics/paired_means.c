@@ -1,8 +1,11 @@
 /* Tests of a difference that is a mean over rows, groups or folds: DeLong's and the t tests. */
 #include "base/parallel.h"
+#include "base/random.h"
 #include "metrics/losses.h"
 #include "metrics/paired.h"
 #include "metrics/ranking.h"
+
+#include <stdlib.h>
 
 void rx_conclude_by_spread(rx_comparison *pair, rx_spread spread, double confidence) {
     if (!isfinite(pair->difference) || !isfinite(spread.variance))
@@ -193,12 +196,34 @@ void rx_test_losses(const rx_pairing *pairing) {
     }
 }
 
+static int by_hash(const void *first, const void *second) {
+    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+/* Few groups can be split in few ways, so repeats may hold out the same ones again. */
+static double count_distinct_splits(rx_arena *scratch, const rx_study *study) {
+    if (!study->group_count)
+        return (double)study->fold_count;
+    uint64_t *hashes = RX_NEW(scratch, uint64_t, study->fold_count);
+    for (size_t fold = 0; fold < study->fold_count; fold++) {
+        const rx_truth *truth = &study->folds[fold].truth;
+        hashes[fold] = rx_hash(truth->groups, truth->rows * sizeof *truth->groups, 0);
+    }
+    qsort(hashes, study->fold_count, sizeof *hashes, by_hash);
+    double distinct = 1;
+    for (size_t fold = 1; fold < study->fold_count; fold++)
+        distinct += hashes[fold] != hashes[fold - 1];
+    return distinct;
+}
+
 /* Nadeau and Bengio (2003): folds share training rows, so more of them never take the variance
- * below its share test rows / training rows. */
+ * below its share test rows / training rows. Copies of a split count once. */
 void rx_test_corrected(const rx_pairing *pairing) {
     const rx_study *study = pairing->study;
     double *differences = RX_NEW(pairing->scratch, double, study->fold_count);
-    double tested = 0, trained = 0;
+    double distinct = count_distinct_splits(pairing->scratch, study), tested = 0, trained = 0;
+    double groups = study->group_count ? (double)study->group_count : INFINITY;
     for (size_t fold = 0; fold < study->fold_count; fold++) {
         tested += (double)study->folds[fold].truth.rows;
         trained += (double)study->folds[fold].training_rows;
@@ -209,12 +234,14 @@ void rx_test_corrected(const rx_pairing *pairing) {
             differences[fold] = pairing->rivals[pair->a].measure->by_fold[fold] -
                                 pairing->rivals[pair->b].measure->by_fold[fold];
         rx_summary folds = rx_summarise(differences, study->fold_count);
-        if (folds.count < 2)
+        double count = (double)folds.count, splits = count * distinct / (double)study->fold_count;
+        if (splits < 2)
             continue;
-        double count = (double)folds.count;
-        double variance = folds.sd * folds.sd * (1 / count + rx_divide(tested, trained));
+        double scatter = folds.sd * folds.sd * ((1 - 1 / count) / (1 - 1 / splits));
+        rx_spread spread = {scatter * (1 / splits + rx_divide(tested, trained)),
+                            fmin(splits, groups) - 1, 0};
         pair->difference = folds.mean;
-        rx_conclude_by_spread(pair, (rx_spread){variance, count - 1, 0}, study->confidence);
+        rx_conclude_by_spread(pair, spread, study->confidence);
         dismiss_solver_noise(pairing, pair);
     }
 }

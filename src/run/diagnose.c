@@ -106,8 +106,8 @@ static void note_useless_models(rx_results *results) {
                 &results->findings, RX_FINDING_NO_BETTER_THAN_BASELINE, name_of(results, model),
                 NULL,
                 "in %s it is not clearly ahead of a guess that ignores every feature; get "
-                "more rows or more telling features, and check that the target is the one you mean",
-                rx_metrics_of_skill(results));
+                "more %s or more telling features, and check that the target is the one you mean",
+                rx_metrics_of_skill(results), results->dataset->group_count ? "groups" : "rows");
 }
 
 /* The folds whose training rows, or whose held-out rows, lack some class. */

@@ -1,7 +1,7 @@
 /* Measures how often the 95% intervals cover the truth, and how often the tests tell two equally
  * good models apart. Prints Markdown.
  *
- *     calibrate [DATA-SETS [TABLE]]    2,000 for each regime, and all three tables, unless told */
+ *     calibrate [DATA-SETS [TABLE]]    2,000 for each regime, and all the tables, unless told */
 #include "simulation.h"
 
 #include "base/parallel.h"
@@ -23,6 +23,14 @@ static const regime designs[] = {
     {"1,000 rows, 10%, 3 repeats", 2, 1000, 0.1, 0, 3},
     {"20 groups of 25, 50%", 2, 500, 0.5, 25, 1},
     {"100 groups of 5, 50%", 2, 500, 0.5, 5, 1},
+};
+
+static const regime repeated[] = {
+    {"100 rows, 50%, 3 repeats", 2, 100, 0.5, 0, 3},
+    {"100 rows, 50%, 10 repeats", 2, 100, 0.5, 0, 10},
+    {"1,000 rows, 2%, 3 repeats", 2, 1000, 0.02, 0, 3},
+    {"1,000 rows, 2%, 10 repeats", 2, 1000, 0.02, 0, 10},
+    {"20 groups of 25, 50%, 10 repeats", 2, 500, 0.5, 25, 10},
 };
 
 static const regime outcomes[] = {
@@ -189,7 +197,8 @@ static const struct {
     size_t count;
 } tables[] = {{two_classes, RX_COUNT(two_classes)},
               {designs, RX_COUNT(designs)},
-              {outcomes, RX_COUNT(outcomes)}};
+              {outcomes, RX_COUNT(outcomes)},
+              {repeated, RX_COUNT(repeated)}};
 
 static rx_status print_tables(rx_arena *arena, void *context, rx_error *error) {
     (void)error;

@@ -3,6 +3,7 @@
 #include "support.h"
 
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_statistics_double.h>
 
 static void test_reference_answers(rx_arena *arena) {
     held_out_rows rows = reference_rows(arena, 2);
@@ -78,6 +79,75 @@ static void test_corrected_t(rx_arena *arena) {
         is_near(measure_of(&result, 0, metrics[i])->low, measure_of(&once, 0, metrics[i])->low,
                 i ? 1e-12 : 0.1, "repeats do not narrow the interval of %s", metrics[i]);
     is_near(result.evaluations->confusion[3], 21, 0, "nor multiply the counts");
+}
+
+static void test_repeated_groups(rx_arena *arena) {
+    held_out_rows rows = reference_rows(arena, 2);
+    rows.fold_of = rows.truth.groups = striped(arena, rows.truth.rows, 40, 3);
+    rows.group_count = 3;
+    rows.repeats = 10;
+    judged result = judge(arena, rows);
+    double own[3];
+    for (size_t fold = 0; fold < 3; fold++)
+        own[fold] = measure_of(&result, 0, "brier")->by_fold[fold] -
+                    measure_of(&result, 1, "brier")->by_fold[fold];
+    double error = gsl_stats_sd(own, 1, 3) * sqrt(1.0 / 3 + 1.0 / 2);
+    is_near(comparison_of(&result, "brier").high, gsl_stats_mean(own, 1, 3) + 4.302652730 * error,
+            1e-9, "ten copies of three splits count as three, with 2 degrees of freedom");
+
+    rows.models[1] = (double[]){0.001};
+    rows.constant[1] = true;
+    for (rows.repeats = 1; rows.repeats <= 10; rows.repeats += 9) {
+        result = judge(arena, rows);
+        double least = 1;
+        for (size_t i = 0; i < result.comparisons.count; i++)
+            least = fmin(least, result.comparisons.items[i].p_value);
+        is_near(least, 0.25, 0, "three groups are three coin tosses in %zu repeats", rows.repeats);
+    }
+}
+
+/* Against a constant, a model that flags all positives and a quarter of the 100 negatives. */
+static held_out_rows few_positives(rx_arena *arena, size_t positives, double their_score) {
+    enum { NEGATIVES = 100 };
+    static const double constant = 0.1;
+    size_t count = positives + NEGATIVES;
+    rx_label *labels = RX_NEW(arena, rx_label, count);
+    double *scores = RX_NEW(arena, double, count);
+    for (size_t row = 0; row < count; row++) {
+        labels[row] = row < positives;
+        scores[row] = labels[row] ? their_score : (double)(row - positives + 1) / 150;
+    }
+    return (held_out_rows){
+        2, {count, .labels = labels}, .models = {scores, &constant}, .constant = {false, true}};
+}
+
+static double p_value_by(rx_arena *arena, held_out_rows rows, const char *metric) {
+    rows.rank_by = metric;
+    judged result = judge(arena, rows);
+    return comparison_of(&result, metric).p_value;
+}
+
+static void test_few_positives(rx_arena *arena) {
+    static const char *const metrics[] = {"roc_auc", "recall", "fnr", "balanced_accuracy"};
+    for (size_t i = 0; i < RX_COUNT(metrics); i++) {
+        held_out_rows rows = few_positives(arena, 3, 0.61);
+        is_near(p_value_by(arena, rows, metrics[i]), 0.25, 0,
+                "by %s three positives are three coin tosses", metrics[i]);
+        rows.fold_of = striped(arena, rows.truth.rows, 1, 3);
+        rows.repeats = 10;
+        is_near(p_value_by(arena, rows, metrics[i]), 0.25, 0, "however often they are held out");
+        rows = written_out(arena, few_positives(arena, 3, 0.61), 20, true);
+        is_near(p_value_by(arena, rows, metrics[i]), 0.25, 0, "and so are three groups of them");
+    }
+    held_out_rows rows = few_positives(arena, 3, 0.61);
+    rows.models[1] = (double[]){0.9};
+    is_near(p_value_by(arena, rows, "recall"), 1, 0, "equal recalls do not differ");
+    ok(p_value_by(arena, rows, "specificity") < 1e-12, "but specificity rests on the negatives");
+    rows.fold_of = striped(arena, rows.truth.rows, 1, 3);
+    rows.repeats = 10;
+    is_near(p_value_by(arena, rows, "log_loss"), 0.25, 0, "folds' losses rest on the positives");
+    is_near(p_value_by(arena, few_positives(arena, 10, 0.9), "roc_auc") * 46897636623981.0, 2, 1e-9,
+            "a perfect ranking has the exact p-value of Mann and Whitney, 2 / C(110, 10)");
 }
 
 static void test_equal_models(rx_arena *arena, size_t groups, size_t repeats) {
@@ -159,6 +229,8 @@ void run_tests(rx_arena *arena) {
     test_reference_answers(arena);
     test_sign_and_holm(arena);
     test_corrected_t(arena);
+    test_repeated_groups(arena);
+    test_few_positives(arena);
     test_equal_models(arena, 0, 1);
     test_equal_models(arena, 30, 1);
     test_equal_models(arena, 0, 2);
