@@ -17,6 +17,33 @@ enum { SUSPECTS_AT_ONCE = 16, REFINEMENTS = 3, PANEL = 64 };
 /* The share of a sum of squares above which a Gram matrix is believed. */
 static const double CLEARLY_INDEPENDENT = 1e-7;
 
+/* The most that a number loses when it is written with 15 digits, as by R and spreadsheets. */
+static const double WRITTEN_PRECISION = 5e-15;
+
+typedef struct {
+    double *lengths; /* of the terms, as the design holds them */
+    double *blurs;   /* of their rounding errors, which date from before they were centred */
+    bool coarse;     /* so that mere rounding might pass for independence in a Gram matrix */
+} extents;
+
+static extents measure_terms(rx_arena *arena, const rx_transform *transform,
+                             const rx_sample *sample) {
+    size_t width = rx_design_width(sample->design);
+    double *sums = RX_NEW(arena, double, width), *lengths = RX_NEW(arena, double, width);
+    extents terms = {lengths, RX_NEW(arena, double, width), false};
+    rx_design_moments(sample->design, sample->truth.weights, sums, lengths);
+    lengths[0] = sqrt(lengths[0]);
+    for (size_t j = 1; j < width; j++) {
+        rx_term term = rx_transform_term(transform, j);
+        lengths[j] = sqrt(lengths[j]);
+        if (lengths[j] > 0)
+            terms.blurs[j] =
+                WRITTEN_PRECISION * hypot(lengths[j], lengths[0] * term.centre / term.scale);
+        terms.coarse |= terms.blurs[j] > CLEARLY_INDEPENDENT * lengths[j];
+    }
+    return terms;
+}
+
 static rx_triangle factor_gram(rx_arena *arena, const rx_sample *sample, const bool *dropped) {
     size_t width = rx_design_width(sample->design);
     double *gram = RX_NEW(arena, double, width *width);
@@ -25,13 +52,15 @@ static rx_triangle factor_gram(rx_arena *arena, const rx_sample *sample, const b
 }
 
 /* Terms that are independent in some rows are so in all. */
-static bool few_rows_suffice(rx_arena *arena, const rx_sample *sample, const bool *dropped) {
+static bool few_rows_suffice(rx_arena *arena, const rx_problem *problem, const bool *dropped) {
+    const rx_sample *sample = &problem->sample;
     size_t width = rx_design_width(sample->design), count = 4 * width + 500;
     size_t rows = sample->truth.rows;
     if (rows < 8 * count || rx_design_entries(sample->design) * 20 < (double)rows * (double)width)
         return false;
     rx_sample few = rx_sample_thin(arena, sample, count);
-    return memcmp(factor_gram(arena, &few, dropped).dropped, dropped, width) == 0;
+    return !measure_terms(arena, problem->transform, &few).coarse &&
+           memcmp(factor_gram(arena, &few, dropped).dropped, dropped, width) == 0;
 }
 
 typedef struct {
@@ -97,8 +126,9 @@ static bool decide_by_gram(rx_arena *arena, const rx_sample *sample, const doubl
     return decided;
 }
 
-static void decide_by_qr(rx_arena *arena, const rx_sample *sample, bool *dropped) {
-    rx_squares squares = {sample->design, sample->truth.weights, .absent = dropped};
+static void decide_by_qr(rx_arena *arena, const rx_sample *sample, const double *blurs,
+                         bool *dropped) {
+    rx_squares squares = {sample->design, sample->truth.weights, .absent = dropped, .blurs = blurs};
     rx_triangle triangle = rx_triangle_of_full_rank(arena, &squares, RX_ROUNDING_LEVEL);
     memcpy(dropped, triangle.dropped, triangle.order);
 }
@@ -171,30 +201,29 @@ static void decide_wide(rx_arena *arena, const rx_sample *sample, const double *
     }
 }
 
-static void decide(rx_arena *arena, const rx_sample *sample, bool *dropped) {
+static void decide(rx_arena *arena, const rx_problem *problem, bool *dropped) {
+    const rx_sample *sample = &problem->sample;
     size_t width = rx_design_width(sample->design);
-    double *sums = RX_NEW(arena, double, width), *lengths = RX_NEW(arena, double, width);
-    rx_design_moments(sample->design, sample->truth.weights, sums, lengths);
-    for (size_t j = 0; j < width; j++) {
-        dropped[j] = dropped[j] || !(lengths[j] > 0);
-        lengths[j] = sqrt(lengths[j]);
-    }
+    extents terms = measure_terms(arena, problem->transform, sample);
+    for (size_t j = 0; j < width; j++)
+        dropped[j] = dropped[j] || !(terms.lengths[j] > 0);
     if (width > sample->truth.rows)
-        decide_wide(arena, sample, lengths, dropped);
-    else if (!decide_by_gram(arena, sample, lengths, dropped))
-        decide_by_qr(arena, sample, dropped);
+        decide_wide(arena, sample, terms.lengths, dropped);
+    else if (terms.coarse || !decide_by_gram(arena, sample, terms.lengths, dropped))
+        decide_by_qr(arena, sample, terms.blurs, dropped);
 }
 
-rx_status rx_find_collinear(rx_arena *scratch, const rx_sample *sample, bool *dropped,
+rx_status rx_find_collinear(rx_arena *scratch, const rx_problem *problem, bool *dropped,
                             rx_error *error) {
+    const rx_sample *sample = &problem->sample;
     double width = (double)rx_design_width(sample->design), rows = (double)sample->truth.rows;
     double numbers =
         width > rows ? rows * rows + 1.5 * rx_design_entries(sample->design) : 5 * width * width;
     RX_TRY(rx_require_memory(numbers * sizeof(double),
                              "a fit of so many terms without a penalty (set l2)", error));
     rx_arena *arena = rx_arena_new(scratch);
-    if (!few_rows_suffice(arena, sample, dropped))
-        decide(arena, sample, dropped);
+    if (!few_rows_suffice(arena, problem, dropped))
+        decide(arena, problem, dropped);
     rx_arena_free(arena);
     return RX_OK;
 }

@@ -5,7 +5,7 @@
 #include "model/model.h"
 
 /* Sets the flags (one per term) of such terms. Terms already flagged count as absent. */
-rx_status rx_find_collinear(rx_arena *scratch, const rx_sample *sample, bool *dropped,
+rx_status rx_find_collinear(rx_arena *scratch, const rx_problem *problem, bool *dropped,
                             rx_error *error);
 
 #endif

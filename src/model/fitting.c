@@ -114,7 +114,7 @@ rx_status rx_begin_fit(rx_arena *arena, const rx_problem *problem, rx_penalty pe
     for (size_t j = 0; problem->excluded && j < width; j++)
         dropped[j] = problem->excluded[j];
     if (penalty.l1 == 0 && penalty.l2 == 0)
-        RX_TRY(rx_find_collinear(arena, &problem->sample, dropped, error));
+        RX_TRY(rx_find_collinear(arena, problem, dropped, error));
     for (size_t j = 0; j < width; j++)
         fit->states[j] = dropped[j] ? RX_TERM_DROPPED : RX_TERM_FITTED;
     return RX_OK;

@@ -131,7 +131,7 @@ static rx_status fit_smooth(rx_arena *arena, const rx_problem *problem, const rx
     if (problem->excluded)
         memcpy(held, problem->excluded, width * sizeof(bool));
     if (!penalised)
-        RX_TRY(rx_find_collinear(scratch, &problem->sample, held, error));
+        RX_TRY(rx_find_collinear(scratch, problem, held, error));
     shape_fits(arena, problem, loss, penalties, count, fits);
     for (size_t i = 0; (!penalised || problem->excluded) && i < count; i++)
         mark_dropped(arena, held, &fits[i]);

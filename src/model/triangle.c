@@ -126,6 +126,17 @@ rx_triangle rx_triangle_of_rows(rx_arena *arena, const rx_squares *squares) {
     return triangle;
 }
 
+/* A small difference of large terms inherits all of their rounding. */
+static double blur_of_remainder(rx_arena *scratch, const rx_triangle *triangle, size_t term,
+                                const double *blurs) {
+    double blur = 0, *recipe = RX_NEW(scratch, double, triangle->order);
+    rx_triangle_remainder(triangle, term, recipe);
+    for (size_t j = 0; j <= term; j++)
+        blur += fabs(recipe[j]) * blurs[j];
+    rx_release(recipe);
+    return blur;
+}
+
 rx_triangle rx_triangle_of_full_rank(rx_arena *arena, const rx_squares *squares, double tolerance) {
     rx_triangle triangle = rx_triangle_of_rows(arena, squares);
     size_t order = triangle.order;
@@ -133,7 +144,8 @@ rx_triangle rx_triangle_of_full_rank(rx_arena *arena, const rx_squares *squares,
         double squared_length = 0;
         for (size_t i = 0; i <= j; i++)
             squared_length += triangle.r[i * order + j] * triangle.r[i * order + j];
-        if (fabs(triangle.r[j * order + j]) <= tolerance * sqrt(squared_length))
+        double blur = squares->blurs ? blur_of_remainder(arena, &triangle, j, squares->blurs) : 0;
+        if (fabs(triangle.r[j * order + j]) <= tolerance * sqrt(squared_length) + blur)
             rx_triangle_drop(&triangle, j);
     }
     return triangle;

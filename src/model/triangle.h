@@ -35,11 +35,14 @@ typedef struct {
      * each row x, which then stands for the rows of the Kronecker product of M and x. */
     const double *mixes;
     size_t runs;
+    /* NULL, or for each term the length of the rounding error that its values may carry. */
+    const double *blurs;
 } rx_squares;
 
 /* Householder QR, one block of rows at a time. */
 rx_triangle rx_triangle_of_rows(rx_arena *arena, const rx_squares *squares);
-/* The same, less each term of which the earlier ones leave at most `tolerance` of its length. */
+/* The same, less each term of which the earlier ones leave at most `tolerance` of its length,
+ * beyond what its blur and theirs explain. */
 rx_triangle rx_triangle_of_full_rank(rx_arena *arena, const rx_squares *squares, double tolerance);
 /* Whether the terms are so nearly dependent that a weighted Gram matrix of `runs` predictors may
  * run out of digits, and QR of their rows takes no more than a moment. */

@@ -11,7 +11,7 @@ static const char *dropped_terms(rx_arena *arena, const rx_dataset *dataset, siz
     bool *dropped = RX_NEW(arena, bool, width);
     dropped[absent] = absent > 0;
     rx_error error;
-    must(rx_find_collinear(arena, &problem.sample, dropped, &error), &error);
+    must(rx_find_collinear(arena, &problem, dropped, &error), &error);
     rx_text text = rx_text_new(arena);
     for (size_t j = 0; j < width; j++)
         if (dropped[j])
@@ -33,6 +33,22 @@ static void temperatures(rx_arena *arena, size_t rows) {
     cells[5 * (rows / 2) + 2] += 1e-5;
     is_text(dropped_terms(arena, table_of(arena, rows, 5, cells), 0), "4",
             "one cell that differs in the seventh digit keeps the twin");
+}
+
+/* Unix times and their difference, which the times hold to about 1e-7 s. */
+static void timestamps(rx_arena *arena, size_t rows, double span, double duration) {
+    double *cells = normal_numbers(arena, 4 * rows, rows);
+    for (double *row = cells; row < cells + 4 * rows; row += 4) {
+        row[0] = 1.7e9 + span * row[0];
+        row[2] *= duration;
+        row[1] = row[0] + row[2];
+    }
+    is_text(dropped_terms(arena, table_of(arena, rows, 4, cells), 0), "3",
+            "durations of %g s follow from %zu starts and ends", duration, rows);
+    for (double *row = cells; row < cells + 4 * rows; row += 4)
+        row[2] += 1e-3 * row[3] * row[3];
+    is_text(dropped_terms(arena, table_of(arena, rows, 4, cells), 0), "",
+            "unless they are a millisecond off");
 }
 
 static void powers(rx_arena *arena) {
@@ -76,6 +92,9 @@ static void wide(rx_arena *arena) {
 void run_tests(rx_arena *arena) {
     temperatures(arena, 30);
     temperatures(arena, 9000);
+    timestamps(arena, 30, 1e7, 10);
+    timestamps(arena, 9000, 1, 1);
+    timestamps(arena, 9000, 1e-1, 1e-4);
     powers(arena);
     nested_levels(arena);
     wide(arena);
