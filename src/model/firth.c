@@ -18,6 +18,7 @@
 enum { BLOCK = 256, MAX_ITERATIONS = 1000, SECANTS = 15, EARLY_STEPS = 3, MAX_LIMIT_STEPS = 60 };
 /* A step costs rows * terms^2, and all profiles together some dozens of steps for each term. */
 enum { MAX_TERMS = 1000, MAX_PROFILED = 200 };
+enum { FEW_ROWS = 200, STEEPEST = 16 };
 
 typedef struct {
     const rx_problem *problem;
@@ -234,6 +235,28 @@ static double profile_from(rx_arena *arena, trail *path, const double *start, do
     return profile(arena, &path->firth, &path->at, path->fit->objective);
 }
 
+/* On few rows a much steeper fit, which nearly separates them, can lie in a valley of its own. Ends
+ * in the lowest valley found, with the coefficient where it was, and returns the statistic. */
+static double try_steeper_fits(rx_arena *arena, trail *path, double statistic) {
+    size_t width = path->fit->width;
+    const double *contrast = path->firth.contrast;
+    const double *gentle = rx_copy(arena, path->at.beta, width, sizeof *gentle), *best = gentle;
+    double held = rx_inner_product(width, contrast, gentle);
+    double along = held / rx_inner_product(width, contrast, contrast);
+    for (int factor = 2; factor <= STEEPEST; factor *= 2) {
+        for (size_t j = 0; j < width; j++)
+            path->at.beta[j] = factor * gentle[j] - (factor - 1) * along * contrast[j];
+        double other = profile(arena, &path->firth, &path->at, path->fit->objective);
+        /* So steep a start may leave too few digits to hold the coefficient. */
+        double slip = rx_inner_product(width, contrast, path->at.beta) - held;
+        if (other < statistic - 1e-4 && fabs(slip) <= 1e-7 * fabs(held)) {
+            statistic = other;
+            best = rx_copy(arena, path->at.beta, width, sizeof *best);
+        }
+    }
+    return profile_from(arena, path, best, 0);
+}
+
 /* How far from the estimate the root of the profile's statistic reaches `quantile`, on the side of
  * `guess`: Newton's method, kept within a bracket. The objective can have several valleys, so each
  * trial starts from the last one inside the interval, and an outer end may prove false. */
@@ -244,6 +267,10 @@ static double find_limit(rx_arena *arena, trail *path, const double *start, doub
     double *inside = rx_copy(arena, start, width, sizeof *inside);
     for (int step = 0; step < MAX_LIMIT_STEPS; step++) {
         double root = sqrt(profile_from(arena, path, inside, (size - inner) * guess));
+        if (fabs(root - quantile) < 1e-5 && path->firth.problem->sample.truth.rows <= FEW_ROWS) {
+            root = sqrt(try_steeper_fits(arena, path, root * root));
+            outer = INFINITY;
+        }
         double next = size + (quantile - root) * root / (path->at.multiplier * guess);
         if (fabs(root - quantile) < 1e-5)
             return next * guess;

@@ -6,8 +6,7 @@ enum { ROWS = 10 };
 static const double DOSE[ROWS] = {0.5, 1.5, 2, 2.5, 3.5, 4, 5, 6, 7, 9};
 static const rx_label ILL[ROWS] = {0, 0, 0, 0, 0, 0, 1, 1, 1, 1};
 
-static rx_inference firth_on(rx_arena *arena, const double *x, const rx_label *labels) {
-    rx_dataset *dataset = table_of(arena, ROWS, 1, x);
+static rx_inference firth_on(rx_arena *arena, rx_dataset *dataset, const rx_label *labels) {
     give_labels(dataset, labels, 2);
     rx_problem problem = whole_problem(arena, dataset);
     problem.options.firth = true;
@@ -64,15 +63,29 @@ static void limits(rx_arena *arena) {
     has_text(got.note, "at most 200", "and the note says why");
 }
 
+/* The limit is SciPy's, by BFGS from 25 random starts at each trial value. The valley of the
+ * estimate ends at -5.39. */
+static void second_valley(rx_arena *arena) {
+    static const double cells[] = {
+        -1.3, 0.9,  -0.6, 0.2,  -0.9, 2.2,  -1,  0.2,  -0.3, 2.2,  0.3,  -1,   -0.4, -0.8, -0.9,
+        -0.1, -1.4, 0.7,  -1.8, 0.1,  0.8,  0.5, 1.8,  0.2,  1.1,  -0.6, 1.9,  -2.4, 0.3,  -0.8,
+        0.9,  -1,   -0.1, 0.5,  -0.9, 0.1,  0.6, -0.3, -0.6, 0,    1.9,  -0.8, 1,    -2,   -1,
+        0.1,  0.9,  -0.2, 0.3,  -1.4, -0.9, 0.8, 0.2,  -0.1, -1.5, 1.7,  1.5,  -0.2, 0.5,  -1.1};
+    static const rx_label labels[] = {1, 0, 1, 0, 1, 1, 1, 0, 0, 1, 1, 1, 1, 1, 1, 0, 1, 0, 0, 1};
+    rx_inference got = firth_on(arena, table_of(arena, RX_COUNT(labels), 3, cells), labels);
+    is_near(got.coefficients[2].low, -12.748323, 1e-6, "a limit in the valley of a steeper fit");
+}
+
 void run_tests(rx_arena *arena) {
     limits(arena);
+    second_valley(arena);
     static const double GROUP[ROWS] = {0, 0, 0, 0, 0, 0, 0, 1, 1, 1};
-    rx_inference got = firth_on(arena, GROUP, ILL);
+    rx_inference got = firth_on(arena, table_of(arena, ROWS, 1, GROUP), ILL);
     is_near(got.coefficients[0].odds_ratio, 1.5 / 6.5, 1e-8,
             "a 2 x 2 table gains 1/2 in each cell");
     is_near(got.coefficients[1].odds_ratio, 3.5 / 0.5 * 6.5 / 1.5, 1e-8, "the empty one too");
 
-    got = firth_on(arena, DOSE, ILL);
+    got = firth_on(arena, table_of(arena, ROWS, 1, DOSE), ILL);
     double least =
         penalised_deviance((double[]){got.coefficients[0].estimate, got.coefficients[1].estimate});
     for (size_t j = 0; j < 2; j++) {
