@@ -8,12 +8,14 @@ int32_t rx_to_fixed(double value, unsigned decimals) {
 }
 
 bool rx_find_decimals(const double *values, size_t count, unsigned *decimals) {
-    for (*decimals = 0; *decimals <= RX_MOST_DECIMALS; ++*decimals) {
+    for (unsigned tried = 0; tried <= RX_MOST_DECIMALS; tried++) {
         size_t fitting = 0;
-        while (fitting < count && rx_to_fixed(values[fitting], *decimals) != RX_MISFIT)
+        while (fitting < count && rx_to_fixed(values[fitting], tried) != RX_MISFIT)
             fitting++;
-        if (fitting == count)
+        if (fitting == count) {
+            *decimals = tried;
             return true;
+        }
     }
     return false;
 }
