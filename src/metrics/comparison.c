@@ -50,6 +50,22 @@ void rx_adjust_by_holm(rx_arena *scratch, rx_comparison *pairs, size_t count) {
     }
 }
 
+/* A textbook test keeps the p-value that other programs give it. */
+static void run_test(paired_test test, const rx_pairing *pairing) {
+    rx_pairing guarded = *pairing;
+    size_t count = pairing->pair_count;
+    test.run(pairing);
+    if (test.run != rx_test_bootstrap)
+        guarded.pairs = rx_copy(pairing->scratch, pairing->pairs, count, sizeof(rx_comparison));
+    rx_floor_p_values(&guarded);
+    rx_adjust_by_holm(pairing->scratch, guarded.pairs, count);
+    rx_adjust_by_holm(pairing->scratch, pairing->pairs, count);
+    for (size_t i = 0; i < count; i++) {
+        pairing->pairs[i].p_guarded = guarded.pairs[i].p_value;
+        pairing->pairs[i].p_verdict = guarded.pairs[i].p_adjusted;
+    }
+}
+
 typedef struct {
     const rx_study *study;
     const rx_entrant *entrants;
@@ -79,14 +95,11 @@ static void compare_by(rx_arena *arena, const field *all, const rx_metric *metri
     for (size_t a = 0; a < count; a++)
         for (size_t b = a + 1; b < count; b++) {
             double difference = rivals[a].measure->value - rivals[b].measure->value;
-            *RX_PUSH(scratch, pairing.pairs, pairing.pair_count) =
-                (rx_comparison){a, b, metric, test.name, difference, NAN, NAN, NAN, NAN, NAN};
+            *RX_PUSH(scratch, pairing.pairs, pairing.pair_count) = (rx_comparison){
+                a, b, metric, test.name, difference, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
         }
-    if (study->whole_weights && pairing.pair_count > 0) {
-        test.run(&pairing);
-        rx_floor_p_values(&pairing);
-        rx_adjust_by_holm(scratch, pairing.pairs, pairing.pair_count);
-    }
+    if (study->whole_weights && pairing.pair_count > 0)
+        run_test(test, &pairing);
     for (size_t i = 0; i < pairing.pair_count; i++) {
         rx_comparison *pair = RX_PUSH(arena, found->items, found->count);
         *pair = pairing.pairs[i];

@@ -9,6 +9,9 @@ typedef struct {
     const rx_metric *metric;
     const char *test;
     double difference, low, high, statistic, p_value, p_adjusted;
+    /* The same two, but no less than so few rows or groups can support. The verdict goes by these.
+     */
+    double p_guarded, p_verdict;
 } rx_comparison;
 
 typedef struct {

@@ -238,17 +238,17 @@ static void put_pair(rx_text *out, const rx_results *results, rx_comparison pair
                                .difference = -pair.difference,
                                .low = -pair.high,
                                .high = -pair.low,
-                               .p_adjusted = pair.p_adjusted};
+                               .p_verdict = pair.p_verdict};
     rx_html(out, "<tr><th>%s <span class=\"note\">minus</span> %s</th>",
             results->models[pair.a].spec->name, results->models[pair.b].spec->name);
     rx_html_number(out, rx_word_metric(arena, pair.metric, pair.difference),
                    rx_word_range(arena, pair.metric, pair.low, pair.high));
-    rx_html_number(out, rx_word_p(arena, pair.p_adjusted), "");
-    bool real = pair.p_adjusted < 1 - results->experiment->report.confidence;
-    rx_html_word(out, pair.difference == 0     ? "level"
-                      : isnan(pair.p_adjusted) ? "not tested"
-                      : real                   ? "more than noise"
-                                               : "could be noise");
+    rx_html_number(out, rx_word_p(arena, pair.p_verdict), "");
+    bool real = pair.p_verdict < 1 - results->experiment->report.confidence;
+    rx_html_word(out, pair.difference == 0    ? "level"
+                      : isnan(pair.p_verdict) ? "not tested"
+                      : real                  ? "more than noise"
+                                              : "could be noise");
     rx_html(out, "</tr>\n");
 }
 

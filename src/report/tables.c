@@ -257,8 +257,8 @@ static void put_comparison(rx_text *out, const void *context, size_t item) {
     rx_csv_text(out, results->models[pair->b].spec->name);
     rx_csv_text(out, pair->metric->name);
     rx_csv_text(out, pair->test);
-    double values[] = {pair->difference, pair->low,     pair->high,
-                       pair->statistic,  pair->p_value, pair->p_adjusted};
+    double values[] = {pair->difference, pair->low,        pair->high,     pair->statistic,
+                       pair->p_value,    pair->p_adjusted, pair->p_verdict};
     end_row(out, values, RX_COUNT(values));
 }
 
@@ -273,9 +273,9 @@ rx_status rx_tables_write(rx_arena *scratch, const rx_results *results, const ch
     rx_csv *summary = table_at(scratch, folder, "summary.csv", columns.chars);
     RX_TRY(write_whole(summary, results->model_count, put_summary, results, error));
 
-    rx_csv *comparisons =
-        table_at(scratch, folder, "comparisons.csv",
-                 "model_a,model_b,metric,test,difference,low,high,statistic,p_value,p_adjusted");
+    rx_csv *comparisons = table_at(
+        scratch, folder, "comparisons.csv",
+        "model_a,model_b,metric,test,difference,low,high,statistic,p_value,p_adjusted,p_verdict");
     RX_TRY(write_whole(comparisons, results->comparisons.count, put_comparison, results, error));
     return write_by_model(scratch, results, folder, error);
 }

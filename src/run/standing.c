@@ -39,7 +39,7 @@ double rx_p_of_lead(const rx_results *results, size_t model, size_t other) {
         rx_comparison_of(results->comparisons, model, other, results->experiment->report.rank_by);
     if (!test)
         return NAN;
-    return favours(test, model) ? test->p_adjusted : 1;
+    return favours(test, model) ? test->p_verdict : 1;
 }
 
 bool rx_lead_is_real(const rx_results *results, size_t model, size_t other) {
@@ -97,7 +97,7 @@ const rx_metric *rx_proof_of_skill(const rx_results *results, size_t model) {
         bool ahead = is_ahead(metric, rx_value_of(results, model, metric->name),
                               rx_value_of(results, baseline, metric->name)) &&
                      clears_best_constant(results, model, metric, test);
-        if (ahead && test && favours(test, model) && test->p_value < significance_level(results))
+        if (ahead && test && favours(test, model) && test->p_guarded < significance_level(results))
             return metric;
         tested |= test != NULL;
         if (ahead && !untested_lead)

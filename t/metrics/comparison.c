@@ -101,7 +101,7 @@ static void test_repeated_groups(rx_arena *arena) {
         result = judge(arena, rows);
         double least = 1;
         for (size_t i = 0; i < result.comparisons.count; i++)
-            least = fmin(least, result.comparisons.items[i].p_value);
+            least = fmin(least, result.comparisons.items[i].p_guarded);
         is_near(least, 0.25, 0, "three groups are three coin tosses in %zu repeats", rows.repeats);
     }
 }
@@ -124,7 +124,7 @@ static held_out_rows few_positives(rx_arena *arena, size_t positives, double the
 static double p_value_by(rx_arena *arena, held_out_rows rows, const char *metric) {
     rows.rank_by = metric;
     judged result = judge(arena, rows);
-    return comparison_of(&result, metric).p_value;
+    return comparison_of(&result, metric).p_guarded;
 }
 
 static void test_few_positives(rx_arena *arena) {
@@ -140,6 +140,10 @@ static void test_few_positives(rx_arena *arena) {
         is_near(p_value_by(arena, rows, metrics[i]), 0.25, 0, "and so are three groups of them");
     }
     held_out_rows rows = few_positives(arena, 3, 0.61);
+    judged plain = judge(arena, rows);
+    rx_comparison delong = comparison_of(&plain, "roc_auc");
+    is_near(delong.p_value / gsl_cdf_ugaussian_Q(delong.statistic), 2, 1e-9,
+            "DeLong's own p-value stays beside it");
     rows.models[1] = (double[]){0.9};
     is_near(p_value_by(arena, rows, "recall"), 1, 0, "equal recalls do not differ");
     ok(p_value_by(arena, rows, "specificity") < 1e-12, "but specificity rests on the negatives");

@@ -99,7 +99,7 @@ const rx_measure *measure_of(const judged *result, size_t model, const char *met
 rx_comparison comparison_of(const judged *result, const char *metric) {
     const rx_comparison *found =
         rx_comparison_of(result->comparisons, 1, 0, rx_metric_find(metric));
-    return found ? *found : (rx_comparison){0, 1, NULL, "", NAN, NAN, NAN, NAN, NAN, NAN};
+    return found ? *found : (rx_comparison){0, 1, NULL, "", NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
 }
 
 /* Turns log-odds, or with many classes logarithms of odds, into probabilities. */

@@ -69,7 +69,7 @@ tuning model repeat fold l2 l1 metric value
 coefficients model class term estimate std_error statistic p_value low high odds_ratio odds_low odds_high
 terms model column df statistic p_value
 diagnostics model test statistic p_value
-comparisons model_a model_b metric test difference low high statistic p_value p_adjusted
+comparisons model_a model_b metric test difference low high statistic p_value p_adjusted p_verdict
 END
 is 'the final fit is last' "$(cell fitted/fits.csv fold model=plain | xargs)" '1 2 3 1 2 3 all'
 is 'each row is predicted once in a repeat' \
