@@ -3,7 +3,7 @@
 #include "api/plan_text.h"
 #include "base/files.h"
 #include "base/parallel.h"
-#include "report/publish.h"
+#include "report/publish/publish.h"
 #include "report/report.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "api/plan_text.h"
 
 #include "base/parallel.h"
-#include "run/fitting.h"
+#include "run/tasks/training_set.h"
 
 enum { WIDEST_NAME = 32, MOST_CLASSES = 12 };
 

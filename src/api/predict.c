@@ -3,8 +3,8 @@
 #include "config/overrides.h"
 #include "data/stream.h"
 #include "model/saved.h"
-#include "report/answers.h"
-#include "report/csv.h"
+#include "report/tables/csv.h"
+#include "report/tables/prediction_cells.h"
 
 typedef struct {
     rx_answer_format format;

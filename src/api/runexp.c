@@ -126,7 +126,8 @@ typedef struct {
 
 static rx_status measure(rx_arena *arena, void *context, rx_error *error) {
     const metric_call *asked = context;
-    const rx_outcome outcome = {"truth", 2, (const char *[]){"0", "1"}, .positive = 1};
+    const rx_outcome outcome = {"truth", RX_TWO_CLASSES, 2, (const char *[]){"0", "1"},
+                                .positive = 1};
     const rx_metric *metric = rx_metric_find(asked->name);
     if (!metric || !rx_metric_applies(metric, &outcome))
         return RX_INVALID_AT(error, RX_NOWHERE,

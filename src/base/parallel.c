@@ -1,7 +1,7 @@
 #include "base/parallel.h"
 
 #include "base/arena.h"
-#include "base/memory.h"
+#include "base/system/memory.h"
 
 #include <gsl/gsl_errno.h>
 #include <math.h>

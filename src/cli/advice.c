@@ -35,7 +35,7 @@ static bool levels_separate(rx_arena *arena, const rx_dataset *dataset, const rx
     enum { BOTH = 3 };
     unsigned *classes = RX_NEW(arena, unsigned, column->level_count);
     for (size_t row = 0; row < dataset->rows; row++)
-        if (column->codes[row] != RX_GAP)
+        if (column->codes[row] != RX_MISSING_LEVEL)
             classes[column->codes[row]] |= 1U << dataset->truth.labels[row];
     for (size_t level = 0; level < column->level_count; level++)
         if (classes[level] && classes[level] != BOTH)

@@ -1,11 +1,11 @@
 /* The frame around every command, and the two that only print. */
 #include "cli/commands.h"
 
-#include "base/interrupt.h"
 #include "base/parallel.h"
+#include "base/system/interrupt.h"
 #include "cli/terminal.h"
 #include "config/experiment.h"
-#include "features/vector.h"
+#include "numeric/elementwise.h"
 
 #include <errno.h>
 #include <gsl/gsl_version.h>

@@ -2,7 +2,7 @@
 #include "api/predict.h"
 
 #include "base/files.h"
-#include "base/interrupt.h"
+#include "base/system/interrupt.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
 

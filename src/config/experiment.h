@@ -89,6 +89,12 @@ typedef struct {
     bool found_csv;
 } rx_experiment;
 
+/* Every experiment gets a baseline, which ignores the features. It follows the user's models, so
+ * its index is also their count. */
+static inline size_t rx_baseline_index(const rx_experiment *experiment) {
+    return experiment->model_count - 1;
+}
+
 /* Each override is KEY=VALUE. Looks at no data. */
 rx_status rx_experiment_load(rx_arena *arena, const char *path, const char *const *overrides,
                              size_t override_count, rx_experiment **experiment, rx_error *error);

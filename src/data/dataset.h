@@ -3,21 +3,12 @@
 #define RX_DATA_DATASET_H
 
 #include "base/findings.h"
+#include "base/rows.h"
 #include "data/options.h"
 
-enum { RX_MAX_CLASSES = 1000, RX_GAP = -1 };
+enum { RX_MAX_CLASSES = 1000, RX_MISSING_LEVEL = -1 };
 
 typedef uint16_t rx_label;
-
-/* Rows of a dataset, rising: those in `index`, or without one `count` rows from `first`. */
-typedef struct {
-    const uint32_t *index;
-    size_t first, count;
-} rx_rows;
-
-static inline size_t rx_row_at(rx_rows rows, size_t position) {
-    return rows.index ? rows.index[position] : rows.first + position;
-}
 
 /* Compressed sparse rows; the indices of a row rise. */
 typedef struct {
@@ -63,7 +54,7 @@ typedef struct {
     double divisor;
     bool never_scaled; /* libsvm */
 
-    const int32_t *codes; /* into `levels`, or RX_GAP */
+    const int32_t *codes; /* into `levels`, or RX_MISSING_LEVEL */
     const char *const *levels;
     size_t level_count;
     size_t reference;
@@ -77,10 +68,17 @@ static inline double rx_number_at(const rx_column *column, size_t row) {
     return column->bytes ? column->bytes[row] : column->numbers[row];
 }
 
+typedef enum { RX_REGRESSION, RX_TWO_CLASSES, RX_MANY_CLASSES } rx_outcome_kind;
+
+static inline rx_outcome_kind rx_kind_of_classes(size_t classes) {
+    return classes > 2 ? RX_MANY_CLASSES : RX_TWO_CLASSES;
+}
+
 /* What is predicted. */
 typedef struct {
     const char *name;
-    size_t classes; /* 0: a regression */
+    rx_outcome_kind kind;
+    size_t classes; /* how many `labels` there are */
     const char *const *labels;
     size_t positive;  /* with two classes; else RX_NONE */
     size_t reference; /* with two classes, the one that is not positive */

@@ -39,7 +39,7 @@ typedef struct {
     bool knows_units;
     rx_name_map units; /* of the columns that had one */
     rx_index_span indices;
-} rx_seen;
+} rx_training_form;
 
 /* How bytes become cells. A saved model keeps these. */
 typedef struct {
@@ -55,7 +55,7 @@ typedef struct {
     rx_choice ignore_case;
     rx_missing missing;
     rx_name_map missing_values;
-    rx_seen seen;
+    rx_training_form seen;
     size_t block_bytes; /* for tests: the size of a thread's piece of the file; 0 is the usual */
 } rx_read_options;
 

@@ -3,7 +3,7 @@
 #ifndef RX_FEATURES_TRANSFORM_H
 #define RX_FEATURES_TRANSFORM_H
 
-#include "base/yaml.h"
+#include "base/yaml/yaml.h"
 #include "data/stream.h"
 
 typedef struct {

@@ -22,7 +22,7 @@ typedef struct {
 /* Pair by pair. A pair has no row where a model is `in_sample` or lacks the metric, and a row has
  * only its difference where no test holds, as with fractional weights or an infinite loss. With
  * repeats the difference is the mean of the folds' differences. */
-rx_comparisons rx_compare(rx_arena *arena, const rx_study *study, const rx_entrant *entrants,
+rx_comparisons rx_compare(rx_arena *arena, const rx_study *study, const rx_scored_model *entrants,
                           const rx_evaluation *evaluations, size_t models);
 
 /* Whether some test holds for that metric in such a study. */

@@ -2,8 +2,8 @@
 #ifndef RX_METRICS_EVALUATION_H
 #define RX_METRICS_EVALUATION_H
 
-#include "metrics/interval.h"
 #include "metrics/metric.h"
+#include "metrics/uncertainty/interval.h"
 
 typedef struct {
     size_t repeat; /* from 0; folds come repeat by repeat */
@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     const rx_scores *scores; /* one for each fold */
     bool in_sample;          /* scored on rows it learned from, so it gets no interval or test */
-} rx_entrant;
+} rx_scored_model;
 
 typedef struct {
     const rx_metric *metric;
@@ -87,7 +87,7 @@ typedef struct {
     rx_spread auc_spread; /* of the first repeat's AUC */
 } rx_evaluation;
 
-void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_entrant *entrant,
+void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_scored_model *entrant,
                  rx_evaluation *evaluation);
 
 /* The measure with an empty class; one of all NaN if there is none. */

@@ -29,10 +29,11 @@ typedef struct {
     double threshold; /* finite */
     bool unreachable; /* the target cannot be met, and this cut comes nearest */
     double reached;   /* the recall or precision there */
-} rx_cut;
+} rx_chosen_threshold;
 
 /* Cuts the probabilities where there are any, else the raw scores. */
-rx_cut rx_choose_threshold(rx_arena *scratch, rx_threshold_rule rule, const rx_outcome *outcome,
-                           const rx_truth *truth, const rx_scores *scores);
+rx_chosen_threshold rx_choose_threshold(rx_arena *scratch, rx_threshold_rule rule,
+                                        const rx_outcome *outcome, const rx_truth *truth,
+                                        const rx_scores *scores);
 
 #endif

@@ -1,6 +1,6 @@
 #include "model/calibration.h"
 
-#include "features/vector.h"
+#include "numeric/elementwise.h"
 
 #include <gsl/gsl_interp.h>
 #include <gsl/gsl_sort.h>

@@ -2,7 +2,7 @@
 #ifndef RX_MODEL_INFERENCE_H
 #define RX_MODEL_INFERENCE_H
 
-#include "model/model.h"
+#include "model/linear_fit.h"
 
 typedef struct {
     const char *class_name; /* "" with two classes and in a regression */

@@ -54,7 +54,7 @@ rx_status rx_predict(rx_arena *arena, const rx_predictor *predictor, const rx_da
     if (predictor->columns) {
         RX_TRY(read_margins(arena, predictor, dataset, rows, &margins, error));
     } else if (predictor->transform) {
-        const rx_fit *fit = &predictor->fit;
+        const rx_linear_fit *fit = &predictor->fit;
         double *computed = RX_NEW(arena, double, fit->outputs *rows.count);
         rx_arena *scratch = rx_arena_new(arena);
         RX_TRY(rx_transform_apply(predictor->transform, dataset, rows, fit->beta, fit->outputs,

@@ -14,7 +14,7 @@ typedef struct {
     size_t id_count;
     const rx_transform *transform; /* with RX_TAKES_FEATURES */
     const char *const *columns;    /* with RX_TAKES_COLUMNS: fit.outputs of them */
-    rx_fit fit;
+    rx_linear_fit fit;
     rx_calibration calibration;
     double threshold; /* NaN unless there are two classes */
 } rx_predictor;

@@ -1,7 +1,7 @@
 #include "model/scores.h"
 
 #include "base/parallel.h"
-#include "features/vector.h"
+#include "numeric/elementwise.h"
 
 #include <math.h>
 

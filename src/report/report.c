@@ -1,10 +1,10 @@
 #include "report/report.h"
 
 #include "base/files.h"
-#include "report/page.h"
-#include "report/record.h"
-#include "report/tables.h"
-#include "run/schedule.h"
+#include "report/html/page.h"
+#include "report/publish/run_record.h"
+#include "report/tables/tables.h"
+#include "run/tasks/schedule.h"
 
 #include <string.h>
 

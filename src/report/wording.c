@@ -1,6 +1,6 @@
 #include "report/wording.h"
 
-#include "report/tables.h"
+#include "report/tables/tables.h"
 
 #include <math.h>
 #include <string.h>

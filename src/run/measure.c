@@ -1,8 +1,8 @@
 #include "run/measure.h"
 
 #include "base/parallel.h"
-#include "run/fitting.h"
-#include "run/folds.h"
+#include "run/split/folds.h"
+#include "run/tasks/training_set.h"
 
 #include <math.h>
 
@@ -59,7 +59,7 @@ static const rx_operating_point *at_default_threshold(rx_arena *arena, const rx_
 typedef struct {
     rx_arena *arena;
     const rx_study *study;
-    rx_entrant *entrants;
+    rx_scored_model *entrants;
     rx_evaluation *evaluations;
 } contest;
 
@@ -72,10 +72,11 @@ static void evaluate_model(void *context, size_t model, size_t worker) {
 void rx_measure_models(rx_arena *arena, const rx_study *study, rx_results *results) {
     enum { FEW_ROWS = 200000 }; /* below this, one model cannot keep several threads busy */
     size_t models = results->model_count;
-    contest all = {arena, study, RX_NEW(arena, rx_entrant, models),
+    contest all = {arena, study, RX_NEW(arena, rx_scored_model, models),
                    RX_NEW(arena, rx_evaluation, models)};
     for (size_t i = 0; i < models; i++)
-        all.entrants[i] = (rx_entrant){results->models[i].scores, results->models[i].in_sample};
+        all.entrants[i] =
+            (rx_scored_model){results->models[i].scores, results->models[i].in_sample};
     if (results->dataset->rows < FEW_ROWS)
         rx_parallel_for(models, evaluate_model, &all);
     else

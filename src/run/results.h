@@ -87,6 +87,14 @@ typedef struct {
     size_t tasks, tasks_reused;
 } rx_results;
 
+static inline size_t rx_baseline_of(const rx_results *results) {
+    return rx_baseline_index(results->experiment);
+}
+
+static inline bool rx_is_baseline(const rx_results *results, size_t model) {
+    return model == rx_baseline_of(results);
+}
+
 /* What is kept of one run of a sweep once its own report is written. */
 typedef struct {
     const char *const *values;     /* one for each key */

@@ -2,11 +2,11 @@
 
 #include "base/dictionary.h"
 #include "base/files.h"
-#include "run/diagnose.h"
-#include "run/fitting.h"
+#include "run/analyses/figure_data.h"
 #include "run/measure.h"
-#include "run/pictures.h"
-#include "run/verdict.h"
+#include "run/tasks/training_set.h"
+#include "run/verdict/result_findings.h"
+#include "run/verdict/verdict.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef RX_RUN_RUN_H
 #define RX_RUN_RUN_H
 
-#include "run/schedule.h"
+#include "run/tasks/schedule.h"
 
 /* Reads the data, settles the experiment against it and makes the folds. */
 rx_status rx_plan_make(rx_arena *arena, rx_experiment *experiment, rx_plan *plan, rx_error *error);

@@ -1,7 +1,7 @@
 /* Measures what bounds the workloads, on all threads: fresh memory, reading it, and arithmetic. */
 #include "base/parallel.h"
-#include "features/kernel.h"
-#include "run/schedule.h"
+#include "numeric/kernels/kernel.h"
+#include "run/tasks/schedule.h"
 
 #include <math.h>
 #include <stdio.h>

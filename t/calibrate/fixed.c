@@ -64,7 +64,10 @@ void simulate_fixed(rx_arena *arena, const regime *setting, gsl_rng *random, sim
 
 void find_fixed_truth(rx_arena *arena, const regime *setting, double truth[MOST_METRICS]) {
     rx_arena *scratch = rx_arena_new(arena);
-    rx_outcome outcome = {.classes = setting->classes, .positive = RX_NONE};
+    rx_outcome outcome = {.kind = setting->classes ? rx_kind_of_classes(setting->classes)
+                                                   : RX_REGRESSION,
+                          .classes = setting->classes,
+                          .positive = RX_NONE};
     rx_truth sample = {.rows = 1000 * setting->rows};
     rx_scores first, second;
     draw_fold(scratch, &outcome, rx_random_new(scratch, rx_random_key(1, "truth", 0, 0)), &sample,

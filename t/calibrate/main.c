@@ -112,12 +112,12 @@ static void run_data_set(void *context, size_t index, size_t worker) {
                       .beta = 2,
                       .seed = index,
                       .rank_by = rx_metric_of(RX_AVERAGE_PRECISION)};
-    rx_entrant entrants[MODELS];
+    rx_scored_model entrants[MODELS];
     rx_evaluation evaluations[MODELS];
     for (size_t model = 0; model < MODELS; model++) {
-        entrants[model] = (rx_entrant){data.scores[model], false};
+        entrants[model] = (rx_scored_model){data.scores[model], false};
         /* Only the first model's intervals are judged, so the second is spared them. */
-        rx_evaluate(arena, &study, &(rx_entrant){data.scores[model], model > 0},
+        rx_evaluate(arena, &study, &(rx_scored_model){data.scores[model], model > 0},
                     &evaluations[model]);
     }
     double *events = all->trial.events[index];

@@ -1,7 +1,7 @@
 /* Single cells: numbers against the C library, amounts and dates. */
 #include "base/random.h"
-#include "data/cell.h"
-#include "data/digits.h"
+#include "data/text/cell_value.h"
+#include "data/text/digits.h"
 #include "tap.h"
 
 #include <math.h>

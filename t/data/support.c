@@ -45,7 +45,8 @@ void put_cell(rx_text *out, const rx_column *column, size_t row) {
     else if (column->kind == RX_COLUMN_SPARSE)
         put_entries(out, &column->sparse, row);
     else
-        rx_text_put(out, column->codes[row] == RX_GAP ? "_" : column->levels[column->codes[row]]);
+        rx_text_put(
+            out, column->codes[row] == RX_MISSING_LEVEL ? "_" : column->levels[column->codes[row]]);
 }
 
 const char *summarize(rx_arena *arena, const rx_dataset *dataset) {

@@ -1,6 +1,6 @@
 /* Powers, products, splines, and the syntax of `terms`. */
-#include "features/spline.h"
 #include "features/support.h"
+#include "features/transform/spline.h"
 #include "tap.h"
 
 #include <gsl/gsl_bspline.h>

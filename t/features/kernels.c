@@ -2,7 +2,7 @@
  * particular processor, so that its widest form runs on any machine. */
 #include "base/random.h"
 #include "features/support.h"
-#include "features/vector.h"
+#include "numeric/elementwise.h"
 #include "tap.h"
 
 #include <math.h>
@@ -12,7 +12,7 @@
 #define KERNEL_NAME "eight lanes"
 #define KERNEL_TARGET
 #define LANES 8
-#include "features/lanes.h"
+#include "numeric/kernels/simd.h"
 
 static bool runs_here(void) {
     return true;
@@ -52,7 +52,7 @@ LANEWISE lanes pinned(lanes x) {
     return x;
 }
 
-#include "features/lanes_kernel.h"
+#include "numeric/kernels/simd_kernel.h"
 
 enum { COUNT = 20011 };
 

@@ -1,5 +1,5 @@
 #include "base/parallel.h"
-#include "features/smote.h"
+#include "features/resample/smote.h"
 #include "features/support.h"
 #include "tap.h"
 

@@ -1,7 +1,7 @@
 #include "features/support.h"
 
 #include "base/random.h"
-#include "data/index.h"
+#include "data/table/column_index.h"
 #include "tap.h"
 
 #include <gsl/gsl_randist.h>
@@ -57,7 +57,7 @@ rx_column *add_levels(rx_arena *arena, rx_dataset *dataset, const char *name,
     for (size_t i = 0; i < dataset->rows; i++) {
         const char **level =
             cells[i] ? bsearch(&cells[i], levels, count, sizeof *levels, by_bytes) : NULL;
-        codes[i] = level ? (int32_t)(level - levels) : RX_GAP;
+        codes[i] = level ? (int32_t)(level - levels) : RX_MISSING_LEVEL;
     }
     rx_column column = {.name = name,
                         .kind = RX_COLUMN_LEVELS,

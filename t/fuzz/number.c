@@ -1,7 +1,7 @@
 /* The readers of numbers must agree with each other and with the C library. */
 #include "base/number.h"
-#include "data/cell.h"
-#include "data/digits.h"
+#include "data/text/cell_value.h"
+#include "data/text/digits.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -24,7 +24,7 @@ static uint64_t hash_column(const rx_column *column, size_t rows, uint64_t hash)
             for (size_t entry = sparse->starts[row]; entry < sparse->starts[row + 1]; entry++)
                 hash = rx_hash(&sparse->values[sparse->codes ? sparse->codes[entry] : entry],
                                sizeof(double), hash + sparse->indices[entry]);
-        } else if (column->kind != RX_COLUMN_UNREAD && column->codes[row] != RX_GAP) {
+        } else if (column->kind != RX_COLUMN_UNREAD && column->codes[row] != RX_MISSING_LEVEL) {
             const char *level = column->levels[column->codes[row]];
             hash = rx_hash(level, strlen(level), hash);
         }

@@ -1,6 +1,6 @@
 /* The parser of `terms`, against columns whose names look like its syntax. */
-#include "features/terms.h"
-#include "data/index.h"
+#include "data/table/column_index.h"
+#include "features/transform/term_syntax.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Intervals and paired tests against SciPy and statsmodels, and where they degenerate. */
-#include "metrics/paired.h"
+#include "metrics/uncertainty/paired.h"
 #include "support.h"
 
 #include <gsl/gsl_cdf.h>

@@ -1,6 +1,6 @@
 /* The sort, the AUC and its variance against counting pairs, and the curves. */
-#include "metrics/ranking.h"
-#include "metrics/curves.h"
+#include "metrics/measures/ranking.h"
+#include "metrics/measures/curves.h"
 #include "support.h"
 
 #include <float.h>

@@ -49,7 +49,9 @@ static rx_scores scores_of(rx_arena *arena, const rx_outcome *outcome, const hel
 judged judge(rx_arena *arena, held_out_rows rows) {
     judged result = {.outcome = RX_NEW(arena, rx_outcome, 1)};
     *result.outcome =
-        (rx_outcome){.classes = rows.classes, .positive = rows.classes == 2 ? 1 : RX_NONE};
+        (rx_outcome){.kind = rows.classes ? rx_kind_of_classes(rows.classes) : RX_REGRESSION,
+                     .classes = rows.classes,
+                     .positive = rows.classes == 2 ? 1 : RX_NONE};
     size_t folds = 1, repeats = rows.repeats ? rows.repeats : 1, total = rows.truth.rows;
     bool whole = true;
     for (size_t row = 0; row < total; row++) {
@@ -84,7 +86,7 @@ judged judge(rx_arena *arena, held_out_rows rows) {
                               1,
                               rows.rank_by ? rx_metric_find(rows.rank_by) : NULL};
     for (size_t model = 0; model < result.models; model++) {
-        result.entrants[model] = (rx_entrant){scores + model * count, rows.in_sample[model]};
+        result.entrants[model] = (rx_scored_model){scores + model * count, rows.in_sample[model]};
         rx_evaluate(arena, &result.study, &result.entrants[model], &result.evaluations[model]);
     }
     result.comparisons =

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     rx_outcome *outcome;
     rx_study study;
-    rx_entrant entrants[MOST_MODELS];
+    rx_scored_model entrants[MOST_MODELS];
     rx_evaluation evaluations[MOST_MODELS];
     size_t models;
     rx_comparisons comparisons;

@@ -2,7 +2,7 @@
 #include "metrics/threshold.h"
 #include "support.h"
 
-static const rx_outcome outcome = {.classes = 2, .positive = 1};
+static const rx_outcome outcome = {.kind = RX_TWO_CLASSES, .classes = 2, .positive = 1};
 
 static rx_counts counts_above(const rx_truth *truth, const double *scores, double cut) {
     double cells[2][2] = {{0}};
@@ -50,14 +50,15 @@ static bool agrees_with_search(rx_arena *arena, gsl_rng *random, rx_threshold_ru
             wanted = counts;
         }
     }
-    rx_cut cut =
+    rx_chosen_threshold cut =
         rx_choose_threshold(arena, rule, &outcome, &truth, &(rx_scores){ROWS, 1, .raw = values});
     rx_counts got = counts_above(&truth, values, cut.threshold);
     return got.tp == wanted.tp && got.fp == wanted.fp &&
            cut.unreachable == (rule.kind == RX_THRESHOLD_PRECISION && best < 1);
 }
 
-static rx_cut cut_of(rx_arena *arena, rx_threshold_rule rule, const double *values, bool raw) {
+static rx_chosen_threshold cut_of(rx_arena *arena, rx_threshold_rule rule, const double *values,
+                                  bool raw) {
     static const rx_label labels[] = {1, 0, 1, 0};
     rx_scores scores = {4, 1, .raw = values, .probability = raw ? NULL : values};
     return rx_choose_threshold(arena, rule, &outcome, &(rx_truth){4, .labels = labels}, &scores);
@@ -66,8 +67,9 @@ static rx_cut cut_of(rx_arena *arena, rx_threshold_rule rule, const double *valu
 static bool follows_only_class(rx_arena *arena, rx_threshold_rule rule, rx_label label) {
     const rx_label labels[] = {label, label, label};
     const double values[] = {0.25, 0.25, label ? 0.25 : 0.5};
-    rx_cut cut = rx_choose_threshold(arena, rule, &outcome, &(rx_truth){3, .labels = labels},
-                                     &(rx_scores){3, 1, .raw = values, .probability = values});
+    rx_chosen_threshold cut =
+        rx_choose_threshold(arena, rule, &outcome, &(rx_truth){3, .labels = labels},
+                            &(rx_scores){3, 1, .raw = values, .probability = values});
     return cut.threshold == !label && !cut.unreachable;
 }
 
@@ -97,7 +99,7 @@ void run_tests(rx_arena *arena) {
     is_near(cut_of(arena, none, rising, false).threshold, 1, 0, "and their high end");
     ok(cut_of(arena, all, (double[]){0, 0.2, 0.4, 0.8}, false).threshold < 0,
        "a probability of 0 can be flagged");
-    rx_cut nearest =
+    rx_chosen_threshold nearest =
         cut_of(arena, (rx_threshold_rule){RX_THRESHOLD_PRECISION, .value = 0.9}, rising, false);
     ok(nearest.unreachable && nearest.reached == 0.5,
        "a target out of reach says how near it came");

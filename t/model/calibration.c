@@ -5,7 +5,7 @@
 
 static const double RAW[] = {-2, -1.5, -1, -1, -0.5, 0, 0.5, 1, 1.5, 3};
 static const rx_label LABELS[] = {0, 0, 1, 0, 0, 1, 0, 1, 1, 1};
-static const rx_outcome OUTCOME = {.classes = 2, .positive = 1};
+static const rx_outcome OUTCOME = {.kind = RX_TWO_CLASSES, .classes = 2, .positive = 1};
 
 static rx_calibration fit(rx_arena *arena, rx_calibrate method, rx_truth truth, const double *raw) {
     return rx_calibration_fit(arena, method, &OUTCOME, &truth,

@@ -1,13 +1,13 @@
 /* The logistic, softmax and ovr types: closed forms, absent classes and scores in the tails. */
 #include "features/support.h"
-#include "model/fitting.h"
+#include "model/glm/fit_helpers.h"
 #include "model/support_smooth.h"
 #include "tap.h"
 
 #include <math.h>
 
-static rx_scores scores_of(rx_arena *arena, const rx_model_type *type, const rx_problem *problem,
-                           const rx_fit *fit) {
+static rx_scores scores_of(rx_arena *arena, const rx_model_type *type,
+                           const rx_linear_problem *problem, const rx_linear_fit *fit) {
     rx_scores scores = {.rows = problem->sample.truth.rows};
     type->score(arena, fit, problem->outcome,
                 rx_margins_of(arena, problem->sample.design, fit->beta, fit->outputs), &scores);
@@ -19,10 +19,10 @@ static const double GROUPS[] = {0, 0, 0, 0, 0, 1, 1, 1, 1};
 
 static void test_shares(rx_arena *arena, const rx_model_type *type, const rx_label *labels,
                         size_t classes, const char *name) {
-    rx_problem problem = tiny_problem(arena, 9, GROUPS, labels, classes);
+    rx_linear_problem problem = tiny_problem(arena, 9, GROUPS, labels, classes);
     problem.trace = true;
     problem.held_out = &problem.sample;
-    rx_fit fit = fit_once(arena, type, &problem, 0);
+    rx_linear_fit fit = fit_once(arena, type, &problem, 0);
     rx_scores scores = scores_of(arena, type, &problem, &fit);
     double error = 0;
     bool lacks_class = false;
@@ -47,18 +47,18 @@ static void test_shares(rx_arena *arena, const rx_model_type *type, const rx_lab
 }
 
 static void test_softmax_statement(rx_arena *arena) {
-    rx_problem problem = random_problem(arena, (problem_shape){200, 2, 3, .seed = 1});
+    rx_linear_problem problem = random_problem(arena, (problem_shape){200, 2, 3, .seed = 1});
     rx_outcome outcome = *problem.outcome;
     outcome.reference = 2;
     problem.outcome = &outcome;
-    rx_fit fit = fit_once(arena, &rx_softmax_type, &problem, 0);
+    rx_linear_fit fit = fit_once(arena, &rx_softmax_type, &problem, 0);
     ok(fit.beta[6] == 0 && fit.beta[7] == 0 && fit.beta[8] == 0 && fit.beta[1] != 0,
        "without a penalty the reference class is 0");
     fit = fit_once(arena, &rx_softmax_type, &problem, 1);
     is_near(fit.beta[0] + fit.beta[3] + fit.beta[6], 0, 1e-14, "with one the intercepts sum to 0");
 
     problem = random_problem(arena, (problem_shape){200, 2, 2, .seed = 2});
-    rx_fit logistic = fit_once(arena, &rx_logistic_type, &problem, 5);
+    rx_linear_fit logistic = fit_once(arena, &rx_logistic_type, &problem, 5);
     fit = fit_once(arena, &rx_softmax_type, &problem, 10);
     is_near(largest_difference(scores_of(arena, &rx_softmax_type, &problem, &fit).raw,
                                scores_of(arena, &rx_logistic_type, &problem, &logistic).raw, 200),
@@ -66,8 +66,8 @@ static void test_softmax_statement(rx_arena *arena) {
 }
 
 static void test_tails(rx_arena *arena) {
-    rx_outcome outcome = {.classes = 3, .positive = RX_NONE};
-    rx_fit fit = {.outputs = 3};
+    rx_outcome outcome = {.kind = RX_MANY_CLASSES, .classes = 3, .positive = RX_NONE};
+    rx_linear_fit fit = {.outputs = 3};
     /* Three rows, class after class. */
     const double margins[] = {900, 0, -900, 0, log(2), -901, 0, log(5), -901};
     const double want[] = {900 - log(2), -log(7),      1 - log(2),

@@ -1,12 +1,12 @@
-#include "model/collinear.h"
 #include "base/text.h"
+#include "model/glm/collinearity.h"
 #include "support_inference.h"
 
 #include <math.h>
 
 /* The numbers of the dropped terms, as text. */
 static const char *dropped_terms(rx_arena *arena, const rx_dataset *dataset, size_t absent) {
-    rx_problem problem = whole_problem(arena, dataset);
+    rx_linear_problem problem = whole_problem(arena, dataset);
     size_t width = rx_design_width(problem.sample.design);
     bool *dropped = RX_NEW(arena, bool, width);
     dropped[absent] = absent > 0;

@@ -8,7 +8,7 @@ static const rx_label ILL[ROWS] = {0, 0, 0, 0, 0, 0, 1, 1, 1, 1};
 
 static rx_inference firth_on(rx_arena *arena, rx_dataset *dataset, const rx_label *labels) {
     give_labels(dataset, labels, 2);
-    rx_problem problem = whole_problem(arena, dataset);
+    rx_linear_problem problem = whole_problem(arena, dataset);
     problem.options.firth = true;
     return infer_under(arena, &rx_logistic_type, &problem, (rx_penalty){0}, NULL);
 }
@@ -41,17 +41,17 @@ static double profile(size_t held, double value) {
     return best;
 }
 
-static rx_problem wide_problem(rx_arena *arena, size_t columns) {
+static rx_linear_problem wide_problem(rx_arena *arena, size_t columns) {
     rx_dataset *dataset = table_of(arena, ROWS, columns, normal_numbers(arena, ROWS * columns, 1));
     give_labels(dataset, ILL, 2);
-    rx_problem problem = whole_problem(arena, dataset);
+    rx_linear_problem problem = whole_problem(arena, dataset);
     problem.options.firth = true;
     return problem;
 }
 
 static void limits(rx_arena *arena) {
-    rx_problem problem = wide_problem(arena, 1000);
-    rx_fit fit;
+    rx_linear_problem problem = wide_problem(arena, 1000);
+    rx_linear_fit fit;
     rx_error error = {0};
     ok(rx_logistic_type.fit(arena, &problem, &(rx_penalty){0}, 1, &fit, &error) != RX_OK,
        "too many terms are refused");

@@ -1,5 +1,5 @@
 /* Fixed answers are from statsmodels 0.13. */
-#include "model/coefficients.h"
+#include "model/inference/coefficients.h"
 #include "support_inference.h"
 
 #include <math.h>
@@ -30,7 +30,7 @@ static void logistic(rx_arena *arena) {
                                      {0.60316166538, 0.9149545122, 5.09750750099e-01},
                                      {0.16185804997, 0.04463964715, 2.87977918962e-04},
                                      {1.03335298747, 0.4014564669, 1.00527348050e-02}};
-    rx_problem problem = whole_problem(arena, clinic(arena, 2));
+    rx_linear_problem problem = whole_problem(arena, clinic(arena, 2));
     rx_inference got = infer_under(arena, &rx_logistic_type, &problem, NONE, NULL);
     check_rows(&got, WANT, 5);
     check_tests(&got, (double[]){3.130983454577, 24.973083582304, 8.508826655327}, 60.72218767726,
@@ -58,7 +58,7 @@ static void softmax(rx_arena *arena) {
                                      {-0.02694508079, 1.23073330257, 9.82532896019e-01},
                                      {0.28736629852, 0.07041568519, 4.48426640268e-05},
                                      {1.8659585411, 0.5898854173, 1.56015113427e-03}};
-    rx_problem problem = whole_problem(arena, clinic(arena, 3));
+    rx_linear_problem problem = whole_problem(arena, clinic(arena, 3));
     rx_inference got = infer_under(arena, &rx_softmax_type, &problem, NONE, NULL);
     check_rows(&got, WANT, 10);
     check_tests(&got, (double[]){5.0033271988, 39.552164039707, 16.537249757551}, 99.39215244867,
@@ -84,7 +84,7 @@ static void high_powers(rx_arena *arena) {
         rx_dataset *dataset = table_of(arena, ROWS, 2, cells);
         give_labels(dataset, labels, 3);
         rx_feature_options options = {.terms = name_list(arena, "x2^2,x2^3,x2^4,x2^5")};
-        rx_problem problem = expanded_problem(arena, dataset, options, false);
+        rx_linear_problem problem = expanded_problem(arena, dataset, options, false);
         results[shifted] = infer_under(arena, &rx_softmax_type, &problem, NONE, NULL);
     }
     is_near(results[1].coefficients[13].statistic, results[0].coefficients[13].statistic, 1e-5,
@@ -97,7 +97,8 @@ static void weights_are_copies(rx_arena *arena, const rx_model_type *type, size_
                                rx_penalty penalty, bool firth) {
     rx_inference results[2];
     for (int weighted = 0; weighted < 2; weighted++) {
-        rx_problem problem = whole_problem(arena, clinic_with_copies(arena, classes, weighted));
+        rx_linear_problem problem =
+            whole_problem(arena, clinic_with_copies(arena, classes, weighted));
         problem.options.firth = firth;
         results[weighted] = infer_under(arena, type, &problem, penalty, NULL);
     }
@@ -105,7 +106,7 @@ static void weights_are_copies(rx_arena *arena, const rx_model_type *type, size_
             type->name, firth ? " with firth" : "");
 }
 
-static void withheld(rx_arena *arena, const rx_problem *problem, rx_penalty penalty,
+static void withheld(rx_arena *arena, const rx_linear_problem *problem, rx_penalty penalty,
                      const char *reason) {
     rx_inference got = infer_under(arena, &rx_logistic_type, problem, penalty, NULL);
     const rx_coefficient *age = &got.coefficients[3];
@@ -128,7 +129,7 @@ void run_tests(rx_arena *arena) {
     weights_are_copies(arena, &rx_ovr_type, 3, NONE, false);
     weights_are_copies(arena, &rx_svm_type, 2, (rx_penalty){.l2 = 1}, false);
 
-    rx_problem problem = whole_problem(arena, clinic(arena, 2));
+    rx_linear_problem problem = whole_problem(arena, clinic(arena, 2));
     withheld(arena, &problem, (rx_penalty){.l2 = 1}, "penalty");
     problem.options.max_iterations = 1;
     withheld(arena, &problem, NONE, "stopped short");

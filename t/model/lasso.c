@@ -1,11 +1,11 @@
-#include "model/lasso.h"
+#include "model/glm/lasso.h"
 #include "support_inference.h"
 
 #include <math.h>
 
 /* The largest breach of the optimality conditions, with a gradient computed here. */
 static double breach(rx_arena *arena, const rx_sample *sample, const rx_loss *loss,
-                     const rx_fit *fit) {
+                     const rx_linear_fit *fit) {
     const double *cells = design_cells(arena, sample->design);
     size_t width = fit->width;
     double *gradient = RX_NEW(arena, double, fit->outputs *width), worst = 0;
@@ -67,8 +67,8 @@ static rx_dataset *generate(rx_arena *arena, shape kind, size_t classes) {
 static void optimal_path(rx_arena *arena, shape kind, rx_loss loss, size_t classes) {
     static const char *const SHAPES[] = {"tall", "powers", "wide", "sparse"};
     static const rx_penalty PATH[] = {{0, 1e4}, {0, 8}, {2, 1}, {0, 0.3}, {0, 0.01}};
-    rx_problem problem = whole_problem(arena, generate(arena, kind, classes));
-    rx_fit fits[RX_COUNT(PATH)];
+    rx_linear_problem problem = whole_problem(arena, generate(arena, kind, classes));
+    rx_linear_fit fits[RX_COUNT(PATH)];
     rx_error error;
     must(rx_fit_lasso(arena, &problem, &loss, PATH, RX_COUNT(PATH), fits, &error), &error);
     double worst = 0;
@@ -78,7 +78,7 @@ static void optimal_path(rx_arena *arena, shape kind, rx_loss loss, size_t class
     is_near(worst, 0, 1e-6, "%s, %zu classes: every fit of the path is optimal", SHAPES[kind],
             classes);
     problem.trace = true;
-    rx_fit cold;
+    rx_linear_fit cold;
     must(rx_fit_lasso(arena, &problem, &loss, PATH + 3, 1, &cold, &error), &error);
     is_near(cold.curve[cold.curve_length - 1].objective, fits[3].objective, 1e-10,
             "and a curve from zero ends at the same objective");
@@ -88,8 +88,8 @@ static void soft_threshold(rx_arena *arena) {
     static const double X[] = {-1, -1, -1, 1, 1, -1, 1, 1}, Y[] = {0, 1, 5, 6};
     rx_dataset *dataset = table_of(arena, 4, 2, X);
     dataset->truth.values = Y;
-    rx_problem problem = whole_problem(arena, dataset);
-    rx_fit fit = fit_under(arena, &rx_linear_type, &problem, (rx_penalty){.l2 = 1, .l1 = 3});
+    rx_linear_problem problem = whole_problem(arena, dataset);
+    rx_linear_fit fit = fit_under(arena, &rx_linear_type, &problem, (rx_penalty){.l2 = 1, .l1 = 3});
     is_near(fit.beta[1], (10.0 - 3) / (4 + 1), 1e-12, "orthogonal terms are soft-thresholded");
     ok(fit.beta[2] == 0, "to exactly zero");
 }

@@ -20,7 +20,7 @@ static void ordinary(rx_arena *arena) {
                                                 {"jarque_bera", 4.688888951801616, 0.0959004623534},
                                                 {"durbin_watson", 2.364559283315338, NAN},
                                                 {"breusch_pagan", 8.110342155161, 0.0876188271402}};
-    rx_problem problem = whole_problem(arena, clinic(arena, 0));
+    rx_linear_problem problem = whole_problem(arena, clinic(arena, 0));
     rx_findings findings = {.arena = arena};
     rx_inference got = infer_under(arena, &rx_linear_type, &problem, NONE, &findings);
     for (size_t j = 0; j < 5; j++) {
@@ -57,7 +57,7 @@ static void longley(rx_arena *arena) {
         {115.7, 518173, 4806, 2572, 127852, 1961}, {116.9, 554894, 4007, 2827, 130081, 1962}};
     rx_dataset *dataset = table_of(arena, 16, 6, (const double *)X);
     dataset->truth.values = Y;
-    rx_problem problem = whole_problem(arena, dataset);
+    rx_linear_problem problem = whole_problem(arena, dataset);
     rx_inference got = infer_under(arena, &rx_linear_type, &problem, NONE, NULL);
     is_near(got.coefficients[0].estimate, -3482258.63459582, 1e-11, "Longley's intercept");
     is_near(got.coefficients[1].estimate, 15.0618722713733, 1e-11, "its hardest slope");
@@ -72,7 +72,7 @@ static void exact_polynomial(rx_arena *arena) {
             y[i] += cells[i * DEGREE + j] = pow((double)(i % 40) / 16, (double)j + 1);
     rx_dataset *dataset = table_of(arena, ROWS, DEGREE, cells);
     dataset->truth.values = y;
-    rx_problem problem = whole_problem(arena, dataset);
+    rx_linear_problem problem = whole_problem(arena, dataset);
     is_text(fit_under(arena, &rx_linear_type, &problem, NONE).solver, "qr", "powers need QR");
     rx_findings findings = {.arena = arena};
     rx_inference got = infer_under(arena, &rx_linear_type, &problem, NONE, &findings);
@@ -87,9 +87,9 @@ static void ridge(rx_arena *arena) {
     static const double X[] = {-1, -1, 1, 1}, Y[] = {0, 2, 5, 9};
     rx_dataset *dataset = table_of(arena, 4, 1, X);
     dataset->truth.values = Y;
-    rx_problem problem = whole_problem(arena, dataset);
+    rx_linear_problem problem = whole_problem(arena, dataset);
     problem.trace = true;
-    rx_fit fit = fit_under(arena, &rx_linear_type, &problem, (rx_penalty){.l2 = 2});
+    rx_linear_fit fit = fit_under(arena, &rx_linear_type, &problem, (rx_penalty){.l2 = 2});
     is_near(fit.beta[1], 12.0 / (4 + 2), 1e-14, "ridge is x'y / (x'x + l2)");
     is_near(fit.beta[0], 4, 1e-14, "with a free intercept");
     is_near(fit.objective, 11, 1e-14, "the objective");
@@ -103,7 +103,7 @@ static void ridge(rx_arena *arena) {
 static void no_residuals(rx_arena *arena) {
     rx_dataset *dataset = table_of(arena, 4, 6, normal_numbers(arena, 24, 1));
     dataset->truth.values = normal_numbers(arena, 4, 2);
-    rx_problem problem = whole_problem(arena, dataset);
+    rx_linear_problem problem = whole_problem(arena, dataset);
     rx_inference got = infer_under(arena, &rx_linear_type, &problem, NONE, NULL);
     ok(!isnan(got.coefficients[3].estimate) && isnan(got.coefficients[4].estimate),
        "four rows carry four terms");
@@ -114,7 +114,7 @@ static void no_residuals(rx_arena *arena) {
 static const char *findings_for(rx_arena *arena, const double *x, const double *y, size_t rows) {
     rx_dataset *dataset = table_of(arena, rows, 1, x);
     dataset->truth.values = y;
-    rx_problem problem = whole_problem(arena, dataset);
+    rx_linear_problem problem = whole_problem(arena, dataset);
     rx_findings findings = {.arena = arena};
     infer_under(arena, &rx_linear_type, &problem, NONE, &findings);
     rx_text text = rx_text_new(arena);

@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-static rx_problem curve_problem(rx_arena *arena, const double *x, const double *y, size_t rows) {
+static rx_linear_problem curve_problem(rx_arena *arena, const double *x, const double *y,
+                                       size_t rows) {
     rx_dataset *dataset = table_of(arena, rows, 1, x);
     dataset->truth.values = y;
     return whole_problem(arena, dataset);
@@ -13,7 +14,7 @@ static rx_problem curve_problem(rx_arena *arena, const double *x, const double *
 static void pasture(rx_arena *arena) {
     static const double DAYS[] = {9, 14, 21, 28, 42, 57, 63, 70, 79};
     static const double YIELD[] = {8.93, 10.8, 18.59, 22.33, 39.35, 56.11, 61.73, 64.62, 67.08};
-    rx_problem problem = curve_problem(arena, DAYS, YIELD, 9);
+    rx_linear_problem problem = curve_problem(arena, DAYS, YIELD, 9);
     rx_inference got = infer_under(arena, &rx_logistic_curve_type, &problem, (rx_penalty){0}, NULL);
     const rx_coefficient *rows = got.coefficients;
     is_near(rows[0].estimate, 72.462237576, 1e-8, "L");
@@ -42,8 +43,8 @@ static void random_curves(rx_arena *arena) {
             y[i] = height / (1 + exp(-rate * (x[i] - midpoint))) + error;
             true_loss += error * error / 2;
         }
-        rx_problem problem = curve_problem(arena, x, y, ROWS);
-        rx_fit fit = fit_under(arena, &rx_logistic_curve_type, &problem, (rx_penalty){0});
+        rx_linear_problem problem = curve_problem(arena, x, y, ROWS);
+        rx_linear_fit fit = fit_under(arena, &rx_logistic_curve_type, &problem, (rx_penalty){0});
         failures += !fit.converged || !(fit.objective <= true_loss + 1e-18 * height * height);
     }
     is_near((double)failures, 0, 0, "120 fits converge, each at least as close as the true curve");
@@ -51,11 +52,11 @@ static void random_curves(rx_arena *arena) {
 
 static void hopeless(rx_arena *arena) {
     static const double X[] = {1, 2, 3, 4, 5, 6}, DOUBLING[] = {1, 2, 4, 8, 16, 33};
-    rx_problem problem = curve_problem(arena, X, DOUBLING, 6);
+    rx_linear_problem problem = curve_problem(arena, X, DOUBLING, 6);
     ok(!fit_under(arena, &rx_logistic_curve_type, &problem, (rx_penalty){0}).converged,
        "growth that never slows has no ceiling to converge to");
     problem = whole_problem(arena, clinic(arena, 0));
-    rx_fit fit;
+    rx_linear_fit fit;
     rx_error error;
     ok(rx_logistic_curve_type.fit(arena, &problem, &(rx_penalty){0}, 1, &fit, &error) == RX_INVALID,
        "several features are refused");

@@ -1,9 +1,9 @@
 /* The losses against their formulas, and their derivatives against finite differences. */
 #include "features/support.h"
-#include "model/fitting.h"
-#include "model/objective.h"
+#include "model/glm/fit_helpers.h"
+#include "model/glm/objective.h"
+#include "model/glm/subsample.h"
 #include "model/support_smooth.h"
-#include "model/thinning.h"
 #include "tap.h"
 
 static void test_values(void) {
@@ -28,7 +28,8 @@ static rx_point evaluated(rx_arena *arena, const rx_objective *objective, double
 }
 
 static void test_derivatives(rx_arena *arena, rx_loss loss, size_t classes, const char *name) {
-    rx_problem problem = random_problem(arena, (problem_shape){700, 3, classes, .weighted = true});
+    rx_linear_problem problem =
+        random_problem(arena, (problem_shape){700, 3, classes, .weighted = true});
     rx_objective objective = rx_objective_make(arena, &problem, &loss, (bool[4]){0}, 2);
     size_t size = objective.size;
     double *beta = normal_numbers(arena, size, 5), *hessian = RX_NEW(arena, double, size *size);
@@ -63,7 +64,7 @@ static void test_derivatives(rx_arena *arena, rx_loss loss, size_t classes, cons
 }
 
 static void test_thinning(rx_arena *arena) {
-    rx_problem problem = random_problem(arena, (problem_shape){20000, 2, 3, .seed = 3});
+    rx_linear_problem problem = random_problem(arena, (problem_shape){20000, 2, 3, .seed = 3});
     rx_sample few = rx_thin_by_class(arena, &problem.sample, 3, RX_NONE, 3000);
     const double *want = rx_class_totals(arena, &problem.sample.truth, 3);
     const double *got = rx_class_totals(arena, &few.truth, 3);

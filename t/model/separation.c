@@ -1,4 +1,4 @@
-#include "model/separation.h"
+#include "model/glm/separation.h"
 #include "base/random.h"
 #include "support_inference.h"
 
@@ -35,7 +35,7 @@ static unsigned enumerate(const double *cells, const rx_label *labels, size_t ro
     return moving;
 }
 
-static unsigned diverging(const rx_fit *fit) {
+static unsigned diverging(const rx_linear_fit *fit) {
     size_t first = fit->outputs > 1 ? fit->width : 0;
     unsigned bits = 0;
     for (size_t j = first; fit->states && j < fit->outputs * fit->width; j++)
@@ -44,12 +44,12 @@ static unsigned diverging(const rx_fit *fit) {
 }
 
 /* The test alone, from coefficients that tell it nothing. */
-static rx_fit unaided(rx_arena *arena, const rx_problem *problem) {
+static rx_linear_fit unaided(rx_arena *arena, const rx_linear_problem *problem) {
     size_t classes = problem->outcome->classes, width = rx_design_width(problem->sample.design);
     rx_loss loss =
         classes == 2 ? (rx_loss){RX_LOSS_LOGISTIC, 1, 1} : (rx_loss){RX_LOSS_SOFTMAX, classes, 0};
-    rx_fit fit = {loss.outputs, width, RX_NEW(arena, double, loss.outputs *width),
-                  .states = RX_NEW(arena, rx_term_state, loss.outputs * width)};
+    rx_linear_fit fit = {loss.outputs, width, RX_NEW(arena, double, loss.outputs *width),
+                         .states = RX_NEW(arena, rx_term_state, loss.outputs * width)};
     rx_error error;
     must(rx_find_separation(arena, problem, &loss, &fit, &error), &error);
     return fit;
@@ -72,10 +72,10 @@ static void against_enumeration(rx_arena *arena, size_t classes, size_t columns)
         rx_arena *scratch = rx_arena_new(arena);
         rx_dataset *dataset = table_of(scratch, rows, columns, cells);
         give_labels(dataset, labels, classes);
-        rx_problem problem = whole_problem(scratch, dataset);
+        rx_linear_problem problem = whole_problem(scratch, dataset);
         unsigned want = enumerate(cells, labels, rows, columns, classes);
-        rx_fit fit = fit_under(scratch, classes == 2 ? &rx_logistic_type : &rx_softmax_type,
-                               &problem, (rx_penalty){0});
+        rx_linear_fit fit = fit_under(scratch, classes == 2 ? &rx_logistic_type : &rx_softmax_type,
+                                      &problem, (rx_penalty){0});
         wrong += diverging(&fit) != want || fit.separated != (want != 0) ||
                  fit.converged == fit.separated;
         fit = unaided(scratch, &problem);
@@ -100,8 +100,8 @@ static void large(rx_arena *arena) {
     }
     rx_dataset *dataset = table_of(arena, ROWS, 3, cells);
     give_labels(dataset, labels, 2);
-    rx_problem problem = whole_problem(arena, dataset);
-    rx_fit fit = fit_under(arena, &rx_logistic_type, &problem, (rx_penalty){0});
+    rx_linear_problem problem = whole_problem(arena, dataset);
+    rx_linear_fit fit = fit_under(arena, &rx_logistic_type, &problem, (rx_penalty){0});
     ok(diverging(&fit) == 1U << 3, "three rows in 12,000 separate their term alone");
     ok(fabs(fit.beta[1]) > 100, "though another coefficient is huge");
     labels[7] = 0;
@@ -117,11 +117,11 @@ static void inference_of_the_rest(rx_arena *arena) {
         flags[i] = i % 5 == 0 && dataset->truth.labels[i];
         weights[i] = 1 - flags[i];
     }
-    rx_problem rest = whole_problem(arena, dataset);
+    rx_linear_problem rest = whole_problem(arena, dataset);
     rest.sample.truth.weights = weights;
     rx_inference want = infer_under(arena, &rx_logistic_type, &rest, (rx_penalty){0}, NULL);
     add_numbers(arena, dataset, "flag", flags);
-    rx_problem problem = whole_problem(arena, dataset);
+    rx_linear_problem problem = whole_problem(arena, dataset);
     rx_inference got = infer_under(arena, &rx_logistic_type, &problem, (rx_penalty){0}, NULL);
     for (size_t j = 0; j < 5; j++)
         is_near(got.coefficients[j].std_error, want.coefficients[j].std_error, 1e-5,
@@ -147,8 +147,8 @@ static void high_powers(rx_arena *arena) {
     rx_feature_options options = {.terms = name_list(arena, "x1^2,x1^3,x1^4,x1^5")};
     rx_dataset *dataset = table_of(arena, ROWS, 2, cells);
     give_labels(dataset, labels, 2);
-    rx_problem problem = expanded_problem(arena, dataset, options, false);
-    rx_fit fit = fit_under(arena, &rx_logistic_type, &problem, (rx_penalty){0});
+    rx_linear_problem problem = expanded_problem(arena, dataset, options, false);
+    rx_linear_fit fit = fit_under(arena, &rx_logistic_type, &problem, (rx_penalty){0});
     ok(diverging(&fit) == 1U << 6, "nearly dependent powers do not diverge with a term that does");
     labels[ROWS - 1] = 0;
     fit = fit_under(arena, &rx_logistic_type, &problem, (rx_penalty){0});

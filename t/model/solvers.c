@@ -1,14 +1,14 @@
 /* Every route through the smooth solvers keeps the promised digits and stopping rules. */
 #include "base/parallel.h"
 #include "features/support.h"
-#include "model/fitting.h"
-#include "model/objective.h"
+#include "model/glm/fit_helpers.h"
+#include "model/glm/objective.h"
 #include "model/support_smooth.h"
 #include "tap.h"
 
 #include <string.h>
 
-static const rx_model_type *type_for(const rx_problem *problem) {
+static const rx_model_type *type_for(const rx_linear_problem *problem) {
     return problem->outcome->classes == 2 ? &rx_logistic_type : &rx_softmax_type;
 }
 
@@ -16,9 +16,9 @@ static const char *name_of(const rx_minimizer *minimizer) {
     return minimizer ? rx_minimizer_name(minimizer) : "auto";
 }
 
-static void check_digits(rx_arena *arena, const rx_problem *problem, double l2, double small,
+static void check_digits(rx_arena *arena, const rx_linear_problem *problem, double l2, double small,
                          const char *name) {
-    rx_fit fit = fit_once(arena, type_for(problem), problem, l2);
+    rx_linear_fit fit = fit_once(arena, type_for(problem), problem, l2);
     double error = distance_from_optimum(arena, problem, &fit, small);
     ok(fit.converged && error < 2e-6, "%s, %s, l2 %g: error %.1g after %zu iterations", name,
        name_of(problem->options.minimizer), l2, error, fit.iterations);
@@ -40,7 +40,7 @@ static void test_shapes(rx_arena *arena) {
         {"many classes", {1200, 3, 60, .seed = 3}, 1, 0.02},
     };
     for (size_t i = 0; i < RX_COUNT(cases); i++) {
-        rx_problem problem = random_problem(arena, cases[i].shape);
+        rx_linear_problem problem = random_problem(arena, cases[i].shape);
         check_digits(arena, &problem, cases[i].l2, cases[i].small, cases[i].name);
     }
 }
@@ -52,26 +52,26 @@ static void test_stiff_directions(rx_arena *arena) {
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, ROWS, COLUMNS, FACTORS, 1,
                 normal_numbers(arena, (size_t)ROWS * FACTORS, 2), FACTORS,
                 normal_numbers(arena, (size_t)FACTORS * COLUMNS, 3), COLUMNS, 0.5, cells, COLUMNS);
-    rx_problem problem = random_problem(arena, (problem_shape){ROWS, 2, 2, .seed = 4});
+    rx_linear_problem problem = random_problem(arena, (problem_shape){ROWS, 2, 2, .seed = 4});
     rx_transform *transform;
     problem.sample.design = dense_design(arena, ROWS, COLUMNS, cells, true, &transform);
     problem.transform = transform;
-    rx_fit fit = fit_once(arena, &rx_logistic_type, &problem, 10);
+    rx_linear_fit fit = fit_once(arena, &rx_logistic_type, &problem, 10);
     double error = distance_from_optimum(arena, &problem, &fit, 0.01);
     ok(fit.converged && error < 2e-6 && fit.iterations < 45,
        "wide and strongly correlated: error %.1g after %zu iterations", error, fit.iterations);
 }
 
 /* Index 0 is auto. */
-static bool pick_minimizer(size_t index, rx_problem *problem) {
+static bool pick_minimizer(size_t index, rx_linear_problem *problem) {
     problem->options.minimizer = index ? rx_minimizer_at(index - 1) : NULL;
     return index == 0 || problem->options.minimizer;
 }
 
 static void test_minimizers(rx_arena *arena) {
-    rx_problem two = random_problem(arena, (problem_shape){200, 4, 2, .seed = 4});
-    rx_problem three = random_problem(arena, (problem_shape){200, 3, 3, .weighted = true});
-    rx_problem sparse = random_problem(arena, (problem_shape){400, 600, 2, .density = 0.01});
+    rx_linear_problem two = random_problem(arena, (problem_shape){200, 4, 2, .seed = 4});
+    rx_linear_problem three = random_problem(arena, (problem_shape){200, 3, 3, .weighted = true});
+    rx_linear_problem sparse = random_problem(arena, (problem_shape){400, 600, 2, .density = 0.01});
     three.excluded = (bool[]){false, false, true, false};
     for (size_t i = 0; pick_minimizer(i, &two); i++) {
         sparse.options = three.options = two.options;
@@ -83,14 +83,14 @@ static void test_minimizers(rx_arena *arena) {
 }
 
 static void test_stopping(rx_arena *arena) {
-    rx_problem problem = random_problem(arena, (problem_shape){300, 4, 2, .seed = 5});
+    rx_linear_problem problem = random_problem(arena, (problem_shape){300, 4, 2, .seed = 5});
     problem.trace = true;
     problem.held_out = &problem.sample;
     for (size_t i = 0; pick_minimizer(i, &problem); i++) {
         const char *name = name_of(problem.options.minimizer);
         problem.options.tolerance = 1e-3;
         problem.options.max_iterations = 0;
-        rx_fit fit = fit_once(arena, &rx_logistic_type, &problem, 0);
+        rx_linear_fit fit = fit_once(arena, &rx_logistic_type, &problem, 0);
         double gradient[5];
         rx_summed_loss(arena, &(rx_loss){RX_LOSS_LOGISTIC, 1, 1}, &problem.sample, fit.beta,
                        gradient);
@@ -112,12 +112,12 @@ static void test_stopping(rx_arena *arena) {
 
 static void test_separation(rx_arena *arena) {
     const rx_label labels[] = {0, 0, 0, 1, 1, 1};
-    rx_problem complete = tiny_problem(arena, 6, (double[]){1, 2, 3, 4, 5, 6}, labels, 2);
-    rx_problem partial = tiny_problem(arena, 6, (double[]){1, 2, 3, 3, 5, 6}, labels, 2);
+    rx_linear_problem complete = tiny_problem(arena, 6, (double[]){1, 2, 3, 4, 5, 6}, labels, 2);
+    rx_linear_problem partial = tiny_problem(arena, 6, (double[]){1, 2, 3, 3, 5, 6}, labels, 2);
     for (size_t i = 0; pick_minimizer(i, &complete); i++) {
         partial.options = complete.options;
-        rx_fit a = fit_once(arena, &rx_logistic_type, &complete, 0);
-        rx_fit b = fit_once(arena, &rx_softmax_type, &partial, 0);
+        rx_linear_fit a = fit_once(arena, &rx_logistic_type, &complete, 0);
+        rx_linear_fit b = fit_once(arena, &rx_softmax_type, &partial, 0);
         ok(a.separated && b.separated && !a.converged && !b.converged && a.objective < 1e-8 &&
                fabs(b.objective - 2 * log(2)) < 1e-8 && a.iterations + b.iterations < 2000,
            "%s stops at the limit of the loss under separation (%zu and %zu iterations)",
@@ -135,8 +135,8 @@ static void test_rare_groups(rx_arena *arena) {
         cells[row] = row < 7;
         labels[row] = row > 0;
     }
-    rx_problem problem = tiny_problem(arena, ROWS, cells, labels, 2);
-    rx_fit fit = fit_once(arena, &rx_logistic_type, &problem, 0);
+    rx_linear_problem problem = tiny_problem(arena, ROWS, cells, labels, 2);
+    rx_linear_fit fit = fit_once(arena, &rx_logistic_type, &problem, 0);
     is_near(fit.beta[1] / rx_transform_term(problem.transform, 1).scale, log(6 / (3.0 / 5990)),
             1e-6, "a rare group's log odds ratio, after %zu iterations", fit.iterations);
 }
@@ -146,7 +146,7 @@ static void test_high_powers(rx_arena *arena) {
     enum { ROWS = 400, DEGREE = 7 };
     const double *noise = normal_numbers(arena, ROWS, 8);
     rx_label *labels = RX_NEW(arena, rx_label, ROWS);
-    rx_fit fits[2];
+    rx_linear_fit fits[2];
     for (size_t shifted = 0; shifted < 2; shifted++) {
         double *cells = RX_NEW(arena, double, (size_t)ROWS *DEGREE);
         for (size_t row = 0; row < ROWS; row++) {
@@ -155,7 +155,7 @@ static void test_high_powers(rx_arena *arena) {
             for (size_t power = 1; power <= DEGREE; power++)
                 cells[row * DEGREE + power - 1] = pow(x + 6 * (double)shifted, (double)power);
         }
-        rx_problem problem = tiny_problem(arena, ROWS, noise, labels, 2);
+        rx_linear_problem problem = tiny_problem(arena, ROWS, noise, labels, 2);
         rx_transform *transform = NULL;
         problem.sample.design = dense_design(arena, ROWS, DEGREE, cells, true, &transform);
         problem.transform = transform;
@@ -167,28 +167,28 @@ static void test_high_powers(rx_arena *arena) {
 
 enum { PATH = 5 };
 
-static rx_fit *fit_path(rx_arena *arena, const rx_problem *problem) {
+static rx_linear_fit *fit_path(rx_arena *arena, const rx_linear_problem *problem) {
     const rx_penalty penalties[PATH] = {
         {.l2 = 1e4}, {.l2 = 100}, {.l2 = 1}, {.l2 = 0.01}, {.l2 = 0}};
-    rx_fit *fits = RX_NEW(arena, rx_fit, PATH);
+    rx_linear_fit *fits = RX_NEW(arena, rx_linear_fit, PATH);
     rx_error error = {0};
     must(type_for(problem)->fit(arena, problem, penalties, PATH, fits, &error), &error);
     return fits;
 }
 
 static void test_path(rx_arena *arena, problem_shape shape) {
-    rx_problem problem = random_problem(arena, shape);
+    rx_linear_problem problem = random_problem(arena, shape);
     shape.seed += 10;
-    rx_problem stranger = random_problem(arena, shape);
+    rx_linear_problem stranger = random_problem(arena, shape);
     rx_set_threads(1);
-    const rx_fit *cold = fit_path(arena, &problem);
+    const rx_linear_fit *cold = fit_path(arena, &problem);
     rx_set_threads(3);
-    const rx_fit *threaded = fit_path(arena, &problem);
+    const rx_linear_fit *threaded = fit_path(arena, &problem);
     rx_set_threads(1);
     problem.neighbours = fit_path(arena, &stranger);
-    const rx_fit *warm = fit_path(arena, &problem);
+    const rx_linear_fit *warm = fit_path(arena, &problem);
     problem.inner = true;
-    const rx_fit *inner = fit_path(arena, &problem);
+    const rx_linear_fit *inner = fit_path(arena, &problem);
 
     size_t size = cold->outputs * cold->width;
     rx_loss loss = {shape.classes == 2 ? RX_LOSS_LOGISTIC : RX_LOSS_SOFTMAX, cold->outputs, 1};

@@ -21,7 +21,8 @@ rx_dataset *table_of(rx_arena *arena, size_t rows, size_t columns, const double 
 
 void give_labels(rx_dataset *dataset, const rx_label *labels, size_t classes) {
     static const char *const NAMES[] = {"0", "1", "2", "3"};
-    dataset->outcome = (rx_outcome){"y", classes, NAMES, classes == 2 ? 1 : RX_NONE, 0};
+    dataset->outcome = (rx_outcome){"y",   rx_kind_of_classes(classes), classes,
+                                    NAMES, classes == 2 ? 1 : RX_NONE,  0};
     dataset->truth.labels = labels;
 }
 
@@ -63,10 +64,10 @@ rx_dataset *clinic_with_copies(rx_arena *arena, size_t classes, bool weighted) {
     return dataset;
 }
 
-rx_problem expanded_problem(rx_arena *arena, const rx_dataset *dataset, rx_feature_options options,
-                            bool all_levels) {
+rx_linear_problem expanded_problem(rx_arena *arena, const rx_dataset *dataset,
+                                   rx_feature_options options, bool all_levels) {
     const rx_transform *transform = learn(arena, dataset, options, all_rows(dataset), all_levels);
-    return (rx_problem){
+    return (rx_linear_problem){
         .model = "model",
         .outcome = &dataset->outcome,
         .transform = transform,
@@ -74,21 +75,22 @@ rx_problem expanded_problem(rx_arena *arena, const rx_dataset *dataset, rx_featu
         .whole_weights = dataset->whole_weights};
 }
 
-rx_problem whole_problem(rx_arena *arena, const rx_dataset *dataset) {
+rx_linear_problem whole_problem(rx_arena *arena, const rx_dataset *dataset) {
     return expanded_problem(arena, dataset, (rx_feature_options){.scale = true}, false);
 }
 
-rx_fit fit_under(rx_arena *arena, const rx_model_type *type, const rx_problem *problem,
-                 rx_penalty penalty) {
-    rx_fit fit = {0};
+rx_linear_fit fit_under(rx_arena *arena, const rx_model_type *type,
+                        const rx_linear_problem *problem, rx_penalty penalty) {
+    rx_linear_fit fit = {0};
     rx_error error;
     must(type->fit(arena, problem, &penalty, 1, &fit, &error), &error);
     return fit;
 }
 
-rx_inference infer_under(rx_arena *arena, const rx_model_type *type, const rx_problem *problem,
-                         rx_penalty penalty, rx_findings *findings) {
-    rx_fit fit = fit_under(arena, type, problem, penalty);
+rx_inference infer_under(rx_arena *arena, const rx_model_type *type,
+                         const rx_linear_problem *problem, rx_penalty penalty,
+                         rx_findings *findings) {
+    rx_linear_fit fit = fit_under(arena, type, problem, penalty);
     rx_inference inference;
     rx_error error;
     must(type->infer(arena, problem, &fit, 0.95, &inference, findings, &error), &error);

@@ -18,15 +18,16 @@ rx_dataset *clinic_with_copies(rx_arena *arena, size_t classes, bool weighted);
 void give_labels(rx_dataset *dataset, const rx_label *labels, size_t classes);
 
 /* On all rows, scaled. */
-rx_problem whole_problem(rx_arena *arena, const rx_dataset *dataset);
-rx_problem expanded_problem(rx_arena *arena, const rx_dataset *dataset, rx_feature_options options,
-                            bool all_levels);
+rx_linear_problem whole_problem(rx_arena *arena, const rx_dataset *dataset);
+rx_linear_problem expanded_problem(rx_arena *arena, const rx_dataset *dataset,
+                                   rx_feature_options options, bool all_levels);
 
-rx_fit fit_under(rx_arena *arena, const rx_model_type *type, const rx_problem *problem,
-                 rx_penalty penalty);
+rx_linear_fit fit_under(rx_arena *arena, const rx_model_type *type,
+                        const rx_linear_problem *problem, rx_penalty penalty);
 /* At 95%. `findings` may be NULL. */
-rx_inference infer_under(rx_arena *arena, const rx_model_type *type, const rx_problem *problem,
-                         rx_penalty penalty, rx_findings *findings);
+rx_inference infer_under(rx_arena *arena, const rx_model_type *type,
+                         const rx_linear_problem *problem, rx_penalty penalty,
+                         rx_findings *findings);
 /* Bails out if there is none. */
 rx_diagnostic diagnostic_named(const rx_inference *inference, const char *test);
 

@@ -3,21 +3,25 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "features/support.h"
-#include "model/fitting.h"
+#include "model/glm/fit_helpers.h"
 #include "tap.h"
 
 #include <gsl/gsl_linalg.h>
 #include <math.h>
 
-static rx_problem problem_of(rx_arena *arena, const rx_dataset *dataset, rx_truth truth,
-                             size_t classes) {
-    rx_outcome outcome = {.name = "y", .classes = classes, .positive = classes == 2 ? 1 : RX_NONE};
+static rx_linear_problem problem_of(rx_arena *arena, const rx_dataset *dataset, rx_truth truth,
+                                    size_t classes) {
+    rx_outcome outcome = {.name = "y",
+                          .kind = classes ? rx_kind_of_classes(classes) : RX_REGRESSION,
+                          .classes = classes,
+                          .positive = classes == 2 ? 1 : RX_NONE};
     rx_transform *transform =
         learn(arena, dataset, (rx_feature_options){.scale = true}, all_rows(dataset), true);
-    return (rx_problem){.model = "model",
-                        .outcome = rx_copy(arena, &outcome, 1, sizeof outcome),
-                        .transform = transform,
-                        .sample = {design_of(arena, transform, dataset, all_rows(dataset)), truth}};
+    return (rx_linear_problem){
+        .model = "model",
+        .outcome = rx_copy(arena, &outcome, 1, sizeof outcome),
+        .transform = transform,
+        .sample = {design_of(arena, transform, dataset, all_rows(dataset)), truth}};
 }
 
 /* The highest of margins plus Gumbel noise follows the softmax probabilities. */
@@ -38,7 +42,7 @@ static rx_label draw_label(gsl_rng *random, problem_shape shape, const double *r
     return label;
 }
 
-rx_problem random_problem(rx_arena *arena, problem_shape shape) {
+rx_linear_problem random_problem(rx_arena *arena, problem_shape shape) {
     gsl_rng *random = rx_random_new(arena, shape.seed);
     double *cells = normal_numbers(arena, shape.rows * shape.columns, shape.seed + 1);
     const double *beta = normal_numbers(arena, shape.classes * shape.columns, shape.seed + 2);
@@ -67,22 +71,23 @@ rx_problem random_problem(rx_arena *arena, problem_shape shape) {
     return problem_of(arena, dataset, truth, shape.classes);
 }
 
-rx_problem tiny_problem(rx_arena *arena, size_t rows, const double *cells, const rx_label *labels,
-                        size_t classes) {
+rx_linear_problem tiny_problem(rx_arena *arena, size_t rows, const double *cells,
+                               const rx_label *labels, size_t classes) {
     rx_dataset *dataset = sample_dataset(arena, rows);
     add_numbers(arena, dataset, "x", cells);
     return problem_of(arena, dataset, (rx_truth){.rows = rows, .labels = labels}, classes);
 }
 
-rx_fit fit_once(rx_arena *arena, const rx_model_type *type, const rx_problem *problem, double l2) {
-    rx_fit fit = {0};
+rx_linear_fit fit_once(rx_arena *arena, const rx_model_type *type, const rx_linear_problem *problem,
+                       double l2) {
+    rx_linear_fit fit = {0};
     rx_error error = {0};
     must(type->fit(arena, problem, &(rx_penalty){.l2 = l2}, 1, &fit, &error), &error);
     return fit;
 }
 
-double distance_from_optimum(rx_arena *arena, const rx_problem *problem, const rx_fit *fit,
-                             double small) {
+double distance_from_optimum(rx_arena *arena, const rx_linear_problem *problem,
+                             const rx_linear_fit *fit, double small) {
     rx_loss loss = {fit->outputs > 1 ? RX_LOSS_SOFTMAX : RX_LOSS_LOGISTIC, fit->outputs, 1};
     size_t width = fit->width, size = fit->outputs * width;
     double *step = RX_NEW(arena, double, size), *hessian = RX_NEW(arena, double, size *size);

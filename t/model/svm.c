@@ -1,4 +1,4 @@
-#include "model/hinge.h"
+#include "model/svm/hinge.h"
 #include "support_inference.h"
 
 #include <math.h>
@@ -8,7 +8,7 @@ static void by_hand(rx_arena *arena) {
     static const rx_label LABELS[] = {0, 0, 1, 1};
     rx_dataset *dataset = table_of(arena, 4, 1, X);
     give_labels(dataset, LABELS, 2);
-    rx_problem problem = expanded_problem(arena, dataset, (rx_feature_options){0}, true);
+    rx_linear_problem problem = expanded_problem(arena, dataset, (rx_feature_options){0}, true);
     rx_inference got = infer_under(arena, &rx_svm_type, &problem, (rx_penalty){.l2 = 1}, NULL);
     is_near(got.coefficients[1].estimate, 0.5, 1e-7, "the margin fills the gap");
     is_near(got.coefficients[0].estimate, -51.5, 1e-7, "with a free intercept");
@@ -19,7 +19,7 @@ static void by_hand(rx_arena *arena) {
     is_near(got.coefficients[1].estimate, 0.01, 1e-9, "with all rows inside, each pulls fully");
     is_near(got.coefficients[0].estimate, -1.045, 1e-7, "and the intercept is its range's middle");
 
-    rx_fit fit;
+    rx_linear_fit fit;
     rx_error error;
     ok(rx_svm_type.fit(arena, &problem, &(rx_penalty){0}, 1, &fit, &error) == RX_INVALID,
        "l2 = 0 is refused");
@@ -62,8 +62,8 @@ static double dual_bound(rx_arena *arena, const rx_hinge *hinge) {
 
 static void no_duality_gap(rx_arena *arena, size_t rows, size_t columns, double cut) {
     static const rx_penalty PATH[] = {{1e4, 0}, {30, 0}, {1, 0}, {1e-3, 0}};
-    rx_problem problem = whole_problem(arena, generate(arena, rows, columns, cut));
-    rx_fit fits[RX_COUNT(PATH)];
+    rx_linear_problem problem = whole_problem(arena, generate(arena, rows, columns, cut));
+    rx_linear_fit fits[RX_COUNT(PATH)];
     rx_error error;
     must(rx_svm_type.fit(arena, &problem, PATH, RX_COUNT(PATH), fits, &error), &error);
     double *signs = RX_NEW(arena, double, rows);
@@ -86,17 +86,17 @@ static void constant_answer(rx_arena *arena) {
     static const rx_label LABELS[] = {0, 0, 0, 0, 1, 0, 0};
     rx_dataset *dataset = table_of(arena, 7, 1, X);
     give_labels(dataset, LABELS, 2);
-    rx_problem problem = whole_problem(arena, dataset);
-    rx_fit fit = fit_under(arena, &rx_svm_type, &problem, (rx_penalty){.l2 = 1});
+    rx_linear_problem problem = whole_problem(arena, dataset);
+    rx_linear_fit fit = fit_under(arena, &rx_svm_type, &problem, (rx_penalty){.l2 = 1});
     ok(fit.beta[0] == -1 && fit.beta[1] == 0, "a rare class amid the other is given up, exactly");
 }
 
 static void cut_short(rx_arena *arena) {
-    rx_problem problem = whole_problem(arena, clinic(arena, 2));
+    rx_linear_problem problem = whole_problem(arena, clinic(arena, 2));
     problem.trace = true;
     problem.held_out = &problem.sample;
     problem.options.max_iterations = 2;
-    rx_fit fit = fit_under(arena, &rx_svm_type, &problem, (rx_penalty){.l2 = 1});
+    rx_linear_fit fit = fit_under(arena, &rx_svm_type, &problem, (rx_penalty){.l2 = 1});
     ok(!fit.converged && fit.curve_length == 3, "a fit that is cut short says so");
     ok(fit.curve[0].train_loss == 1 && fit.curve[2].test_loss < 1, "its curve falls from 1");
 }

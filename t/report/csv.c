@@ -1,7 +1,7 @@
-#include "report/csv.h"
+#include "report/tables/csv.h"
 #include "base/files.h"
 #include "base/parallel.h"
-#include "report/tree.h"
+#include "base/system/file_tree.h"
 #include "tap.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
-#include "report/html.h"
-#include "report/page.h"
+#include "report/html/html.h"
+#include "report/html/page.h"
 #include "report/wording.h"
 #include "tap.h"
 

@@ -1,9 +1,9 @@
 /* Replaces a report while each change to the file system, one after the other, is the last that the
  * process lives to see or is refused. The C library's calls are replaced below for that. */
-#include "report/publish.h"
+#include "report/publish/publish.h"
 #include "base/files.h"
-#include "report/record.h"
-#include "report/tree.h"
+#include "base/system/file_tree.h"
+#include "report/publish/run_record.h"
 #include "tap.h"
 
 #include <errno.h>

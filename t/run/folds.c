@@ -1,7 +1,7 @@
-#include "run/folds.h"
+#include "run/split/folds.h"
 
 #include "base/parallel.h"
-#include "run/deal.h"
+#include "run/split/fold_assignment.h"
 #include "tap.h"
 
 #include <math.h>

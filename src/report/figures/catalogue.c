@@ -1,5 +1,5 @@
 /* The table of figures, and the way from it to files. */
-#include "report/figures.h"
+#include "report/figures/figures.h"
 
 #include "base/files.h"
 #include "report/figures/fonts.h"

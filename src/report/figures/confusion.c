@@ -1,7 +1,7 @@
 #include "report/figures/captions.h"
 
 #include "base/parallel.h"
-#include "report/figures.h"
+#include "report/figures/figures.h"
 
 #include <gsl/gsl_sort.h>
 

@@ -1,6 +1,6 @@
 #include "report/figures/fonts.h"
 
-#include "report/figures/child.h"
+#include "base/system/child_process.h"
 
 #include <stdlib.h>
 #include <string.h>

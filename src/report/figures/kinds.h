@@ -3,7 +3,7 @@
 #define RX_REPORT_FIGURES_KINDS_H
 
 #include "report/figures/curves.h"
-#include "run/pictures.h"
+#include "run/analyses/figure_data.h"
 
 /* Of all models. */
 bool rx_draw_accuracy_vs_f1(rx_plot *plot, const rx_results *results);

@@ -4,8 +4,8 @@
 #define RX_REPORT_FIGURES_PLOT_H
 
 #include "metrics/evaluation.h"
+#include "report/figures/labels.h"
 #include "report/figures/style.h"
-#include "report/figures/words.h"
 
 enum { RX_FONT_SIZE = 13, RX_LONGEST_NAME = 100, RX_LONGEST_LABEL = 48 };
 

@@ -3,9 +3,9 @@
 #include "report/figures/render.h"
 
 #include "base/files.h"
-#include "base/interrupt.h"
 #include "base/parallel.h"
-#include "report/figures/child.h"
+#include "base/system/child_process.h"
+#include "base/system/interrupt.h"
 #include "report/figures/plot.h"
 
 #include <errno.h>

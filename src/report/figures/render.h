@@ -2,7 +2,7 @@
 #ifndef RX_REPORT_FIGURES_RENDER_H
 #define RX_REPORT_FIGURES_RENDER_H
 
-#include "report/figures.h"
+#include "report/figures/figures.h"
 
 /* How long gnuplot may take over one file. */
 enum { RX_GNUPLOT_PATIENCE = 10 };

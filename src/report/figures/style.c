@@ -1,6 +1,6 @@
 #include "report/figures/style.h"
 
-#include "report/figures.h"
+#include "report/figures/figures.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,0 +1,78 @@
+#include "base/system/memory.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static const double MEGABYTE = 1e6, NEGLIGIBLE = 16e6, KIBIBYTE = 1024;
+
+/* What follows `key` on the first line that starts with it; "" if there is none. */
+static const char *read_entry(const char *path, const char *key, char line[PATH_MAX]) {
+    const char *entry = NULL;
+    FILE *file = fopen(path, "re");
+    while (file && !entry && fgets(line, PATH_MAX, file))
+        if (strncmp(line, key, strlen(key)) == 0) {
+            line[strcspn(line, "\n")] = '\0';
+            entry = line + strlen(key);
+        }
+    if (file)
+        fclose(file);
+    return entry ? entry : "";
+}
+
+/* NaN, which fmin() passes over, where there is no number. */
+static double read_number(const char *path, const char *key) {
+    char line[PATH_MAX], *end;
+    const char *entry = read_entry(path, key, line);
+    double number = (double)strtoull(entry, &end, 10);
+    return end == entry ? NAN : number;
+}
+
+static double in_use(const char *key) {
+    return fmax(0, KIBIBYTE * read_number("/proc/self/status", key));
+}
+
+static double left_under(struct rlimit limit, const char *key) {
+    return limit.rlim_cur == RLIM_INFINITY ? INFINITY : (double)limit.rlim_cur - in_use(key);
+}
+
+/* A limit may stand on any ancestor of the process's cgroup, as it does under Slurm. */
+static double cgroup_limit(void) {
+    char line[PATH_MAX], path[PATH_MAX + 32];
+    const char *group = read_entry("/proc/self/cgroup", "0::", line);
+    double least = read_number("/sys/fs/cgroup/memory/memory.limit_in_bytes", "");
+    for (int length = (int)strlen(group); length >= 0; length--)
+        if (group[length] == '/' || group[length] == '\0') {
+            snprintf(path, sizeof path, "/sys/fs/cgroup%.*s/memory.max", length, group);
+            least = fmin(least, read_number(path, ""));
+        }
+    return least;
+}
+
+double rx_address_space_left(void) {
+    struct rlimit space, data;
+    if (getrlimit(RLIMIT_AS, &space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0)
+        return INFINITY;
+    return fmax(0, fmin(left_under(space, "VmSize:"), left_under(data, "VmData:")));
+}
+
+double rx_memory_at_hand(void) {
+    double least = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    least = fmin(least, KIBIBYTE * read_number("/proc/meminfo", "MemAvailable:"));
+    least = fmin(least, cgroup_limit() - in_use("RssAnon:"));
+    return fmax(0, fmin(least, rx_address_space_left()));
+}
+
+rx_status rx_require_memory(double bytes, const char *what, rx_error *error) {
+    double at_hand = bytes < NEGLIGIBLE ? INFINITY : rx_memory_at_hand();
+    if (bytes <= at_hand)
+        return RX_OK;
+    return RX_INVALID_AT(error, RX_NOWHERE,
+                         "%s would need %.0f MB, more than the memory at hand (%.0f MB); use fewer "
+                         "rows, terms or classes, or a larger machine",
+                         what, bytes / MEGABYTE, at_hand / MEGABYTE);
+}

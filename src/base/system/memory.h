@@ -1,0 +1,16 @@
+/* How much memory this process can still get. */
+#ifndef RX_BASE_SYSTEM_MEMORY_H
+#define RX_BASE_SYSTEM_MEMORY_H
+
+#include "base/error.h"
+
+/* The least that the machine, the cgroup and the resource limits leave, in bytes. */
+double rx_memory_at_hand(void);
+
+/* What `ulimit -v` and `ulimit -d` leave, or infinity. They count pages that are never touched. */
+double rx_address_space_left(void);
+
+/* RX_INVALID, naming `what` and both sizes, if `bytes` is more than that. Cheap for small sizes. */
+rx_status rx_require_memory(double bytes, const char *what, rx_error *error);
+
+#endif

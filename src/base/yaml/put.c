@@ -1,0 +1,98 @@
+/* Values as YAML text that any YAML reader takes for what they are. */
+#include "base/yaml/yaml.h"
+
+#include "base/number.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+
+enum { LINE_WIDTH = 80 };
+
+static bool can_be_plain(const char *text) {
+    static const char *const typed[] = {"y",   "n",    "yes",   "no",  "on",
+                                        "off", "true", "false", "null"};
+    size_t length = strspn(text, LETTERS "0123456789./-");
+    if (length == 0 || text[length] || !strchr(LETTERS, text[0]))
+        return false;
+    for (size_t i = 0; length <= 5 && i < RX_COUNT(typed); i++)
+        if (strcasecmp(text, typed[i]) == 0)
+            return false;
+    return true;
+}
+
+/* Control characters, line breaks, the byte-order mark and non-characters. */
+static bool needs_escape(uint32_t code) {
+    return code < 0x20 || (code >= 0x7F && code <= 0x9F) || code == 0x2028 || code == 0x2029 ||
+           code == 0xFEFF || code == 0xFFFE || code == 0xFFFF;
+}
+
+void rx_yaml_put_text(rx_text *out, const char *text) {
+    if (can_be_plain(text)) {
+        rx_text_put(out, text);
+        return;
+    }
+    rx_text_put(out, "\"");
+    for (const char *end = text + strlen(text); text < end;) {
+        uint32_t code;
+        size_t length = rx_utf8_decode(text, (size_t)(end - text), &code);
+        if (length == 0)
+            rx_text_put(out, "\\uFFFD");
+        else if (code == '"' || code == '\\')
+            rx_text_printf(out, "\\%c", (char)code);
+        else if (needs_escape(code))
+            rx_text_printf(out, "\\u%04X", (unsigned)code);
+        else
+            rx_text_append(out, text, length);
+        text += length ? length : 1;
+    }
+    rx_text_put(out, "\"");
+}
+
+void rx_yaml_put_number(rx_text *out, double value) {
+    if (!isfinite(value)) {
+        rx_text_put(out, isnan(value) ? ".nan" : value > 0 ? ".inf" : "-.inf");
+        return;
+    }
+    char digits[RX_NUMBER_SIZE];
+    rx_format_exact(value, digits);
+    /* YAML 1.1 takes 1e-05 for text, and 1.0e-05 for a number. */
+    size_t mantissa = strcspn(digits, ".e");
+    rx_text_append(out, digits, mantissa);
+    if (digits[mantissa] == 'e')
+        rx_text_put(out, ".0");
+    rx_text_put(out, digits + mantissa);
+}
+
+static void part_items(rx_text *out, size_t *line_start, size_t indent) {
+    if (out->length - *line_start < LINE_WIDTH) {
+        rx_text_put(out, ", ");
+        return;
+    }
+    *line_start = out->length;
+    rx_text_printf(out, ",\n%*s", (int)indent, "");
+}
+
+void rx_yaml_put_texts(rx_text *out, const char *const *texts, size_t count, size_t indent) {
+    size_t line_start = out->length;
+    rx_text_put(out, "[");
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            part_items(out, &line_start, indent);
+        rx_yaml_put_text(out, texts[i]);
+    }
+    rx_text_put(out, "]");
+}
+
+void rx_yaml_put_numbers(rx_text *out, const double *values, size_t count, size_t indent) {
+    size_t line_start = out->length;
+    rx_text_put(out, "[");
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            part_items(out, &line_start, indent);
+        rx_yaml_put_number(out, values[i]);
+    }
+    rx_text_put(out, "]");
+}

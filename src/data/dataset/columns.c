@@ -1,0 +1,124 @@
+#include "base/parallel.h"
+#include "data/dataset/loader.h"
+
+/* What a job saw in a column, for the findings, which one thread adds in order. */
+typedef struct {
+    rx_profile profile;
+    rx_levels levels;
+} inspection;
+
+typedef struct {
+    rx_loader *loader;
+    inspection *inspections;
+} workshop;
+
+static bool has_one_code(const int32_t *codes, size_t rows) {
+    for (size_t row = 1; row < rows; row++)
+        if (codes[row] != codes[0])
+            return false;
+    return true;
+}
+
+static void build_column(void *context, size_t index, size_t worker) {
+    (void)worker;
+    const workshop *self = context;
+    const rx_table *table = &self->loader->table;
+    rx_cells *cells = &table->columns[index];
+    rx_column *column = &self->loader->dataset->columns[index];
+    inspection *seen = &self->inspections[index];
+    if (column->kind == RX_COLUMN_NUMBER) {
+        rx_column_set_numbers(cells, column);
+        if (!rx_feeds_models(self->loader, index))
+            return;
+        seen->profile = rx_profile_numbers(cells, 0, table->own_rows);
+        column->gaps = seen->profile.gaps;
+        for (size_t row = table->own_rows; cells->numbers && row < table->rows; row++)
+            column->gaps += rx_cell_is_gap(cells, row);
+    } else if (column->kind != RX_COLUMN_UNREAD) {
+        seen->levels = column->kind == RX_COLUMN_TEXT ? rx_levels_of_words(table, cells, false)
+                                                      : rx_levels_of_labels(table, cells);
+        rx_column_set_levels(table, cells, seen->levels, column->kind, column);
+        seen->profile.is_constant = has_one_code(column->codes, table->own_rows);
+    }
+    if (column->kind != RX_COLUMN_NUMBER || cells->store == RX_STORE_WORDS) {
+        rx_release(cells->block);
+        cells->block = NULL;
+    }
+}
+
+static void report_column(rx_loader *loader, size_t index, const inspection *seen) {
+    const rx_column *column = &loader->dataset->columns[index];
+    if (seen->profile.is_constant) {
+        bool stays = loader->roles[index] & (RX_IS_LISTED | RX_IS_NAMED_BY_MODEL);
+        rx_findings_add(loader->findings, RX_FINDING_CONSTANT_COLUMN, NULL, column->name,
+                        "column \"%s\" has one value in all rows, so %s", column->name,
+                        stays ? "no model can learn from it; remove it from the features"
+                              : "it is left out; list it under `ignore` to say so");
+        if (!stays) {
+            rx_leave_out(loader, index, RX_LEFT_OUT_CONSTANT, "one value in all rows");
+            return;
+        }
+    }
+    rx_report_sentinel(loader, column->name, seen->profile);
+    rx_report_similar(loader, column->name, &seen->levels);
+    if (column->gaps && column->kind != RX_COLUMN_TEXT)
+        rx_findings_add(
+            loader->findings, RX_FINDING_MISSING_IMPUTED, NULL, column->name,
+            "column \"%s\" has %s gap%s in %s rows, filled with %s; set `missing: drop` "
+            "to leave such rows out",
+            column->name, rx_format_count(loader->scratch, (double)column->gaps),
+            column->gaps == 1 ? "" : "s",
+            rx_format_count(loader->scratch, (double)loader->table.rows),
+            column->kind == RX_COLUMN_NUMBER
+                ? "the training rows' mean"
+                : "the level (missing), or the commonest one if gaps are under 1%");
+}
+
+static rx_status set_references(rx_loader *loader, rx_error *error) {
+    rx_name_map references = loader->options->reference;
+    for (const rx_name_entry *entry = references.items; references.count--; entry++) {
+        if (!entry->values.count)
+            continue;
+        rx_name level = entry->values.items[0];
+        size_t index;
+        if (!entry->key.text)
+            return RX_INVALID_AT(error, level.place,
+                                 "`reference` is a map; write it as {COLUMN: %s}", level.text);
+        RX_TRY(rx_column_index_require(loader->index, entry->key, &index, error));
+        rx_column *column = &loader->dataset->columns[index];
+        if (column->kind == RX_COLUMN_UNREAD)
+            continue;
+        if (column->kind != RX_COLUMN_LEVELS)
+            return RX_INVALID_AT(
+                error, entry->key.place,
+                "\"%s\" has no levels, so it has no reference level; list it under "
+                "`categorical`",
+                column->name);
+        column->reference = rx_find_label(column->levels, column->level_count, level.text);
+        if (column->reference == RX_NONE)
+            return RX_INVALID_AT(error, level.place, "\"%s\" is no level of \"%s\"; it has %s",
+                                 level.text, column->name,
+                                 rx_list_some(column->levels, column->level_count).chars);
+    }
+    return RX_OK;
+}
+
+rx_status rx_build_columns(rx_loader *loader, rx_error *error) {
+    rx_table *table = &loader->table;
+    rx_dataset *dataset = loader->dataset;
+    workshop self = {loader, RX_NEW(loader->scratch, inspection, table->column_count)};
+    rx_parallel_for(table->column_count, build_column, &self);
+    rx_fault fault = {0};
+    for (size_t i = 0; i < table->column_count; i++)
+        fault = rx_earlier_fault(fault, self.inspections[i].levels.undeclared);
+    RX_TRY(rx_table_report(table, fault, error));
+    for (size_t i = 0; i < table->column_count; i++)
+        if (rx_feeds_models(loader, i))
+            report_column(loader, i, &self.inspections[i]);
+    if (loader->sparse_width) {
+        dataset->columns[dataset->column_count++] =
+            rx_entries_column(table, RX_SPARSE_NAME, loader->sparse_width, loader->sparse_names);
+        rx_column_index_add(loader->index, RX_SPARSE_NAME);
+    }
+    return set_references(loader, error);
+}

@@ -1,0 +1,236 @@
+#include "data/dataset/training_form.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *count_rows(const rx_loader *loader, size_t count) {
+    return rx_format(loader->scratch, "%s row%s", rx_format_count(loader->scratch, (double)count),
+                     count == 1 ? " is" : "s are");
+}
+
+static rx_status require_rows(const rx_loader *loader, const char *why, rx_error *error) {
+    const rx_table *table = &loader->table;
+    size_t counts[] = {table->own_rows, table->rows - table->own_rows};
+    for (size_t i = 0; i < table->sheet_count && i < RX_COUNT(counts); i++)
+        if (!counts[i])
+            return RX_INVALID_AT(error, (rx_place){.file = table->sheets[i].input.name}, "%s", why);
+    return RX_OK;
+}
+
+static bool is_in_use(const rx_loader *loader, size_t column) {
+    return rx_feeds_models(loader, column) || loader->roles[column] & RX_HAS_OTHER_ROLE ||
+           loader->table.columns[column].store == RX_STORE_SPARSE;
+}
+
+/* Before the kinds are decided only columns with another role are sure to be needed. */
+static rx_status require_in_second_sheet(const rx_loader *loader, bool features_too,
+                                         rx_error *error) {
+    const rx_table *table = &loader->table;
+    for (size_t i = 0; table->sheet_count == 2 && i < table->column_count; i++)
+        if (!table->columns[i].in_second_sheet &&
+            (features_too ? is_in_use(loader, i) : loader->roles[i] & RX_HAS_OTHER_ROLE))
+            return RX_INVALID_AT(error, (rx_place){.file = table->sheets[1].input.name},
+                                 "no column is named \"%s\", as one in %s is; add it, or list it "
+                                 "under `ignore`",
+                                 table->columns[i].field.name, table->sheets[0].input.name);
+    return RX_OK;
+}
+
+static rx_status drop_rows_without_target(rx_loader *loader, bool *dropped, rx_error *error) {
+    rx_table *table = &loader->table;
+    const rx_cells *target = &table->columns[loader->target];
+    size_t count = 0;
+    RX_TRY(require_rows(loader, "the file has no rows of data; check the path", error));
+    for (size_t row = 0; !target->bytes && row < table->rows; row++)
+        if (rx_cell_is_gap(target, row)) {
+            dropped[row] = true;
+            count++;
+        }
+    if (!count)
+        return RX_OK;
+    rx_findings_add(loader->findings, RX_FINDING_ROWS_LEFT_OUT, NULL, target->field.name,
+                    "%s left out for want of a value in the target \"%s\"; fill the target to use "
+                    "them",
+                    count_rows(loader, count), target->field.name);
+    rx_table_drop(table, dropped);
+    return require_rows(loader, "no row has a value in the target; choose another column", error);
+}
+
+static rx_fault flag_weightless_rows(rx_loader *loader, bool *dropped) {
+    const rx_table *table = &loader->table;
+    const rx_cells *cells = &table->columns[rx_loader_column(loader, loader->options->weight)];
+    size_t count = 0;
+    for (size_t row = 0; row < table->rows; row++) {
+        double weight = rx_cell_number(cells, row);
+        if (weight < 0)
+            return (rx_fault){rx_format(loader->scratch,
+                                        "the weight %g in column \"%s\" is negative; weights are 0 "
+                                        "or more",
+                                        weight, cells->field.name),
+                              row, cells};
+        count += weight == 0;
+        dropped[row] |= weight == 0;
+    }
+    if (count)
+        rx_findings_add(loader->findings, RX_FINDING_ROWS_LEFT_OUT, NULL, cells->field.name,
+                        "%s left out for a weight of 0; give them a weight to use them",
+                        count_rows(loader, count));
+    return (rx_fault){0};
+}
+
+static rx_status drop_rows_with_gaps(rx_loader *loader, bool *dropped, rx_error *error) {
+    rx_table *table = &loader->table;
+    rx_fault fault = {0};
+    for (size_t i = 0; i < table->column_count + table->entries.wanted; i++) {
+        const rx_cells *cells = i < table->column_count ? &table->columns[i] : NULL;
+        bool needs_all = !cells || loader->roles[i] & RX_NEEDS_EVERY_CELL;
+        if (!needs_all && !rx_feeds_models(loader, i))
+            continue;
+        size_t count;
+        fault =
+            rx_earlier_fault(fault, rx_table_handle_gaps(table, cells, needs_all, dropped, &count));
+        const char *name = cells ? cells->field.name : RX_SPARSE_NAME;
+        if (count)
+            rx_findings_add(loader->findings, RX_FINDING_ROWS_LEFT_OUT, NULL, name,
+                            "%s left out for a gap in \"%s\"; fill the gaps%s",
+                            count_rows(loader, count), name,
+                            needs_all ? "" : ", set `missing: impute`, or `ignore` the column");
+    }
+    if (loader->options->weight.text)
+        fault = rx_earlier_fault(fault, flag_weightless_rows(loader, dropped));
+    RX_TRY(rx_table_report(table, fault, error));
+    if (table->options->missing == RX_MISSING_DROP || loader->options->weight.text)
+        rx_table_drop(table, dropped);
+    return require_rows(loader,
+                        "every row has a gap or a weight of 0, so none is left; `ignore` the "
+                        "columns with many gaps, or set `missing: impute`",
+                        error);
+}
+
+static void number_rows(rx_loader *loader) {
+    const rx_table *table = &loader->table;
+    rx_dataset *dataset = loader->dataset;
+    dataset->rows = dataset->truth.rows = table->rows;
+    dataset->own_rows = table->own_rows;
+    if (!table->origins)
+        return;
+    uint32_t *numbers = RX_NEW(loader->arena, uint32_t, table->rows);
+    for (size_t row = 0; row < table->rows; row++)
+        numbers[row] =
+            table->origins[row] + 1 - (uint32_t)(row < table->own_rows ? 0 : table->own_rows_read);
+    dataset->row_numbers = numbers;
+}
+
+static void take_weights(rx_loader *loader) {
+    const rx_table *table = &loader->table;
+    const rx_cells *cells = &table->columns[rx_loader_column(loader, loader->options->weight)];
+    double *weights = RX_NEW(loader->arena, double, table->rows);
+    for (size_t row = 0; row < table->rows; row++) {
+        weights[row] = rx_cell_number(cells, row);
+        loader->dataset->whole_weights &= weights[row] == floor(weights[row]);
+    }
+    loader->dataset->truth.weights = weights;
+}
+
+/* A column apart from the dataset's own, which may hold the same cells as a feature. */
+static const rx_column *side_column(rx_loader *loader, rx_name name, rx_column_kind kind) {
+    size_t index = rx_loader_column(loader, name);
+    rx_cells *cells = &loader->table.columns[index];
+    const rx_column *own = &loader->dataset->columns[index];
+    rx_column *column = RX_NEW(loader->arena, rx_column, 1);
+    *column = (rx_column){.name = own->name, .role = own->role, .reason = own->reason};
+    rx_levels levels = kind == RX_COLUMN_TEXT ? rx_levels_of_words(&loader->table, cells, true)
+                                              : rx_levels_of_labels(&loader->table, cells);
+    rx_report_similar(loader, column->name, &levels);
+    rx_column_set_levels(&loader->table, cells, levels, kind, column);
+    return column;
+}
+
+static void take_side_columns(rx_loader *loader) {
+    const rx_data_options *options = loader->options;
+    rx_dataset *dataset = loader->dataset;
+    dataset->ids = RX_NEW(loader->arena, const rx_column *, options->id.count);
+    for (; dataset->id_count < options->id.count; dataset->id_count++)
+        dataset->ids[dataset->id_count] =
+            side_column(loader, options->id.items[dataset->id_count], RX_COLUMN_TEXT);
+    if (options->fold.text)
+        dataset->fold = side_column(loader, options->fold, RX_COLUMN_LEVELS);
+    if (options->group.text) {
+        const rx_column *groups = side_column(loader, options->group, RX_COLUMN_LEVELS);
+        dataset->truth.groups = (const uint32_t *)groups->codes;
+        dataset->group_count = groups->level_count;
+    }
+}
+
+rx_status rx_dataset_load(rx_arena *arena, const rx_data_options *options, rx_findings *findings,
+                          rx_dataset **dataset, rx_error *error) {
+    *dataset = RX_NEW(arena, rx_dataset, 1);
+    (*dataset)->read = options->read;
+    (*dataset)->whole_weights = true;
+    rx_loader loader = {.arena = arena,
+                        .scratch = rx_arena_new(arena),
+                        .options = options,
+                        .findings = findings,
+                        .table = {.arena = arena, .options = &options->read},
+                        .dataset = *dataset};
+    RX_TRY(rx_read_source(&loader, error));
+    RX_TRY(require_in_second_sheet(&loader, false, error));
+    rx_check_header(&loader);
+    bool *dropped = RX_NEW(loader.scratch, bool, loader.table.rows);
+    RX_TRY(drop_rows_without_target(&loader, dropped, error));
+    RX_TRY(rx_decide_kinds(&loader, error));
+    rx_note_what_was_seen(&loader);
+    RX_TRY(require_in_second_sheet(&loader, true, error));
+    RX_TRY(drop_rows_with_gaps(&loader, dropped, error));
+    number_rows(&loader);
+    if (options->weight.text)
+        take_weights(&loader);
+    RX_TRY(rx_build_outcome(&loader, error));
+    if (options->time.count)
+        RX_TRY(rx_rank_times(&loader, error));
+    take_side_columns(&loader);
+    RX_TRY(rx_build_columns(&loader, error));
+    rx_arena_free(loader.scratch);
+    return RX_OK;
+}
+
+static inline const void *take_rows(rx_arena *arena, const void *array, size_t size, rx_rows rows) {
+    if (!array)
+        return NULL;
+    if (!rows.index)
+        return (const char *)array + rows.first * size;
+    char *taken = rx_alloc(arena, rows.count, size);
+    for (size_t i = 0; i < rows.count; i++)
+        memcpy(taken + i * size, (const char *)array + rows.index[i] * size, size);
+    return taken;
+}
+
+rx_truth rx_dataset_truth(rx_arena *arena, const rx_dataset *dataset, rx_rows rows) {
+    const rx_truth *all = &dataset->truth;
+    return (rx_truth){rows.count, take_rows(arena, all->labels, sizeof *all->labels, rows),
+                      take_rows(arena, all->values, sizeof *all->values, rows),
+                      take_rows(arena, all->weights, sizeof *all->weights, rows),
+                      take_rows(arena, all->groups, sizeof *all->groups, rows)};
+}
+
+double *rx_class_totals(rx_arena *arena, const rx_truth *truth, size_t classes) {
+    double *totals = RX_NEW(arena, double, classes);
+    if (classes == 2 && !truth->weights) { /* in a register: a sum in memory waits for each row */
+        size_t ones = 0;
+        for (size_t row = 0; row < truth->rows; row++)
+            ones += truth->labels[row];
+        totals[0] = (double)(truth->rows - ones);
+        totals[1] = (double)ones;
+        return totals;
+    }
+    for (size_t row = 0; row < truth->rows; row++)
+        totals[truth->labels[row]] += truth->weights ? truth->weights[row] : 1;
+    return totals;
+}
+
+const char **rx_id_names(rx_arena *arena, const rx_dataset *dataset) {
+    const char **names = RX_NEW(arena, const char *, dataset->id_count);
+    for (size_t i = 0; i < dataset->id_count; i++)
+        names[i] = dataset->ids[i]->name;
+    return names;
+}

@@ -1,0 +1,367 @@
+/* Each batch is a small table, read as a whole file is, whose columns' kinds are given. */
+#include "data/stream.h"
+
+#include "base/parallel.h"
+#include "data/dataset/training_form.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Each batch costs some work per column and level, which its rows must outweigh. */
+enum { BATCH_BLOCKS = 4, BYTES_PER_COLUMN = 512, BYTES_PER_LEVEL = 64 };
+
+struct rx_stream {
+    rx_read_options options;
+    rx_wanted_columns wanted;
+    rx_findings *findings;
+    rx_sheet sheet;
+    rx_table pattern;   /* its columns hold no cells; each batch starts from a copy */
+    size_t *sources;    /* per wanted column, the table's; RX_NONE for the sparse one */
+    uint32_t *indices;  /* libsvm: those of the columns, rising */
+    const char **units; /* per column of the table, as rx_check_unit() takes them */
+    size_t sparse_width;
+    size_t *copied, copy_count; /* columns of the table */
+    size_t rows_before;
+};
+
+static rx_cells *add_column(rx_stream *stream, const rx_wanted_column *wanted, const char *name) {
+    return rx_table_add(
+        &stream->pattern,
+        (rx_field){.name = name, .levels = wanted->levels, .level_count = wanted->level_count});
+}
+
+static rx_status refuse_format(const rx_stream *stream, const char *format, rx_error *error) {
+    return RX_INVALID_AT(error, (rx_place){.file = stream->sheet.input.name},
+                         "the model needs rows in the %s format; convert the file, or set `format`",
+                         format);
+}
+
+static int by_index(const void *a, const void *b, void *context) {
+    const rx_wanted_column *wanted = context;
+    size_t x = rx_index_named(wanted[*(const size_t *)a].name);
+    size_t y = rx_index_named(wanted[*(const size_t *)b].name);
+    return (x > y) - (x < y);
+}
+
+static rx_status add_columns(rx_arena *arena, rx_stream *stream, rx_error *error) {
+    rx_wanted_columns wanted = stream->wanted;
+    rx_table *table = &stream->pattern;
+    rx_data_format format = stream->sheet.dialect.format;
+    size_t *order = RX_NEW(arena, size_t, wanted.count);
+    for (size_t i = 0; i < wanted.count; i++)
+        order[i] = i;
+    if (format == RX_FORMAT_LIBSVM)
+        qsort_r(order, wanted.count, sizeof *order, by_index, (void *)wanted.items);
+    for (size_t i = 0; i < wanted.count; i++) {
+        const rx_wanted_column *column = &wanted.items[order[i]];
+        stream->sources[order[i]] =
+            column->kind == RX_COLUMN_SPARSE ? RX_NONE : table->column_count;
+        if (column->kind != RX_COLUMN_SPARSE) {
+            if (format == RX_FORMAT_LIBSVM && rx_index_named(column->name) == RX_NONE)
+                return refuse_format(stream, "CSV or ARFF", error);
+            stream->indices[table->column_count] = (uint32_t)rx_index_named(column->name);
+            add_column(stream, column, column->name);
+            continue;
+        }
+        if (format != (column->feature_names ? RX_FORMAT_ARFF : RX_FORMAT_LIBSVM))
+            return refuse_format(stream, column->feature_names ? "ARFF" : "libsvm", error);
+        stream->sparse_width = column->width;
+    }
+    for (size_t i = 0; i < wanted.count; i++)
+        for (size_t k = 0; wanted.items[i].feature_names && k < wanted.items[i].width; k++) {
+            rx_cells *cells =
+                add_column(stream, &wanted.items[i], wanted.items[i].feature_names[k]);
+            cells->store = RX_STORE_SPARSE;
+            cells->sparse_index = (uint32_t)k;
+        }
+    return RX_OK;
+}
+
+static void find_units(rx_arena *arena, const rx_column_index *index, rx_stream *stream) {
+    rx_name_map units = stream->options.seen.units;
+    stream->units = RX_NEW(arena, const char *, stream->pattern.column_count);
+    for (size_t i = 0; i < stream->pattern.column_count; i++)
+        stream->units[i] = "";
+    for (size_t i = 0; i < units.count; i++) {
+        size_t column = rx_column_index_find(index, units.items[i].key.text);
+        if (column != RX_NONE)
+            stream->units[column] = units.items[i].values.items->text;
+    }
+}
+
+static rx_status match_columns(rx_arena *arena, rx_stream *stream, rx_error *error) {
+    rx_table *table = &stream->pattern;
+    rx_column_index *index = rx_column_index_new(arena);
+    for (size_t i = 0; i < table->column_count; i++)
+        rx_column_index_add(index, table->columns[i].field.name);
+    RX_TRY(rx_table_add_marks(table, index, false, error));
+    find_units(arena, index, stream);
+    table->entries.wanted =
+        stream->sparse_width || stream->sheet.dialect.format == RX_FORMAT_LIBSVM;
+    if (stream->sheet.dialect.format == RX_FORMAT_LIBSVM) {
+        stream->sheet.fields[0].column = RX_NONE;
+        return RX_OK;
+    }
+    for (size_t i = 0; i < stream->wanted.count; i++)
+        if (stream->sources[i] != RX_NONE)
+            rx_cells_request(&table->columns[stream->sources[i]],
+                             stream->wanted.items[i].kind != RX_COLUMN_NUMBER);
+    RX_TRY(rx_table_match(table, &stream->sheet, error));
+    for (size_t i = 0; i < table->column_count; i++)
+        if (!table->columns[i].in_second_sheet)
+            return RX_INVALID_AT(error, (rx_place){.file = stream->sheet.input.name},
+                                 "no column is named \"%s\", which the model needs; add it",
+                                 table->columns[i].field.name);
+    return RX_OK;
+}
+
+/* Names that are positions may be those of unnamed columns, which no header holds. */
+static rx_names names_in_header(rx_arena *arena, rx_wanted_columns wanted) {
+    rx_names names = {0};
+    for (size_t i = 0; i < wanted.count; i++)
+        if (wanted.items[i].kind != RX_COLUMN_SPARSE &&
+            rx_index_named(wanted.items[i].name) == RX_NONE)
+            RX_PUSH(arena, names.items, names.count)->text = wanted.items[i].name;
+    return names;
+}
+
+/* Rows without a header may be shorter than the model's data only if that surely moves no column:
+ * the wanted ones come first, or all that is absent starts at the target. */
+static size_t count_needed_columns(rx_arena *arena, const rx_stream *stream) {
+    rx_names columns = stream->options.columns;
+    rx_column_index *index = rx_column_index_new(arena);
+    size_t end = 0;
+    for (size_t i = 0; i < columns.count; i++)
+        rx_column_index_add(index, columns.items[i].text);
+    for (size_t i = 0; i < stream->wanted.count; i++) {
+        size_t column = rx_column_index_find(index, stream->wanted.items[i].name);
+        end = column == RX_NONE ? end : rx_max(end, column + 1);
+    }
+    if (end == stream->wanted.count)
+        return rx_max(end, 1);
+    size_t target = rx_column_index_find(index, stream->wanted.target ? stream->wanted.target : "");
+    return target != RX_NONE && target >= end ? target : columns.count;
+}
+
+static rx_status start(rx_arena *arena, const char *path, rx_stream *stream, rx_error *error) {
+    stream->sheet.needed_columns = count_needed_columns(arena, stream);
+    RX_TRY(rx_sheet_open(arena, (rx_name){.text = path}, &stream->options,
+                         names_in_header(arena, stream->wanted), &stream->sheet, error));
+    bool is_csv = stream->sheet.dialect.format == RX_FORMAT_CSV;
+    stream->pattern = (rx_table){.arena = arena,
+                                 .options = &stream->options,
+                                 .sheets = &stream->sheet,
+                                 .sheet_count = 1,
+                                 .decimal = (char)(is_csv ? stream->options.decimal : '.')};
+    stream->sources = RX_NEW(arena, size_t, stream->wanted.count);
+    stream->indices = RX_NEW(arena, uint32_t, stream->wanted.count);
+    RX_TRY(add_columns(arena, stream, error));
+    return match_columns(arena, stream, error);
+}
+
+rx_status rx_stream_open(rx_arena *arena, const char *path, const rx_read_options *options,
+                         rx_wanted_columns wanted, rx_findings *findings, rx_stream **stream,
+                         rx_error *error) {
+    *stream = RX_NEW(arena, rx_stream, 1);
+    (*stream)->options = *options;
+    (*stream)->wanted = wanted;
+    (*stream)->findings = findings;
+    return start(arena, strcmp(path, "-") ? path : NULL, *stream, error);
+}
+
+rx_status rx_stream_require(const rx_stream *stream, rx_name name, rx_error *error) {
+    const rx_sheet *sheet = &stream->sheet;
+    if (sheet->dialect.format == RX_FORMAT_LIBSVM && rx_index_named(name.text) != RX_NONE)
+        return RX_OK;
+    rx_column_index *index = rx_column_index_new(stream->pattern.arena);
+    for (size_t i = 0; i < sheet->field_count; i++)
+        rx_column_index_add(index, sheet->fields[i].name);
+    return rx_column_index_require(index, name, &(size_t){0}, error);
+}
+
+rx_status rx_stream_copy(rx_stream *stream, const char **names, size_t *count, rx_error *error) {
+    rx_table *table = &stream->pattern;
+    size_t first = table->column_count;
+    if (stream->sheet.dialect.format != RX_FORMAT_LIBSVM) {
+        for (size_t i = 0; i < *count; i++)
+            rx_table_add(table, (rx_field){.name = names[i]});
+        RX_TRY(rx_table_match(table, &stream->sheet, error));
+    }
+    for (size_t column = first; column < table->column_count; column++)
+        if (table->columns[column].in_second_sheet) {
+            rx_cells_request(&table->columns[column], true);
+            names[stream->copy_count] = table->columns[column].field.name;
+            *RX_PUSH(table->arena, stream->copied, stream->copy_count) = column;
+        }
+    *count = stream->copy_count;
+    return RX_OK;
+}
+
+/* Forgets the text before the next row. A last CR stays, since its LF may follow. */
+static void discard_read_text(rx_sheet *sheet) {
+    rx_text *text = &sheet->text;
+    size_t gone = sheet->start - (sheet->start && text->chars[sheet->start - 1] == '\r');
+    sheet->lines_before += rx_count_lines(text->chars, gone);
+    text->length -= gone;
+    memmove(text->chars, text->chars + gone, text->length + 1);
+    sheet->start -= gone;
+}
+
+/* Reads on until there are whole rows, or the input has ended. */
+static rx_status survey_next_rows(rx_arena *arena, rx_sheet *sheet, size_t length,
+                                  rx_error *error) {
+    discard_read_text(sheet);
+    for (;; length *= 2) {
+        RX_TRY(rx_input_fill(&sheet->input, &sheet->text, length, error));
+        sheet->length = sheet->text.length < length ? sheet->text.length : length;
+        bool is_last = sheet->input.ended && sheet->length == sheet->text.length;
+        RX_TRY(rx_survey(arena, sheet, is_last, error));
+        if (sheet->chunk_count || is_last)
+            break;
+    }
+    if (sheet->chunk_count) {
+        const rx_chunk *last = &sheet->chunks[sheet->chunk_count - 1];
+        sheet->start = last->offset + last->length;
+    }
+    return RX_OK;
+}
+
+static size_t batch_bytes(const rx_stream *stream) {
+    if (stream->options.block_bytes)
+        return BATCH_BLOCKS * stream->options.block_bytes;
+    size_t bytes = (size_t)BATCH_BLOCKS * RX_BLOCK_BYTES;
+    for (size_t i = 0; i < stream->pattern.column_count; i++)
+        bytes += BYTES_PER_COLUMN + BYTES_PER_LEVEL * stream->pattern.columns[i].field.level_count;
+    return bytes;
+}
+
+static rx_status read_table(rx_arena *arena, rx_stream *stream, rx_table *table, rx_error *error) {
+    do {
+        RX_TRY(survey_next_rows(arena, &stream->sheet, batch_bytes(stream), error));
+        *table = stream->pattern;
+        table->arena = arena;
+        table->columns = rx_copy(arena, table->columns, table->column_count, sizeof(rx_cells));
+        RX_TRY(rx_table_read(table, error));
+    } while (!table->rows && stream->sheet.chunk_count);
+    stream->pattern.decimal = table->decimal;
+    if (stream->sheet.dialect.format != RX_FORMAT_LIBSVM)
+        return RX_OK;
+    rx_report_new_indices(stream->findings, stream->options.seen.indices,
+                          rx_entries_span(table, 0, table->rows));
+    RX_TRY(rx_entries_spread(table, stream->indices, table->column_count, 0, stream->sparse_width,
+                             error));
+    for (size_t i = 0; i < table->column_count; i++)
+        rx_cells_mark_gaps(table, &table->columns[i]);
+    return RX_OK;
+}
+
+static rx_fault check_numbers(const rx_stream *stream, const rx_table *table, size_t column) {
+    rx_fault fault = rx_cells_to_numbers(table, &table->columns[column], NULL);
+    if (fault.message || !stream->options.seen.knows_units)
+        return fault;
+    return rx_check_unit(table, &table->columns[column], stream->units[column]);
+}
+
+static rx_status check_cells(const rx_stream *stream, rx_table *table, rx_error *error) {
+    bool *dropped = RX_NEW(table->arena, bool, table->rows);
+    rx_fault fault = {0};
+    for (size_t i = 0, count; i < stream->wanted.count; i++) {
+        rx_cells *cells =
+            stream->sources[i] == RX_NONE ? NULL : &table->columns[stream->sources[i]];
+        if (stream->wanted.items[i].kind == RX_COLUMN_NUMBER)
+            fault = rx_earlier_fault(fault, check_numbers(stream, table, stream->sources[i]));
+        fault =
+            rx_earlier_fault(fault, rx_table_handle_gaps(table, cells, !cells, dropped, &count));
+    }
+    RX_TRY(rx_table_report(table, fault, error));
+    rx_table_drop(table, dropped);
+    return RX_OK;
+}
+
+static rx_column make_column(const rx_table *table, const rx_wanted_column *wanted, size_t source) {
+    if (source == RX_NONE)
+        return rx_entries_column(table, wanted->name, wanted->width, wanted->feature_names);
+    rx_cells *cells = &table->columns[source];
+    rx_column column = {.name = wanted->name, .kind = wanted->kind, .is_feature = true};
+    if (wanted->kind == RX_COLUMN_NUMBER) {
+        rx_column_set_numbers(cells, &column);
+        for (size_t row = 0; row < table->rows; row++)
+            column.gaps += rx_cell_is_gap(cells, row);
+    } else {
+        rx_levels levels = wanted->kind == RX_COLUMN_TEXT ? rx_levels_of_words(table, cells, false)
+                                                          : rx_levels_of_labels(table, cells);
+        rx_column_set_levels(table, cells, levels, wanted->kind, &column);
+    }
+    return column;
+}
+
+rx_status rx_stream_next(rx_arena *arena, rx_stream *stream, rx_batch *batch, rx_error *error) {
+    rx_table table;
+    RX_TRY(read_table(arena, stream, &table, error));
+    rx_dataset *dataset = RX_NEW(arena, rx_dataset, 1);
+    *batch = (rx_batch){dataset, stream->rows_before + 1, table.rows,
+                        RX_NEW(arena, rx_column, stream->copy_count)};
+    for (size_t i = 0; i < stream->copy_count; i++) {
+        rx_cells *cells = &table.columns[stream->copied[i]];
+        rx_column_set_levels(&table, cells, rx_levels_of_words(&table, cells, true), RX_COLUMN_TEXT,
+                             &batch->copies[i]);
+    }
+    stream->rows_before += table.rows;
+    RX_TRY(check_cells(stream, &table, error));
+
+    uint32_t *numbers = RX_NEW(arena, uint32_t, table.rows);
+    for (size_t row = 0; row < table.rows; row++)
+        numbers[row] = (uint32_t)(batch->first_row + rx_table_origin(&table, row));
+    *dataset = (rx_dataset){.rows = table.rows,
+                            .own_rows = table.rows,
+                            .row_numbers = numbers,
+                            .columns = RX_NEW(arena, rx_column, stream->wanted.count),
+                            .column_count = stream->wanted.count,
+                            .column_index = rx_column_index_new(arena),
+                            .whole_weights = true,
+                            .read = stream->options,
+                            .sources[0].path = stream->sheet.input.name};
+    for (size_t i = 0; i < dataset->column_count; i++) {
+        dataset->columns[i] = make_column(&table, &stream->wanted.items[i], stream->sources[i]);
+        rx_column_index_add(dataset->column_index, dataset->columns[i].name);
+    }
+    return RX_OK;
+}
+
+static void put_quoted(rx_text *out, const char *cell) {
+    rx_text_put(out, ",\"");
+    for (const char *at = cell ? cell : ""; *at; at++) {
+        rx_text_append(out, at, 1);
+        rx_text_put(out, *at == '"' ? "\"" : "");
+    }
+    rx_text_put(out, "\"");
+}
+
+/* The cells become a one-row file. Its first cell keeps a row of gaps from counting as blank. */
+static void write_csv(rx_text *out, size_t count, const char *const *columns,
+                      const char *const *cells) {
+    for (int line = 0; line < 2; line++) {
+        rx_text_put(out, line ? "\n1" : "(row)");
+        for (size_t i = 0; i < count; i++)
+            put_quoted(out, line ? cells[i] : columns[i]);
+    }
+}
+
+rx_status rx_batch_of_cells(rx_arena *arena, const rx_read_options *options,
+                            rx_wanted_columns wanted, size_t count, const char *const *columns,
+                            const char *const *cells, rx_batch *batch, rx_error *error) {
+    rx_stream *stream = RX_NEW(arena, rx_stream, 1);
+    stream->wanted = wanted;
+    stream->options = (rx_read_options){.format = RX_FORMAT_CSV,
+                                        .separator = ',',
+                                        .decimal = options->decimal,
+                                        .ignore_case = options->ignore_case,
+                                        .missing = options->missing,
+                                        .missing_values = options->missing_values,
+                                        .seen = options->seen};
+    stream->sheet.input = (rx_input){.name = "the cells", .ended = true};
+    stream->sheet.text = rx_text_new(arena);
+    write_csv(&stream->sheet.text, count, columns, cells);
+    RX_TRY(start(arena, NULL, stream, error));
+    return rx_stream_next(arena, stream, batch, error);
+}

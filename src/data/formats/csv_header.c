@@ -1,0 +1,322 @@
+/* The head of a CSV file: its separator, its header among any title rows, and its fields. */
+#include "base/number.h"
+#include "base/parallel.h"
+#include "data/table/column_index.h"
+
+#include <string.h>
+
+enum { SAMPLE_ROWS = 100, SEARCHED_BYTES = 1 << 20 };
+
+/* Of two that fit alike the earlier wins: commas also stand in numbers and sentences. */
+static const char usual_separators[] = "\t;|,";
+
+typedef struct {
+    const char *start;
+    char separator;
+    size_t cells, names_held;
+    bool matches_next_row;
+} candidate;
+
+typedef struct {
+    rx_arena *scratch;
+    rx_dictionary *wanted; /* in folded case */
+} search;
+
+static const char *fold_cell(rx_arena *arena, rx_cell cell) {
+    return rx_fold_case(arena, rx_strndup(arena, cell.chars, cell.length));
+}
+
+static candidate try_row(const search *self, rx_scanner scanner, char separator) {
+    candidate row = {.start = scanner.at, .separator = separator};
+    scanner.dialect.separator = separator;
+    rx_arena *scratch = rx_arena_new(self->scratch);
+    rx_dictionary *held = rx_dictionary_new(scratch);
+    rx_scan scan = RX_SCAN_MORE;
+    for (rx_cell cell; scan == RX_SCAN_MORE; row.cells++) {
+        scan = rx_scan_cell(&scanner, &cell);
+        const char *name = fold_cell(scratch, cell);
+        if (scan <= RX_SCAN_LAST && rx_dictionary_find(self->wanted, name, strlen(name)) != RX_NONE)
+            rx_dictionary_add(held, name, strlen(name));
+    }
+    row.names_held = rx_dictionary_count(held);
+    rx_arena_free(scratch);
+    if (row.names_held == rx_dictionary_count(self->wanted) && scan == RX_SCAN_LAST)
+        row.matches_next_row = rx_scan_to_row(&scanner) && rx_skip_row(&scanner) == row.cells;
+    return row;
+}
+
+static bool is_better(candidate a, candidate b) {
+    if (a.names_held != b.names_held)
+        return a.names_held > b.names_held;
+    if (a.start != b.start) /* a title may be the very name */
+        return a.names_held && b.cells == 1 && a.cells > 1;
+    if ((a.cells > 1) != (b.cells > 1))
+        return a.cells > 1;
+    if (a.matches_next_row != b.matches_next_row)
+        return a.matches_next_row;
+    return a.cells >= b.cells;
+}
+
+/* The first row that holds all the names; else the one that holds the most. */
+static candidate find_header(const search *self, rx_scanner scanner, const char *separators) {
+    candidate best = {0};
+    size_t names = rx_dictionary_count(self->wanted);
+    for (const char *first = scanner.at;
+         rx_scan_to_row(&scanner) && (!best.start || scanner.at - first < SEARCHED_BYTES);
+         rx_skip_line(&scanner)) {
+        for (const char *separator = separators; *separator; separator++) {
+            candidate row = try_row(self, scanner, *separator);
+            if (!best.start || is_better(row, best))
+                best = row;
+        }
+        if (best.names_held == names && (best.cells > 1 || !names))
+            break;
+    }
+    return best;
+}
+
+/* How many of the first rows have as many cells as the very first, which must have several. */
+static size_t count_alike_rows(rx_scanner scanner, char separator) {
+    size_t cells = 0, alike = 0;
+    scanner.dialect.separator = separator;
+    for (size_t row = 0; row < SAMPLE_ROWS && rx_scan_to_row(&scanner); row++) {
+        size_t count = rx_skip_row(&scanner);
+        cells = cells ? cells : count;
+        alike += count == cells && count > 1;
+    }
+    return alike;
+}
+
+static char steadiest_separator(rx_scanner scanner) {
+    char best = ',';
+    size_t most = 0;
+    for (const char *separator = usual_separators; *separator; separator++) {
+        size_t alike = count_alike_rows(scanner, *separator);
+        if (alike > most) {
+            best = *separator;
+            most = alike;
+        }
+    }
+    return best;
+}
+
+static rx_status scan_fields(rx_arena *arena, rx_head *head, rx_field **fields, size_t *count,
+                             rx_error *error) {
+    for (rx_scan scan = RX_SCAN_MORE; scan == RX_SCAN_MORE;) {
+        rx_cell cell;
+        scan = rx_scan_cell(&head->scanner, &cell);
+        if (scan > RX_SCAN_LAST)
+            return RX_INVALID_AT(error, rx_head_place(head, cell.start), "%s",
+                                 rx_scan_problem(&head->scanner, scan));
+        rx_field *field = RX_PUSH(arena, *fields, *count);
+        field->name = rx_strndup(arena, cell.chars, cell.length);
+        field->offset = (size_t)(cell.start - head->text);
+    }
+    return RX_OK;
+}
+
+const char *rx_separator_name(rx_arena *arena, char separator) {
+    if (rx_is_space(separator))
+        return separator == ' ' ? "space" : "tab";
+    return rx_format(arena, "\"%c\"", separator);
+}
+
+static const char *advise_on_names(rx_arena *arena, const char *missing, const rx_field *fields,
+                                   size_t count) {
+    const char **names = RX_NEW(arena, const char *, count);
+    size_t numbers = 0;
+    for (size_t i = 0; i < count; i++) {
+        double value;
+        names[i] = fields[i].name;
+        numbers += rx_parse_number(names[i], strlen(names[i]), '.', &value);
+    }
+    const char *near = rx_suggest(missing, names, count);
+    if (3 * numbers >= count || !missing[strspn(missing, "0123456789")])
+        return "if the file has no header, set `header: false`, which names the columns 1, 2, ...";
+    if (near)
+        return rx_format(arena, "did you mean \"%s\"?", near);
+    return rx_format(arena, "this row has %s", rx_list_some(names, count).chars);
+}
+
+static rx_status refuse_header(const search *self, rx_head *head, rx_names names, candidate best,
+                               rx_error *error) {
+    rx_arena *arena = self->scratch;
+    rx_scanner *scanner = &head->scanner;
+    /* Space stands first to lose a tie, since it also splits at tabs. */
+    candidate other = find_header(self, *scanner, " \t;|,");
+    if (other.names_held == rx_dictionary_count(self->wanted) && other.matches_next_row)
+        return RX_INVALID_AT(error, rx_head_place(head, other.start),
+                             "no column is named \"%s\" unless %s separates the cells; set "
+                             "`separator: %s`",
+                             names.items[0].text, rx_separator_name(arena, other.separator),
+                             rx_separator_name(arena, other.separator));
+    scanner->dialect.separator = best.separator;
+    const char *start = scanner->at = best.start;
+    if (!best.names_held) { /* show the widest of the first rows, which is no title */
+        rx_scanner rows = *scanner;
+        for (size_t row = 0, widest = 0; row < 10 && rx_scan_to_row(&rows);
+             row++, rx_skip_line(&rows)) {
+            for (const char *separator = usual_separators; *separator; separator++) {
+                candidate tried = try_row(self, rows, *separator);
+                if (tried.cells > widest && (!row || tried.cells > 2 * widest || widest < 3)) {
+                    widest = tried.cells;
+                    start = scanner->at = tried.start;
+                    scanner->dialect.separator = *separator;
+                }
+            }
+        }
+    }
+    rx_field *fields = NULL;
+    size_t count = 0, missing = 0;
+    RX_TRY(scan_fields(arena, head, &fields, &count, error));
+    rx_dictionary *held = rx_dictionary_new(arena);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = rx_fold_case(arena, fields[i].name);
+        rx_dictionary_add(held, name, strlen(name));
+    }
+    for (; missing + 1 < names.count; missing++) {
+        const char *name = rx_fold_case(arena, names.items[missing].text);
+        if (rx_dictionary_find(held, name, strlen(name)) == RX_NONE)
+            break;
+    }
+    const char *name = names.items[missing].text;
+    return RX_INVALID_AT(error, rx_head_place(head, start), "no column is named \"%s\"; %s", name,
+                         head->sheet->options->skip && !best.names_held
+                             ? "if the header is among the lines passed over, set `skip` lower"
+                             : advise_on_names(arena, name, fields, count));
+}
+
+static size_t count_without_empty_tail(const rx_field *fields, size_t count) {
+    while (count && !*fields[count - 1].name)
+        count--;
+    return count;
+}
+
+/* Empty unnamed columns at the end may be missing from either the names or the rows, so the first
+ * row decides how many there are. */
+static void fit_to_first_row(rx_arena *arena, rx_head head) {
+    rx_sheet *sheet = head.sheet;
+    rx_arena *scratch = rx_arena_new(arena);
+    rx_field *cells = NULL;
+    size_t count = 0;
+    rx_error reported_later;
+    if (rx_scan_to_row(&head.scanner) &&
+        scan_fields(scratch, &head, &cells, &count, &reported_later) == RX_OK &&
+        count >= count_without_empty_tail(sheet->fields, sheet->field_count) &&
+        count_without_empty_tail(cells, count) <= sheet->field_count) {
+        while (sheet->field_count < count)
+            RX_PUSH(arena, sheet->fields, sheet->field_count)->name = "";
+        sheet->field_count = count;
+    }
+    rx_arena_free(scratch);
+}
+
+static size_t count_full_rows(rx_scanner scanner, const char *end, size_t cells) {
+    size_t count = 0;
+    for (; rx_scan_to_row(&scanner) && scanner.at < end; rx_skip_line(&scanner)) {
+        size_t filled = 0;
+        rx_scanner row = scanner;
+        rx_cell cell;
+        while (rx_scan_cell(&row, &cell) == RX_SCAN_MORE)
+            filled += cell.length > 0;
+        count += cells > 1 && filled + (cell.length > 0) == cells;
+    }
+    return count;
+}
+
+static search search_for(rx_arena *arena, rx_names names) {
+    search self = {.scratch = rx_arena_new(arena)};
+    self.wanted = rx_dictionary_new(self.scratch);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = rx_fold_case(self.scratch, names.items[i].text);
+        rx_dictionary_add(self.wanted, name, strlen(name));
+    }
+    return self;
+}
+
+static rx_status read_header(rx_arena *arena, rx_head *head, rx_names names, rx_error *error) {
+    rx_sheet *sheet = head->sheet;
+    char given[] = {sheet->options->separator, '\0'};
+    const char *separators = *given ? given : usual_separators;
+    search self = search_for(arena, names);
+    candidate best = find_header(&self, head->scanner, separators);
+    if (!names.count) {
+        search former = search_for(self.scratch, sheet->options->seen.header);
+        candidate alike = find_header(&former, head->scanner, separators);
+        best = alike.names_held == rx_dictionary_count(former.wanted) ? alike : best;
+    }
+    if (best.names_held < rx_dictionary_count(self.wanted))
+        return refuse_header(&self, head, names, best, error);
+    rx_arena_free(self.scratch);
+    head->scanner.dialect.separator = best.separator;
+    sheet->full_rows_above = count_full_rows(head->scanner, best.start, best.cells);
+    head->scanner.at = best.start;
+    RX_TRY(scan_fields(arena, head, &sheet->fields, &sheet->field_count, error));
+    if (head->scanner.at - best.start > RX_MAX_ROW_BYTES)
+        return RX_INVALID_AT(error, rx_head_place(head, best.start), RX_ROW_TOO_LONG);
+    return RX_OK;
+}
+
+static rx_status name_without_header(rx_arena *arena, rx_head *head, rx_error *error) {
+    rx_sheet *sheet = head->sheet;
+    rx_names columns = sheet->options->columns;
+    if (!sheet->options->separator)
+        head->scanner.dialect.separator = steadiest_separator(head->scanner);
+    rx_head first = *head;
+    rx_scan_to_row(&first.scanner);
+    const char *start = first.scanner.at;
+    RX_TRY(scan_fields(arena, &first, &sheet->fields, &sheet->field_count, error));
+    size_t filled = count_without_empty_tail(sheet->fields, sheet->field_count);
+    if (sheet->needed_columns && sheet->field_count >= sheet->needed_columns)
+        columns.count = rx_min(columns.count, sheet->field_count);
+    if (columns.count && (columns.count > sheet->field_count || columns.count < filled))
+        return RX_INVALID_AT(
+            error, rx_head_place(head, start),
+            "this row has %zu cells, but `columns` names %zu; %s", sheet->field_count,
+            columns.count,
+            sheet->needed_columns
+                ? "give it the cells of the model's data, the target's too, or set "
+                  "`columns` to the names or former positions of those that are here"
+                : "name each column, and check `separator` and `skip`");
+    for (size_t i = 0; i < sheet->field_count; i++)
+        if (columns.count)
+            sheet->fields[i].name = i < columns.count ? columns.items[i].text : "";
+        else
+            sheet->fields[i].name = rx_format(arena, "%zu", i + 1);
+    return RX_OK;
+}
+
+rx_status rx_read_csv_head(rx_arena *arena, rx_head *head, rx_names names, rx_error *error) {
+    rx_sheet *sheet = head->sheet;
+    const rx_read_options *options = sheet->options;
+    rx_dialect *dialect = &head->scanner.dialect;
+    rx_place file = {.file = sheet->input.name};
+    dialect->separator = (char)(options->separator ? options->separator : ',');
+    if (!options->no_quote)
+        dialect->quote = (char)(options->quote ? options->quote : '"');
+    if (dialect->separator == dialect->quote || strchr("0123456789-\r\n", dialect->separator))
+        return RX_INVALID_AT(error, file,
+                             "a quote, a digit, a minus or a line end cannot separate cells; set "
+                             "`separator` to another character");
+    rx_scanner first = head->scanner;
+    if (!rx_scan_to_row(&first))
+        return RX_INVALID_AT(error, file, "the file has no rows; check the path%s",
+                             options->skip ? " and `skip`" : "");
+    if (options->header == RX_NO) {
+        RX_TRY(name_without_header(arena, head, error));
+    } else if (options->columns.count) {
+        return RX_INVALID_AT(error, options->columns.items[0].place,
+                             "`columns` names the columns of a file without a header; set "
+                             "`header: false`, with `skip: 1` to replace a header");
+    } else {
+        RX_TRY(read_header(arena, head, names, error));
+        fit_to_first_row(arena, *head);
+    }
+    for (size_t i = 0; i < sheet->field_count; i++) {
+        rx_field *field = &sheet->fields[i];
+        field->unnamed = !*field->name;
+        if (field->unnamed)
+            field->name = rx_format(arena, "%zu", i + 1);
+    }
+    return RX_OK;
+}

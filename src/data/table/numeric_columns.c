@@ -1,0 +1,244 @@
+#include "data/table/numeric_columns.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
+#include <string.h>
+
+rx_tally rx_tally_words(const rx_table *table, const rx_cells *cells) {
+    size_t words = rx_dictionary_count(cells->words);
+    uint32_t *uses = RX_NEW(table->arena, uint32_t, words);
+    rx_tally tally = {0};
+    for (size_t row = 0; row < table->own_rows; row++)
+        uses[rx_word_at(cells, row)]++;
+    for (size_t i = 0; i < words; i++) {
+        if (cells->word_is_gap[i] || !uses[i])
+            continue;
+        const char *word = rx_dictionary_word(cells->words, i);
+        tally.filled += uses[i];
+        tally.distinct++;
+        if (rx_is_amount(word) || rx_resembles_amount(word)) {
+            tally.numbers += uses[i];
+            tally.distinct_with_unit += rx_has_unit(word);
+            continue;
+        }
+        if (!tally.distinct_words++)
+            tally.first_word = word;
+        tally.dates += rx_looks_like_date(word) ? uses[i] : 0;
+        for (const char *space = word; (space = strchr(space, ' ')); space++)
+            tally.spaces += uses[i];
+    }
+    rx_release(uses);
+    return tally;
+}
+
+/* What is wrong with the word as a number, and the remedy; NULL if nothing is. */
+static const char *read_word(const rx_table *table, const char *word, rx_amount *amount) {
+    if (!rx_read_amount(word, rx_table_decimal(table), amount)) {
+        if (!rx_is_amount(word))
+            return "is no number; mend it, or list it under `missing_values` if it marks a gap";
+        return rx_table_decimal(table) == '.'
+                   ? "needs a decimal comma, but the file is read with points; mend it, or set "
+                     "`decimal: \",\"`"
+                   : "needs a decimal point, but the file is read with commas; mend it, or set "
+                     "`decimal: \".\"`";
+    }
+    if (isinf(amount->value))
+        return "is infinite; mend it, or list it under `missing_values`";
+    if (!table->decimal && strchr(word, ',') && !rx_decimal_shown(word))
+        return RX_AMBIGUOUS_COMMA;
+    return NULL;
+}
+
+typedef struct {
+    const char *unit;
+    bool has_bare_number;
+} units;
+
+static bool unit_fits(units *seen, rx_amount amount) {
+    if (amount.unit && seen->unit && !rx_units_agree(amount.unit, seen->unit))
+        return false;
+    seen->unit = amount.unit ? amount.unit : seen->unit;
+    seen->has_bare_number |= !amount.unit && amount.value != 0;
+    return !(seen->has_bare_number && seen->unit) || rx_units_agree(seen->unit, "");
+}
+
+rx_fault rx_cells_to_numbers(const rx_table *table, rx_cells *cells, const char *other_remedy) {
+    if (cells->store != RX_STORE_WORDS || cells->numbers)
+        return (rx_fault){0};
+    size_t words = rx_dictionary_count(cells->words);
+    double *values = RX_NEW(cells->words_arena, double, words);
+    bool *is_read = RX_NEW(cells->words_arena, bool, words);
+    double *numbers = RX_NEW(table->arena, double, table->rows);
+    units seen = {0};
+    for (size_t row = 0; row < (cells->in_second_sheet ? table->rows : table->own_rows); row++) {
+        size_t code = cells->codes[row];
+        if (!is_read[code] && !cells->word_is_gap[code]) {
+            const char *word = rx_dictionary_word(cells->words, code);
+            rx_amount amount;
+            const char *problem = read_word(table, word, &amount);
+            if (!problem && !unit_fits(&seen, amount))
+                problem = "has another unit than the cells above; give them all one unit";
+            if (!strcmp(word, cells->field.name) && problem)
+                problem = "repeats the header; remove this line";
+            if (problem)
+                return (rx_fault){rx_format(table->arena, "\"%.60s\" in column \"%s\" %s%s%s", word,
+                                            cells->field.name, problem, other_remedy ? ", or " : "",
+                                            other_remedy ? other_remedy : ""),
+                                  row, cells};
+            values[code] = amount.value;
+            is_read[code] = true;
+        }
+        numbers[row] = cells->word_is_gap[code] ? NAN : values[code];
+    }
+    cells->numbers = numbers;
+    cells->unit = seen.unit;
+    return (rx_fault){0};
+}
+
+/* The two lowest and the two highest distinct values. */
+typedef struct {
+    double lowest, second_lowest, second_highest, highest;
+} extremes;
+
+static void widen_extremes(extremes *range, double value) {
+    if (value < range->second_lowest && value != range->lowest) {
+        range->second_lowest = value < range->lowest ? range->lowest : value;
+        range->lowest = fmin(value, range->lowest);
+    }
+    if (value > range->second_highest && value != range->highest) {
+        range->second_highest = value > range->highest ? range->highest : value;
+        range->highest = fmax(value, range->highest);
+    }
+}
+
+static extremes find_extremes(const rx_cells *cells, size_t first, size_t end, size_t *gaps) {
+    extremes range = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    if (cells->bytes) {
+        bool occurs[UINT8_MAX + 1] = {0};
+        for (const uint8_t *byte = cells->bytes + first; byte < cells->bytes + end; byte++)
+            occurs[*byte] = true;
+        for (int byte = 0; byte <= UINT8_MAX; byte++)
+            if (occurs[byte])
+                widen_extremes(&range, byte);
+        return range;
+    }
+    if (cells->fixed) {
+        for (const int32_t *count = cells->fixed + first; count < cells->fixed + end; count++)
+            if (*count < range.second_lowest || *count > range.second_highest)
+                widen_extremes(&range, *count);
+        double divisor = rx_fixed_divisor(cells->decimals);
+        return (extremes){range.lowest / divisor, range.second_lowest / divisor,
+                          range.second_highest / divisor, range.highest / divisor};
+    }
+    for (const double *value = cells->numbers + first; value < cells->numbers + end; value++)
+        if (!(*value >= range.second_lowest && *value <= range.second_highest)) {
+            *gaps += isnan(*value) != 0;
+            widen_extremes(&range, *value);
+        }
+    return range;
+}
+
+/* How often `value` occurs, if it looks like a mark for a gap beside the values from `nearest` to
+ * `farthest`; else 0. */
+static size_t count_sentinel(const rx_cells *cells, size_t first, size_t end, double value,
+                             double nearest, double farthest) {
+    enum { LEAST_REPEATS = 3, LEAST_DISTINCT = 5 };
+    double distance = fabs(value - nearest);
+    bool is_sole_negative = value <= -9 && nearest >= 0 && value == floor(value);
+    bool is_nines = fabs(value) >= 9 && log10(fabs(value) + 1) == round(log10(fabs(value) + 1));
+    if (!is_sole_negative && !((is_nines ? 2 : 1) * distance > fabs(farthest - nearest)))
+        return 0;
+    double sum = 0, squares = 0, distinct[LEAST_DISTINCT];
+    size_t repeats = 0, others = 0, distinct_count = 0;
+    for (size_t row = first; row < end; row++) {
+        double other = rx_cell_number(cells, row);
+        repeats += other == value;
+        if (other == value || isnan(other))
+            continue;
+        others++;
+        sum += other - nearest;
+        squares += (other - nearest) * (other - nearest);
+        bool is_new = distinct_count < LEAST_DISTINCT;
+        for (size_t i = 0; is_new && i < distinct_count; i++)
+            is_new = distinct[i] != other;
+        if (is_new)
+            distinct[distinct_count++] = other;
+    }
+    if (repeats < LEAST_REPEATS || distinct_count < LEAST_DISTINCT)
+        return 0;
+    double mean = sum / (double)others, variance = squares / (double)others - mean * mean;
+    bool is_far = is_sole_negative || distance * distance > 9 * variance;
+    /* 0 and 1 are most often meant: none bought, or a whole share. */
+    bool is_natural = (value == 0 || value == 1) && (distance < 10 || 4 * repeats > others);
+    return is_far && !is_natural ? repeats : 0;
+}
+
+rx_profile rx_profile_numbers(const rx_cells *cells, size_t first, size_t count) {
+    rx_profile profile = {0};
+    size_t end = first + count;
+    extremes range = find_extremes(cells, first, end, &profile.gaps);
+    profile.is_constant = !(range.lowest < range.highest);
+    if (!(range.second_lowest < range.second_highest))
+        return profile;
+    profile.sentinel = range.lowest;
+    profile.sentinel_count =
+        count_sentinel(cells, first, end, range.lowest, range.second_lowest, range.highest);
+    if (!profile.sentinel_count) {
+        profile.sentinel = range.highest;
+        profile.sentinel_count =
+            count_sentinel(cells, first, end, range.highest, range.second_highest, range.lowest);
+    }
+    return profile;
+}
+
+/* "customerid" may be an identifier, but so may "paid" and "acid" seem. */
+typedef enum { OTHER_NAME, ENDS_IN_ID, IDENTIFIER_NAME } name_kind;
+
+static name_kind judge_name(rx_arena *arena, const char *name) {
+    static const char *const identifiers[] = {
+        "id",       "rownames", "rowname", "row",      "rowid", "rownumber", "rownum",
+        "rowno",    "index",    "idx",     "no",       "nr",    "obs",       "serial",
+        "serialno", "slno",     "sno",     "srno",     "#",     "caseno",    "번호",
+        "unnamed0", "recordid", "caseid",  "rowindex", "순번",  "idno",      "idnumber"};
+    char *plain = rx_fold_case(arena, name), *out = plain;
+    for (const char *at = plain; *at; at++)
+        if (!strchr(" ._:-", *at))
+            *out++ = *at;
+    *out = '\0';
+    for (size_t i = 0; i < RX_COUNT(identifiers); i++)
+        if (!strcmp(plain, identifiers[i]))
+            return IDENTIFIER_NAME;
+    size_t length = strlen(name);
+    if (length < 3 || (name[length - 2] | 0x20) != 'i' || (name[length - 1] | 0x20) != 'd')
+        return (name[0] | 0x20) == 'i' && (name[1] | 0x20) == 'd' && name[2] == '_'
+                   ? IDENTIFIER_NAME
+                   : OTHER_NAME;
+    char before = name[length - 3];
+    return !rx_is_letter(before) || (before >= 'a' && name[length - 2] == 'I') ? IDENTIFIER_NAME
+                                                                               : ENDS_IN_ID;
+}
+
+bool rx_numbers_rows(const rx_table *table, const rx_cells *cells) {
+    rx_arena *scratch = rx_arena_new(table->arena);
+    name_kind kind = judge_name(scratch, cells->field.name);
+    bool holds = kind != OTHER_NAME, rises = true;
+    double *sorted = RX_NEW(scratch, double, holds ? table->own_rows : 0);
+    size_t count = 0;
+    for (size_t row = 0; holds && row < table->own_rows; row++) {
+        double value = rx_cell_number(cells, row);
+        if (isnan(value))
+            continue;
+        holds = value == floor(value);
+        rises = rises && (!count || value >= sorted[count - 1]);
+        sorted[count++] = value;
+    }
+    holds = holds && count > 2;
+    if (holds && !rises)
+        gsl_sort(sorted, 1, count);
+    for (size_t i = 1; holds && i < count; i++)
+        holds = sorted[i] != sorted[i - 1];
+    if (holds && kind == ENDS_IN_ID)
+        holds = sorted[count - 1] - sorted[0] < 2 * (double)count;
+    rx_arena_free(scratch);
+    return holds;
+}

@@ -1,0 +1,69 @@
+/* Sparse entries become ordinary columns, or one column of a dataset. */
+#include "data/table/table.h"
+
+#include "base/parallel.h"
+#include "base/system/memory.h"
+
+static void spread_row(rx_table *table, size_t row, size_t end, const uint32_t *indices,
+                       size_t count, rx_cells *columns, size_t width, size_t *kept) {
+    rx_entries *entries = &table->entries;
+    size_t next = 0, first = entries->starts[row];
+    entries->starts[row] = *kept;
+    for (size_t entry = first; entry < end; entry++) {
+        uint32_t index = entries->indices[entry];
+        while (next < count && indices[next] < index)
+            next++;
+        if (next < count && indices[next] == index)
+            columns[next].numbers[row] = rx_entry_value(entries, entry);
+        else if (index < width)
+            rx_move_entry(entries, entry, (*kept)++);
+    }
+}
+
+rx_index_span rx_entries_span(const rx_table *table, size_t first, size_t end) {
+    const rx_entries *entries = &table->entries;
+    rx_index_span span = {INT32_MAX, 0};
+    for (const size_t *start = entries->starts + first; start < entries->starts + end; start++)
+        if (start[1] > start[0])
+            span = (rx_index_span){rx_min(span.first, entries->indices[start[0]]),
+                                   rx_max(span.end, (size_t)entries->indices[start[1] - 1] + 1)};
+    return span;
+}
+
+rx_status rx_entries_spread(rx_table *table, const uint32_t *indices, size_t count,
+                            size_t first_column, size_t width, rx_error *error) {
+    rx_entries *entries = &table->entries;
+    rx_cells *columns = table->columns + first_column;
+    RX_TRY(rx_require_memory((double)count * (double)table->rows * sizeof(double),
+                             "the table of data", error));
+    for (size_t i = 0; i < count; i++) {
+        columns[i].store = RX_STORE_NUMBERS;
+        columns[i].in_second_sheet = true;
+        rx_cells_allocate(table, &columns[i], table->rows);
+    }
+    if (count || rx_entries_span(table, 0, table->rows).end > width) {
+        size_t kept = 0;
+        for (size_t row = 0; row < table->rows; row++)
+            spread_row(table, row, entries->starts[row + 1], indices, count, columns, width, &kept);
+        entries->starts[table->rows] = kept;
+    }
+    if (!width) {
+        rx_release(entries->indices);
+        rx_release(entries->codes ? (void *)entries->codes : (void *)entries->values);
+        *entries = (rx_entries){0};
+    }
+    return RX_OK;
+}
+
+rx_column rx_entries_column(const rx_table *table, const char *name, size_t width,
+                            const char *const *names) {
+    const rx_entries *entries = &table->entries;
+    return (rx_column){.name = name,
+                       .kind = RX_COLUMN_SPARSE,
+                       .role = "feature",
+                       .reason = "the numbers of sparse rows",
+                       .is_feature = true,
+                       .never_scaled = true,
+                       .sparse = {width, entries->starts, entries->indices, entries->codes,
+                                  entries->values, names}};
+}

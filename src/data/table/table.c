@@ -1,0 +1,259 @@
+#include "data/table/table.h"
+
+#include "base/number.h"
+#include "base/parallel.h"
+
+#include <math.h>
+#include <string.h>
+
+rx_cells *rx_table_add(rx_table *table, rx_field field) {
+    rx_cells *cells = RX_PUSH(table->arena, table->columns, table->column_count);
+    rx_name_map marks = table->options->missing_values;
+    cells->field = field;
+    for (size_t i = 0; i < marks.count; i++)
+        if (!marks.items[i].key.text)
+            rx_marks_add(table->arena, &cells->marks, marks.items[i].values);
+    return cells;
+}
+
+void rx_cells_request(rx_cells *cells, bool keeps_spelling) {
+    cells->keeps_spelling = keeps_spelling;
+    cells->store = keeps_spelling && cells->marks.value_count ? RX_STORE_WORDS : RX_STORE_BYTES;
+}
+
+void rx_cells_start_words(const rx_table *table, rx_cells *cells) {
+    cells->words_arena = rx_arena_new(table->arena);
+    cells->words = rx_dictionary_new(cells->words_arena);
+}
+
+void rx_cells_release(rx_cells *cells) {
+    rx_release(cells->block);
+    rx_arena_free(cells->words_arena);
+    cells->words_arena = NULL;
+    cells->block = cells->bytes = NULL;
+    cells->fixed = NULL;
+    cells->numbers = NULL;
+    cells->codes = NULL;
+    cells->words = NULL;
+}
+
+void rx_cells_allocate(const rx_table *table, rx_cells *cells, size_t rows) {
+    enum { CACHE_LINE = 64, PAGE = 4096 };
+    size_t size = rx_cell_size(cells->store);
+    /* Long columns that all start alike within a page would evict each other from the cache. */
+    size_t shift = rows < PAGE ? 0 : (size_t)(cells - table->columns) * CACHE_LINE % PAGE;
+    rx_cells_release(cells);
+    cells->block = rx_alloc(table->arena, rows + shift / size, size);
+    void *array = (char *)cells->block + shift;
+    if (cells->store == RX_STORE_BYTES)
+        cells->bytes = array;
+    else if (cells->store == RX_STORE_WORDS)
+        cells->codes = array;
+    else if (cells->store == RX_STORE_FIXED)
+        cells->fixed = array;
+    else
+        cells->numbers = array;
+}
+
+static void mark_words(const rx_table *table, rx_cells *cells) {
+    size_t count = rx_dictionary_count(cells->words);
+    cells->word_is_gap = RX_NEW(cells->words_arena, bool, count);
+    for (size_t i = 0; i < count; i++) {
+        const char *word = rx_dictionary_word(cells->words, i);
+        cells->word_is_gap[i] = rx_is_builtin_gap(word, strlen(word));
+    }
+    /* A declared level such as NA is a level. */
+    for (size_t i = 0; i < cells->field.level_count; i++) {
+        const char *level = cells->field.levels[i];
+        size_t word = rx_dictionary_find(cells->words, level, strlen(level));
+        if (word != RX_NONE && *level && strcmp(level, "?") != 0)
+            cells->word_is_gap[word] = false;
+    }
+    for (size_t i = 0; cells->marks.text_count && i < count; i++) {
+        const char *word = rx_dictionary_word(cells->words, i);
+        rx_amount amount;
+        cells->word_is_gap[i] |= rx_marks_text(&cells->marks, word, strlen(word)) ||
+                                 (rx_read_amount(word, rx_table_decimal(table), &amount) &&
+                                  rx_marks_value(&cells->marks, amount.value));
+    }
+}
+
+void rx_cells_widen(const rx_table *table, rx_cells *cells, size_t rows, const double *misfits) {
+    rx_cells narrow = *cells;
+    cells->block = NULL;
+    cells->store = RX_STORE_NUMBERS;
+    rx_cells_allocate(table, cells, rows);
+    for (size_t row = 0; row < rows; row++)
+        cells->numbers[row] =
+            misfits && narrow.fixed[row] == RX_MISFIT ? misfits[row] : rx_cell_number(&narrow, row);
+    rx_cells_release(&narrow);
+}
+
+void rx_column_set_numbers(const rx_cells *cells, rx_column *column) {
+    column->bytes = cells->bytes;
+    column->fixed = cells->fixed;
+    column->divisor = rx_fixed_divisor(cells->decimals);
+    column->numbers = cells->numbers;
+}
+
+void rx_cells_mark_gaps(const rx_table *table, rx_cells *cells) {
+    if (cells->store == RX_STORE_WORDS)
+        mark_words(table, cells);
+    for (size_t i = 0; i < cells->marks.value_count; i++) {
+        double mark = cells->marks.values[i];
+        if (cells->bytes && mark >= 0 && mark <= UINT8_MAX &&
+            memchr(cells->bytes, (int)mark, table->rows))
+            rx_cells_widen(table, cells, table->rows, NULL);
+        for (size_t row = 0; cells->numbers && row < table->rows; row++)
+            if (cells->numbers[row] == mark)
+                cells->numbers[row] = NAN;
+    }
+}
+
+void rx_cells_spell(const rx_table *table, rx_cells *cells) {
+    if (cells->words)
+        return;
+    char word[RX_NUMBER_SIZE];
+    rx_cells_start_words(table, cells);
+    if (cells->bytes) {
+        for (int byte = 0; byte <= UINT8_MAX; byte++)
+            rx_dictionary_add(cells->words, word, rx_format_number(byte, word));
+    } else {
+        cells->codes = RX_NEW(cells->words_arena, uint32_t, table->rows);
+        for (size_t row = 0; row < table->rows; row++)
+            cells->codes[row] = (uint32_t)rx_dictionary_add(
+                cells->words, word, rx_format_exact(rx_cell_number(cells, row) + 0.0, word));
+    }
+    mark_words(table, cells);
+}
+
+bool rx_cell_is_gap(const rx_cells *cells, size_t row) {
+    if (cells->bytes || cells->fixed)
+        return false;
+    return cells->numbers ? isnan(cells->numbers[row]) : cells->word_is_gap[cells->codes[row]];
+}
+
+static bool entries_have_gap(const rx_entries *entries, size_t row) {
+    for (size_t entry = entries->starts[row]; entry < entries->starts[row + 1]; entry++)
+        if (isnan(rx_entry_value(entries, entry)))
+            return true;
+    return false;
+}
+
+static bool may_have_gaps(const rx_table *table, const rx_cells *cells) {
+    if (cells)
+        return !cells->bytes && !cells->fixed;
+    for (size_t code = 0; table->entries.codes && code <= UINT16_MAX; code++)
+        if (isnan(table->entries.values[code]))
+            return true;
+    return !table->entries.codes;
+}
+
+rx_fault rx_table_handle_gaps(const rx_table *table, const rx_cells *cells, bool cannot_be_filled,
+                              bool *dropped, size_t *count) {
+    rx_missing missing = table->options->missing;
+    *count = 0;
+    if ((missing == RX_MISSING_IMPUTE && !cannot_be_filled) || !may_have_gaps(table, cells))
+        return (rx_fault){0};
+    for (size_t row = 0; row < table->rows; row++) {
+        if (!(cells ? rx_cell_is_gap(cells, row) : entries_have_gap(&table->entries, row)))
+            continue;
+        if (missing != RX_MISSING_DROP) {
+            const char *message = rx_format(
+                table->arena, "column \"%s\" has a gap here%s; fill it, or set `missing: drop`%s",
+                cells ? cells->field.name : RX_SPARSE_NAME,
+                cannot_be_filled ? ", which nothing can stand in for" : "",
+                cannot_be_filled ? "" : " or `missing: impute`");
+            return (rx_fault){message, row, cells};
+        }
+        dropped[row] = true;
+        ++*count;
+    }
+    return (rx_fault){0};
+}
+
+typedef struct {
+    rx_table *table;
+    const uint32_t *kept;
+    size_t count;
+} selection;
+
+static void select_cells(void *context, size_t column, size_t worker) {
+    (void)worker;
+    const selection *rows = context;
+    rx_cells *cells = &rows->table->columns[column];
+    for (size_t row = 0; cells->bytes && row < rows->count; row++)
+        cells->bytes[row] = cells->bytes[rows->kept[row]];
+    for (size_t row = 0; cells->fixed && row < rows->count; row++)
+        cells->fixed[row] = cells->fixed[rows->kept[row]];
+    for (size_t row = 0; cells->numbers && row < rows->count; row++)
+        cells->numbers[row] = cells->numbers[rows->kept[row]];
+    for (size_t row = 0; cells->codes && row < rows->count; row++)
+        cells->codes[row] = cells->codes[rows->kept[row]];
+}
+
+static void select_entries(rx_entries *entries, selection rows) {
+    size_t count = 0;
+    for (size_t row = 0; row < rows.count; row++) {
+        size_t first = entries->starts[rows.kept[row]], end = entries->starts[rows.kept[row] + 1];
+        entries->starts[row] = count;
+        for (size_t entry = first; entry < end; entry++)
+            rx_move_entry(entries, entry, count++);
+    }
+    entries->starts[rows.count] = count;
+}
+
+void rx_table_drop(rx_table *table, bool *dropped) {
+    if (!memchr(dropped, true, table->rows))
+        return;
+    uint32_t *kept = RX_NEW(table->arena, uint32_t, table->rows);
+    selection rows = {table, kept, 0};
+    size_t own_rows = 0;
+    for (size_t row = 0; row < table->rows; row++)
+        if (!dropped[row]) {
+            kept[rows.count++] = (uint32_t)row;
+            own_rows += row < table->own_rows;
+        }
+    rx_parallel_for(table->column_count, select_cells, &rows);
+    if (table->entries.wanted)
+        select_entries(&table->entries, rows);
+    for (size_t row = 0; row < rows.count; row++)
+        kept[row] = (uint32_t)rx_table_origin(table, kept[row]);
+    memset(dropped, false, table->rows);
+    table->origins = kept;
+    table->rows = rows.count;
+    table->own_rows = own_rows;
+}
+
+/* The offset of a cell in a chunk's row; that of the row where cells have no fixed place. */
+static size_t find_cell(const rx_table *table, const rx_sheet *sheet, const rx_chunk *chunk,
+                        size_t row, const rx_cells *cells) {
+    char *text = NULL;
+    if (!rx_sheet_read(table->arena, sheet, chunk->offset, chunk->length, &text))
+        return chunk->offset;
+    rx_scanner scanner = rx_scanner_new(table->arena, sheet->dialect, text, text + chunk->length);
+    while (rx_scan_to_row(&scanner) && row--)
+        rx_skip_row(&scanner);
+    const char *start = scanner.at;
+    rx_scan scan =
+        *start == '{' && sheet->dialect.format == RX_FORMAT_ARFF ? RX_SCAN_LAST : RX_SCAN_MORE;
+    for (size_t field = 0; cells && scan == RX_SCAN_MORE && field < sheet->field_count; field++) {
+        rx_cell cell;
+        scan = rx_scan_cell(&scanner, &cell);
+        if (sheet->fields[field].column == (size_t)(cells - table->columns))
+            start = cell.start;
+    }
+    return chunk->offset + (size_t)(start - text);
+}
+
+rx_place rx_table_place(const rx_table *table, size_t row, const rx_cells *cells) {
+    row = rx_table_origin(table, row);
+    for (size_t i = 0; i < table->sheet_count; i++) {
+        const rx_sheet *sheet = &table->sheets[i];
+        for (size_t c = 0; c < sheet->chunk_count; row -= sheet->chunks[c++].rows)
+            if (row < sheet->chunks[c].rows)
+                return rx_sheet_place(sheet,
+                                      find_cell(table, sheet, &sheet->chunks[c], row, cells));
+    }
+    return RX_NOWHERE;
+}

@@ -1,0 +1,50 @@
+/* What the text of one cell means: a gap, an amount or a date. */
+#ifndef RX_DATA_TEXT_CELL_VALUE_H
+#define RX_DATA_TEXT_CELL_VALUE_H
+
+#include "base/arena.h"
+#include "data/options.h"
+
+/* A column's own marks for a gap, beyond the built-in ones. */
+typedef struct {
+    const char **texts;
+    size_t text_count;
+    double *values;
+    size_t value_count;
+} rx_marks;
+
+void rx_marks_add(rx_arena *arena, rx_marks *marks, rx_names names);
+bool rx_is_builtin_gap(const char *chars, size_t length);
+bool rx_marks_text(const rx_marks *marks, const char *chars, size_t length);
+bool rx_marks_value(const rx_marks *marks, double value);
+
+static inline bool rx_is_letter(char c) {
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+typedef struct {
+    double value;     /* infinite for "inf" and on overflow */
+    const char *unit; /* "%", a currency or NULL */
+} rx_amount;
+
+/* A number with `decimal` as its mark, maybe with thousands marks and a unit: 12, -$1,234.50, 45%,
+ * (3.20). */
+bool rx_read_amount(const char *text, char decimal, rx_amount *amount);
+
+/* "" stands for a bare number, which will do among dollars but not among percentages, where 0.5 is
+ * ambiguous. */
+bool rx_units_agree(const char *a, const char *b);
+
+/* With either mark. */
+bool rx_is_amount(const char *text);
+bool rx_has_unit(const char *text);
+/* One number with a sign of currency or percent and hardly more, readable or not: "HK$12",
+ * "$1.2M". A range or a bound, as in "<$50K", is a label. */
+bool rx_resembles_amount(const char *text);
+/* The decimal mark that alone makes the text an amount; 0 if both or neither do. */
+char rx_decimal_shown(const char *text);
+
+/* Whether it has the shape of a date or a time of day, in any common order. */
+bool rx_looks_like_date(const char *text);
+
+#endif

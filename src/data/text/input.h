@@ -1,0 +1,25 @@
+/* A file or standard input, unpacked and converted to UTF-8, from front to back. */
+#ifndef RX_DATA_TEXT_INPUT_H
+#define RX_DATA_TEXT_INPUT_H
+
+#include "base/names.h"
+#include "base/text.h"
+
+typedef struct {
+    const char *name; /* for messages */
+    int descriptor;
+    size_t file_bytes;
+    bool is_plain_file; /* a regular file whose bytes are the text, so it reads in any order */
+    bool ended;
+    struct rx_decoder *decoder;
+} rx_input;
+
+/* A path without text is standard input. */
+rx_status rx_input_open(rx_arena *arena, rx_name path, rx_name encoding, rx_input *input,
+                        rx_error *error);
+
+/* Appends until `text` has `length` bytes or the input has ended. Bytes that the encoding does not
+ * allow end the input with one that UTF-8 does not allow, so one check finds the line of both. */
+rx_status rx_input_fill(rx_input *input, rx_text *text, size_t length, rx_error *error);
+
+#endif

@@ -1,0 +1,326 @@
+/* The pass over a design. Each tile of rows is packed or read once, and serves margins and gradient
+ * while it is in the cache. Scales, and the centres of bytes, are moved into the coefficients.
+ *
+ * Coefficients and gradients lie in slots of `outputs` values: one slot for each term, which the
+ * intercept and the sparse parts use, and then one for each column of each dense part. */
+#include "features/design/row_range.h"
+#include "features/design/storage.h"
+#include "numeric/kernels/kernel.h"
+#include "numeric/parallel_sum.h"
+
+#include <string.h>
+
+enum {
+    TILE_BYTES = 384 << 10, /* within a core's own cache */
+    LARGEST_KEPT_TILE = 4 << 20,
+    LEAST_TILE_ROWS = 256, /* shorter runs of a column come slowly from memory */
+    MOST_TILE_ROWS = 512,
+    STRIP = 32, /* columns that are packed and then used at once */
+    CACHE_LINE = 64
+};
+
+typedef struct {
+    void *cells[RX_DENSE_PARTS];
+    bool packed; /* `cells` hold the tile at hand */
+    double *values;
+    rx_rows spans[RX_DENSE_PARTS]; /* of the tile, for the parts that are not packed; else empty */
+} workplace;
+
+/* Kept between passes, so that they allocate nothing. */
+struct rx_pass_room {
+    workplace *workplaces;
+    double *coefficients, *sums;
+};
+
+typedef struct {
+    const rx_design *design;
+    size_t outputs, tile_rows;
+    size_t tile_room; /* in rows; the same for any outputs */
+    bool keeps_tile;  /* else it is too wide for any cache, and each strip is packed twice */
+    size_t first_slot[RX_DENSE_PARTS], slots;
+    const double *coefficients;
+    bool wants_gradient;
+    rx_block_function function;
+    void *context;
+} pass;
+
+struct rx_pass_room *rx_pass_room_new(rx_arena *arena) {
+    return RX_NEW(arena, struct rx_pass_room, 1);
+}
+
+static size_t round_up(size_t count, size_t step) {
+    return rx_blocks(count, step) * step;
+}
+
+static size_t cell_size(const rx_dense_part *part) {
+    return part->bytes ? 1 : sizeof(double);
+}
+
+static void shape_tiles(pass *p) {
+    size_t row_size = 1;
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++)
+        row_size += p->design->dense[d].count * cell_size(&p->design->dense[d]);
+    p->keeps_tile = row_size * LEAST_TILE_ROWS <= LARGEST_KEPT_TILE;
+    size_t rows = p->keeps_tile ? rx_max(TILE_BYTES / row_size, LEAST_TILE_ROWS) : MOST_TILE_ROWS;
+    rows = rx_min(rx_min(rows, MOST_TILE_ROWS), rx_max(p->design->rows, 1));
+    p->tile_room = round_up(rows, RX_TILE_ROW_STEP);
+    /* The values of many outputs must stay in the cache too. */
+    rows = rx_min(rows, rx_blocks(TILE_BYTES, p->outputs * sizeof(double)));
+    p->tile_rows = round_up(rows, RX_TILE_ROW_STEP);
+}
+
+/* An odd count of cache lines from column to column spreads them over the cache's sets. */
+static rx_tile tile_of(const pass *p, workplace *place, size_t index) {
+    const rx_dense_part *part = &p->design->dense[index];
+    size_t size = cell_size(part),
+           column_size = (p->tile_room * size / CACHE_LINE | 1) * CACHE_LINE;
+    size_t columns = p->keeps_tile ? round_up(part->count, RX_TILE_COLUMN_STEP) : STRIP;
+    if (part->count && !place->cells[index])
+        place->cells[index] = rx_alloc(p->design->arena, columns, column_size);
+    return (rx_tile){.cells = place->cells[index],
+                     .bytes = part->bytes,
+                     .columns = part->count,
+                     .stride = column_size / size};
+}
+
+/* The caller's function sees no padding between outputs; the slopes of padding rows are 0. */
+static void call_function(const pass *p, size_t first, size_t count, size_t stride, double *values,
+                          double *sums) {
+    for (size_t k = 1; k < p->outputs && count < stride; k++)
+        memmove(values + k * count, values + k * stride, count * sizeof *values);
+    p->function(p->context, first, count, values, sums);
+    for (size_t k = p->outputs; k-- > 0 && count < stride;) {
+        memmove(values + k * stride, values + k * count, count * sizeof *values);
+        memset(values + k * stride + count, 0, (stride - count) * sizeof *values);
+    }
+}
+
+/* The columns of a part from `column` on, with the rows first .. first + count - 1. */
+static rx_tile strip_of(const pass *p, const rx_dense_part *part, rx_tile tile, size_t column,
+                        size_t first, size_t count, bool packed) {
+    tile.columns = rx_min(STRIP, part->count - column);
+    if (p->keeps_tile)
+        tile.cells = (char *)tile.cells + column * tile.stride * cell_size(part);
+    if (!p->keeps_tile || !packed)
+        rx_kernel_in_use()->pack(part->columns + column, part->count - column - tile.columns,
+                                 rx_rows_slice(part->rows, first, count), &tile);
+    return tile;
+}
+
+/* A design of one tile is packed once for all passes. */
+static bool stays_packed(const pass *p) {
+    return p->keeps_tile && p->design->rows <= p->tile_rows;
+}
+
+/* With one output, doubles are read where they lie. */
+static rx_rows span_to_read(const pass *p, const rx_dense_part *part, size_t first, size_t count) {
+    if (p->outputs > 1 || part->bytes || part->count == 0 || stays_packed(p))
+        return (rx_rows){0};
+    return rx_span_of(rx_rows_slice(part->rows, first, count));
+}
+
+static void multiply_span(const rx_dense_part *part, rx_rows span, size_t first, size_t count,
+                          const double *coefficients, double *margins) {
+    double spread[RX_MOST_SPREAD * MOST_TILE_ROWS];
+    memset(spread, 0, span.count * sizeof *spread);
+    rx_kernel_in_use()->multiply_in_place(part->columns, part->count, span, coefficients, spread);
+    rx_span_collect(span, rx_rows_slice(part->rows, first, count), spread, margins);
+}
+
+static void transpose_span(const rx_dense_part *part, rx_rows span, size_t first, size_t count,
+                           const double *slopes, double *gradient) {
+    double spread[RX_MOST_SPREAD * MOST_TILE_ROWS];
+    rx_span_spread(span, rx_rows_slice(part->rows, first, count), slopes, spread);
+    rx_kernel_in_use()->transpose_in_place(part->columns, part->count, span, spread, gradient);
+}
+
+static void find_margins(const pass *p, const rx_tile *tiles, size_t first, size_t count,
+                         workplace *place) {
+    size_t stride = tiles->rows;
+    for (size_t k = 0; k < p->outputs; k++) {
+        double intercept = p->coefficients ? p->coefficients[k] : 0,
+               *values = place->values + k * stride;
+        for (size_t i = 0; i < stride; i += 4)
+            for (size_t lane = 0; lane < 4; lane++)
+                values[i + lane] = intercept;
+    }
+    if (!p->coefficients)
+        return;
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++) {
+        const rx_dense_part *part = &p->design->dense[d];
+        const double *coefficients = p->coefficients + p->first_slot[d] * p->outputs;
+        if (place->spans[d].count) {
+            multiply_span(part, place->spans[d], first, count, coefficients, place->values);
+            continue;
+        }
+        for (size_t j = 0; j < part->count; j += STRIP) {
+            rx_tile strip = strip_of(p, part, tiles[d], j, first, count, place->packed);
+            rx_kernel_in_use()->multiply(&strip, coefficients + j * p->outputs, p->outputs,
+                                         place->values);
+        }
+    }
+    place->packed = true;
+    for (size_t s = 0; s < p->design->sparse_count; s++)
+        rx_sparse_multiply(&p->design->sparse[s], first, count, stride, p->coefficients, p->outputs,
+                           place->values);
+}
+
+static void add_gradient(const pass *p, const rx_tile *tiles, size_t first, size_t count,
+                         workplace *place, double *gradient) {
+    const double *slopes = place->values;
+    size_t stride = tiles->rows;
+    for (size_t k = 0; k < p->outputs; k++) {
+        double sums[4] = {0};
+        for (size_t i = 0; i < stride; i += 4)
+#pragma GCC unroll 4
+            for (size_t lane = 0; lane < 4; lane++)
+                sums[lane] += slopes[k * stride + i + lane];
+        gradient[k] += (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    }
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++) {
+        const rx_dense_part *part = &p->design->dense[d];
+        double *slots = gradient + p->first_slot[d] * p->outputs;
+        if (place->spans[d].count) {
+            transpose_span(part, place->spans[d], first, count, slopes, slots);
+            continue;
+        }
+        for (size_t j = 0; j < part->count; j += STRIP) {
+            rx_tile strip = strip_of(p, part, tiles[d], j, first, count, place->packed);
+            rx_kernel_in_use()->transpose_multiply(&strip, slopes, p->outputs,
+                                                   slots + j * p->outputs);
+        }
+    }
+    place->packed = true;
+    for (size_t s = 0; s < p->design->sparse_count; s++)
+        rx_sparse_transpose_multiply(&p->design->sparse[s], first, count, stride, slopes,
+                                     p->outputs, gradient);
+}
+
+/* `sums` holds the function's sums and then the gradient's slots. */
+static void run_piece(void *context, size_t first, size_t end, size_t worker, double *sums) {
+    const pass *p = context;
+    const rx_design *design = p->design;
+    workplace *place = &design->room->workplaces[worker];
+    place->values =
+        rx_grow(design->arena, place->values, p->tile_rows * p->outputs, sizeof(double));
+    rx_tile tiles[RX_DENSE_PARTS];
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++)
+        tiles[d] = tile_of(p, place, d);
+
+    for (; first < end; first += p->tile_rows) {
+        size_t count = rx_min(p->tile_rows, end - first);
+        place->packed &= stays_packed(p);
+        for (size_t d = 0; d < RX_DENSE_PARTS; d++) {
+            tiles[d].rows = round_up(count, RX_TILE_ROW_STEP);
+            place->spans[d] = span_to_read(p, &design->dense[d], first, count);
+        }
+        find_margins(p, tiles, first, count, place);
+        call_function(p, first, count, tiles->rows, place->values, sums);
+        if (p->wants_gradient)
+            add_gradient(p, tiles, first, count, place, sums + p->outputs);
+        place->packed &= stays_packed(p);
+    }
+}
+
+static const double *slot_coefficients(const pass *p, const double *beta) {
+    const rx_design *design = p->design;
+    size_t outputs = p->outputs;
+    double *slots = design->room->coefficients =
+        rx_grow(design->arena, design->room->coefficients, p->slots * outputs, sizeof *slots);
+    for (size_t term = 0; term < design->width; term++)
+        for (size_t k = 0; k < outputs; k++)
+            slots[term * outputs + k] = beta[k * design->width + term] / design->scales[term];
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++)
+        for (size_t j = 0; j < design->dense[d].count; j++) {
+            const rx_dense_column *column = &design->dense[d].columns[j];
+            for (size_t k = 0; k < outputs; k++) {
+                double coefficient = slots[column->term * outputs + k];
+                slots[(p->first_slot[d] + j) * outputs + k] = coefficient;
+                if (design->dense[d].bytes)
+                    slots[k] -= column->centre * coefficient;
+            }
+        }
+    return slots;
+}
+
+static void gradient_from_slots(const pass *p, double *slots, double *gradient) {
+    const rx_design *design = p->design;
+    size_t outputs = p->outputs;
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++)
+        for (size_t j = 0; j < design->dense[d].count; j++) {
+            const rx_dense_column *column = &design->dense[d].columns[j];
+            double centre = design->dense[d].bytes ? column->centre : 0;
+            for (size_t k = 0; k < outputs; k++)
+                slots[column->term * outputs + k] =
+                    slots[(p->first_slot[d] + j) * outputs + k] - centre * slots[k];
+        }
+    for (size_t term = 0; term < design->width; term++)
+        for (size_t k = 0; k < outputs; k++)
+            gradient[k * design->width + term] = slots[term * outputs + k] / design->scales[term];
+}
+
+void rx_design_pass(const rx_design *design, const double *beta, size_t outputs,
+                    rx_block_function function, void *context, double *sums, double *gradient) {
+    /* A row's function and a sparse entry cost about as much as this many dense entries. */
+    enum { ROW_WORK = 16, SPARSE_WORK = 2 };
+    struct rx_pass_room *room = design->room;
+    pass p = {.design = design,
+              .outputs = outputs,
+              .slots = design->width,
+              .wants_gradient = gradient != NULL,
+              .function = function,
+              .context = context};
+    shape_tiles(&p);
+    for (size_t d = 0; d < RX_DENSE_PARTS; d++) {
+        p.first_slot[d] = p.slots;
+        p.slots += round_up(design->dense[d].count, RX_TILE_COLUMN_STEP);
+    }
+    p.coefficients = beta ? slot_coefficients(&p, beta) : NULL;
+    room->workplaces = rx_grow(design->arena, room->workplaces, rx_workers(), sizeof(workplace));
+
+    size_t work =
+        design->rows * (design->dense_width + ROW_WORK) + design->sparse_entries * SPARSE_WORK;
+    /* The pieces must not depend on whether there is a gradient, or the sums' bits would. */
+    rx_row_sum sum = {.rows = design->rows,
+                      .step = p.tile_rows,
+                      .work = (double)work * (double)outputs,
+                      .size = (1 + p.slots) * outputs,
+                      .job = run_piece,
+                      .context = &p};
+    double *total = rx_sum_over_rows(design->arena, &room->sums, &sum);
+    if (sums)
+        memcpy(sums, total, outputs * sizeof *sums);
+    if (gradient)
+        gradient_from_slots(&p, total + outputs, gradient);
+}
+
+/* Values for all rows, which a pass either fills or reads. */
+typedef struct {
+    size_t rows, outputs;
+    double *margins;
+    const double *slopes;
+} exchange;
+
+static void exchange_values(void *context, size_t first, size_t count, double *values,
+                            double *sums) {
+    (void)sums;
+    const exchange *e = context;
+    for (size_t k = 0; k < e->outputs; k++) {
+        if (e->margins)
+            memcpy(e->margins + k * e->rows + first, values + k * count, count * sizeof *values);
+        if (e->slopes)
+            memcpy(values + k * count, e->slopes + k * e->rows + first, count * sizeof *values);
+    }
+}
+
+void rx_design_multiply(const rx_design *design, const double *beta, size_t outputs,
+                        double *margins) {
+    exchange e = {.rows = design->rows, .outputs = outputs, .margins = margins};
+    rx_design_pass(design, beta, outputs, exchange_values, &e, NULL, NULL);
+}
+
+void rx_design_transpose_multiply(const rx_design *design, const double *values, size_t outputs,
+                                  double *products) {
+    exchange e = {.rows = design->rows, .outputs = outputs, .slopes = values};
+    rx_design_pass(design, NULL, outputs, exchange_values, &e, NULL, products);
+}

@@ -1,0 +1,110 @@
+#include "features/design/sparse.h"
+
+#define INLINED static inline __attribute__((always_inline))
+
+/* Outputs that one sweep over a row serves, with their values in registers. */
+enum { MOST_OUTPUTS = 8 };
+/* A wide model does not fit the cache, so a term's values are fetched this many entries early. */
+enum { AHEAD = 256 };
+
+/* MOMENTS is the transposed product with the entries and with their squares, as two outputs. */
+typedef enum { MULTIPLY, TRANSPOSE, MOMENTS } operation;
+
+size_t rx_sparse_entries(const rx_sparse_part *part) {
+    size_t entries = 0;
+    for (size_t i = 0; i < part->rows.count; i++) {
+        size_t row = rx_row_at(part->rows, i);
+        entries += part->matrix.starts[row + 1] - part->matrix.starts[row];
+    }
+    return entries;
+}
+
+/* One row and `group` outputs, a constant. The matrix has at least `limit` entries. */
+INLINED void run_row(operation op, size_t group, rx_sparse matrix, size_t row, size_t limit,
+                     size_t stride, const double *restrict from, size_t outputs,
+                     double *restrict to) {
+    bool transpose = op != MULTIPLY;
+    double of_row[MOST_OUTPUTS];
+#pragma GCC unroll 8
+    for (size_t k = 0; k < group; k++)
+        of_row[k] = transpose ? from[k * stride] : 0;
+    size_t end = matrix.starts[row + 1];
+    const uint32_t *later = matrix.indices + (end + AHEAD <= limit ? AHEAD : 0);
+#pragma GCC unroll 4
+    for (size_t entry = matrix.starts[row]; entry < end; entry++) {
+        __builtin_prefetch((transpose ? to : from) + later[entry] * outputs);
+        double value = rx_sparse_value(&matrix, entry);
+        size_t at = matrix.indices[entry] * outputs;
+#pragma GCC unroll 8
+        for (size_t k = 0; k < group; k++) {
+            if (op == MULTIPLY)
+                of_row[k] += value * from[at + k];
+            else
+                to[at + k] += value * of_row[k] * (op == MOMENTS && k == 1 ? value : 1);
+        }
+    }
+#pragma GCC unroll 8
+    for (size_t k = 0; k < group; k++)
+        if (!transpose)
+            to[k * stride] += of_row[k];
+}
+
+INLINED void run(operation op, rx_sparse matrix, rx_rows rows, size_t stride, const double *from,
+                 size_t outputs, double *to) {
+    bool transpose = op != MULTIPLY;
+    size_t limit = rows.count ? matrix.starts[rx_row_at(rows, rows.count - 1) + 1] : 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        size_t row = rx_row_at(rows, i);
+        for (size_t k = 0; k < outputs;) {
+            const double *source = from + (transpose ? k * stride + i : k);
+            double *target = to + (transpose ? k : k * stride + i);
+            if (outputs == 1) {
+                run_row(op, 1, matrix, row, limit, stride, source, 1, target);
+                k += 1;
+            } else if (outputs - k >= MOST_OUTPUTS) {
+                run_row(op, MOST_OUTPUTS, matrix, row, limit, stride, source, outputs, target);
+                k += MOST_OUTPUTS;
+            } else if (outputs - k >= 4) {
+                run_row(op, 4, matrix, row, limit, stride, source, outputs, target);
+                k += 4;
+            } else if (outputs - k >= 2) {
+                run_row(op, 2, matrix, row, limit, stride, source, outputs, target);
+                k += 2;
+            } else {
+                run_row(op, 1, matrix, row, limit, stride, source, outputs, target);
+                k += 1;
+            }
+        }
+    }
+}
+
+/* The branches differ in what the compiler knows in each: the way that values are stored. */
+INLINED void run_stored(operation op, rx_sparse matrix, rx_rows rows, size_t stride,
+                        const double *from, size_t outputs, double *to) {
+    rx_sparse ones = {.starts = matrix.starts, .indices = matrix.indices}, uncoded = ones;
+    uncoded.values = matrix.values;
+    if (matrix.codes)
+        run(op, matrix, rows, stride, from, outputs, to);
+    else if (matrix.values)
+        run(op, uncoded, rows, stride, from, outputs, to);
+    else
+        run(op, ones, rows, stride, from, outputs, to);
+}
+
+void rx_sparse_multiply(const rx_sparse_part *part, size_t first, size_t count, size_t stride,
+                        const double *from, size_t outputs, double *to) {
+    run_stored(MULTIPLY, part->matrix, rx_rows_slice(part->rows, first, count), stride,
+               from + part->first_term * outputs, outputs, to);
+}
+
+void rx_sparse_transpose_multiply(const rx_sparse_part *part, size_t first, size_t count,
+                                  size_t stride, const double *from, size_t outputs, double *to) {
+    run_stored(TRANSPOSE, part->matrix, rx_rows_slice(part->rows, first, count), stride, from,
+               outputs, to + part->first_term * outputs);
+}
+
+void rx_sparse_add_moments(const rx_sparse_part *part, size_t first, size_t count,
+                           const double *weights, double *pairs) {
+    run_stored(MOMENTS, part->matrix, rx_rows_slice(part->rows, first, count), 0, weights, 2,
+               pairs + 2 * part->first_term);
+}

@@ -1,0 +1,57 @@
+/* How a design is stored. Cells are neither centred nor scaled: that happens as they are read. */
+#ifndef RX_FEATURES_DESIGN_STORAGE_H
+#define RX_FEATURES_DESIGN_STORAGE_H
+
+#include "features/design.h"
+#include "features/design/sparse.h"
+#include "numeric/kernels/kernel.h"
+
+/* Columns of one type that share their rows. */
+typedef struct {
+    rx_dense_column *columns;
+    size_t count;
+    bool bytes;   /* else doubles */
+    rx_rows rows; /* of the cells, in any order */
+} rx_dense_part;
+
+enum { RX_NUMBERS_IN_PLACE, RX_BYTES_IN_PLACE, RX_WRITTEN_OUT, RX_DENSE_PARTS };
+
+struct rx_design {
+    size_t rows, width;
+    const double *scales; /* by term; infinite for a constant one, which makes it 0 */
+    rx_dense_part dense[RX_DENSE_PARTS];
+    rx_sparse_part *sparse;
+    size_t sparse_count;
+
+    /* Set by rx_design_finish(). */
+    size_t dense_width, sparse_entries;
+    rx_arena *arena;
+    struct rx_pass_room *room;
+};
+
+/* Completes a design whose parts are set. */
+rx_design *rx_design_finish(rx_arena *arena, rx_design parts);
+struct rx_pass_room *rx_pass_room_new(rx_arena *arena);
+
+/* A view of rows in any order, repeats included. */
+rx_design *rx_design_select(rx_arena *arena, const rx_design *design, const uint32_t *positions,
+                            size_t count);
+
+/* out[i] = cell - centre for the rows first .. first + count - 1 of the design's `column`-th dense
+ * column. Returns its term. */
+size_t rx_dense_centred(const rx_design *design, size_t column, size_t first, size_t count,
+                        double *out);
+/* The same for all dense columns, `stride` apart. */
+void rx_dense_block(const rx_design *design, size_t first, size_t count, size_t stride,
+                    double *out);
+size_t rx_dense_term(const rx_design *design, size_t column);
+
+typedef struct {
+    size_t term;
+    double value;
+} rx_entry;
+
+/* The unscaled entries of one row's sparse parts, by rising term; at most `width`. */
+size_t rx_sparse_row(const rx_design *design, size_t row, rx_entry *entries);
+
+#endif

@@ -1,0 +1,280 @@
+/* From a model's options to the products that it will have, in their order. */
+#include "base/system/memory.h"
+#include "features/transform/spline.h"
+#include "features/transform/term_syntax.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_KNOTS = 1000 };
+
+typedef struct {
+    rx_product *items;
+    size_t count;
+} product_list;
+
+/* What is asked of one input. */
+typedef struct {
+    size_t degree, knots;
+    product_list added; /* by `terms`, of this input alone */
+} wishes;
+
+typedef struct {
+    rx_arena *arena, *scratch;
+    const rx_feature_options *options;
+    rx_feature_plan *plan;
+    size_t *input_of;     /* by column, plus 1; 0: none */
+    size_t feature_count; /* the first inputs; the rest occur in `terms` alone */
+    wishes *wishes;
+    product_list crossed; /* the other `terms` */
+    rx_dictionary *written;
+} planner;
+
+static rx_status add_input(planner *p, const rx_column *column, rx_place place, size_t *input,
+                           rx_error *error) {
+    rx_feature_plan *plan = p->plan;
+    const char *target = plan->dataset->outcome.name;
+    if (target && strcmp(target, column->name) == 0)
+        return RX_INVALID_AT(error, place,
+                             "\"%s\" is the target and cannot be a feature; leave it out",
+                             column->name);
+    if (column->kind == RX_COLUMN_UNREAD)
+        return RX_INVALID_AT(
+            error, place,
+            "the column \"%s\" cannot be a feature, since its role is: %s; leave it "
+            "out or give it no other role",
+            column->name, column->role ? column->role : "left out");
+    size_t *known = &p->input_of[column - plan->dataset->columns];
+    if (!*known) {
+        plan->columns[plan->input_count] = column;
+        plan->inputs[plan->input_count] =
+            (rx_feature_input){.name = column->name, .kind = column->kind, .column = column};
+        p->wishes[plan->input_count].degree = 1;
+        *known = ++plan->input_count;
+    }
+    *input = *known - 1;
+    return RX_OK;
+}
+
+static rx_status add_features(planner *p, rx_error *error) {
+    const rx_dataset *dataset = p->plan->dataset;
+    bool by_default = p->options->columns.count == 0;
+    rx_names named = by_default ? p->options->order : p->options->columns;
+    size_t input;
+    for (size_t i = 0; i < named.count; i++) {
+        const rx_column *column;
+        RX_TRY(rx_dataset_column(dataset, named.items[i], &column, error));
+        if (!by_default || column->is_feature)
+            RX_TRY(add_input(p, column, named.items[i].place, &input, error));
+    }
+    for (size_t c = 0; by_default && c < dataset->column_count; c++)
+        if (dataset->columns[c].is_feature)
+            RX_TRY(add_input(p, &dataset->columns[c], RX_NOWHERE, &input, error));
+    p->feature_count = p->plan->input_count;
+    return RX_OK;
+}
+
+static rx_status refuse_sparse(const planner *p, const char *key, rx_place place, rx_error *error) {
+    for (size_t i = 0; i < p->feature_count; i++)
+        if (p->plan->inputs[i].kind == RX_COLUMN_SPARSE)
+            return RX_INVALID_AT(error, place,
+                                 "the design would be too large for memory with `%s` of %zu sparse "
+                                 "features; leave the key out",
+                                 key, p->plan->columns[i]->sparse.width);
+    return RX_OK;
+}
+
+/* Reads one entry of `degree` or `knots`. */
+static rx_status add_wish(planner *p, const rx_number_entry *entry, bool knots, rx_error *error) {
+    const char *key = knots ? "knots" : "degree";
+    int least = knots ? 0 : 1, most = knots ? MOST_KNOTS : RX_MOST_POWER;
+    rx_place place = entry->key.place;
+    if (!(entry->value >= least && entry->value <= most) || entry->value != floor(entry->value))
+        return RX_INVALID_AT(error, place, "`%s` is %g; use a whole number from %d to %d", key,
+                             entry->value, least, most);
+    size_t first = 0, end = p->feature_count;
+    if (entry->key.text) {
+        const rx_column *column;
+        RX_TRY(rx_dataset_column(p->plan->dataset, entry->key, &column, error));
+        end = p->input_of[column - p->plan->dataset->columns];
+        if (!end || column->kind != RX_COLUMN_NUMBER)
+            return RX_INVALID_AT(
+                error, place,
+                "`%s` names \"%s\", which is no numeric feature of this model; name "
+                "one that is",
+                key, column->name);
+        first = end - 1;
+    } else if (entry->value > least) {
+        RX_TRY(refuse_sparse(p, key, place, error));
+    }
+    for (size_t i = first; i < end; i++) {
+        if (p->plan->inputs[i].kind != RX_COLUMN_NUMBER)
+            continue;
+        *(knots ? &p->wishes[i].knots : &p->wishes[i].degree) = (size_t)entry->value;
+    }
+    return RX_OK;
+}
+
+static void add_product(planner *p, product_list *list, const rx_factor *factors, size_t count) {
+    *RX_PUSH(p->arena, list->items, list->count) = (rx_product){
+        .factors = rx_copy(p->arena, factors, count, sizeof *factors), .factor_count = count};
+}
+
+/* A spline holds the powers up to its own degree. */
+static size_t highest_power(const wishes *w) {
+    return w->knots && w->degree < RX_SPLINE_DEGREE ? RX_SPLINE_DEGREE : w->degree;
+}
+
+static bool is_numeric_feature(const planner *p, size_t input) {
+    return input < p->feature_count && p->plan->inputs[input].kind == RX_COLUMN_NUMBER;
+}
+
+static int by_input(const void *left, const void *right) {
+    const rx_factor *a = left, *b = right;
+    if (a->input != b->input)
+        return a->input > b->input ? 1 : -1;
+    return (int)a->shape - (int)b->shape;
+}
+
+/* Whether the other keys, or an earlier term in any order of factors, give this product too. */
+static bool is_repeated(planner *p, const rx_factor *f, size_t count) {
+    if (count == 1 && f->input < p->feature_count && f->shape == RX_FACTOR_PLAIN &&
+        f->power <= highest_power(&p->wishes[f->input]))
+        return true;
+    bool is_interaction = count == 2 && p->options->interactions;
+    rx_factor *sorted = rx_copy(p->scratch, f, count, sizeof *f);
+    qsort(sorted, count, sizeof *sorted, by_input);
+    rx_text key = rx_text_new(p->scratch);
+    for (size_t i = 0; i < count; i++) {
+        is_interaction &=
+            is_numeric_feature(p, f[i].input) && f[i].shape == RX_FACTOR_PLAIN && f[i].power == 1;
+        rx_text_printf(&key, "%zu %d %zu,", sorted[i].input, (int)sorted[i].shape, sorted[i].power);
+    }
+    size_t earlier = rx_dictionary_count(p->written);
+    return is_interaction || rx_dictionary_add(p->written, key.chars, key.length) < earlier;
+}
+
+static rx_status check_factor(const rx_written_factor *factor, size_t count, rx_name term,
+                              rx_error *error) {
+    rx_column_kind kind = factor->column->kind;
+    bool bare = factor->shape == RX_FACTOR_PLAIN && factor->power == 1;
+    if (kind == RX_COLUMN_NUMBER || (bare && (kind == RX_COLUMN_LEVELS || count == 1)))
+        return RX_OK;
+    return RX_INVALID_AT(error, term.place,
+                         "the term \"%s\" computes with \"%s\", which %s; use %s", term.text,
+                         factor->column->name,
+                         kind == RX_COLUMN_LEVELS ? "is categorical" : "holds text or sparse input",
+                         bare ? "numeric or categorical columns" : "a numeric column");
+}
+
+static rx_status add_term(planner *p, rx_name text, rx_error *error) {
+    rx_written_term term;
+    RX_TRY(rx_term_parse(p->scratch, p->plan->dataset, text, &term, error));
+    rx_factor factors[RX_MOST_FACTORS] = {0};
+    size_t count = 0;
+    for (const rx_written_factor *w = term.factors; w < term.factors + term.count; w++) {
+        rx_factor factor = {.shape = w->shape, .power = w->power};
+        RX_TRY(add_input(p, w->column, text.place, &factor.input, error));
+        RX_TRY(check_factor(w, term.count, text, error));
+        if (w->shape == RX_FACTOR_LOG)
+            p->plan->inputs[factor.input].log_place = text.place;
+        /* a*a is a^2, and a level times itself is that level. */
+        size_t same = 0;
+        while (same < count && by_input(&factors[same], &factor) != 0)
+            same++;
+        if (same == count)
+            factors[count++] = factor;
+        else if (w->column->kind == RX_COLUMN_NUMBER)
+            factors[same].power += factor.power;
+    }
+    if (!is_repeated(p, factors, count))
+        add_product(p, count == 1 ? &p->wishes[factors->input].added : &p->crossed, factors, count);
+    return RX_OK;
+}
+
+/* Comes before the products are listed, since the list itself may be too large. */
+static rx_status require_room(const planner *p, rx_error *error) {
+    enum { BYTES_TO_DESCRIBE = 400 }; /* a product, in the plan, a transform and a design */
+    double numeric = 0, derived = 0;
+    for (size_t i = 0; i < p->feature_count; i++) {
+        const wishes *w = &p->wishes[i];
+        numeric += is_numeric_feature(p, i);
+        derived += (double)(w->knots + highest_power(w) - 1);
+    }
+    if (p->options->interactions) {
+        RX_TRY(refuse_sparse(p, "interactions", RX_NOWHERE, error));
+        derived += numeric * (numeric - 1) / 2;
+    }
+    double column = (double)p->plan->dataset->own_rows * sizeof(double) + BYTES_TO_DESCRIBE;
+    const char *what = rx_format(p->scratch, "the design of %s terms",
+                                 rx_format_count(p->scratch, numeric + derived));
+    return rx_require_memory(derived * column, what, error);
+}
+
+static void append_all(planner *p, product_list *to, product_list from) {
+    for (size_t i = 0; i < from.count; i++)
+        *RX_PUSH(p->arena, to->items, to->count) = from.items[i];
+}
+
+static void list_products(planner *p) {
+    product_list list = {0};
+    for (size_t i = 0; i < p->plan->input_count; i++) {
+        const wishes *w = &p->wishes[i];
+        size_t power = 1;
+        if (w->knots) {
+            p->plan->inputs[i].knot_count = w->knots + 2;
+            for (size_t k = 1; k <= rx_spline_count(w->knots + 2); k++)
+                add_product(p, &list, &(rx_factor){i, RX_FACTOR_SPLINE, k}, 1);
+            power = RX_SPLINE_DEGREE + 1;
+        }
+        for (; i < p->feature_count && power <= w->degree; power++)
+            add_product(p, &list, &(rx_factor){i, RX_FACTOR_PLAIN, power}, 1);
+        append_all(p, &list, w->added);
+    }
+    for (size_t a = 0; p->options->interactions && a < p->feature_count; a++)
+        for (size_t b = a + 1; is_numeric_feature(p, a) && b < p->feature_count; b++)
+            if (is_numeric_feature(p, b))
+                add_product(p, &list,
+                            (rx_factor[]){{a, RX_FACTOR_PLAIN, 1}, {b, RX_FACTOR_PLAIN, 1}}, 2);
+    append_all(p, &list, p->crossed);
+    p->plan->products = list.items;
+    p->plan->product_count = list.count;
+}
+
+rx_status rx_feature_plan_make(rx_arena *arena, const rx_dataset *dataset,
+                               const rx_feature_options *options, rx_feature_plan **plan,
+                               rx_error *error) {
+    size_t columns = dataset->column_count;
+    planner p = {.arena = arena, .scratch = rx_arena_new(arena), .options = options};
+    p.plan = RX_NEW(arena, rx_feature_plan, 1);
+    *p.plan = (rx_feature_plan){.dataset = dataset,
+                                .scale = options->scale,
+                                .inputs = RX_NEW(arena, rx_feature_input, columns),
+                                .columns = RX_NEW(arena, const rx_column *, columns)};
+    p.input_of = RX_NEW(p.scratch, size_t, columns);
+    p.wishes = RX_NEW(p.scratch, wishes, columns);
+    p.written = rx_dictionary_new(p.scratch);
+
+    RX_TRY(add_features(&p, error));
+    for (size_t i = 0; i < options->degree.count; i++)
+        RX_TRY(add_wish(&p, &options->degree.items[i], false, error));
+    for (size_t i = 0; i < options->knots.count; i++)
+        RX_TRY(add_wish(&p, &options->knots.items[i], true, error));
+    for (size_t i = 0; i < options->terms.count; i++)
+        RX_TRY(add_term(&p, options->terms.items[i], error));
+    RX_TRY(require_room(&p, error));
+    list_products(&p);
+    for (rx_feature_input *input = p.plan->inputs; input < p.plan->inputs + p.plan->input_count;
+         input++)
+        if (input->kind == RX_COLUMN_TEXT)
+            input->bags = rx_bags_make(arena, input->column);
+    rx_arena_free(p.scratch);
+    *plan = p.plan;
+    return RX_OK;
+}
+
+const rx_column *const *rx_feature_plan_columns(const rx_feature_plan *plan, size_t *count) {
+    *count = plan->input_count;
+    return plan->columns;
+}

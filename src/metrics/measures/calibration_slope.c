@@ -1,0 +1,227 @@
+/* The calibration slope and intercept, by Newton's method with step halving. */
+#include "metrics/measures/calibration_bins.h"
+
+#include "numeric/elementwise.h"
+
+typedef struct {
+    double intercept, slope;
+} line;
+
+typedef struct {
+    rx_series log_odds;
+    bool fits_slope;
+
+    line at;
+} problem;
+
+typedef struct {
+    double loss, gradient[2], hessian[3];
+} derivatives;
+
+/* Rows with infinite log-odds are left out: no line changes what they predict. */
+static void add_derivatives(const void *context, size_t first, size_t count, void *sums) {
+    const problem fit = *(const problem *)context;
+    const rx_truth *truth = fit.log_odds.truth;
+    double x[RX_ROW_BLOCK], margins[RX_ROW_BLOCK], targets[RX_ROW_BLOCK], weights[RX_ROW_BLOCK],
+        curvature[RX_ROW_BLOCK];
+    size_t used = 0;
+    for (size_t row = first; row < first + count; row++) {
+        double value = fit.log_odds.values[row * fit.log_odds.step];
+        if (!isfinite(value))
+            continue;
+        x[used] = value;
+        margins[used] = fit.at.intercept + fit.at.slope * value;
+        targets[used] = truth->labels[row] == fit.log_odds.positive;
+        weights[used++] = rx_weight_at(truth, row);
+    }
+    if (used == 0)
+        return;
+    derivatives sum = *(derivatives *)sums;
+    sum.loss += rx_vector_cross_entropy(used, margins, targets, weights, curvature);
+    for (size_t i = 0; i < used; i++) {
+        sum.gradient[0] += margins[i];
+        sum.gradient[1] += margins[i] * x[i];
+        sum.hessian[0] += curvature[i];
+        sum.hessian[1] += curvature[i] * x[i];
+        sum.hessian[2] += curvature[i] * x[i] * x[i];
+    }
+    *(derivatives *)sums = sum;
+}
+
+static derivatives derivatives_at(rx_arena *scratch, problem fit, line at) {
+    derivatives sum = {0};
+    fit.at = at;
+    rx_sum_blocks(scratch, fit.log_odds.truth->rows, add_derivatives, &fit, &sum, sizeof sum);
+    return sum;
+}
+
+/* What the rows of one class with finite log-odds come to. */
+typedef struct {
+    double weight, sum, least, most;
+} extent;
+
+/* False if a row is certain and wrong. */
+static bool find_extents(const problem *fit, extent of_class[2]) {
+    const rx_truth *truth = fit->log_odds.truth;
+    extent negative = {0, 0, INFINITY, -INFINITY}, positive = negative;
+    for (size_t row = 0; row < truth->rows; row++) {
+        double value = fit->log_odds.values[row * fit->log_odds.step];
+        bool is_positive = truth->labels[row] == fit->log_odds.positive;
+        if (!isfinite(value)) {
+            if (isnan(value) || (value > 0) != is_positive)
+                return false;
+            continue;
+        }
+        extent own = is_positive ? positive : negative;
+        double weight = rx_weight_at(truth, row);
+        own = (extent){own.weight + weight, own.sum + weight * value,
+                       value < own.least ? value : own.least, value > own.most ? value : own.most};
+        if (is_positive)
+            positive = own;
+        else
+            negative = own;
+    }
+    of_class[0] = negative;
+    of_class[1] = positive;
+    return true;
+}
+
+static line newton_step(const derivatives *at, bool fits_slope) {
+    const double *g = at->gradient, *h = at->hessian;
+    if (!fits_slope)
+        return (line){-g[0] / h[0], 0};
+    double determinant = h[0] * h[2] - h[1] * h[1];
+    return (line){rx_divide(h[1] * g[1] - h[2] * g[0], determinant),
+                  rx_divide(h[1] * g[0] - h[0] * g[1], determinant)};
+}
+
+/* `here` holds the derivatives `at` the start; no log-odds are larger than `reach`. */
+static line descend(rx_arena *scratch, problem fit, line at, derivatives here, double reach) {
+    enum { MOST_PASSES = 200 };
+    double allowed = 8; /* of a step, in log-odds: far from the optimum the loss is nearly flat */
+    for (int pass = 0; pass < MOST_PASSES && here.hessian[0] >= 0; pass++) {
+        line step = newton_step(&here, fit.fits_slope);
+        if (!fit.fits_slope && !isfinite(step.intercept))
+            step.intercept = here.gradient[0] ? -copysign(allowed, here.gradient[0]) : 0;
+        double size = fabs(step.intercept) + fabs(step.slope) * reach;
+        if (!isfinite(size))
+            break;
+        double share = fmin(1, allowed / size);
+        line next = {at.intercept + share * step.intercept, at.slope + share * step.slope};
+        if (size < 3e-5) /* and the step after it would be about its square */
+            return next;
+        derivatives there = derivatives_at(scratch, fit, next);
+        if (there.loss <= here.loss * (1 + 1e-13)) {
+            at = next;
+            here = there;
+            allowed *= 2;
+        } else {
+            allowed = share * size / 4;
+        }
+    }
+    return (line){NAN, NAN};
+}
+
+static line fit_line(rx_arena *scratch, problem fit, const extent of[2]) {
+    double total = of[0].weight + of[1].weight, base_rate = log(of[1].weight / of[0].weight);
+    double reach = fmax(fmax(of[0].most, of[1].most), -fmin(of[0].least, of[1].least));
+
+    /* Start from the model's own line, unless that is worse than a flat one. */
+    line start = {0, 1};
+    derivatives here = derivatives_at(scratch, fit, start);
+    double flat_loss =
+        -of[0].weight * log(of[0].weight / total) - of[1].weight * log(of[1].weight / total);
+    if (here.loss > flat_loss) {
+        double mean = (of[0].sum + of[1].sum) / total;
+        start = fit.fits_slope ? (line){base_rate, 0} : (line){base_rate - mean, 1};
+        here = derivatives_at(scratch, fit, start);
+    }
+    return descend(scratch, fit, start, here, reach);
+}
+
+static rx_recalibration fit_rows(rx_arena *scratch, rx_series log_odds) {
+    rx_recalibration found = {NAN, NAN};
+    problem fit = {.log_odds = log_odds};
+    extent of[2];
+    if (!find_extents(&fit, of) || of[0].weight == 0 || of[1].weight == 0)
+        return found;
+    found.intercept = fit_line(scratch, fit, of).intercept;
+    fit.fits_slope = true;
+    if (of[1].least < of[0].most && of[0].least < of[1].most)
+        found.slope = fit_line(scratch, fit, of).slope;
+    return found;
+}
+
+/* Many rows are read just once, into narrow cells of log-odds. Two rows with a cell's weight, mean
+ * and variance stand for it to about eight digits, as long as the slope is not steep. */
+enum {
+    MANY_ROWS = 20000,
+    CELLS_PER_UNIT = 64,
+    REACH = 48,
+    STEEP = 3,
+    CELLS = 2 * REACH * CELLS_PER_UNIT
+};
+
+typedef struct {
+    struct {
+        double weight, sum, squares; /* of the distances from the cell's start, in cells */
+    } cells[CELLS][2];
+    double outside; /* rows that no cell holds, unless they are certain and right */
+} grid;
+
+static void add_to_grid(const void *context, size_t first, size_t count, void *sums) {
+    const rx_series series = *(const rx_series *)context;
+    grid *table = sums;
+    for (size_t row = first; row < first + count; row++) {
+        double value = series.values[row * series.step], place = (value + REACH) * CELLS_PER_UNIT;
+        bool is_positive = series.truth->labels[row] == series.positive;
+        if (place >= 0 && place < CELLS) {
+            int cell = (int)place;
+            double weight = rx_weight_at(series.truth, row), distance = place - cell;
+            table->cells[cell][is_positive].weight += weight;
+            table->cells[cell][is_positive].sum += weight * distance;
+            table->cells[cell][is_positive].squares += weight * distance * distance;
+        } else {
+            table->outside += value != (is_positive ? INFINITY : -INFINITY);
+        }
+    }
+}
+
+static rx_recalibration fit_grid(rx_arena *arena, rx_series log_odds) {
+    grid *table = RX_NEW(arena, grid, 1);
+    rx_sum_blocks(arena, log_odds.truth->rows, add_to_grid, &log_odds, table, sizeof *table);
+    if (table->outside > 0)
+        return (rx_recalibration){NAN, NAN};
+    size_t most = (size_t)4 * CELLS, rows = 0;
+    rx_label *labels = RX_NEW(arena, rx_label, most);
+    double *values = RX_NEW(arena, double, most), *weights = RX_NEW(arena, double, most);
+    for (int cell = 0; cell < CELLS; cell++)
+        for (rx_label label = 0; label < 2; label++) {
+            double weight = table->cells[cell][label].weight;
+            if (weight == 0)
+                continue;
+            double mean = table->cells[cell][label].sum / weight;
+            double sd = sqrt(fmax(0, table->cells[cell][label].squares / weight - mean * mean));
+            for (int side = -1; side <= 1; side += 2, rows++) {
+                labels[rows] = label;
+                values[rows] = (cell + mean + side * sd) / CELLS_PER_UNIT - REACH;
+                weights[rows] = weight / 2;
+            }
+        }
+    if (rows == 0 ||
+        values[rows - 1] - values[0] < 1) /* too few cells to tell separation or a constant */
+        return (rx_recalibration){NAN, NAN};
+    return fit_rows(arena,
+                    (rx_series){&(rx_truth){rows, labels, .weights = weights}, 1, values, 1});
+}
+
+rx_recalibration rx_recalibrate(rx_arena *scratch, rx_series log_odds) {
+    if (log_odds.truth->rows >= MANY_ROWS) {
+        rx_arena *arena = rx_arena_new(scratch);
+        rx_recalibration found = fit_grid(arena, log_odds);
+        rx_arena_free(arena);
+        if (fabs(found.slope) < STEEP)
+            return found;
+    }
+    return fit_rows(scratch, log_odds);
+}

@@ -1,0 +1,133 @@
+#include "metrics/measures/curves.h"
+
+#include "base/parallel.h"
+
+enum { MOST_POINTS = 1000, GRID_STEPS = 200 };
+
+/* Passes rows of weight 1 by the hundred, as long as the curve stays short of `goal`. Stopping
+ * inside a tie does no harm, since a point is only taken at its end. */
+static void hurry(const rx_order *order, double per_positive, double per_negative, double goal,
+                  rx_tie *tie) {
+    enum { LEAP = 128 };
+    while (!order->weights && tie->end + LEAP < order->count) {
+        uint32_t positives = 0;
+        for (size_t i = 0; i < LEAP; i++)
+            positives += order->rows[tie->end + i].positive;
+        double tp = tie->tp + positives, fp = tie->fp + (LEAP - positives);
+        if (tp * per_positive + fp * per_negative >= goal)
+            return;
+        *tie = (rx_tie){.end = tie->end + LEAP, .tp = tp, .fp = fp};
+    }
+}
+
+void rx_trace_curve(rx_arena *arena, const rx_order *order, rx_curve *curve) {
+    size_t room = 1;
+    for (rx_tie tie = {0}; room <= MOST_POINTS && rx_next_tie(order, &tie);)
+        room++;
+    /* Thinning keeps a point for each equal step along the curve, whose fpr + tpr runs to 2. */
+    bool thinned = room > MOST_POINTS;
+    double steps = (MOST_POINTS - 4) / 2.0, next_step = 0;
+    double per_positive = steps / order->positives, per_negative = steps / order->negatives;
+
+    rx_curve_point *points = RX_NEW(arena, rx_curve_point, room);
+    size_t count = 0;
+    points[count++] = (rx_curve_point){INFINITY, 0, 0, NAN};
+    for (rx_tie tie = {0}; rx_next_tie(order, &tie);) {
+        double travelled = tie.tp * per_positive + tie.fp * per_negative;
+        if (thinned && travelled < next_step && tie.end < order->count)
+            continue;
+        next_step = floor(travelled) + 1;
+        points[count++] = (rx_curve_point){rx_score_at(order, tie.first), tie.fp / order->negatives,
+                                           tie.tp / order->positives, tie.tp / (tie.tp + tie.fp)};
+        if (thinned)
+            hurry(order, per_positive, per_negative, next_step, &tie);
+    }
+    curve->points = points;
+    curve->count = count;
+}
+
+/* The highest y at x of the line through points whose x never falls. */
+static double height_at(const rx_band_point *points, size_t count, double x) {
+    size_t last = 0; /* at or before x */
+    for (size_t open = count; open > 1; open -= open / 2)
+        if (points[last + open / 2].x <= x)
+            last += open / 2;
+    if (last + 1 == count)
+        return points[last].y;
+    rx_band_point left = points[last], right = points[last + 1];
+    return left.y + (right.y - left.y) * (x - left.x) / (right.x - left.x);
+}
+
+static rx_band_point *roc_corners(rx_arena *arena, const rx_curve *curve) {
+    rx_band_point *corners = RX_NEW(arena, rx_band_point, curve->count);
+    for (size_t i = 0; i < curve->count; i++)
+        corners[i] = (rx_band_point){curve->points[i].fpr, curve->points[i].tpr, NAN, NAN};
+    return corners;
+}
+
+/* The curve starts level, at the precision of its first rows. */
+static rx_band_point *pr_corners(rx_arena *arena, const rx_curve *curve) {
+    rx_band_point *corners = RX_NEW(arena, rx_band_point, curve->count);
+    for (size_t i = 0; i < curve->count; i++)
+        corners[i] =
+            (rx_band_point){curve->points[i].tpr, curve->points[rx_max(i, 1)].precision, NAN, NAN};
+    return corners;
+}
+
+/* Precision is read where a recall is first reached, as average precision reads it. */
+static void add_curve(rx_arena *arena, const rx_curve *curve, rx_band_point *roc,
+                      rx_band_point *pr) {
+    rx_band_point *corners = roc_corners(arena, curve);
+    for (size_t step = 0, at = 1; step <= GRID_STEPS; step++) {
+        double x = (double)step / GRID_STEPS;
+        while (at + 1 < curve->count && (curve->points[at].tpr < x || curve->points[at].tpr == 0))
+            at++;
+        roc[step].y += height_at(corners, curve->count, x);
+        pr[step].y += curve->points[at].precision;
+    }
+    rx_release(corners);
+}
+
+/* A point is unsure of its tpr, and of the fpr that its threshold really has. Wilson's interval
+ * gives both; the curve turns the second into a height, and the two add in squares. */
+static void add_band(rx_band_point *roc, size_t count, double positives, double negatives,
+                     double critical) {
+    for (rx_band_point *point = roc; point < roc + count; point++) {
+        rx_estimate tpr = rx_wilson(point->y, positives, critical);
+        rx_estimate fpr = rx_wilson(point->x, negatives, critical);
+        double left = fpr.low > 0 ? fmin(height_at(roc, count, fpr.low), point->y) : 0;
+        double right = height_at(roc, count, fpr.high);
+        point->low = fmax(0, point->y - hypot(point->y - tpr.low, point->y - left));
+        point->high = fmin(1, point->y + hypot(tpr.high - point->y, right - point->y));
+    }
+}
+
+void rx_average_curves(rx_arena *arena, rx_evaluation *evaluation, double positives,
+                       double negatives, double confidence) {
+    size_t curves = evaluation->curve_count, roc_count, pr_count;
+    rx_band_point *roc, *pr;
+    if (curves == 0)
+        return;
+    if (curves == 1) {
+        roc_count = pr_count = evaluation->curves->count;
+        roc = roc_corners(arena, evaluation->curves);
+        pr = pr_corners(arena, evaluation->curves);
+    } else {
+        pr_count = GRID_STEPS + 1;
+        roc_count = pr_count + 1; /* and the origin */
+        roc = RX_NEW(arena, rx_band_point, roc_count);
+        pr = RX_NEW(arena, rx_band_point, pr_count);
+        for (size_t i = 0; i < curves; i++)
+            add_curve(arena, &evaluation->curves[i], roc + 1, pr);
+        roc[0] = (rx_band_point){0, 0, NAN, NAN};
+        for (size_t step = 0; step <= GRID_STEPS; step++) {
+            double x = (double)step / GRID_STEPS;
+            roc[step + 1] = (rx_band_point){x, roc[step + 1].y / (double)curves, NAN, NAN};
+            pr[step] = (rx_band_point){x, pr[step].y / (double)curves, NAN, NAN};
+        }
+    }
+    if (positives > 0 && negatives > 0)
+        add_band(roc, roc_count, positives, negatives, rx_critical_value(confidence, INFINITY));
+    evaluation->mean_roc = (rx_band){roc, roc_count};
+    evaluation->mean_pr = (rx_band){pr, pr_count};
+}

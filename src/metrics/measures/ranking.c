@@ -1,0 +1,259 @@
+#include "metrics/measures/ranking.h"
+
+typedef struct {
+    double auc, average_precision, ks;
+    /* Summed over the positives: the precision that each owes to one positive at or above it, and
+     * the precision that one negative there costs it. */
+    double gain, loss;
+} ranking_sums;
+
+/* The next tie, or all the negatives up to the next tie that has a positive: no metric tells those
+ * apart, and where positives are rare they are nearly all rows. */
+static inline bool next_step(const rx_order *order, rx_tie *tie) {
+    const rx_ranked_row *rows = order->rows;
+    size_t first = tie->end, end = first;
+    while (end < order->count && !rows[end].positive)
+        end++;
+    while (end > first && end < order->count && rows[end - 1].key == rows[end].key)
+        end--;
+    if (end == first)
+        return rx_next_tie(order, tie);
+    double negatives = order->weights ? 0 : (double)(end - first);
+    for (size_t at = first; order->weights && at < end; at++)
+        negatives += order->weights[rows[at].row];
+    *tie = (rx_tie){first, end, 0, negatives, tie->tp, tie->fp + negatives};
+    return true;
+}
+
+/* Of n rows at or above a tie, leaving one out moves their precision by FP or TP over n (n - 1). */
+static double leverage(const rx_tie *tie) {
+    double flagged = tie->tp + tie->fp;
+    return flagged > 1 ? tie->positives / (flagged * (flagged - 1)) : 0;
+}
+
+static ranking_sums sum_ranking(const rx_order *order) {
+    ranking_sums sums = {0};
+    for (rx_tie tie = {0}; next_step(order, &tie);) {
+        double gap = fabs(tie.tp * order->negatives - tie.fp * order->positives);
+        sums.ks = gap > sums.ks ? gap : sums.ks;
+        sums.auc += tie.negatives * (tie.tp - tie.positives / 2);
+        if (tie.positives > 0) {
+            sums.average_precision += tie.positives * tie.tp / (tie.tp + tie.fp);
+            sums.gain += leverage(&tie) * tie.fp;
+            sums.loss += leverage(&tie) * tie.tp;
+        }
+    }
+    sums.auc = rx_divide(sums.auc, order->positives * order->negatives);
+    sums.ks = rx_divide(sums.ks, order->positives * order->negatives);
+    sums.average_precision = rx_divide(sums.average_precision, order->positives);
+    return sums;
+}
+
+/* Turns a class's placements into influences. A lone row has no variance about its own mean, so
+ * its placement is measured from 1/2, which can only overstate the variance. */
+typedef struct {
+    double centre, scale;
+} placement_scale;
+
+static placement_scale delong_scale(double auc, double rows) {
+    return rows < 2 ? (placement_scale){0.5, 1}
+                    : (placement_scale){auc, 1 / sqrt(rows * (rows - 1))};
+}
+
+/* Sets each row's influence where `by_row` is not NULL, and returns the sum of the squares. */
+static inline double spread_over_tie(const rx_order *order, const rx_tie *tie, double positive,
+                                     double negative, double *by_row) {
+    if (by_row)
+        for (size_t at = tie->first; at < tie->end; at++)
+            by_row[order->rows[at].row] = order->rows[at].positive ? positive : negative;
+    return tie->positives * positive * positive + tie->negatives * negative * negative;
+}
+
+static double auc_influence(const rx_order *order, placement_scale positive,
+                            placement_scale negative, double *by_row) {
+    double squares = 0, per_positive = 1 / order->positives, per_negative = 1 / order->negatives;
+    for (rx_tie tie = {0}; next_step(order, &tie);) {
+        double below = 1 - (tie.fp - tie.negatives / 2) * per_negative;
+        double above = (tie.tp - tie.positives / 2) * per_positive;
+        squares += spread_over_tie(order, &tie, (below - positive.centre) * positive.scale,
+                                   (above - negative.centre) * negative.scale, by_row);
+    }
+    return squares;
+}
+
+/* The jackknife in closed form: how far the step sum falls when a row is left out. */
+static double precision_influence(const rx_order *order, ranking_sums sums, double *by_row) {
+    double squares = 0, scale = 1 / fmax(1, order->positives - 1);
+    for (rx_tie tie = {0}; next_step(order, &tie);) {
+        double positive = 0, negative = -sums.loss * scale;
+        if (tie.positives > 0) {
+            positive = (tie.tp / (tie.tp + tie.fp) - sums.average_precision + sums.gain) * scale;
+            sums.gain -= leverage(&tie) * tie.fp;
+            sums.loss -= leverage(&tie) * tie.tp;
+        }
+        squares += spread_over_tie(order, &tie, positive, negative, by_row);
+    }
+    return squares;
+}
+
+double rx_auc(rx_arena *scratch, const rx_truth *truth, size_t positive, const double *scores) {
+    rx_order order = rx_sort_series(scratch, (rx_series){truth, positive, scores, 1});
+    double auc = sum_ranking(&order).auc;
+    rx_release(order.rows);
+    return auc;
+}
+
+static double squares_of(size_t count, const double *values, const double *weights) {
+    rx_moments moments = {0};
+    rx_moments_add(&moments, count, values, weights);
+    return moments.squares;
+}
+
+static void set_group_squares(const rx_ranking_task *task, const double *influence,
+                              rx_rank_value *value) {
+    value->group_squares = value->row_squares;
+    if (task->groups.count) {
+        double *sums = rx_group_sums(task->arena, task->groups, task->truth, influence);
+        value->group_squares = squares_of(task->groups.count, sums, NULL);
+        rx_release(sums);
+    }
+}
+
+static bool wants(const rx_ranking_task *task, rx_statistic statistic) {
+    return task->statistics >> statistic & 1;
+}
+
+typedef struct {
+    const rx_ranking_task *task;
+    rx_ranking found;
+    double *by_row;         /* one class's influences; NULL where their squares suffice */
+    const double *totals;   /* of each class */
+    const double *balanced; /* row weights that give each class the same total */
+} ranker;
+
+static void add_to_overall(ranker *self, rx_statistic statistic) {
+    double *overall = self->found.influence[statistic];
+    if (overall)
+        for (size_t row = 0; row < self->task->truth->rows; row++)
+            overall[row] += self->by_row[row];
+}
+
+/* Hand and Till's mean over pairs of classes is the mean over classes of the AUC against the rest,
+ * once all classes weigh the same. */
+static double one_against_each(ranker *self, const rx_order *order) {
+    rx_order even = rx_reweighted(*order, self->balanced);
+    double auc = sum_ranking(&even).auc;
+    if (self->by_row) {
+        auc_influence(&even, (placement_scale){auc, 1 / even.positives},
+                      (placement_scale){auc, 1 / even.negatives}, self->by_row);
+        add_to_overall(self, RX_ROC_AUC_OVO);
+    }
+    return auc;
+}
+
+/* From influences under balanced weights to those of rows, which cannot move their class's share.
+ */
+static void centre_within_classes(const ranker *self, double *influence) {
+    const rx_truth *truth = self->task->truth;
+    double *means = RX_NEW(self->task->arena, double, self->task->outcome->classes);
+    for (size_t row = 0; row < truth->rows; row++)
+        means[truth->labels[row]] += self->balanced[row] * influence[row];
+    for (size_t row = 0; row < truth->rows; row++) {
+        placement_scale own = delong_scale(0, self->totals[truth->labels[row]]);
+        influence[row] = (influence[row] - means[truth->labels[row]]) * own.scale;
+    }
+}
+
+static void rank_class(ranker *self, const rx_order *order, rx_rank_value *values) {
+    const rx_ranking_task *task = self->task;
+    ranking_sums sums = sum_ranking(order);
+    values[RX_ROC_AUC].value = sums.auc;
+    values[RX_AVERAGE_PRECISION].value = sums.average_precision;
+    /* Each positive counts itself, whereas the precision of the other rows above it is unbiased. */
+    values[RX_AVERAGE_PRECISION].bias = sums.gain / order->positives;
+    values[RX_KS].value = sums.ks;
+    if (self->balanced)
+        values[RX_ROC_AUC_OVO].value = one_against_each(self, order);
+    for (rx_statistic each = RX_ROC_AUC; each <= RX_AVERAGE_PRECISION; each++) {
+        if (!wants(task, each) || !(task->squares || task->influence))
+            continue;
+        values[each].row_squares =
+            each == RX_ROC_AUC
+                ? auc_influence(order, delong_scale(sums.auc, order->positives),
+                                delong_scale(sums.auc, order->negatives), self->by_row)
+                : precision_influence(order, sums, self->by_row);
+        set_group_squares(task, self->by_row, &values[each]);
+        add_to_overall(self, each);
+    }
+}
+
+static void average_classes(ranker *self, rx_statistic statistic) {
+    const rx_ranking_task *task = self->task;
+    rx_rank_value *overall = &self->found.overall[statistic];
+    rx_mean mean = {0};
+    double bias = 0;
+    for (size_t run = 0; run < task->outcome->classes; run++) {
+        rx_mean_add(&mean, self->found.of_run[run][statistic].value, 1);
+        bias += self->found.of_run[run][statistic].bias;
+    }
+    *overall = (rx_rank_value){rx_mean_value(mean), rx_divide(bias, mean.weight), NAN, NAN};
+    double *influence = self->found.influence[statistic];
+    if (!influence || mean.weight == 0)
+        return;
+    for (size_t row = 0; row < task->truth->rows; row++)
+        influence[row] /= mean.weight;
+    if (statistic == RX_ROC_AUC_OVO)
+        centre_within_classes(self, influence);
+    overall->row_squares = squares_of(task->truth->rows, influence, task->truth->weights);
+    set_group_squares(task, influence, overall);
+}
+
+static ranker ranker_new(const rx_ranking_task *task) {
+    const rx_truth *truth = task->truth;
+    size_t runs = rx_run_count(task->outcome);
+    ranker self = {.task = task};
+    self.found.of_run = rx_alloc(task->arena, runs, sizeof *self.found.of_run);
+    bool keeps_rows = task->influence || (task->squares && runs > 1);
+    if (keeps_rows || (task->squares && task->groups.count))
+        self.by_row = RX_NEW(task->arena, double, truth->rows);
+    for (rx_statistic each = RX_ROC_AUC; each <= RX_ROC_AUC_OVO; each++) {
+        if (keeps_rows && wants(task, each) && each != RX_KS)
+            self.found.influence[each] = RX_NEW(task->arena, double, truth->rows);
+        for (size_t run = 0; run < runs; run++)
+            self.found.of_run[run][each] = (rx_rank_value){NAN, 0, NAN, NAN};
+    }
+    if (runs == 1)
+        return self;
+    self.totals = rx_class_totals(task->arena, truth, runs);
+    if (wants(task, RX_ROC_AUC_OVO)) {
+        double *balanced = RX_NEW(task->arena, double, truth->rows);
+        for (size_t row = 0; row < truth->rows; row++)
+            balanced[row] = rx_weight_at(truth, row) / self.totals[truth->labels[row]];
+        self.balanced = balanced;
+    }
+    return self;
+}
+
+rx_ranking rx_rank(const rx_ranking_task *task) {
+    ranker self = ranker_new(task);
+    size_t runs = rx_run_count(task->outcome);
+    for (size_t run = 0; run < runs; run++) {
+        if (self.totals && self.totals[run] == 0)
+            continue;
+        rx_order order =
+            rx_sort_series(task->arena, rx_series_of(task->outcome, task->truth, task->scores,
+                                                     task->scores->raw, run));
+        if (order.positives > 0 && order.negatives > 0) {
+            rank_class(&self, &order, self.found.of_run[run]);
+            if (task->visit)
+                task->visit(task->context, run, &order);
+        }
+        rx_release(order.rows);
+    }
+    for (rx_statistic each = RX_ROC_AUC; each <= RX_ROC_AUC_OVO; each++)
+        if (runs == 1)
+            self.found.overall[each] = self.found.of_run[0][each];
+        else
+            average_classes(&self, each);
+    return self.found;
+}

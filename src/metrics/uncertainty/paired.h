@@ -1,0 +1,41 @@
+/* The paired tests of one metric, each for all pairs of models at once. */
+#ifndef RX_METRICS_UNCERTAINTY_PAIRED_H
+#define RX_METRICS_UNCERTAINTY_PAIRED_H
+
+#include "metrics/comparison.h"
+#include "metrics/measures/held_out_rows.h"
+
+typedef struct {
+    rx_fold_scores answers;
+    const rx_evaluation *evaluation;
+    const rx_measure *measure;
+} rx_rival;
+
+typedef struct {
+    rx_arena *scratch;
+    const rx_study *study;
+    const rx_metric *metric;
+    const rx_rival *rivals;
+    size_t rival_count;
+    /* `a` and `b` index `rivals`. A test finds their differences set, and sets the rest. */
+    rx_comparison *pairs;
+    size_t pair_count;
+} rx_pairing;
+
+/* Sets the limits, statistic and p-value from the spread of the pair's difference. */
+void rx_conclude_by_spread(rx_comparison *pair, rx_spread spread, double confidence);
+
+void rx_test_mcnemar(const rx_pairing *pairing);
+void rx_test_bootstrap(const rx_pairing *pairing);
+void rx_test_ranking(const rx_pairing *pairing);
+void rx_test_losses(const rx_pairing *pairing);
+void rx_test_corrected(const rx_pairing *pairing);
+/* After any of these: raises each p-value to the least that so few rows or groups can support. */
+void rx_floor_p_values(const rx_pairing *pairing);
+
+/* The exact two-sided p-value of `fewer` or fewer successes in `trials` fair ones. */
+double rx_sign_test(double fewer, double trials);
+/* Sets each `p_adjusted`; pairs without a p-value do not count. */
+void rx_adjust_by_holm(rx_arena *scratch, rx_comparison *pairs, size_t count);
+
+#endif

@@ -1,0 +1,162 @@
+/* McNemar's test and the paired bootstrap. */
+#include "base/parallel.h"
+#include "metrics/measures/counts.h"
+#include "metrics/uncertainty/paired.h"
+
+#include <gsl/gsl_math.h>
+#include <gsl/gsl_sf_gamma.h>
+
+/* Summed term by term: GSL's distribution function counts in an int, and its continued fraction
+ * gives up near the middle of millions of trials. */
+double rx_sign_test(double fewer, double trials) {
+    if (2 * fewer + 1 >= trials)
+        return 1;
+    double log_term = gsl_sf_lngamma(trials + 1) - gsl_sf_lngamma(fewer + 1) -
+                      gsl_sf_lngamma(trials - fewer + 1) - trials * M_LN2;
+    if (trials > 1e9) /* where the logarithms lose more digits than the normal curve does */
+        return rx_two_sided_p((trials - 2 * fewer - 1) / sqrt(trials), INFINITY);
+    double sum = 0, term = 1;
+    for (size_t k = (size_t)fewer; term > 1e-17 * sum; k--) {
+        sum += term;
+        term *= (double)k / (trials - (double)k + 1);
+    }
+    return fmin(1, 2 * sum * exp(log_term));
+}
+
+static rx_tally tally_pair(rx_arena *arena, const rx_pairing *pairing, const rx_comparison *pair) {
+    return rx_tally_rows(arena, &pairing->rivals[pair->a].answers,
+                         pairing->rivals[pair->b].answers.scores);
+}
+
+static void mcnemar(void *context, size_t index, size_t worker) {
+    (void)worker;
+    const rx_pairing *pairing = context;
+    rx_comparison *pair = &pairing->pairs[index];
+    rx_tally tally = tally_pair(pairing->scratch, pairing, pair);
+    double a_alone = 0, b_alone = 0, rows = 0;
+    for (const rx_cell *cell = tally.cells; cell < tally.cells + tally.count; cell++) {
+        rows += cell->weight;
+        a_alone += cell->weight * (cell->predicted == cell->actual && cell->other != cell->actual);
+        b_alone += cell->weight * (cell->predicted != cell->actual && cell->other == cell->actual);
+    }
+    rx_release(tally.cells);
+    pair->statistic = fmin(a_alone, b_alone);
+    pair->p_value = rx_sign_test(pair->statistic, a_alone + b_alone);
+
+    /* Bonett and Price (2012): Wald's interval, with one more row for each model alone. */
+    double a = (a_alone + 1) / (rows + 2), b = (b_alone + 1) / (rows + 2);
+    rx_spread spread = {(a + b - (a - b) * (a - b)) / (rows + 2), INFINITY, 0};
+    rx_estimate limits =
+        rx_within(rx_symmetric_interval(a - b, spread, pairing->study->confidence), -1, 1);
+    pair->low = limits.low;
+    pair->high = limits.high;
+}
+
+void rx_test_mcnemar(const rx_pairing *pairing) {
+    rx_parallel_for(pairing->pair_count, mcnemar, (void *)pairing);
+}
+
+static double drawn_value(const rx_pairing *pairing, const rx_bootstrap *bootstrap,
+                          rx_confusion *confusion, bool of_rival) {
+    rx_confusion_fill(confusion, &bootstrap->drawn, of_rival);
+    rx_ratio ratio = rx_count_ratio(pairing->metric, pairing->study->outcome, confusion, RX_NONE,
+                                    pairing->study->beta);
+    return ratio.top / ratio.bottom;
+}
+
+static uint64_t key_of(const rx_pairing *pairing) {
+    return rx_random_key(pairing->study->seed, "paired bootstrap", 0, 0);
+}
+
+/* The p-value is twice the share of resamples on the far side of 0. Where too few lie there to
+ * measure it, as it must be for Holm's adjustment, the normal curve continues the tail. */
+static void conclude_by_resamples(rx_comparison *pair, double *differences, size_t draws,
+                                  double confidence) {
+    enum { MEASURABLE = 10 };
+    double defined = 0, beyond = 0;
+    for (size_t i = 0; i < draws; i++) {
+        defined += !isnan(differences[i]);
+        beyond += pair->difference > 0 ? differences[i] <= 0 : differences[i] >= 0;
+    }
+    double sd = rx_summarise(differences, draws).sd;
+    rx_conclude_by_spread(pair, (rx_spread){sd * sd, INFINITY, 0}, confidence);
+    double counted = pair->difference == 0 ? 1 : 2 * (beyond + 1) / (defined + 1);
+    if (beyond < MEASURABLE)
+        counted = fmin(counted, fmax(pair->p_value, 2 * beyond / (defined + 1)));
+    pair->p_value = fmin(1, counted);
+    rx_estimate limits = rx_percentile_interval(differences, draws, confidence);
+    pair->low = limits.low;
+    pair->high = limits.high;
+}
+
+static void bootstrap_rows(void *context, size_t index, size_t worker) {
+    (void)worker;
+    const rx_pairing *pairing = context;
+    rx_comparison *pair = &pairing->pairs[index];
+    rx_arena *arena = rx_arena_new(pairing->scratch);
+    rx_tally tally = tally_pair(arena, pairing, pair);
+    rx_bootstrap bootstrap = rx_bootstrap_new(arena, tally, key_of(pairing));
+    rx_confusion confusion = rx_confusion_new(arena, pairing->study->outcome->classes);
+    size_t draws = rx_bootstrap_size(tally.count, confusion.classes, pairing->pair_count);
+    double *differences = RX_NEW(arena, double, draws), discordant = 0;
+    for (size_t i = 0; i < tally.count; i++)
+        discordant += tally.cells[i].weight * (tally.cells[i].predicted != tally.cells[i].other);
+    for (size_t draw = 0; discordant > 0 && draw < draws; draw++) {
+        rx_bootstrap_draw(&bootstrap);
+        differences[draw] = drawn_value(pairing, &bootstrap, &confusion, false) -
+                            drawn_value(pairing, &bootstrap, &confusion, true);
+    }
+    conclude_by_resamples(pair, differences, draws, pairing->study->confidence);
+    rx_arena_free(arena);
+}
+
+typedef struct {
+    const rx_pairing *pairing;
+    rx_bootstrap *bootstraps; /* by rival; all draw the same groups */
+    size_t draws;
+    double *values; /* [rival][draw] */
+} group_draws;
+
+static void draw_groups(void *context, size_t rival, size_t worker) {
+    (void)worker;
+    const group_draws *job = context;
+    rx_confusion confusion =
+        rx_confusion_new(job->pairing->scratch, job->pairing->study->outcome->classes);
+    for (size_t draw = 0; draw < job->draws; draw++) {
+        rx_bootstrap_draw(&job->bootstraps[rival]);
+        job->values[rival * job->draws + draw] =
+            drawn_value(job->pairing, &job->bootstraps[rival], &confusion, false);
+    }
+}
+
+/* Groups are often few, so their resamples give a standard error for Student's t. */
+static void bootstrap_groups(const rx_pairing *pairing) {
+    rx_arena *arena = pairing->scratch;
+    const rx_study *study = pairing->study;
+    group_draws job = {pairing, RX_NEW(arena, rx_bootstrap, pairing->rival_count), SIZE_MAX, NULL};
+    for (size_t i = 0; i < pairing->rival_count; i++) {
+        rx_tally tally = rx_tally_groups(arena, &pairing->rivals[i].answers, study->group_count);
+        job.bootstraps[i] = rx_bootstrap_new(arena, tally, key_of(pairing));
+        job.draws = rx_min(job.draws, rx_bootstrap_size(tally.count, study->outcome->classes, 1));
+    }
+    job.values = RX_NEW(arena, double, pairing->rival_count *job.draws);
+    rx_parallel_for(pairing->rival_count, draw_groups, &job);
+
+    double groups = job.bootstraps->units, *differences = RX_NEW(arena, double, job.draws);
+    for (size_t i = 0; i < pairing->pair_count; i++) {
+        rx_comparison *pair = &pairing->pairs[i];
+        for (size_t draw = 0; draw < job.draws; draw++)
+            differences[draw] =
+                job.values[pair->a * job.draws + draw] - job.values[pair->b * job.draws + draw];
+        double sd = rx_summarise(differences, job.draws).sd;
+        rx_spread spread = {sd * sd * rx_divide(groups, groups - 1), groups - 1, 0};
+        rx_conclude_by_spread(pair, spread, study->confidence);
+    }
+}
+
+void rx_test_bootstrap(const rx_pairing *pairing) {
+    if (pairing->study->group_count)
+        bootstrap_groups(pairing);
+    else
+        rx_parallel_for(pairing->pair_count, bootstrap_rows, (void *)pairing);
+}

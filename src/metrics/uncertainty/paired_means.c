@@ -1,0 +1,247 @@
+/* Tests of a difference that is a mean over rows, groups or folds: DeLong's and the t tests. */
+#include "base/parallel.h"
+#include "base/random.h"
+#include "metrics/measures/losses.h"
+#include "metrics/measures/ranking.h"
+#include "metrics/uncertainty/paired.h"
+
+#include <stdlib.h>
+
+void rx_conclude_by_spread(rx_comparison *pair, rx_spread spread, double confidence) {
+    if (!isfinite(pair->difference) || !isfinite(spread.variance))
+        return;
+    rx_estimate limits = rx_symmetric_interval(pair->difference, spread, confidence);
+    pair->low = limits.low;
+    pair->high = limits.high;
+    /* Without variance, a difference of the size of rounding is none. */
+    bool is_none = spread.variance < 1e-30 && fabs(pair->difference) < 1e-15;
+    pair->statistic = is_none ? 0 : pair->difference / sqrt(spread.variance);
+    pair->p_value = rx_two_sided_p(pair->statistic, spread.df);
+}
+
+/* A value for each of some rows or groups, from each rival. */
+typedef struct {
+    const rx_pairing *pairing;
+    const double *const *values;
+    const double *weights;
+} columns;
+
+static void add_differences(const void *context, size_t first, size_t count, void *sums) {
+    const columns *table = context;
+    double differences[RX_ROW_BLOCK];
+    for (size_t i = 0; count > 0 && i < table->pairing->pair_count; i++) {
+        const rx_comparison *pair = &table->pairing->pairs[i];
+        const double *a = table->values[pair->a] + first, *b = table->values[pair->b] + first;
+        for (size_t row = 0; row < count; row++)
+            differences[row] = a[row] - b[row];
+        rx_moments_add((rx_moments *)sums + i, count, differences,
+                       table->weights ? table->weights + first : NULL);
+    }
+}
+
+/* By pair. */
+static rx_moments *moments_of_differences(rx_arena *arena, columns table, size_t length) {
+    size_t pairs = table.pairing->pair_count;
+    rx_moments *moments = RX_NEW(arena, rx_moments, pairs);
+    rx_sum_blocks(arena, length, add_differences, &table, moments, pairs * sizeof *moments);
+    return moments;
+}
+
+/* The rivals' rankings of the same folds, taken as one. */
+typedef struct {
+    const rx_pairing *pairing;
+    rx_arena *arena;
+    size_t first_fold, fold_count;
+    rx_truth truth;
+    rx_fold_groups groups;
+    rx_rank_value *values;
+    const double **influences; /* of rows, or else of groups */
+} ranked_folds;
+
+static void rank_rival(void *context, size_t rival, size_t worker) {
+    (void)worker;
+    const ranked_folds *job = context;
+    rx_statistic statistic = job->pairing->metric->statistic;
+    rx_fold_scores answers =
+        rx_some_folds(&job->pairing->rivals[rival].answers, job->first_fold, job->fold_count);
+    rx_arena *arena = rx_arena_new(job->arena);
+    rx_scores scores = rx_pooled_ranking_scores(arena, &answers, &job->truth);
+    rx_ranking_task task = {arena,
+                            answers.outcome,
+                            &job->truth,
+                            &scores,
+                            .statistics = 1U << statistic,
+                            .influence = true};
+    rx_ranking ranking = rx_rank(&task);
+    const double *influence = ranking.influence[statistic];
+    job->values[rival] = ranking.overall[statistic];
+    job->influences[rival] = job->groups.count
+                                 ? rx_group_sums(job->arena, job->groups, &job->truth, influence)
+                                 : rx_copy(job->arena, influence, job->truth.rows, sizeof(double));
+    rx_arena_free(arena);
+}
+
+static void add_ranked_folds(const rx_pairing *pairing, size_t first, size_t count,
+                             rx_fold_mean *means) {
+    rx_arena *arena = rx_arena_new(pairing->scratch);
+    rx_fold_scores answers = rx_some_folds(&pairing->rivals->answers, first, count);
+    ranked_folds job = {pairing, arena, first, count, .truth = rx_pooled_truth(arena, &answers)};
+    job.groups = rx_fold_groups_of(arena, &job.truth, answers.outcome->classes);
+    job.values = RX_NEW(arena, rx_rank_value, pairing->rival_count);
+    job.influences = RX_NEW(arena, const double *, pairing->rival_count);
+    rx_parallel_for(pairing->rival_count, rank_rival, &job);
+    size_t groups = job.groups.count;
+    columns table = {pairing, job.influences, groups ? NULL : job.truth.weights};
+    rx_moments *moments = moments_of_differences(arena, table, groups ? groups : job.truth.rows);
+    for (size_t i = 0; i < pairing->pair_count; i++) {
+        rx_rank_value a = job.values[pairing->pairs[i].a], b = job.values[pairing->pairs[i].b];
+        double squares = moments[i].squares;
+        rx_fold_mean_add(&means[i],
+                         (rx_rank_value){a.value - b.value, a.bias - b.bias, squares, squares},
+                         job.groups.per_class);
+    }
+    rx_arena_free(arena);
+}
+
+void rx_test_ranking(const rx_pairing *pairing) {
+    const rx_rival *rivals = pairing->rivals;
+    double confidence = pairing->study->confidence;
+    if (pairing->metric->statistic == RX_ROC_AUC && pairing->rival_count == 2 &&
+        rivals[1].answers.scores->constant) { /* whose AUC is 1/2 whatever the rows */
+        rx_conclude_by_spread(pairing->pairs, rivals->evaluation->auc_spread, confidence);
+        return;
+    }
+    rx_fold_mean *means = RX_NEW(pairing->scratch, rx_fold_mean, pairing->pair_count);
+    size_t folds = pairing->study->fold_count;
+    size_t together = rivals->evaluation->ranking_pooled ? folds : 1;
+    for (size_t first = 0; first < folds; first += together)
+        add_ranked_folds(pairing, first, together, means);
+    for (size_t i = 0; i < pairing->pair_count; i++) {
+        /* Bias is no lead: without it, noise does not beat a constant model. */
+        rx_comparison *pair = &pairing->pairs[i];
+        double difference = pair->difference;
+        pair->difference -= means[i].bias / means[i].folds;
+        rx_conclude_by_spread(pair, rx_fold_mean_spread(&means[i]), confidence);
+        pair->difference = difference;
+    }
+}
+
+typedef struct {
+    const rx_pairing *pairing;
+    rx_row_loss loss;
+    size_t fold;
+} fold_losses;
+
+static void add_loss_differences(const void *context, size_t first, size_t count, void *sums) {
+    const fold_losses *job = context;
+    const rx_pairing *pairing = job->pairing;
+    double *losses = RX_NEW(pairing->scratch, double, pairing->rival_count *count);
+    const double **values = RX_NEW(pairing->scratch, const double *, pairing->rival_count);
+    for (size_t i = 0; i < pairing->rival_count; i++) {
+        rx_fold_scores fold = rx_some_folds(&pairing->rivals[i].answers, job->fold, 1);
+        rx_row_losses(job->loss, &fold, first, count, losses + i * count);
+        values[i] = losses + i * count;
+    }
+    const double *weights = rx_weights_from(&pairing->study->folds[job->fold].truth, first);
+    add_differences(&(columns){pairing, values, weights}, 0, count, sums);
+    rx_release(values);
+    rx_release(losses);
+}
+
+static rx_moments *loss_differences(const rx_pairing *pairing) {
+    const rx_study *study = pairing->study;
+    rx_row_loss loss = {.statistic = pairing->metric->statistic, .class_index = RX_NONE};
+    if (study->group_count) {
+        const double **pulls = RX_NEW(pairing->scratch, const double *, pairing->rival_count);
+        size_t groups = 0;
+        for (size_t i = 0; i < pairing->rival_count; i++)
+            pulls[i] = rx_group_pulls(pairing->scratch, loss, &pairing->rivals[i].answers,
+                                      study->group_count, &groups);
+        return moments_of_differences(pairing->scratch, (columns){pairing, pulls, NULL}, groups);
+    }
+    rx_moments *moments = RX_NEW(pairing->scratch, rx_moments, pairing->pair_count);
+    for (size_t fold = 0; fold < study->fold_count; fold++)
+        rx_sum_blocks(pairing->scratch, study->folds[fold].truth.rows, add_loss_differences,
+                      &(fold_losses){pairing, loss, fold}, moments,
+                      pairing->pair_count * sizeof *moments);
+    return moments;
+}
+
+/* Two solvers of one problem agree to about this share of a loss. What is left is systematic enough
+ * for a t test to detect, and says nothing about the models. */
+static void dismiss_solver_noise(const rx_pairing *pairing, rx_comparison *pair) {
+    double noise = 1e-6 * fabs(pairing->rivals[pair->a].measure->value);
+    if (fabs(pair->low) <= noise && fabs(pair->high) <= noise && !isnan(pair->p_value)) {
+        pair->statistic = 0;
+        pair->p_value = 1;
+        pair->low = fmin(pair->low, 0);
+        pair->high = fmax(pair->high, 0);
+    }
+}
+
+void rx_test_losses(const rx_pairing *pairing) {
+    const rx_moments *moments = loss_differences(pairing);
+    rx_statistic statistic = pairing->metric->statistic;
+    double unit = statistic == RX_R2 ? rx_target_spread_of(&pairing->rivals->answers).variance : 1;
+    for (size_t i = 0; i < pairing->pair_count; i++) {
+        rx_comparison *pair = &pairing->pairs[i];
+        if (statistic == RX_RMSE) /* a - b = (a² - b²) / (a + b) */
+            unit =
+                pairing->rivals[pair->a].measure->value + pairing->rivals[pair->b].measure->value;
+        rx_spread spread = rx_spread_of_mean(moments[i]);
+        if (spread.variance > 0)
+            spread.variance /= unit * unit;
+        rx_conclude_by_spread(pair, spread, pairing->study->confidence);
+        dismiss_solver_noise(pairing, pair);
+    }
+}
+
+static int by_hash(const void *first, const void *second) {
+    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+/* Few groups can be split in few ways, so repeats may hold out the same ones again. */
+static double count_distinct_splits(rx_arena *scratch, const rx_study *study) {
+    if (!study->group_count)
+        return (double)study->fold_count;
+    uint64_t *hashes = RX_NEW(scratch, uint64_t, study->fold_count);
+    for (size_t fold = 0; fold < study->fold_count; fold++) {
+        const rx_truth *truth = &study->folds[fold].truth;
+        hashes[fold] = rx_hash(truth->groups, truth->rows * sizeof *truth->groups, 0);
+    }
+    qsort(hashes, study->fold_count, sizeof *hashes, by_hash);
+    double distinct = 1;
+    for (size_t fold = 1; fold < study->fold_count; fold++)
+        distinct += hashes[fold] != hashes[fold - 1];
+    return distinct;
+}
+
+/* Nadeau and Bengio (2003): folds share training rows, so more of them never take the variance
+ * below its share test rows / training rows. Copies of a split count once. */
+void rx_test_corrected(const rx_pairing *pairing) {
+    const rx_study *study = pairing->study;
+    double *differences = RX_NEW(pairing->scratch, double, study->fold_count);
+    double distinct = count_distinct_splits(pairing->scratch, study), tested = 0, trained = 0;
+    double groups = study->group_count ? (double)study->group_count : INFINITY;
+    for (size_t fold = 0; fold < study->fold_count; fold++) {
+        tested += (double)study->folds[fold].truth.rows;
+        trained += (double)study->folds[fold].training_rows;
+    }
+    for (size_t i = 0; i < pairing->pair_count; i++) {
+        rx_comparison *pair = &pairing->pairs[i];
+        for (size_t fold = 0; fold < study->fold_count; fold++)
+            differences[fold] = pairing->rivals[pair->a].measure->by_fold[fold] -
+                                pairing->rivals[pair->b].measure->by_fold[fold];
+        rx_summary folds = rx_summarise(differences, study->fold_count);
+        double count = (double)folds.count, splits = count * distinct / (double)study->fold_count;
+        if (splits < 2)
+            continue;
+        double scatter = folds.sd * folds.sd * ((1 - 1 / count) / (1 - 1 / splits));
+        rx_spread spread = {scatter * (1 / splits + rx_divide(tested, trained)),
+                            fmin(splits, groups) - 1, 0};
+        pair->difference = folds.mean;
+        rx_conclude_by_spread(pair, spread, study->confidence);
+        dismiss_solver_noise(pairing, pair);
+    }
+}

@@ -1,0 +1,354 @@
+/* The objective is the summed loss less half the log-determinant of the information X'WX
+ * (Firth 1993). Its gradient is that of a plain fit to data in which each row gains h/2 positives
+ * and h/2 negatives, h being its leverage. Intervals and tests follow Heinze and Schemper (2002).
+ */
+#include "model/glm/firth.h"
+
+#include "base/parallel.h"
+#include "minimize/descent.h"
+#include "model/glm/fit_helpers.h"
+#include "model/inference/coefficients.h"
+#include "numeric/elementwise.h"
+
+#include <gsl/gsl_cblas.h>
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+#include <string.h>
+
+enum { BLOCK = 256, MAX_ITERATIONS = 1000, SECANTS = 15, EARLY_STEPS = 3, MAX_LIMIT_STEPS = 60 };
+/* A step costs rows * terms^2, and all profiles together some dozens of steps for each term. */
+enum { MAX_TERMS = 1000, MAX_PROFILED = 200 };
+enum { FEW_ROWS = 200, STEEPEST = 16 };
+
+typedef struct {
+    const rx_linear_problem *problem;
+    const rx_loss *loss;
+    size_t width;
+    const bool *dropped;
+    /* A profile holds some coefficients where they are, or else one combination of them. The
+     * penalty always is that of the whole model. */
+    const bool *held;
+    const double *contrast;
+    double least_gain; /* of a step that is still worth taking */
+} search;
+
+typedef struct {
+    double *beta, *gradient;
+    double *curvature; /* of each row in the enlarged data */
+    double loss, objective;
+    double multiplier; /* the profile's slope along `contrast` */
+} point;
+
+static point new_point(rx_arena *arena, const search *firth, const double *beta) {
+    return (point){.beta = rx_copy(arena, beta, firth->width, sizeof *beta),
+                   .gradient = RX_NEW(arena, double, firth->width),
+                   .curvature = RX_NEW(arena, double, firth->problem->sample.truth.rows)};
+}
+
+/* x' (X'WX)^-1 x for each row. */
+static double *row_variances(rx_arena *arena, const rx_design *design, const rx_triangle *factor) {
+    size_t rows = rx_design_rows(design), width = factor->order;
+    double *variances = RX_NEW(arena, double, rows), *block = RX_NEW(arena, double, BLOCK *width);
+    for (size_t first = 0; first < rows; first += BLOCK) {
+        size_t count = rx_min(BLOCK, rows - first);
+        rx_design_copy_rows(design, first, count, block);
+        cblas_dtrsm(CblasRowMajor, CblasRight, CblasUpper, CblasNoTrans, CblasNonUnit, (int)count,
+                    (int)width, 1, factor->r, (int)width, block, (int)width);
+        for (size_t i = 0; i < count; i++)
+            for (size_t j = 0; j < width; j++)
+                if (!factor->dropped[j])
+                    variances[first + i] += block[i * width + j] * block[i * width + j];
+    }
+    return variances;
+}
+
+static rx_triangle weighted_factor(rx_arena *arena, const search *firth, const double *weights,
+                                   const bool *absent) {
+    rx_squares squares = {firth->problem->sample.design, weights, .absent = absent};
+    return rx_triangle_of_squares(arena, &squares, NULL, 1e-5);
+}
+
+/* Fills in all that follows from the point's coefficients, and returns the information's factor. */
+static rx_triangle evaluate(rx_arena *arena, const search *firth, point *at) {
+    const rx_sample *sample = &firth->problem->sample;
+    size_t rows = sample->truth.rows, width = firth->width;
+    double *slopes = rx_margins_of(arena, sample->design, at->beta, 1);
+    double *probability = RX_NEW(arena, double, rows);
+    rx_vector_sigmoid(rows, slopes, probability);
+    at->objective = at->loss =
+        rx_loss_block(firth->loss, &sample->truth, 0, rows, slopes, at->curvature);
+    rx_triangle factor = weighted_factor(arena, firth, at->curvature, firth->dropped);
+    for (size_t j = 0; j < width; j++)
+        at->objective -= factor.dropped[j] && !firth->dropped[j]
+                             ? -INFINITY
+                             : log(fabs(factor.r[j * width + j]));
+    const double *variances = row_variances(arena, sample->design, &factor);
+    for (size_t i = 0; i < rows; i++) {
+        double leverage = at->curvature[i] * variances[i];
+        slopes[i] += leverage * (probability[i] - 0.5);
+        at->curvature[i] += leverage * probability[i] * (1 - probability[i]);
+    }
+    rx_design_transpose_multiply(sample->design, slopes, 1, at->gradient);
+    return factor;
+}
+
+/* L-BFGS in coordinates that are whitened by the enlarged data's information. That is nearly the
+ * Hessian where rows are many, and the secants make up for the rest where they are few. */
+typedef struct {
+    rx_arena *parent, *arena;
+    const search *firth;
+    point *at;
+    size_t steps;
+    double *origin, *normal; /* `normal` is the whitened contrast */
+    rx_triangle factor;
+    rx_descent descent;
+} walk;
+
+/* Gives `whitened` the value and gradient of `at`, less what would change the contrast. */
+static void report(const walk *way, rx_point *whitened) {
+    size_t width = way->firth->width;
+    whitened->value = way->at->objective;
+    memcpy(whitened->gradient, way->at->gradient, width * sizeof(double));
+    rx_triangle_whiten(&way->factor, whitened->gradient);
+    if (!way->normal)
+        return;
+    way->at->multiplier = rx_inner_product(width, way->normal, whitened->gradient) /
+                          rx_inner_product(width, way->normal, way->normal);
+    rx_add_multiple(width, -way->at->multiplier, way->normal, whitened->gradient);
+}
+
+static void visit(const walk *way, rx_point *whitened) {
+    size_t width = way->firth->width;
+    memcpy(way->at->beta, whitened->x, width * sizeof(double));
+    rx_triangle_unwhiten(&way->factor, way->at->beta);
+    rx_add_multiple(width, 1, way->origin, way->at->beta);
+    rx_arena *scratch = rx_arena_new(way->arena);
+    evaluate(scratch, way->firth, way->at);
+    rx_arena_free(scratch);
+    report(way, whitened);
+}
+
+static void whiten_anew(walk *way) {
+    const search *firth = way->firth;
+    if (way->arena)
+        rx_arena_free(way->arena);
+    rx_arena *arena = way->arena = rx_arena_new(way->parent);
+    way->origin = rx_copy(arena, way->at->beta, firth->width, sizeof(double));
+    way->factor = weighted_factor(arena, firth, way->at->curvature, firth->held);
+    if (firth->contrast) {
+        way->normal = rx_copy(arena, firth->contrast, firth->width, sizeof(double));
+        rx_triangle_whiten(&way->factor, way->normal);
+    }
+    size_t storage = rx_descent_storage(firth->width, SECANTS);
+    way->descent = rx_descent_make(firth->width, SECANTS, RX_NEW(arena, double, storage));
+    report(way, &way->descent.here);
+}
+
+typedef enum { MOVED, ARRIVED, STUCK } progress;
+
+static progress advance(walk *way) {
+    rx_descent *descent = &way->descent;
+    if (!isfinite(way->at->objective))
+        return STUCK;
+    if (way->steps++ % SECANTS == 0 || way->steps == EARLY_STEPS + 1)
+        whiten_anew(way);
+    double gain = rx_descent_aim(descent, NULL);
+    if (gain <= way->firth->least_gain)
+        return ARRIVED;
+    rx_trial_result result = rx_descent_begin(descent) ? RX_TRY_AGAIN : RX_STUCK;
+    while (result == RX_TRY_AGAIN) {
+        visit(way, &descent->trial);
+        result = rx_descent_judge(descent);
+    }
+    if (result == RX_MOVED)
+        return MOVED;
+    visit(way, &descent->here);
+    return gain < 1e-10 ? ARRIVED : STUCK;
+}
+
+static double largest_gradient(const search *firth, const point *at) {
+    double largest = 0;
+    for (size_t j = 0; j < firth->width; j++)
+        largest = firth->dropped[j] ? largest : fmax(largest, fabs(at->gradient[j]));
+    return largest;
+}
+
+rx_status rx_fit_firth(rx_arena *arena, const rx_linear_problem *problem, const rx_loss *loss,
+                       rx_linear_fit *fit, rx_error *error) {
+    double width = (double)rx_design_width(problem->sample.design);
+    if (width > MAX_TERMS)
+        return RX_INVALID_AT(error, problem->place,
+                             "model '%s' has %.0f terms, and Firth's penalty takes at most 1,000; "
+                             "name fewer in 'features', or set 'l2: auto' in place of 'firth'",
+                             problem->model, width);
+    RX_TRY(rx_begin_fit(arena, problem, (rx_penalty){0}, fit, error));
+    rx_arena *scratch = rx_arena_new(arena);
+    const bool *dropped = rx_dropped_terms(scratch, fit);
+    search firth = {problem, loss, fit->width, dropped, dropped, NULL, 1e-20};
+    point at = new_point(scratch, &firth, fit->beta);
+    evaluate(scratch, &firth, &at);
+    size_t limit =
+        problem->options.max_iterations ? problem->options.max_iterations : MAX_ITERATIONS;
+    double enough = problem->options.tolerance * rx_total_weight(&problem->sample.truth);
+    walk way = {.parent = scratch, .firth = &firth, .at = &at};
+    fit->solver = "firth_lbfgs";
+    for (;; fit->iterations++) {
+        memcpy(fit->beta, at.beta, fit->width * sizeof *at.beta);
+        fit->objective = at.objective;
+        double gradient = largest_gradient(&firth, &at);
+        if (problem->trace)
+            rx_extend_curve(arena, problem, fit, at.loss,
+                            rx_held_out_loss(scratch, problem, loss, at.beta), gradient);
+        progress result = gradient <= enough ? ARRIVED : advance(&way);
+        fit->converged = result == ARRIVED;
+        if (result != MOVED || fit->iterations == limit)
+            break;
+    }
+    rx_arena_free(scratch);
+    return RX_OK;
+}
+
+/* Twice the rise of the objective from `least` to the profile's minimum; NaN if none is found. */
+static double profile(rx_arena *arena, const search *firth, point *at, double least) {
+    rx_arena *scratch = rx_arena_new(arena);
+    evaluate(scratch, firth, at);
+    walk way = {.parent = scratch, .firth = firth, .at = at};
+    progress result = MOVED;
+    for (int iteration = 0; result == MOVED && iteration < MAX_ITERATIONS; iteration++)
+        result = advance(&way);
+    rx_arena_free(scratch);
+    return result == ARRIVED ? fmax(0, 2 * (at->objective - least)) : NAN;
+}
+
+/* The profile of one coefficient in the data's units. */
+typedef struct {
+    search firth;
+    const rx_linear_fit *fit;
+    double *ridge; /* how the others follow when it grows by 1, were the objective quadratic */
+    point at;
+} trail;
+
+/* The statistic after moving the coefficient by `offset` from where it is in `start`. */
+static double profile_from(rx_arena *arena, trail *path, const double *start, double offset) {
+    for (size_t j = 0; j < path->fit->width; j++)
+        path->at.beta[j] = start[j] + offset * path->ridge[j];
+    return profile(arena, &path->firth, &path->at, path->fit->objective);
+}
+
+/* On few rows a much steeper fit, which nearly separates them, can lie in a valley of its own. Ends
+ * in the lowest valley found, with the coefficient where it was, and returns the statistic. */
+static double try_steeper_fits(rx_arena *arena, trail *path, double statistic) {
+    size_t width = path->fit->width;
+    const double *contrast = path->firth.contrast;
+    const double *gentle = rx_copy(arena, path->at.beta, width, sizeof *gentle), *best = gentle;
+    double held = rx_inner_product(width, contrast, gentle);
+    double along = held / rx_inner_product(width, contrast, contrast);
+    for (int factor = 2; factor <= STEEPEST; factor *= 2) {
+        for (size_t j = 0; j < width; j++)
+            path->at.beta[j] = factor * gentle[j] - (factor - 1) * along * contrast[j];
+        double other = profile(arena, &path->firth, &path->at, path->fit->objective);
+        /* So steep a start may leave too few digits to hold the coefficient. */
+        double slip = rx_inner_product(width, contrast, path->at.beta) - held;
+        if (other < statistic - 1e-4 && fabs(slip) <= 1e-7 * fabs(held)) {
+            statistic = other;
+            best = rx_copy(arena, path->at.beta, width, sizeof *best);
+        }
+    }
+    return profile_from(arena, path, best, 0);
+}
+
+/* How far from the estimate the root of the profile's statistic reaches `quantile`, on the side of
+ * `guess`: Newton's method, kept within a bracket. The objective can have several valleys, so each
+ * trial starts from the last one inside the interval, and an outer end may prove false. */
+static double find_limit(rx_arena *arena, trail *path, const double *start, double start_offset,
+                         double guess, double quantile) {
+    size_t width = path->fit->width;
+    double inner = start_offset / guess, outer = INFINITY, size = fmax(1, 1.05 * inner);
+    double *inside = rx_copy(arena, start, width, sizeof *inside);
+    for (int step = 0; step < MAX_LIMIT_STEPS; step++) {
+        double root = sqrt(profile_from(arena, path, inside, (size - inner) * guess));
+        if (fabs(root - quantile) < 1e-5 && path->firth.problem->sample.truth.rows <= FEW_ROWS) {
+            root = sqrt(try_steeper_fits(arena, path, root * root));
+            outer = INFINITY;
+        }
+        double next = size + (quantile - root) * root / (path->at.multiplier * guess);
+        if (fabs(root - quantile) < 1e-5)
+            return next * guess;
+        if (root < quantile)
+            memcpy(inside, path->at.beta, width * sizeof *inside);
+        *(root < quantile ? &inner : &outer) = size;
+        if (root < quantile && outer - inner < 1e-2 * inner && !(next < outer))
+            outer = INFINITY;
+        size = next > inner && next < fmin(outer, 2 * size) ? next
+                                                            : fmin((inner + outer) / 2, 2 * size);
+    }
+    return NAN;
+}
+
+static void profile_term(rx_arena *arena, trail *path, const rx_triangle *information,
+                         double quantile, rx_coefficient *row) {
+    int width = (int)information->order;
+    path->ridge = rx_copy(arena, path->firth.contrast, information->order, sizeof(double));
+    rx_triangle_whiten(information, path->ridge);
+    row->std_error = cblas_dnrm2(width, path->ridge, 1);
+    rx_triangle_unwhiten(information, path->ridge);
+    cblas_dscal(width, 1 / (row->std_error * row->std_error), path->ridge, 1);
+
+    /* The test of zero keeps the better of two starts. If zero is not rejected, the search on that
+     * side begins there, so that interval and test agree. */
+    const double *estimates = path->fit->beta;
+    double first = profile_from(arena, path, estimates, -row->estimate);
+    double *at_zero = rx_copy(arena, path->at.beta, information->order, sizeof *at_zero);
+    double second = profile_from(arena, path, RX_NEW(arena, double, information->order), 0);
+    if (!(first <= second))
+        cblas_dcopy(width, path->at.beta, 1, at_zero, 1);
+    row->statistic = copysign(sqrt(fmin(first, second)), row->estimate);
+    if (!isnan(row->statistic))
+        row->p_value = 2 * gsl_cdf_ugaussian_Q(fabs(row->statistic));
+    for (int side = -1; side <= 1; side += 2) {
+        bool past_zero = side * row->estimate < 0 && fabs(row->statistic) < quantile;
+        *(side < 0 ? &row->low : &row->high) =
+            row->estimate + find_limit(arena, path, past_zero ? at_zero : estimates,
+                                       past_zero ? -row->estimate : 0,
+                                       side * quantile * row->std_error, quantile);
+    }
+}
+
+void rx_profile_firth(rx_arena *arena, const rx_linear_problem *problem, const rx_loss *loss,
+                      const rx_linear_fit *fit, double confidence, rx_inference *inference) {
+    if (fit->width > MAX_PROFILED) {
+        inference->note = "The profile likelihood, which gives p-values and intervals under "
+                          "Firth's penalty, is followed for at most 200 coefficients.";
+        return;
+    }
+    rx_arena *scratch = rx_arena_new(arena);
+    const bool *dropped = rx_dropped_terms(scratch, fit);
+    search whole = {problem, loss, fit->width, dropped, dropped, NULL, 1e-12};
+    trail path = {whole, fit, .at = new_point(scratch, &whole, fit->beta)};
+    rx_triangle information = evaluate(scratch, &whole, &path.at);
+    for (size_t j = 0; j < fit->width; j++) {
+        if (dropped[j])
+            continue;
+        double *contrast = j == 0 ? rx_intercept_contrast(scratch, problem->transform)
+                                  : RX_NEW(scratch, double, fit->width);
+        if (j > 0)
+            contrast[j] = 1 / rx_transform_term(problem->transform, j).scale;
+        path.firth.contrast = contrast;
+        rx_coefficient *row = &inference->coefficients[j];
+        profile_term(scratch, &path, &information, gsl_cdf_ugaussian_Qinv((1 - confidence) / 2),
+                     row);
+        if (isnan(row->low + row->high + row->p_value))
+            inference->note = "The profile likelihood could not be followed to every limit, so "
+                              "some cells are empty.";
+    }
+    rx_list_term_tests(arena, problem->transform, dropped, fit->width, inference);
+    for (size_t i = 0; i < inference->term_test_count; i++) {
+        rx_term_test *test = &inference->term_tests[i];
+        whole.held = rx_without_source(scratch, problem->transform, dropped, fit->width, i + 1);
+        memset(path.at.beta, 0, fit->width * sizeof(double));
+        test->statistic = test->df > 0 ? profile(scratch, &whole, &path.at, fit->objective) : NAN;
+        if (!isnan(test->statistic))
+            test->p_value = gsl_cdf_chisq_Q(test->statistic, test->df);
+    }
+    rx_arena_free(scratch);
+}

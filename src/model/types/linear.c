@@ -1,0 +1,209 @@
+/* Least squares: a regression, or a linear probability model. */
+#include "base/system/memory.h"
+#include "model/glm/fit_helpers.h"
+#include "model/inference/residual_tests.h"
+#include "model/model.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Up to this width a factorisation is cheap whatever the design. */
+enum { NARROW = 500 };
+
+/* The unexplained share below which a Gram matrix has lost too many digits, and QR takes over. */
+static const double EXACT = 1e-3, EXACT_FOR_RIDGE = 1e-7;
+
+static rx_loss squared_loss(const rx_linear_problem *problem) {
+    return (rx_loss){RX_LOSS_SQUARED, 1, problem->outcome->positive};
+}
+
+/* The targets less their mean, which would only cost digits. */
+static double *centred_targets(rx_arena *arena, const rx_linear_problem *problem, double *mean) {
+    const rx_truth *truth = &problem->sample.truth;
+    const double *targets = rx_numeric_targets(arena, problem->outcome, truth);
+    double *centred = RX_NEW(arena, double, truth->rows);
+    *mean = rx_weighted_mean(truth, targets);
+    for (size_t i = 0; i < truth->rows; i++)
+        centred[i] = targets[i] - *mean;
+    return centred;
+}
+
+/* Sets the objective at the fit's coefficients, and extends the curve if one is wanted. */
+static void take_stock(rx_arena *arena, const rx_linear_problem *problem, rx_linear_fit *fit) {
+    rx_loss loss = squared_loss(problem);
+    double *gradient = problem->trace ? RX_NEW(arena, double, fit->width) : NULL, largest = 0;
+    double sum = rx_summed_loss(arena, &loss, &problem->sample, fit->beta, gradient);
+    fit->objective = sum;
+    for (size_t j = 0; j < fit->width; j++) {
+        double pull = j > 0 ? fit->penalty.l2 * fit->beta[j] : 0;
+        fit->objective += pull * fit->beta[j] / 2;
+        if (gradient && fit->states[j] == RX_TERM_FITTED)
+            largest = fmax(largest, fabs(gradient[j] + pull));
+    }
+    if (problem->trace)
+        rx_extend_curve(arena, problem, fit, sum,
+                        rx_held_out_loss(arena, problem, &loss, fit->beta), largest);
+}
+
+static rx_status fit_directly(rx_arena *arena, const rx_linear_problem *problem,
+                              const rx_penalty *penalties, size_t count, rx_linear_fit *fits,
+                              rx_error *error) {
+    const rx_sample *sample = &problem->sample;
+    size_t width = rx_design_width(sample->design);
+    RX_TRY(
+        rx_require_memory(6.0 * (double)(width * width) * sizeof(double), "least squares", error));
+    rx_arena *shared = rx_arena_new(arena);
+    double mean = 0, *gram = RX_NEW(shared, double, width *width);
+    const double *targets = centred_targets(shared, problem, &mean);
+    rx_design_gram(sample->design, sample->truth.weights, gram);
+    for (size_t k = 0; k < count; k++) {
+        rx_linear_fit *fit = &fits[k];
+        RX_TRY(rx_begin_fit(arena, problem, penalties[k], fit, error));
+        if (problem->trace)
+            take_stock(arena, problem, fit);
+        rx_arena *scratch = rx_arena_new(shared);
+        rx_squares squares = {sample->design, sample->truth.weights, targets,
+                              rx_dropped_terms(scratch, fit), .l2 = fit->penalty.l2};
+        rx_triangle factor = rx_triangle_of_squares(scratch, &squares, gram,
+                                                    squares.l2 > 0 ? EXACT_FOR_RIDGE : EXACT);
+        memcpy(fit->beta, factor.projection, width * sizeof *fit->beta);
+        rx_triangle_unwhiten(&factor, fit->beta);
+        fit->beta[0] += mean;
+        fit->solver = factor.least_share > 0 ? "cholesky" : "qr";
+        fit->iterations = 1;
+        fit->converged = true;
+        rx_arena_free(scratch);
+        take_stock(arena, problem, fit);
+    }
+    rx_arena_free(shared);
+    return RX_OK;
+}
+
+static rx_status fit_linear(rx_arena *arena, const rx_linear_problem *problem,
+                            const rx_penalty *penalties, size_t count, rx_linear_fit *fits,
+                            rx_error *error) {
+    size_t width = rx_design_width(problem->sample.design);
+    bool direct = !problem->options.minimizer;
+    for (size_t k = 0; k < count; k++)
+        direct = direct && penalties[k].l1 == 0 &&
+                 width <= (penalties[k].l2 > 0 ? NARROW : RX_MAX_INFERRED);
+    if (direct)
+        return fit_directly(arena, problem, penalties, count, fits, error);
+    rx_loss loss = squared_loss(problem);
+    return rx_fit_loss(arena, problem, &loss, penalties, count, fits, error);
+}
+
+typedef struct {
+    const double *targets, *residuals;
+    double total_weight, total_squares, residual_squares;
+    bool exact; /* the residuals are rounding error */
+} anova;
+
+static anova analyse(rx_arena *arena, const rx_linear_problem *problem, const rx_linear_fit *fit) {
+    const rx_truth *truth = &problem->sample.truth;
+    double mean = 0, *beta = rx_copy(arena, fit->beta, fit->width, sizeof *beta);
+    anova sums = {.targets = centred_targets(arena, problem, &mean),
+                  .total_weight = rx_total_weight(truth)};
+    beta[0] -= mean;
+    double *residuals = rx_margins_of(arena, problem->sample.design, beta, 1);
+    for (size_t i = 0; i < truth->rows; i++) {
+        residuals[i] = sums.targets[i] - residuals[i];
+        sums.total_squares += rx_row_weight(truth, i) * sums.targets[i] * sums.targets[i];
+        sums.residual_squares += rx_row_weight(truth, i) * residuals[i] * residuals[i];
+    }
+    sums.residuals = residuals;
+    sums.exact = sums.residual_squares <=
+                 1e-22 * sums.total_squares + 1e-30 * sums.total_weight * mean * mean;
+    return sums;
+}
+
+static void test_columns(rx_arena *arena, const rx_linear_problem *problem,
+                         const rx_triangle *factor, double variance, double df,
+                         rx_inference *inference) {
+    size_t width = factor->order;
+    rx_list_term_tests(arena, problem->transform, factor->dropped, width, inference);
+    for (size_t i = 0; i < inference->term_test_count; i++) {
+        rx_term_test *test = &inference->term_tests[i];
+        if (test->df == 0 || variance == 0)
+            continue;
+        rx_arena *scratch = rx_arena_new(arena);
+        rx_triangle reduced = {width, rx_copy(scratch, factor->r, width * width, sizeof(double)),
+                               rx_copy(scratch, factor->dropped, width, sizeof(bool)),
+                               rx_copy(scratch, factor->projection, width, sizeof(double)), 0};
+        double rise = 0;
+        for (size_t j = width; j-- > 0;)
+            if (rx_transform_term(problem->transform, j).source == i + 1)
+                rise += rx_triangle_drop(&reduced, j);
+        rx_arena_free(scratch);
+        test->statistic = rise / test->df / variance;
+        test->p_value = rx_f_tail(test->statistic, test->df, df);
+    }
+}
+
+/* `df` is NaN where the residuals have no known degrees of freedom. */
+static void add_summary(rx_arena *arena, const anova *sums, double df, rx_inference *inference) {
+    double variance = sums->residual_squares / df, model_df = sums->total_weight - 1 - df;
+    double total = sums->total_squares > 0 ? sums->total_squares : NAN;
+    double f = model_df > 0 ? (total - sums->residual_squares) / model_df / variance : NAN;
+    rx_add_diagnostic(arena, inference, "residual_sd", sqrt(variance), NAN);
+    rx_add_diagnostic(arena, inference, "r2", 1 - sums->residual_squares / total, NAN);
+    rx_add_diagnostic(arena, inference, "adjusted_r2",
+                      1 - variance / total * (sums->total_weight - 1), NAN);
+    rx_add_diagnostic(arena, inference, "f", f, rx_f_tail(f, model_df, df));
+}
+
+static rx_status infer_linear(rx_arena *arena, const rx_linear_problem *problem,
+                              const rx_linear_fit *fit, double confidence, rx_inference *inference,
+                              rx_findings *findings, rx_error *error) {
+    (void)error;
+    *inference = (rx_inference){0};
+    const rx_sample *sample = &problem->sample;
+    rx_arena *scratch = rx_arena_new(arena);
+    rx_coefficient *rows =
+        rx_list_coefficients(arena, problem->transform, fit->beta, fit->states, "", inference);
+    anova sums = analyse(scratch, problem, fit);
+    const bool *dropped = rx_dropped_terms(scratch, fit);
+    double df = sums.total_weight;
+    for (size_t j = 0; j < fit->width; j++)
+        df -= !dropped[j];
+
+    rx_triangle factor = {0};
+    bool holds = rx_inference_holds(problem, fit, fit->width, inference);
+    if (holds && df < 1) {
+        holds = false;
+        inference->note = "With as many terms as rows no residual is left to measure the noise, so "
+                          "standard errors, p-values and intervals are empty.";
+    }
+    if (holds) {
+        rx_squares squares = {sample->design, sample->truth.weights, sums.targets,
+                              .absent = dropped};
+        factor = rx_triangle_of_squares(scratch, &squares, NULL, EXACT);
+        double variance = sums.residual_squares / df;
+        const double *errors = rx_standard_errors(scratch, problem->transform, &factor);
+        for (size_t j = 0; j < fit->width; j++)
+            rx_wald(&rows[j], errors[j] * sqrt(variance), df, confidence);
+        test_columns(arena, problem, &factor, variance, df, inference);
+    } else if (fit->width <= NARROW) {
+        double *gram = RX_NEW(scratch, double, fit->width * fit->width);
+        rx_design_gram(sample->design, sample->truth.weights, gram);
+        factor = rx_triangle_of_gram(scratch, gram, fit->width, NULL, 1e-10);
+    }
+    add_summary(arena, &sums, holds ? df : NAN, inference);
+    bool testable = problem->whole_weights && !problem->reweighted && !sums.exact;
+    rx_test_residuals(arena, problem, testable ? sums.residuals : NULL, factor.r ? &factor : NULL,
+                      inference, findings);
+    rx_arena_free(scratch);
+    return RX_OK;
+}
+
+const rx_model_type rx_linear_type = {
+    .name = "linear",
+    .summary = "least squares; with two classes, a linear probability model",
+    .abilities = RX_FOR_TWO_CLASSES | RX_FOR_REGRESSION | RX_TAKES_FEATURES | RX_TAKES_BASIS |
+                 RX_TAKES_L2 | RX_TAKES_L1 | RX_TAKES_MINIMIZER,
+    .raw_threshold = 0.5,
+    .fit = fit_linear,
+    .score = rx_score_margins,
+    .well_formed = rx_has_one_output,
+    .infer = infer_linear,
+};

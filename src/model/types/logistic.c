@@ -1,0 +1,37 @@
+/* Logistic regression: the log-odds of the positive class are linear in the terms. */
+#include "model/glm/firth.h"
+#include "model/inference/likelihood.h"
+#include "model/types/classifier.h"
+
+static rx_status fit_logistic(rx_arena *arena, const rx_linear_problem *problem,
+                              const rx_penalty *penalties, size_t count, rx_linear_fit *fits,
+                              rx_error *error) {
+    size_t positive = problem->outcome->positive;
+    if (!problem->options.firth)
+        return rx_fit_one_class(arena, problem, positive, penalties, count, fits, error);
+    for (size_t i = 0; i < count; i++)
+        RX_TRY(rx_fit_firth(arena, problem, &(rx_loss){RX_LOSS_LOGISTIC, 1, positive}, &fits[i],
+                            error));
+    return RX_OK;
+}
+
+static void score_logistic(rx_arena *arena, const rx_linear_fit *fit, const rx_outcome *outcome,
+                           const double *margins, rx_scores *scores) {
+    (void)fit, (void)outcome;
+    scores->width = 1;
+    rx_scores_from_log_odds(arena, margins, scores);
+}
+
+static bool logistic_well_formed(const rx_linear_fit *fit, const rx_outcome *outcome) {
+    return fit->outputs == 1 && outcome->classes == 2;
+}
+
+const rx_model_type rx_logistic_type = {
+    .name = "logistic",
+    .summary = "two classes, cross-entropy loss",
+    .abilities = RX_CLASSIFIER_ABILITIES | RX_TAKES_FIRTH,
+    .fit = fit_logistic,
+    .score = score_logistic,
+    .well_formed = logistic_well_formed,
+    .infer = rx_infer_logistic,
+};

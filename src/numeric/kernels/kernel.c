@@ -1,0 +1,96 @@
+/* The choice of a kernel, and vector.h on top of it. */
+#include "numeric/kernels/kernel.h"
+#include "numeric/elementwise.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const rx_kernel *const kernels[] = {
+    &rx_plain_kernel,
+#ifdef __x86_64__
+    &rx_avx2_kernel,
+    &rx_avx512_kernel,
+#endif
+};
+
+/* Written once, before main(). */
+static const rx_kernel *in_use = &rx_plain_kernel;
+
+__attribute__((constructor)) static void choose_at_start(void) {
+#ifdef __x86_64__
+    __builtin_cpu_init();
+#endif
+    in_use = rx_kernel_choose(getenv("RUNEXP_KERNEL"));
+}
+
+const rx_kernel *rx_kernel_at(size_t index) {
+    return index < RX_COUNT(kernels) ? kernels[index] : NULL;
+}
+
+const rx_kernel *rx_kernel_choose(const char *wish) {
+    const rx_kernel *fastest = &rx_plain_kernel;
+    for (size_t i = 0; i < RX_COUNT(kernels); i++) {
+        if (!kernels[i]->runs_here())
+            continue;
+        if (wish && strcmp(wish, kernels[i]->name) == 0)
+            return kernels[i];
+        fastest = kernels[i];
+    }
+    return fastest;
+}
+
+const rx_kernel *rx_kernel_in_use(void) {
+    return in_use;
+}
+
+static void widen(const uint8_t *restrict cells, rx_rows rows, double centre,
+                  double *restrict out) {
+    enum { STEP = 16 }; /* a fixed count, of which compilers make vectors */
+    size_t i = 0;
+    for (; !rows.index && i + STEP <= rows.count; i += STEP)
+        for (size_t k = 0; k < STEP; k++)
+            out[i + k] = cells[rows.first + i + k] - centre;
+    for (; i < rows.count; i++)
+        out[i] = cells[rx_row_at(rows, i)] - centre;
+}
+
+void rx_read_centred(rx_dense_column column, bool bytes, rx_rows rows, double *out) {
+    if (bytes)
+        widen(column.cells, rows, column.centre, out);
+    else
+        in_use->pack(&column, 0, rows, &(rx_tile){.cells = out, .columns = 1});
+}
+
+const char *rx_kernel_name(void) {
+    return in_use->name;
+}
+
+void rx_vector_exp(size_t count, const double *x, double *out) {
+    in_use->exp(count, x, out);
+}
+
+void rx_vector_log(size_t count, const double *x, double *out) {
+    in_use->log(count, x, out);
+}
+
+void rx_vector_sigmoid(size_t count, const double *x, double *out) {
+    in_use->sigmoid(count, x, out);
+}
+
+void rx_vector_softplus(size_t count, const double *x, double *out) {
+    in_use->softplus(count, x, out);
+}
+
+void rx_vector_logit(size_t count, const double *p, double *out) {
+    in_use->logit(count, p, out);
+}
+
+double rx_vector_cross_entropy(size_t count, double *margins, const double *targets,
+                               const double *weights, double *curvature) {
+    return in_use->cross_entropy(count, margins, targets, weights, curvature);
+}
+
+void rx_vector_softmax(size_t classes, size_t count, size_t stride, const double *weights,
+                       double *values, double *log_totals) {
+    in_use->softmax(classes, count, stride, weights, values, log_totals);
+}

@@ -1,0 +1,82 @@
+/* The innermost loops, once for each instruction set. */
+#ifndef RX_NUMERIC_KERNELS_KERNEL_H
+#define RX_NUMERIC_KERNELS_KERNEL_H
+
+#include "base/error.h"
+#include "base/rows.h"
+
+enum { RX_TILE_ROW_STEP = 64, RX_TILE_COLUMN_STEP = 8, RX_GRAM_STEP = 6, RX_GRAM_ROWS = 256 };
+
+/* A block of a matrix, column after column, small enough to stay in the cache. */
+typedef struct {
+    void *cells;
+    bool bytes;     /* else doubles */
+    size_t rows;    /* a multiple of RX_TILE_ROW_STEP */
+    size_t columns; /* with room up to the next multiple of RX_TILE_COLUMN_STEP */
+    size_t stride;  /* cells from one column to the next */
+} rx_tile;
+
+typedef struct {
+    const void *cells;
+    double divisor; /* if not 0, the cells are int32_t in fixed point; each is read as the double */
+    double centre;
+    size_t term;
+} rx_dense_column;
+
+static inline double rx_dense_cell(const rx_dense_column *column, size_t row) {
+    return column->divisor ? ((const int32_t *)column->cells)[row] / column->divisor
+                           : ((const double *)column->cells)[row];
+}
+
+typedef void (*rx_elementwise)(size_t count, const double *x, double *out);
+
+/* Values per row lie at [output * tile->rows + row], and values per column at
+ * [column * outputs + output]. The product is added to `to`. */
+typedef void (*rx_tile_product)(const rx_tile *tile, const double *from, size_t outputs,
+                                double *to);
+/* The like for one output and a range of rows of columns of doubles, less their centres. */
+typedef void (*rx_column_product)(const rx_dense_column *columns, size_t count, rx_rows range,
+                                  const double *from, double *to);
+
+typedef struct {
+    const char *name;
+    bool (*runs_here)(void);
+
+    rx_elementwise exp, log, sigmoid, softplus, logit;
+    double (*cross_entropy)(size_t count, double *margins, const double *targets,
+                            const double *weights, double *curvature);
+    void (*softmax)(size_t classes, size_t count, size_t stride, const double *weights,
+                    double *values, double *log_totals);
+
+    /* With d = cell - centre over a range of doubles, adds the sums of weight * d and of
+     * weight * d^2 to `sums`. */
+    void (*add_powers)(const rx_dense_column *column, rx_rows range, const double *weights,
+                       double sums[2]);
+
+    /* Fills a tile with `rows` of its count of columns: doubles less their centre, bytes as they
+     * are. `following` more columns come after those, and may be fetched into the cache. */
+    void (*pack)(const rx_dense_column *columns, size_t following, rx_rows rows,
+                 const rx_tile *tile);
+    rx_tile_product multiply, transpose_multiply;
+    /* For doubles: adds column by column and rounds each product, so all kernels agree to the bit.
+     */
+    rx_tile_product multiply_in_order;
+    rx_column_product multiply_in_place, transpose_in_place;
+    /* Adds `sign` (1 or -1) times X' X to the lower triangle of `gram`, whose rows are `order`
+     * long, and may write above it. The tile holds at most RX_GRAM_ROWS rows of doubles and, like
+     * `gram`, has room for `order` columns: a multiple of RX_GRAM_STEP. */
+    void (*add_gram)(const rx_tile *tile, double sign, size_t order, double *gram);
+} rx_kernel;
+
+extern const rx_kernel rx_plain_kernel, rx_avx2_kernel, rx_avx512_kernel;
+
+/* Those that were built, slowest first; NULL past the last. */
+const rx_kernel *rx_kernel_at(size_t index);
+/* The one called `wish` if it runs here, else the fastest that does. `wish` may be NULL. */
+const rx_kernel *rx_kernel_choose(const char *wish);
+const rx_kernel *rx_kernel_in_use(void);
+
+/* out[i] = cell - centre, for one column of either type. */
+void rx_read_centred(rx_dense_column column, bool bytes, rx_rows rows, double *out);
+
+#endif

@@ -1,0 +1,35 @@
+/* Results -> gnuplot scripts with their data, and the rendered figures. */
+#ifndef RX_REPORT_FIGURES_FIGURES_H
+#define RX_REPORT_FIGURES_FIGURES_H
+
+#include "run/results.h"
+
+typedef struct {
+    const char *name;    /* "roc", "confusion-2": figures/NAME.gp */
+    const char *title;   /* plain text */
+    const char *reading; /* one sentence on how to read it */
+    size_t model;        /* RX_NONE if it shows all */
+    unsigned rendered;   /* of rx_figure_format */
+} rx_figure;
+
+typedef struct {
+    rx_figure *items; /* in the order in which a page shows them */
+    size_t count;
+    const char *gnuplot_version; /* NULL if it was not run */
+    bool gnuplot_hangs;          /* found out, or known beforehand: it is then not run */
+} rx_figures;
+
+/* Writes into `folder`/figures, and adds to `figures`, which has none yet. A gnuplot that is
+ * missing, fails or hangs is a finding. */
+rx_status rx_figures_write(rx_arena *arena, const rx_results *results, const char *folder,
+                           rx_figures *figures, rx_findings *findings, rx_error *error);
+rx_status rx_figures_write_sweep(rx_arena *arena, const rx_sweep_results *sweep, const char *folder,
+                                 rx_figures *figures, rx_findings *findings, rx_error *error);
+
+/* "roc", "confusion", ...; NULL past the last. */
+const char *rx_figure_kind_at(size_t index);
+
+/* "#0072B2": a model's colour, the same in every figure and on the page. */
+const char *rx_model_colour(size_t model, size_t model_count);
+
+#endif

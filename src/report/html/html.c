@@ -1,0 +1,111 @@
+#include "report/html/html.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+enum { LONGEST_TEXT = 4000 };
+
+static void put_escaped(rx_text *out, const char *text) {
+    static const char special[] = "&<>\"'";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
+    size_t length = strnlen(text, LONGEST_TEXT);
+    while (length > 0 && ((unsigned char)text[length] & 0xC0) == 0x80)
+        length--;
+    char kept[LONGEST_TEXT + 1];
+    memcpy(kept, text, length);
+    kept[length] = '\0';
+    rx_make_printable(kept);
+    for (const char *at = kept; *at; at++) {
+        const char *found = strchr(special, *at);
+        if (found)
+            rx_text_put(out, entities[found - special]);
+        else
+            rx_text_append(out, at, 1);
+    }
+    if (text[length])
+        rx_text_put(out, "…");
+}
+
+void rx_html(rx_text *out, const char *markup, ...) {
+    va_list arguments;
+    va_start(arguments, markup);
+    for (const char *mark; (mark = strchr(markup, '%'));) {
+        rx_text_append(out, markup, (size_t)(mark - markup));
+        if (mark[1] == 's') {
+            put_escaped(out, va_arg(arguments, const char *));
+            markup = mark + strlen("%s");
+        } else {
+            rx_text_put(out, rx_format_count(out->arena, (double)va_arg(arguments, size_t)));
+            markup = mark + strlen("%zu");
+        }
+    }
+    va_end(arguments);
+    rx_text_put(out, markup);
+}
+
+const char *rx_html_url(rx_arena *arena, const char *path) {
+    rx_text url = rx_text_new(arena);
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
+        bool plain = *at < 0x80 && (rx_is_alphanumeric(*at) || strchr("/-._", *at));
+        rx_text_printf(&url, plain ? "%c" : "%%%02X", *at);
+    }
+    return url.chars;
+}
+
+rx_text rx_html_open(rx_arena *arena, const char *title) {
+    rx_text out = rx_text_new(arena);
+    rx_html(&out,
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+            "<title>%s</title>\n<style>\n",
+            title);
+    rx_text_put(&out, rx_html_style);
+    rx_html(&out, "</style>\n</head>\n<body>\n<main>\n<h1>%s</h1>\n", title);
+    return out;
+}
+
+const char *rx_html_close(rx_text *out) {
+    rx_html(out, "</main>\n<footer>Made by runexp %s.</footer>\n</body>\n</html>\n",
+            PACKAGE_VERSION);
+    return out->chars;
+}
+
+void rx_html_table(rx_text *out, const char *caption) {
+    if (caption)
+        rx_html(out, "<p class=\"caption\">%s</p>\n", caption);
+    rx_html(out, "<div class=\"scroll\"><table>\n<thead><tr>");
+}
+
+static void put_headings(rx_text *out, const char *headings, bool numbers) {
+    while (*headings) {
+        size_t length = strcspn(headings, "|");
+        rx_html(out, numbers ? "<th class=\"n\">%s</th>" : "<th>%s</th>",
+                rx_strndup(out->arena, headings, length));
+        headings += length + (headings[length] == '|');
+    }
+}
+
+void rx_html_word_headings(rx_text *out, const char *headings) {
+    put_headings(out, headings, false);
+}
+
+void rx_html_number_headings(rx_text *out, const char *headings) {
+    put_headings(out, headings, true);
+}
+
+void rx_html_body(rx_text *out) {
+    rx_html(out, "</tr></thead>\n<tbody>\n");
+}
+
+void rx_html_table_end(rx_text *out) {
+    rx_html(out, "</tbody></table></div>\n");
+}
+
+void rx_html_word(rx_text *out, const char *text) {
+    rx_html(out, "<td>%s</td>", text);
+}
+
+void rx_html_number(rx_text *out, const char *text, const char *below) {
+    rx_html(out, *below ? "<td class=\"n\">%s<small>%s</small></td>" : "<td class=\"n\">%s%s</td>",
+            text, below);
+}

@@ -1,0 +1,28 @@
+/* The cells predicted, score and p_CLASS..., shared by predictions.csv and `runexp predict`. */
+#ifndef RX_REPORT_TABLES_PREDICTION_CELLS_H
+#define RX_REPORT_TABLES_PREDICTION_CELLS_H
+
+#include "base/text.h"
+#include "model/scores.h"
+
+typedef struct {
+    const rx_outcome *outcome;
+    rx_text *labels;    /* each class as a finished cell */
+    const char **names; /* of the columns */
+    size_t width;
+} rx_answer_format;
+
+rx_answer_format rx_answer_format_of(rx_arena *arena, const rx_outcome *outcome);
+
+/* The header line: `leading`, which ends in NULL, the answer's columns, and the ids. */
+const char *rx_answer_header(rx_arena *arena, const char *const *leading,
+                             const rx_answer_format *format, const char *const *ids,
+                             size_t id_count);
+void rx_answer_put_id(rx_text *out, const rx_column *id, size_t row);
+void rx_answer_put_label(rx_text *out, const rx_answer_format *format, size_t class_index);
+void rx_answer_put(rx_text *out, const rx_answer_format *format, const rx_scores *scores,
+                   size_t row);
+/* Empty cells, for a row that has no answer. */
+void rx_answer_put_none(rx_text *out, const rx_answer_format *format);
+
+#endif

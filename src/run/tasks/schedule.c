@@ -1,0 +1,159 @@
+#include "run/tasks/schedule.h"
+
+#include "base/parallel.h"
+#include "base/system/interrupt.h"
+#include "base/system/memory.h"
+#include "run/tasks/task_store.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <time.h>
+
+double rx_seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+rx_work rx_list_tasks(rx_arena *arena, const rx_plan *plan) {
+    const rx_experiment *experiment = plan->experiment;
+    size_t folds = plan->folds.count;
+    bool fold_is_final = plan->folds.items->train.count == plan->dataset->own_rows;
+    rx_work work = {.per_model = folds + !fold_is_final};
+    for (size_t model = 0; model < experiment->model_count; model++)
+        for (size_t i = 0; i < work.per_model; i++) {
+            *RX_PUSH(arena, work.tasks, work.count) =
+                (rx_task){model, i < folds ? i : RX_NONE, i + 1 == work.per_model};
+            work.learning += rx_spec_learns(&experiment->models[model]);
+        }
+    work.results = RX_NEW(arena, rx_task_result, work.count);
+    return work;
+}
+
+typedef struct {
+    rx_arena *arena;
+    const rx_plan *plan;
+    const rx_schedule *schedule;
+    rx_work *work;
+    rx_store store;
+    size_t *queue, queued;
+    bool learning;
+
+    pthread_mutex_t lock; /* for the counts, the progress and the failure */
+    atomic_size_t first_failed;
+    rx_status status;
+    rx_error *error;
+} batch;
+
+static rx_status obtain(const batch *shared, size_t index, bool *reused, rx_error *error) {
+    const rx_schedule *schedule = shared->schedule;
+    rx_task task = shared->work->tasks[index];
+    rx_task_result *result = &shared->work->results[index];
+    if (rx_interrupted())
+        return RX_FAIL(error, "interrupted");
+    rx_arena *arena = rx_arena_new(shared->arena);
+    *reused =
+        shared->learning && schedule->resume && rx_store_get(arena, shared->store, task, result);
+    if (!*reused)
+        RX_TRY(rx_task_run(arena, shared->plan, task, result, error));
+    /* A whole run can do without its stored tasks; a shard has nothing else to show. */
+    if (!*reused && shared->learning &&
+        rx_store_put(arena, shared->store, task, result, error) != RX_OK && schedule->shards)
+        return RX_FAILED;
+    if (schedule->shards)
+        rx_arena_free(arena);
+    return RX_OK;
+}
+
+/* The error reported is that of the first failing task, however the threads ran. */
+static void do_task(void *context, size_t position, size_t worker) {
+    (void)worker;
+    batch *shared = context;
+    if (position > shared->first_failed)
+        return;
+    rx_error error;
+    bool reused = false;
+    rx_status status = obtain(shared, shared->queue[position], &reused, &error);
+
+    rx_work *work = shared->work;
+    pthread_mutex_lock(&shared->lock);
+    if (status != RX_OK && position < shared->first_failed) {
+        shared->first_failed = position;
+        shared->status = status;
+        *shared->error = error;
+    } else if (status == RX_OK && shared->learning) {
+        ++*(reused ? &work->reused : &work->done);
+        if (shared->schedule->progress)
+            shared->schedule->progress(shared->schedule->context, work->done + work->reused,
+                                       shared->queued);
+    }
+    pthread_mutex_unlock(&shared->lock);
+}
+
+static double table_entries(const rx_dataset *dataset) {
+    double entries = 0;
+    for (size_t i = 0; i < dataset->column_count; i++) {
+        const rx_column *column = &dataset->columns[i];
+        entries += (double)(column->kind == RX_COLUMN_SPARSE ? column->sparse.starts[dataset->rows]
+                                                             : dataset->rows);
+    }
+    return entries;
+}
+
+/* Tasks side by side waste no time on waiting, but need memory each and leave threads idle at the
+ * end. Few tasks on much data do better one by one, each with all threads. */
+static bool runs_side_by_side(const batch *shared) {
+    const double little_data = 1e6, bytes_per_entry = 24;
+    double entries = table_entries(shared->plan->dataset), workers = (double)rx_workers();
+    if (entries < little_data)
+        return true;
+    return shared->queued >= 3 * rx_workers() &&
+           workers * entries * bytes_per_entry < rx_memory_at_hand();
+}
+
+/* A shard takes every N-th task. Each round of N starts one shard later, so that none gets all the
+ * tasks of one kind, such as the final fits. */
+static bool falls_to_us(const rx_schedule *schedule, size_t turn) {
+    return !schedule->shards ||
+           (turn + turn / schedule->shards) % schedule->shards == schedule->shard - 1;
+}
+
+static void enqueue(batch *shared, bool final) {
+    const rx_work *work = shared->work;
+    const rx_model_spec *models = shared->plan->experiment->models;
+    for (size_t i = 0, turn = shared->schedule->tasks_before; i < work->count; i++)
+        if (rx_spec_learns(&models[work->tasks[i].model]) == shared->learning &&
+            falls_to_us(shared->schedule, turn++) && work->tasks[i].final == final)
+            shared->queue[shared->queued++] = i;
+}
+
+static rx_status do_batch(batch *shared, bool learning) {
+    shared->learning = learning;
+    shared->queued = 0;
+    /* Final fits take longest; left to the end, they would keep the other threads idle. */
+    enqueue(shared, true);
+    enqueue(shared, false);
+    if (learning && shared->schedule->progress)
+        shared->schedule->progress(shared->schedule->context, 0, shared->queued);
+    if (runs_side_by_side(shared))
+        rx_parallel_for(shared->queued, do_task, shared);
+    else
+        for (size_t position = 0; position < shared->queued; position++)
+            do_task(shared, position, 0);
+    return shared->status;
+}
+
+rx_status rx_do_tasks(rx_arena *arena, const rx_plan *plan, const rx_schedule *schedule,
+                      rx_work *work, rx_error *error) {
+    batch shared = {.arena = arena,
+                    .plan = plan,
+                    .schedule = schedule,
+                    .work = work,
+                    .store = rx_store_open(arena, schedule->work_folder, plan),
+                    .queue = RX_NEW(arena, size_t, work->count),
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .first_failed = RX_NONE,
+                    .error = error};
+    RX_TRY(do_batch(&shared, true));
+    return schedule->shards ? RX_OK : do_batch(&shared, false);
+}

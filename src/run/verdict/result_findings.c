@@ -1,0 +1,171 @@
+#include "run/verdict/result_findings.h"
+
+#include "run/split/folds.h"
+#include "run/tasks/training_set.h"
+#include "run/verdict/model_ranking.h"
+#include "run/verdict/phrases.h"
+
+#include <math.h>
+
+static const char *name_of(const rx_results *results, size_t model) {
+    return results->models[model].spec->name;
+}
+
+static void note_imbalance(rx_arena *arena, rx_results *results) {
+    const rx_outcome *outcome = &results->dataset->outcome;
+    const double *rows = results->class_rows;
+    size_t rarest = 0, largest = 0;
+    double total = 0;
+    for (size_t c = 0; c < outcome->classes; c++) {
+        rarest = rows[c] < rows[rarest] ? c : rarest;
+        largest = rows[c] > rows[largest] ? c : largest;
+        total += rows[c];
+    }
+    if (5 * rows[rarest] >= rows[largest])
+        return;
+    const char *advice = "judge by F1, recall and precision, and try 'class_weight: balanced'";
+    if (outcome->classes == 2)
+        advice = rarest == outcome->positive
+                     ? "judge by F1, recall and precision, and try 'threshold: f1' or "
+                       "'class_weight: balanced'"
+                     : "F1 flatters such an answer too, so judge by balanced accuracy, or make the "
+                       "rare class 'data.positive'";
+    rx_findings_add(
+        &results->findings, RX_FINDING_IMBALANCE, NULL, outcome->name,
+        "only %s of %s rows (%s) %s '%s', so always answering '%s' is already %s accurate; %s",
+        rx_format_count(arena, rows[rarest]), rx_format_count(arena, total),
+        rx_percent(arena, rows[rarest] / total), rows[rarest] == 1 ? "is" : "are",
+        outcome->labels[rarest], outcome->labels[largest], rx_percent(arena, rows[largest] / total),
+        advice);
+}
+
+/* Names the pair whose F1 differs most. */
+static bool note_reversed_order(rx_arena *arena, rx_results *results) {
+    const double rounding = 1e-12;
+    size_t models = results->model_count, accurate = RX_NONE, useful = RX_NONE;
+    double *accuracy = RX_NEW(arena, double, models), *f1 = RX_NEW(arena, double, models);
+    for (size_t i = 0; i < models; i++) {
+        accuracy[i] = rx_value_of(results, i, "accuracy");
+        f1[i] = rx_value_of(results, i, "f1");
+    }
+    double widest = rounding;
+    for (size_t a = 0; a < models; a++)
+        for (size_t b = 0; b < models; b++)
+            if (accuracy[a] > accuracy[b] + rounding && f1[b] - f1[a] > widest) {
+                widest = f1[b] - f1[a];
+                accurate = a;
+                useful = b;
+            }
+    if (accurate == RX_NONE)
+        return false;
+    rx_findings_add(&results->findings, RX_FINDING_ACCURACY_MISLEADS, NULL, NULL,
+                    "accuracy prefers '%s' to '%s' (%s), while F1 prefers '%s' (%s); choose by the "
+                    "metric that counts the errors you care about",
+                    name_of(results, accurate), name_of(results, useful),
+                    rx_versus(arena, accuracy[accurate], accuracy[useful]),
+                    name_of(results, useful), rx_versus(arena, f1[useful], f1[accurate]));
+    return true;
+}
+
+static bool note_neglected_class(rx_arena *arena, rx_results *results, size_t model) {
+    const rx_outcome *outcome = &results->dataset->outcome;
+    const rx_evaluation *evaluation = &results->models[model].evaluation;
+    double accuracy = rx_value_of(results, model, "accuracy"), lowest = 0.5;
+    size_t neglected = RX_NONE, classes = outcome->classes;
+    for (size_t actual = 0; accuracy >= 0.8 && actual < classes; actual++) {
+        double rows = rx_held_out_rows_of(evaluation, classes, actual);
+        double found = evaluation->confusion[actual * classes + actual];
+        if (found < lowest * rows) {
+            lowest = found / rows;
+            neglected = actual;
+        }
+    }
+    if (neglected == RX_NONE)
+        return false;
+    rx_findings_add(&results->findings, RX_FINDING_ACCURACY_MISLEADS, name_of(results, model), NULL,
+                    "it is %s accurate, yet finds %s of the '%s' rows; quote that class's recall "
+                    "and precision instead of accuracy",
+                    rx_percent(arena, accuracy),
+                    lowest > 0 ? rx_format(arena, "only %s", rx_percent(arena, lowest)) : "none",
+                    outcome->labels[neglected]);
+    return true;
+}
+
+static void note_misleading_accuracy(rx_arena *arena, rx_results *results) {
+    bool noted = note_reversed_order(arena, results);
+    for (size_t model = 0; model + 1 < results->model_count; model++)
+        noted |= note_neglected_class(arena, results, model);
+    if (!noted)
+        note_neglected_class(arena, results, results->model_count - 1);
+}
+
+static void note_useless_models(rx_results *results) {
+    for (size_t model = 0; model < rx_baseline_of(results); model++)
+        if (!rx_proof_of_skill(results, model))
+            rx_findings_add(
+                &results->findings, RX_FINDING_NO_BETTER_THAN_BASELINE, name_of(results, model),
+                NULL,
+                "in %s it is not clearly ahead of a guess that ignores every feature; get "
+                "more %s or more telling features, and check that the target is the one you mean",
+                rx_metrics_of_skill(results), results->dataset->group_count ? "groups" : "rows");
+}
+
+/* The folds whose training rows, or whose held-out rows, lack some class. */
+typedef struct {
+    size_t folds, example;
+} lack;
+
+static void count_lack(lack *found, const double *class_rows, size_t classes) {
+    size_t absent = 0;
+    while (absent < classes && class_rows[absent] > 0)
+        absent++;
+    if (absent < classes && found->folds++ == 0)
+        found->example = absent;
+}
+
+static void note_rare_classes(rx_arena *arena, const rx_study *study, rx_results *results) {
+    const rx_outcome *outcome = study->outcome;
+    const double rounding = 1e-12;
+    lack training = {0}, held_out = {0};
+    for (size_t i = 0; i < study->fold_count; i++) {
+        const rx_fold *fold = &results->folds[i];
+        rx_arena *scratch = rx_arena_new(arena);
+        const double *tested = rx_class_rows(scratch, &study->folds[i].truth, outcome->classes);
+        rx_truth train = rx_dataset_truth(scratch, results->dataset, fold->train);
+        double *trained = rx_class_rows(scratch, &train, outcome->classes);
+        for (size_t c = 0; !fold->train.count && c < outcome->classes; c++)
+            trained[c] = results->class_rows[c] * (1 - rounding) - tested[c];
+        count_lack(&training, trained, outcome->classes);
+        count_lack(&held_out, tested, outcome->classes);
+        rx_arena_free(scratch);
+    }
+    lack worst = training.folds ? training : held_out;
+    if (!worst.folds)
+        return;
+    bool several = study->fold_count > 1;
+    const char *effect = "AUC rests on the other folds";
+    if (training.folds)
+        effect = "no model can learn it there";
+    else if (several && results->models->evaluation.ranking_pooled)
+        effect = "AUC pools the scores of all folds, which tends to lower it";
+    else if (worst.folds == study->fold_count)
+        effect = "some metrics are undefined there";
+    rx_findings_add(
+        &results->findings, RX_FINDING_RARE_CLASS_IN_FOLD, NULL, outcome->name,
+        "the %s rows%s lack a class, such as '%s', so %s; %s",
+        training.folds ? "training" : "held-out",
+        several ? rx_format(arena, " of %zu of the %zu folds", worst.folds, study->fold_count) : "",
+        outcome->labels[worst.example], effect,
+        several && !training.folds ? "use fewer folds, or get more rows of that class"
+                                   : "split the rows another way, or get more rows of that class");
+}
+
+void rx_diagnose(rx_arena *arena, const rx_study *study, rx_results *results) {
+    if (study->outcome->classes) {
+        rx_find_leaks(arena, results);
+        note_imbalance(arena, results);
+        note_misleading_accuracy(arena, results);
+        note_rare_classes(arena, study, results);
+    }
+    note_useless_models(results);
+}

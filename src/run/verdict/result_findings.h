@@ -1,0 +1,12 @@
+/* Findings about the results as a whole; docs/validation.md states each one's trigger. */
+#ifndef RX_RUN_VERDICT_RESULT_FINDINGS_H
+#define RX_RUN_VERDICT_RESULT_FINDINGS_H
+
+#include "run/results.h"
+
+void rx_diagnose(rx_arena *arena, const rx_study *study, rx_results *results);
+
+/* `leakage_suspected` */
+void rx_find_leaks(rx_arena *arena, rx_results *results);
+
+#endif
