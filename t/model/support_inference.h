@@ -4,6 +4,7 @@
 
 #include "features/support.h"
 #include "model/inference.h"
+#include "model/model.h"
 #include "tap.h"
 
 /* With the columns x1, x2, ... of a matrix given row after row. */
