@@ -3,7 +3,6 @@
 #include "base/parallel.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -76,19 +75,6 @@ char *rx_strndup(rx_arena *arena, const char *text, size_t length) {
 
 char *rx_strdup(rx_arena *arena, const char *text) {
     return rx_strndup(arena, text, strlen(text));
-}
-
-char *rx_format_count(rx_arena *arena, double count) {
-    if (fabs(count) < 100 && count != round(count))
-        return rx_format(arena, "%.1f", count);
-    const char *digits = rx_format(arena, "%.0f", fabs(count));
-    rx_text text = rx_text_new(arena);
-    rx_text_put(&text, count < 0 ? "-" : "");
-    for (size_t left = strlen(digits); left; left--) {
-        rx_text_append(&text, digits++, 1);
-        rx_text_put(&text, left > 1 && left % 3 == 1 ? "," : "");
-    }
-    return text.chars;
 }
 
 enum { LONGEST_COMPARED = 63 };

@@ -3,6 +3,7 @@
 #define RX_BASE_TEXT_H
 
 #include "base/arena.h"
+#include "base/format.h"
 
 #include <stdarg.h>
 
@@ -41,9 +42,6 @@ char *rx_fold_case(rx_arena *arena, const char *text);
 /* Replaces control characters by spaces and invalid bytes by '?', in place. */
 void rx_make_printable(char *text);
 char *rx_printable(rx_arena *arena, const char *text);
-
-/* "1,234,567" */
-char *rx_format_count(rx_arena *arena, double count);
 
 /* The candidate that `word` is most likely a slip for, or NULL. */
 const char *rx_suggest(const char *word, const char *const *candidates, size_t count);

@@ -92,11 +92,12 @@ static void put_comparison(rx_text *out, const rx_results *results) {
     grid table = {.arena = arena, .columns = count + 2, .words = 1};
     add_cell(&table, "model");
     add_cell(&table, metrics[0]->label);
-    add_cell(&table, intervals
-                         ? rx_format(arena, "%s interval",
-                                     rx_word_level(arena, results->experiment->report.confidence))
-                     : in_sample ? "scored on"
-                                 : "");
+    add_cell(&table,
+             intervals
+                 ? rx_format(arena, "%s interval",
+                             rx_format_confidence(arena, results->experiment->report.confidence))
+             : in_sample ? "scored on"
+                         : "");
     for (size_t i = 1; i < count; i++)
         add_cell(&table, metrics[i]->label);
     for (size_t m = 0; m < results->model_count; m++) {
@@ -158,7 +159,7 @@ const char *rx_report_sweep_summary(rx_arena *arena, const rx_sweep_results *swe
     put_wrapped(&out, sweep->experiment->title);
     put_wrapped(&out, rx_word_sweep_task(arena, sweep));
     rx_text_printf(&out, "\n%s by run and model:\n",
-                   rx_word_capital(arena, sweep->runs[0].rank_by->label));
+                   rx_capitalized(arena, sweep->runs[0].rank_by->label));
     put_runs(&out, sweep);
     end_line(&out);
     put_wrapped(&out, rx_word_sweep(arena, sweep));

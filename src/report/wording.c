@@ -5,37 +5,10 @@
 #include <math.h>
 #include <string.h>
 
-const char *rx_word_number(rx_arena *arena, double value) {
-    double size = fabs(value);
-    if (isnan(value))
-        return RX_UNDEFINED;
-    if (size == 0)
-        return "0";
-    if (size < 1e-4 || size >= 1e12)
-        return rx_format(arena, "%.3g", value);
-    if (size >= 999.95)
-        return rx_format(arena, "%s%s", value < 0 ? "-" : "", rx_format_count(arena, round(size)));
-    return rx_format(arena, "%#.*g", size < 1 ? 3 : 4, value);
-}
-
-const char *rx_word_share(rx_arena *arena, double value) {
-    if (!(fabs(value) < 10))
-        return rx_word_number(arena, value);
-    if (value > 0 && value < 0.0005)
-        return "<0.001";
-    if (value < 1 && value >= 0.9995)
-        return ">0.999";
-    return rx_format(arena, "%.3f", value + 0.0);
-}
-
-const char *rx_word_p(rx_arena *arena, double p_value) {
-    return p_value < 0.001 ? "<0.001" : rx_word_share(arena, p_value);
-}
-
 const char *rx_word_metric(rx_arena *arena, const rx_metric *metric, double value) {
     bool has_units =
         !metric || (metric->family == RX_FROM_RESIDUALS && metric->direction == RX_LOWER_IS_BETTER);
-    return has_units ? rx_word_number(arena, value) : rx_word_share(arena, value);
+    return has_units ? rx_format_significant(arena, value) : rx_format_proportion(arena, value);
 }
 
 const char *rx_word_range(rx_arena *arena, const rx_metric *metric, double low, double high) {
@@ -43,25 +16,6 @@ const char *rx_word_range(rx_arena *arena, const rx_metric *metric, double low, 
         return "";
     return rx_format(arena, "%s to %s", rx_word_metric(arena, metric, low),
                      rx_word_metric(arena, metric, high));
-}
-
-const char *rx_word_rows(rx_arena *arena, double rows) {
-    if (!isfinite(rows))
-        return RX_UNDEFINED;
-    if (rows == round(rows) || rows >= 1000)
-        return rx_format_count(arena, round(rows));
-    return rows < 1 ? rx_word_number(arena, rows) : rx_format(arena, "%.1f", rows);
-}
-
-const char *rx_word_level(rx_arena *arena, double confidence) {
-    return rx_format(arena, "%g%%", 100 * confidence);
-}
-
-const char *rx_word_capital(rx_arena *arena, const char *text) {
-    char *copy = rx_strdup(arena, text);
-    if (copy[0] >= 'a' && copy[0] <= 'z')
-        copy[0] = (char)(copy[0] - 'a' + 'A');
-    return copy;
 }
 
 const char *rx_word_task(rx_arena *arena, const rx_results *results) {
@@ -80,7 +34,7 @@ const char *rx_word_task(rx_arena *arena, const rx_results *results) {
     double all = results->class_rows[0] + results->class_rows[1];
     return rx_format(arena, "Predicting %s. Positive class: %s (%s of %s %srows, %.3g%%).",
                      outcome->name, outcome->labels[outcome->positive],
-                     rx_word_rows(arena, positives), rx_word_rows(arena, all),
+                     rx_format_rows(arena, positives), rx_format_rows(arena, all),
                      dataset->truth.weights ? "weighted " : "", 100 * positives / all);
 }
 
@@ -139,10 +93,10 @@ const char *rx_word_sweep(rx_arena *arena, const rx_sweep_results *sweep) {
         return rx_format(arena, "No run has a value for %s.", metric->label);
     if (best.value == worst.value)
         return rx_format(arena, "%s is %s wherever it is defined.",
-                         rx_word_capital(arena, metric->label),
+                         rx_capitalized(arena, metric->label),
                          rx_word_metric(arena, metric, best.value));
     return rx_format(arena, "%s is best at %s, and worst at %s.",
-                     rx_word_capital(arena, metric->label), place_of(arena, sweep, best),
+                     rx_capitalized(arena, metric->label), place_of(arena, sweep, best),
                      place_of(arena, sweep, worst));
 }
 

@@ -4,22 +4,9 @@
 
 #include "run/results.h"
 
-/* What stands for an undefined value. */
-#define RX_UNDEFINED "-"
-
-/* About four significant digits, on any scale. */
-const char *rx_word_number(rx_arena *arena, double value);
-/* Three decimals, which never round an imperfect score up to 1 or down to 0. */
-const char *rx_word_share(rx_arena *arena, double value);
-const char *rx_word_p(rx_arena *arena, double p_value);
 const char *rx_word_metric(rx_arena *arena, const rx_metric *metric, double value);
 /* "0.210 to 0.340", or "" without limits. A NULL metric words them like any number. */
 const char *rx_word_range(rx_arena *arena, const rx_metric *metric, double low, double high);
-/* Whole where it is whole: rows may be weighted, or averaged over repeats. */
-const char *rx_word_rows(rx_arena *arena, double rows);
-/* "95%" */
-const char *rx_word_level(rx_arena *arena, double confidence);
-const char *rx_word_capital(rx_arena *arena, const char *text);
 
 /* A sentence or two on what is predicted, with the positive class and its share. */
 const char *rx_word_task(rx_arena *arena, const rx_results *results);

@@ -38,11 +38,12 @@ static void test_numbers(rx_arena *arena) {
                  {INFINITY, "inf", "inf"},
                  {NAN, "-", "-"}};
     for (size_t i = 0; i < RX_COUNT(cases); i++) {
-        is_text(rx_word_number(arena, cases[i].value), cases[i].number, "%g", cases[i].value);
-        is_text(rx_word_share(arena, cases[i].value), cases[i].share, "%g as a share",
+        is_text(rx_format_significant(arena, cases[i].value), cases[i].number, "%g",
+                cases[i].value);
+        is_text(rx_format_proportion(arena, cases[i].value), cases[i].share, "%g as a share",
                 cases[i].value);
     }
-    is_text(rx_word_p(arena, 0), "<0.001", "a p-value is never shown as 0");
+    is_text(rx_format_p_value(arena, 0), "<0.001", "a p-value is never shown as 0");
 }
 
 void run_tests(rx_arena *arena) {

@@ -18,13 +18,13 @@ static void put_coefficient(rx_text *out, const rx_coefficient *row, coefficient
     rx_html(out, "<tr><th>%s</th>", row->term);
     if (has.classes)
         rx_html_word(out, row->class_name);
-    rx_html_number(out, rx_word_number(arena, row->estimate),
+    rx_html_number(out, rx_format_significant(arena, row->estimate),
                    rx_word_range(arena, NULL, row->low, row->high));
     if (has.odds)
-        rx_html_number(out, rx_word_number(arena, row->odds_ratio),
+        rx_html_number(out, rx_format_significant(arena, row->odds_ratio),
                        rx_word_range(arena, NULL, row->odds_low, row->odds_high));
     if (has.tests)
-        rx_html_number(out, rx_word_p(arena, row->p_value), "");
+        rx_html_number(out, rx_format_p_value(arena, row->p_value), "");
     rx_html(out, "</tr>\n");
 }
 
@@ -66,9 +66,9 @@ static void put_term_tests(rx_text *out, const rx_inference *inference) {
     for (size_t i = 0; i < inference->term_test_count; i++) {
         const rx_term_test *test = &inference->term_tests[i];
         rx_html(out, "<tr><th>%s</th>", test->column);
-        rx_html_number(out, rx_word_rows(out->arena, test->df), "");
-        rx_html_number(out, rx_word_number(out->arena, test->statistic), "");
-        rx_html_number(out, rx_word_p(out->arena, test->p_value), "");
+        rx_html_number(out, rx_format_rows(out->arena, test->df), "");
+        rx_html_number(out, rx_format_significant(out->arena, test->statistic), "");
+        rx_html_number(out, rx_format_p_value(out->arena, test->p_value), "");
         rx_html(out, "</tr>\n");
     }
     rx_html_table_end(out);
@@ -103,9 +103,9 @@ static void put_diagnostics(rx_text *out, const rx_inference *inference) {
         bool count = test->statistic >= 0 && test->statistic == round(test->statistic);
         rx_text_put(out, shown++ == 0 ? "<p class=\"note\">Diagnostics: " : "; ");
         rx_html(out, "%s %s", diagnostic_label(test->test),
-                (count ? rx_word_rows : rx_word_number)(arena, test->statistic));
+                (count ? rx_format_rows : rx_format_significant)(arena, test->statistic));
         if (!isnan(test->p_value))
-            rx_html(out, " (p %s)", rx_word_p(arena, test->p_value));
+            rx_html(out, " (p %s)", rx_format_p_value(arena, test->p_value));
     }
     if (shown > 0)
         rx_html(out, ".</p>\n");
@@ -139,7 +139,7 @@ void rx_page_coefficients(rx_text *out, const rx_results *results) {
                     "<p>These come from one last fit on all rows, and are in the data's own units, "
                     "with %s intervals where they hold. %sThey describe associations, not "
                     "causes.</p>\n",
-                    rx_word_level(out->arena, results->experiment->report.confidence),
+                    rx_format_confidence(out->arena, results->experiment->report.confidence),
                     results->dataset->outcome.classes
                         ? "An odds ratio is the factor by which the odds change when a term rises "
                           "by one and the others stay as they are. "

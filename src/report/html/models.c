@@ -41,9 +41,9 @@ void rx_page_comparison(rx_text *out, const rx_results *results) {
             results->validation);
     rx_html_table(out, NULL);
     rx_html(out, "<th>Model</th><th class=\"n rank\">%s<small>ranks the models</small></th>",
-            rx_word_capital(arena, metrics[0]->label));
+            rx_capitalized(arena, metrics[0]->label));
     for (size_t i = 1; i < count; i++)
-        rx_html_number_headings(out, rx_word_capital(arena, metrics[i]->label));
+        rx_html_number_headings(out, rx_capitalized(arena, metrics[i]->label));
     rx_html_body(out);
     bool intervals = false, undefined = false;
     for (size_t m = 0; m < results->model_count; m++) {
@@ -63,7 +63,7 @@ void rx_page_comparison(rx_text *out, const rx_results *results) {
     rx_html(out, "<p class=\"note\">");
     if (intervals)
         rx_html(out, "Under a value stands its <a href=\"#caveats\">%s interval</a>. ",
-                rx_word_level(arena, results->experiment->report.confidence));
+                rx_format_confidence(arena, results->experiment->report.confidence));
     if (undefined)
         rx_html(out, "A dash marks a value that is undefined. ");
     rx_html(out, "The baseline ignores the features and always answers with the %s. ",
@@ -88,12 +88,12 @@ static rx_operating_point operating_point(const rx_model_result *model) {
 
 static void put_rows(rx_text *out, const double *rows, size_t count) {
     for (size_t i = 0; i < count; i++)
-        rx_html_number(out, rx_word_rows(out->arena, rows[i]), "");
+        rx_html_number(out, rx_format_rows(out->arena, rows[i]), "");
 }
 
 static void put_shares(rx_text *out, const double *shares, size_t count) {
     for (size_t i = 0; i < count; i++)
-        rx_html_number(out, rx_word_share(out->arena, shares[i]), "");
+        rx_html_number(out, rx_format_proportion(out->arena, shares[i]), "");
 }
 
 static void put_two_class_costs(rx_text *out, const rx_results *results) {
@@ -102,8 +102,8 @@ static void put_two_class_costs(rx_text *out, const rx_results *results) {
     rx_html(out,
             "<h2 id=\"costs\">What each choice costs</h2>\n"
             "<p>Of the rows scored, %s are positive ('%s') and %s are negative ('%s').%s</p>\n",
-            rx_word_rows(out->arena, first.tp + first.fn), outcome->labels[outcome->positive],
-            rx_word_rows(out->arena, first.fp + first.tn), outcome->labels[1 - outcome->positive],
+            rx_format_rows(out->arena, first.tp + first.fn), outcome->labels[outcome->positive],
+            rx_format_rows(out->arena, first.fp + first.tn), outcome->labels[1 - outcome->positive],
             results->folds[results->fold_count - 1].repeat > 0
                 ? " Counts are means over the repeats."
                 : "");
@@ -243,7 +243,7 @@ static void put_pair(rx_text *out, const rx_results *results, rx_comparison pair
             results->models[pair.a].spec->name, results->models[pair.b].spec->name);
     rx_html_number(out, rx_word_metric(arena, pair.metric, pair.difference),
                    rx_word_range(arena, pair.metric, pair.low, pair.high));
-    rx_html_number(out, rx_word_p(arena, pair.p_verdict), "");
+    rx_html_number(out, rx_format_p_value(arena, pair.p_verdict), "");
     bool real = pair.p_verdict < 1 - results->experiment->report.confidence;
     rx_html_word(out, pair.difference == 0    ? "level"
                       : isnan(pair.p_verdict) ? "not tested"
@@ -262,7 +262,7 @@ static void put_pairs(rx_text *out, const rx_results *results, const rx_metric *
             continue;
         if (!opened) {
             rx_html_table(out, rx_format(out->arena, "%s, by %s",
-                                         rx_word_capital(out->arena, metric->label),
+                                         rx_capitalized(out->arena, metric->label),
                                          test_name(pair->test)));
             rx_html_word_headings(out, "Pair");
             rx_html_number_headings(out, "Difference|Adjusted p");

@@ -85,9 +85,9 @@ static void put_finding(rx_text *out, const rx_finding *finding, const rx_findin
     if (finding->column[0] && !strstr(seen, finding->column))
         rx_html(out, "<b>%s:</b> ", finding->column);
     bool opens = strcmp(out->chars + out->length - strlen("<p>"), "<p>") == 0;
-    rx_html(out, "%s.", opens ? rx_word_capital(arena, seen) : seen);
+    rx_html(out, "%s.", opens ? rx_capitalized(arena, seen) : seen);
     if (advice && !(next_advice && strcmp(advice, next_advice) == 0))
-        rx_html(out, "<span class=\"advice\">%s.</span>", rx_word_capital(arena, advice));
+        rx_html(out, "<span class=\"advice\">%s.</span>", rx_capitalized(arena, advice));
     rx_html(out, "</p>\n");
 }
 

@@ -26,7 +26,7 @@ static void put_metric_table(rx_text *out, const rx_sweep_results *sweep, const 
     rx_arena *arena = out->arena;
     const rx_sweep_run *first = &sweep->runs[0];
     size_t models = rx_min(first->model_count, MOST_MODELS);
-    rx_html_table(out, rx_word_capital(arena, metric->label));
+    rx_html_table(out, rx_capitalized(arena, metric->label));
     rx_html_word_headings(out, "Report");
     for (size_t k = 0; k < sweep->experiment->sweep_key_count; k++)
         put_key_heading(out, sweep->experiment->sweep_keys[k]);

@@ -1,9 +1,9 @@
 #include "run/verdict/result_findings.h"
 
+#include "base/format.h"
 #include "run/split/folds.h"
 #include "run/tasks/training_set.h"
 #include "run/verdict/model_ranking.h"
-#include "run/verdict/phrases.h"
 
 #include <math.h>
 

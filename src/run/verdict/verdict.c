@@ -1,7 +1,7 @@
 #include "run/verdict/verdict.h"
 
+#include "base/format.h"
 #include "run/verdict/model_ranking.h"
-#include "run/verdict/phrases.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,0 +1,111 @@
+/* Numbers and lists formatted for people. */
+#include "base/format.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+char *rx_format_count(rx_arena *arena, double count) {
+    if (fabs(count) < 100 && count != round(count))
+        return rx_format(arena, "%.1f", count);
+    const char *digits = rx_format(arena, "%.0f", fabs(count));
+    rx_text text = rx_text_new(arena);
+    rx_text_put(&text, count < 0 ? "-" : "");
+    for (size_t left = strlen(digits); left; left--) {
+        rx_text_append(&text, digits++, 1);
+        rx_text_put(&text, left > 1 && left % 3 == 1 ? "," : "");
+    }
+    return text.chars;
+}
+
+const char *rx_format_confidence(rx_arena *arena, double confidence) {
+    return rx_format(arena, "%g%%", 100 * confidence);
+}
+
+const char *rx_format_significant(rx_arena *arena, double value) {
+    double size = fabs(value);
+    if (isnan(value))
+        return RX_UNDEFINED;
+    if (size == 0)
+        return "0";
+    if (size < 1e-4 || size >= 1e12)
+        return rx_format(arena, "%.3g", value);
+    if (size >= 999.95)
+        return rx_format(arena, "%s%s", value < 0 ? "-" : "", rx_format_count(arena, round(size)));
+    return rx_format(arena, "%#.*g", size < 1 ? 3 : 4, value);
+}
+
+const char *rx_format_proportion(rx_arena *arena, double value) {
+    if (!(fabs(value) < 10))
+        return rx_format_significant(arena, value);
+    if (value > 0 && value < 0.0005)
+        return "<0.001";
+    if (value < 1 && value >= 0.9995)
+        return ">0.999";
+    return rx_format(arena, "%.3f", value + 0.0);
+}
+
+const char *rx_format_p_value(rx_arena *arena, double p_value) {
+    return p_value < 0.001 ? "<0.001" : rx_format_proportion(arena, p_value);
+}
+
+const char *rx_format_rows(rx_arena *arena, double rows) {
+    if (!isfinite(rows))
+        return RX_UNDEFINED;
+    if (rows == round(rows) || rows >= 1000)
+        return rx_format_count(arena, round(rows));
+    return rows < 1 ? rx_format_significant(arena, rows) : rx_format(arena, "%.1f", rows);
+}
+
+const char *rx_capitalized(rx_arena *arena, const char *text) {
+    char *copy = rx_strdup(arena, text);
+    if (copy[0] >= 'a' && copy[0] <= 'z')
+        copy[0] = (char)(copy[0] - 'a' + 'A');
+    return copy;
+}
+
+enum { USUAL_DIGITS = 3, MOST_DIGITS = 7, MOST_LISTED = 4 };
+
+static const char *with_digits(rx_arena *arena, double value, int digits) {
+    double size = fabs(value);
+    if (isinf(value))
+        return "infinity";
+    if (size < 1 && size >= 0.001)
+        return rx_format(arena, "%.*f", digits, value);
+    bool whole = size >= pow(10, digits) || size == round(size);
+    return whole && size < 1e15 ? rx_format_count(arena, value)
+                                : rx_format(arena, "%#.*g", digits + 1, value);
+}
+
+const char *rx_rounded(rx_arena *arena, double value) {
+    return with_digits(arena, value, USUAL_DIGITS);
+}
+
+const char *rx_versus(rx_arena *arena, double a, double b) {
+    int digits = USUAL_DIGITS;
+    while (digits < MOST_DIGITS && a != b &&
+           strcmp(with_digits(arena, a, digits), with_digits(arena, b, digits)) == 0)
+        digits++;
+    return rx_format(arena, "%s against %s", with_digits(arena, a, digits),
+                     with_digits(arena, b, digits));
+}
+
+const char *rx_percent(rx_arena *arena, double share) {
+    double margin = fmin(share, 1 - share);
+    int decimals = margin > 0 ? (int)fmax(1, ceil(-log10(100 * margin))) : 0;
+    return rx_format(arena, "%.*f%%", decimals, 100 * share);
+}
+
+const char *rx_listed(rx_arena *arena, const char *const *items, size_t count) {
+    size_t shown = count > MOST_LISTED ? MOST_LISTED - 1 : count;
+    rx_text text = rx_text_new(arena);
+    for (size_t i = 0; i < shown; i++) {
+        if (i > 0)
+            rx_text_put(&text, i + 1 == count ? " and " : ", ");
+        rx_text_put(&text, items[i]);
+    }
+    if (shown < count)
+        rx_text_printf(&text, " and %zu others", count - shown);
+    return text.chars;
+}
