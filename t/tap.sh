@@ -1,3 +1,4 @@
+# shellcheck shell=sh disable=SC2034
 # TAP for the tests in shell. Sourcing this moves into an empty folder that is removed at the end.
 # A test ends with done_testing.
 top=$(cd "${srcdir:-.}" && pwd)
@@ -24,7 +25,17 @@ ok() {
     fi
 }
 
-fails() { ! "$@"; }
+# fails COMMAND...: the command answers no. cmp, diff and grep do that with status 1, and give 2 for
+# a missing file. Statuses from 126 on mean that a command could not run or was killed.
+fails() {
+    "$@"
+    tap_status=$?
+    case $1 in
+    cmp | diff | grep) [ "$tap_status" -eq 1 ] ;;
+    *) [ "$tap_status" -ge 1 ] && [ "$tap_status" -lt 126 ] ;;
+    esac
+}
+
 tap_same() { [ "$1" = "$2" ] || { printf 'got:  %s\nwant: %s\n' "$1" "$2" && false; }; }
 tap_holds() { grep -qF -- "$2" "$1" || { printf 'no "%s" in:\n' "$2" && cat "$1" && false; }; }
 tap_between() {
