@@ -93,6 +93,10 @@ typedef struct {
     const uint32_t *groups; /* NULL: none; else below the dataset's group_count */
 } rx_truth;
 
+static inline double rx_row_weight(const rx_truth *truth, size_t row) {
+    return truth->weights ? truth->weights[row] : 1;
+}
+
 typedef struct {
     const char *path; /* NULL for synthetic data */
     uint64_t bytes, checksum;

@@ -4,10 +4,6 @@
 
 #include "model/glm/loss.h"
 
-static inline double rx_row_weight(const rx_truth *truth, size_t row) {
-    return truth->weights ? truth->weights[row] : 1;
-}
-
 double rx_total_weight(const rx_truth *truth);
 /* NULL weights are 1. */
 double rx_weighted_mean(const rx_truth *truth, const double *values);
