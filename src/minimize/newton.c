@@ -1,6 +1,7 @@
 /* Line-search Newton-CG (Nocedal and Wright, algorithm 7.1) as a GSL minimizer type. */
 #include "minimize/descent.h"
 #include "minimize/methods.h"
+#include "numeric/conjugate_gradients.h"
 
 #include <string.h>
 
@@ -11,18 +12,16 @@ static const double FORCING = 0.02;
 typedef struct {
     gsl_block *storage;
     rx_descent descent;
-    double *residual, *conjugate;
-    double probe;
+    gsl_multimin_function_fdf *function;
+    double probe; /* the distance over which gradients are differenced */
 } newton_state;
 
 static int newton_alloc(void *context, size_t size) {
     newton_state *state = context;
-    state->storage = gsl_block_alloc(2 * size + rx_descent_storage(size, 0));
+    state->storage = gsl_block_alloc(3 * size + rx_descent_storage(size, 0));
     if (!state->storage)
         return GSL_ENOMEM;
-    state->residual = state->storage->data;
-    state->conjugate = state->residual + size;
-    state->descent = rx_descent_make(size, 0, state->conjugate + size);
+    state->descent = rx_descent_make(size, 0, state->storage->data + 3 * size);
     return GSL_SUCCESS;
 }
 
@@ -35,51 +34,39 @@ static int newton_set(void *context, gsl_multimin_function_fdf *function, const 
     return GSL_SUCCESS;
 }
 
-/* The Hessian times `conjugate`, in the trial point's storage. */
-static const double *hessian_product(newton_state *state, gsl_multimin_function_fdf *function) {
-    rx_descent *d = &state->descent;
-    double step = state->probe / cblas_dnrm2((int)d->size, state->conjugate, 1);
-    memcpy(d->trial.x, d->here.x, d->size * sizeof(double));
-    rx_add_multiple(d->size, step, state->conjugate, d->trial.x);
-    gsl_vector_view x = gsl_vector_view_array(d->trial.x, d->size);
-    gsl_vector_view gradient = gsl_vector_view_array(d->trial.gradient, d->size);
-    GSL_MULTIMIN_FN_EVAL_DF(function, &x.vector, &gradient.vector);
-    for (size_t i = 0; i < d->size; i++)
-        d->trial.gradient[i] = (d->trial.gradient[i] - d->here.gradient[i]) / step;
-    return d->trial.gradient;
+/* The coordinates are whitened already, so the preconditioner is the identity. */
+static double copy_residual(void *context, const double *residual, double *out) {
+    const newton_state *state = context;
+    memcpy(out, residual, state->descent.size * sizeof *out);
+    return rx_inner_product(state->descent.size, residual, residual);
 }
 
-static void solve_for_direction(newton_state *state, gsl_multimin_function_fdf *function) {
+/* The Hessian times a direction, as a difference of two gradients. */
+static double hessian_product(void *context, const double *direction, double *out) {
+    newton_state *state = context;
     rx_descent *d = &state->descent;
-    size_t size = d->size;
-    for (size_t i = 0; i < size; i++) {
-        d->direction[i] = 0;
-        state->conjugate[i] = state->residual[i] = -d->here.gradient[i];
-    }
-    double squared = rx_inner_product(size, state->residual, state->residual);
-    double goal = FORCING * FORCING * squared;
-    for (size_t products = 0; products < MOST_PRODUCTS && squared > goal; products++) {
-        const double *product = hessian_product(state, function);
-        double curvature = rx_inner_product(size, state->conjugate, product);
-        if (!(curvature > 0)) {
-            /* Not convex this way, which leads downhill all the same. */
-            rx_add_multiple(size, 1, state->conjugate, d->direction);
-            return;
-        }
-        rx_add_multiple(size, squared / curvature, state->conjugate, d->direction);
-        rx_add_multiple(size, -squared / curvature, product, state->residual);
-        double previous = squared;
-        squared = rx_inner_product(size, state->residual, state->residual);
-        cblas_dscal((int)size, squared / previous, state->conjugate, 1);
-        rx_add_multiple(size, 1, state->residual, state->conjugate);
-    }
+    double step = state->probe / cblas_dnrm2((int)d->size, direction, 1);
+    memcpy(d->trial.x, d->here.x, d->size * sizeof(double));
+    rx_add_multiple(d->size, step, direction, d->trial.x);
+    gsl_vector_view x = gsl_vector_view_array(d->trial.x, d->size);
+    gsl_vector_view gradient = gsl_vector_view_array(out, d->size);
+    GSL_MULTIMIN_FN_EVAL_DF(state->function, &x.vector, &gradient.vector);
+    for (size_t i = 0; i < d->size; i++)
+        out[i] = (out[i] - d->here.gradient[i]) / step;
+    return rx_inner_product(d->size, direction, out);
 }
 
 static int newton_iterate(void *context, gsl_multimin_function_fdf *function, gsl_vector *x,
                           double *value, gsl_vector *gradient, gsl_vector *dx) {
     newton_state *state = context;
-    solve_for_direction(state, function);
-    return rx_descent_iterate(&state->descent, function, x, value, gradient, dx);
+    rx_descent *d = &state->descent;
+    state->function = function;
+    for (size_t i = 0; i < d->size; i++)
+        d->direction[i] = -d->here.gradient[i];
+    rx_linear_system system = {d->size,       MOST_PRODUCTS,   FORCING * FORCING,
+                               copy_residual, hessian_product, state};
+    rx_conjugate_gradients(&system, d->direction, state->storage->data);
+    return rx_descent_iterate(d, function, x, value, gradient, dx);
 }
 
 static int newton_restart(void *context) {

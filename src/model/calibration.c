@@ -1,6 +1,9 @@
+/* Fits and applies the maps from a model's scores to calibrated probabilities: Platt's sigmoid and
+ * isotonic regression. */
 #include "model/calibration.h"
 
 #include "numeric/elementwise.h"
+#include "numeric/newton_2d.h"
 
 #include <gsl/gsl_interp.h>
 #include <gsl/gsl_sort.h>
@@ -8,67 +11,58 @@
 #include <math.h>
 #include <string.h>
 
-/* One class against the rest. */
+/* The rows' scores for one class, with `hits` 1 in the rows of that class and 0 elsewhere. */
 typedef struct {
     size_t rows;
     const double *raw;
     double *hits, *weights;
-} evidence;
+} binary_scores;
 
-typedef struct {
-    double loss, gradient[2], hessian[3];
-} platt_point;
-
-static platt_point platt_at(const evidence *seen, const double *x, const double line[2],
-                            double *work) {
-    double *slopes = work, *curvature = work + seen->rows;
-    for (size_t i = 0; i < seen->rows; i++)
+static rx_derivatives_2d platt_at(const binary_scores *data, const double *x, const double line[2],
+                                  double *work) {
+    double *slopes = work, *curvature = work + data->rows;
+    for (size_t i = 0; i < data->rows; i++)
         slopes[i] = line[0] + line[1] * x[i];
-    platt_point point = {
-        .loss = rx_vector_cross_entropy(seen->rows, slopes, seen->hits, seen->weights, curvature)};
-    for (size_t i = 0; i < seen->rows; i++) {
-        point.gradient[0] += slopes[i];
-        point.gradient[1] += slopes[i] * x[i];
-        point.hessian[0] += curvature[i];
-        point.hessian[1] += curvature[i] * x[i];
-        point.hessian[2] += curvature[i] * x[i] * x[i];
-    }
+    rx_derivatives_2d point = {
+        .value = rx_vector_cross_entropy(data->rows, slopes, data->hits, data->weights, curvature)};
+    rx_add_terms_2d(&point, data->rows, x, slopes, curvature);
     return point;
 }
 
-/* Platt (1999): the targets are pulled in by one pseudo-row a side, so the optimum is finite. */
-static double soften_targets(evidence *seen) {
+/* Moves the targets away from 0 and 1 as if each class had one more row of either kind, so that the
+ * optimum is finite (Platt 1999). Returns the log-odds of the base rate. */
+static double soften_targets(binary_scores *data) {
     double count[2] = {0, 0};
-    for (size_t i = 0; i < seen->rows; i++)
-        count[seen->hits[i] != 0] += seen->weights[i];
-    for (size_t i = 0; i < seen->rows; i++)
-        seen->hits[i] = seen->hits[i] != 0 ? (count[1] + 1) / (count[1] + 2) : 1 / (count[0] + 2);
+    for (size_t i = 0; i < data->rows; i++)
+        count[data->hits[i] != 0] += data->weights[i];
+    for (size_t i = 0; i < data->rows; i++)
+        data->hits[i] = data->hits[i] != 0 ? (count[1] + 1) / (count[1] + 2) : 1 / (count[0] + 2);
     return log((count[1] + 1) / (count[0] + 1));
 }
 
 /* Newton's method with step halving, on standardised scores. */
-static rx_calibration_map fit_platt(rx_arena *scratch, evidence *seen) {
-    double line[2] = {soften_targets(seen), 0};
-    double centre = gsl_stats_mean(seen->raw, 1, seen->rows);
-    double spread = gsl_stats_sd_with_fixed_mean(seen->raw, 1, seen->rows, centre);
+static rx_calibration_map fit_platt(rx_arena *scratch, binary_scores *data) {
+    double line[2] = {soften_targets(data), 0};
+    double centre = gsl_stats_mean(data->raw, 1, data->rows);
+    double spread = gsl_stats_sd_with_fixed_mean(data->raw, 1, data->rows, centre);
     if (!(spread > 0))
         return (rx_calibration_map){.intercept = line[0]};
-    double *x = RX_NEW(scratch, double, seen->rows),
-           *work = RX_NEW(scratch, double, 2 * seen->rows);
-    for (size_t i = 0; i < seen->rows; i++)
-        x[i] = (seen->raw[i] - centre) / spread;
+    double *x = RX_NEW(scratch, double, data->rows),
+           *work = RX_NEW(scratch, double, 2 * data->rows);
+    for (size_t i = 0; i < data->rows; i++)
+        x[i] = (data->raw[i] - centre) / spread;
 
-    platt_point here = platt_at(seen, x, line, work);
+    rx_derivatives_2d here = platt_at(data, x, line, work);
     double share = 1;
     for (int trial = 0; trial < 200; trial++) {
-        const double *g = here.gradient, *h = here.hessian;
-        double scale = share / (h[0] * h[2] - h[1] * h[1]);
-        double step[2] = {scale * (h[2] * g[0] - h[1] * g[1]), scale * (h[0] * g[1] - h[1] * g[0])};
+        double step[2], scale = share / rx_newton_step_2d(&here, step);
+        step[0] *= scale;
+        step[1] *= scale;
         if (!(fabs(step[0]) + fabs(step[1]) > 1e-10))
             break;
-        double next[2] = {line[0] - step[0], line[1] - step[1]};
-        platt_point there = platt_at(seen, x, next, work);
-        bool better = there.loss <= here.loss * (1 + 1e-13);
+        double next[2] = {line[0] + step[0], line[1] + step[1]};
+        rx_derivatives_2d there = platt_at(data, x, next, work);
+        bool better = there.value <= here.value * (1 + 1e-13);
         share = better ? 1 : share / 2;
         if (better) {
             here = there;
@@ -89,16 +83,17 @@ static void add_point(rx_calibration_map *map, double raw, const pool *rows) {
 }
 
 /* Pools adjacent violators, and keeps the two ends of each pool. */
-static rx_calibration_map fit_isotonic(rx_arena *arena, rx_arena *scratch, const evidence *seen) {
-    size_t *order = RX_NEW(scratch, size_t, seen->rows), count = 0;
-    gsl_sort_index(order, seen->raw, 1, seen->rows);
-    pool *pools = RX_NEW(scratch, pool, seen->rows);
-    for (size_t i = 0; i < seen->rows;) {
-        pool next = {.first = seen->raw[order[i]], .last = seen->raw[order[i]]};
+static rx_calibration_map fit_isotonic(rx_arena *arena, rx_arena *scratch,
+                                       const binary_scores *data) {
+    size_t *order = RX_NEW(scratch, size_t, data->rows), count = 0;
+    gsl_sort_index(order, data->raw, 1, data->rows);
+    pool *pools = RX_NEW(scratch, pool, data->rows);
+    for (size_t i = 0; i < data->rows;) {
+        pool next = {.first = data->raw[order[i]], .last = data->raw[order[i]]};
         do {
-            next.hits += seen->weights[order[i]] * seen->hits[order[i]];
-            next.weight += seen->weights[order[i]];
-        } while (++i < seen->rows && seen->raw[order[i]] == next.first);
+            next.hits += data->weights[order[i]] * data->hits[order[i]];
+            next.weight += data->weights[order[i]];
+        } while (++i < data->rows && data->raw[order[i]] == next.first);
         while (count &&
                pools[count - 1].hits * next.weight >= next.hits * pools[count - 1].weight) {
             pool before = pools[--count];
@@ -131,15 +126,15 @@ rx_calibration rx_calibration_fit(rx_arena *arena, rx_calibrate method, const rx
     calibration.maps = RX_NEW(arena, rx_calibration_map, scores->width);
     for (size_t run = 0; run < scores->width; run++) {
         rx_arena *scratch = rx_arena_new(arena);
-        evidence seen = {truth->rows, inputs_of(scores) + run * truth->rows,
-                         RX_NEW(scratch, double, truth->rows),
-                         RX_NEW(scratch, double, truth->rows)};
+        binary_scores data = {truth->rows, inputs_of(scores) + run * truth->rows,
+                              RX_NEW(scratch, double, truth->rows),
+                              RX_NEW(scratch, double, truth->rows)};
         for (size_t i = 0; i < truth->rows; i++) {
-            seen.hits[i] = truth->labels[i] == (scores->width > 1 ? run : outcome->positive);
-            seen.weights[i] = truth->weights ? truth->weights[i] : 1;
+            data.hits[i] = truth->labels[i] == (scores->width > 1 ? run : outcome->positive);
+            data.weights[i] = truth->weights ? truth->weights[i] : 1;
         }
-        calibration.maps[run] = method == RX_CALIBRATE_PLATT ? fit_platt(scratch, &seen)
-                                                             : fit_isotonic(arena, scratch, &seen);
+        calibration.maps[run] = method == RX_CALIBRATE_PLATT ? fit_platt(scratch, &data)
+                                                             : fit_isotonic(arena, scratch, &data);
         rx_arena_free(scratch);
     }
     return calibration;

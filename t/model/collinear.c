@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "model/glm/collinearity.h"
+#include "model/glm/degeneracy/collinearity.h"
 #include "support_inference.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "model/glm/lasso.h"
+#include "model/glm/lasso/lasso.h"
 #include "support_inference.h"
 
 #include <math.h>

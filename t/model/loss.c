@@ -1,8 +1,8 @@
 /* The losses against their formulas, and their derivatives against finite differences. */
 #include "features/support.h"
 #include "model/glm/fit_helpers.h"
-#include "model/glm/objective.h"
-#include "model/glm/subsample.h"
+#include "model/glm/smooth/objective.h"
+#include "model/glm/smooth/subsample.h"
 #include "model/support_smooth.h"
 #include "tap.h"
 

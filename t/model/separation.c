@@ -1,4 +1,4 @@
-#include "model/glm/separation.h"
+#include "model/glm/degeneracy/separation.h"
 #include "base/random.h"
 #include "support_inference.h"
 

@@ -2,7 +2,7 @@
 #include "base/parallel.h"
 #include "features/support.h"
 #include "model/glm/fit_helpers.h"
-#include "model/glm/objective.h"
+#include "model/glm/smooth/objective.h"
 #include "model/support_smooth.h"
 #include "tap.h"
 

@@ -2,6 +2,7 @@
 #include "metrics/measures/calibration_bins.h"
 
 #include "numeric/elementwise.h"
+#include "numeric/newton_2d.h"
 
 typedef struct {
     double intercept, slope;
@@ -13,10 +14,6 @@ typedef struct {
 
     line at;
 } problem;
-
-typedef struct {
-    double loss, gradient[2], hessian[3];
-} derivatives;
 
 /* Rows with infinite log-odds are left out: no line changes what they predict. */
 static void add_derivatives(const void *context, size_t first, size_t count, void *sums) {
@@ -36,20 +33,14 @@ static void add_derivatives(const void *context, size_t first, size_t count, voi
     }
     if (used == 0)
         return;
-    derivatives sum = *(derivatives *)sums;
-    sum.loss += rx_vector_cross_entropy(used, margins, targets, weights, curvature);
-    for (size_t i = 0; i < used; i++) {
-        sum.gradient[0] += margins[i];
-        sum.gradient[1] += margins[i] * x[i];
-        sum.hessian[0] += curvature[i];
-        sum.hessian[1] += curvature[i] * x[i];
-        sum.hessian[2] += curvature[i] * x[i] * x[i];
-    }
-    *(derivatives *)sums = sum;
+    rx_derivatives_2d sum = *(rx_derivatives_2d *)sums;
+    sum.value += rx_vector_cross_entropy(used, margins, targets, weights, curvature);
+    rx_add_terms_2d(&sum, used, x, margins, curvature);
+    *(rx_derivatives_2d *)sums = sum;
 }
 
-static derivatives derivatives_at(rx_arena *scratch, problem fit, line at) {
-    derivatives sum = {0};
+static rx_derivatives_2d derivatives_at(rx_arena *scratch, problem fit, line at) {
+    rx_derivatives_2d sum = {0};
     fit.at = at;
     rx_sum_blocks(scratch, fit.log_odds.truth->rows, add_derivatives, &fit, &sum, sizeof sum);
     return sum;
@@ -86,17 +77,15 @@ static bool find_extents(const problem *fit, extent of_class[2]) {
     return true;
 }
 
-static line newton_step(const derivatives *at, bool fits_slope) {
-    const double *g = at->gradient, *h = at->hessian;
+static line newton_step(const rx_derivatives_2d *at, bool fits_slope) {
     if (!fits_slope)
-        return (line){-g[0] / h[0], 0};
-    double determinant = h[0] * h[2] - h[1] * h[1];
-    return (line){rx_divide(h[1] * g[1] - h[2] * g[0], determinant),
-                  rx_divide(h[1] * g[0] - h[0] * g[1], determinant)};
+        return (line){-at->gradient[0] / at->hessian[0], 0};
+    double step[2], determinant = rx_newton_step_2d(at, step);
+    return (line){rx_divide(step[0], determinant), rx_divide(step[1], determinant)};
 }
 
 /* `here` holds the derivatives `at` the start; no log-odds are larger than `reach`. */
-static line descend(rx_arena *scratch, problem fit, line at, derivatives here, double reach) {
+static line descend(rx_arena *scratch, problem fit, line at, rx_derivatives_2d here, double reach) {
     enum { MOST_PASSES = 200 };
     double allowed = 8; /* of a step, in log-odds: far from the optimum the loss is nearly flat */
     for (int pass = 0; pass < MOST_PASSES && here.hessian[0] >= 0; pass++) {
@@ -110,8 +99,8 @@ static line descend(rx_arena *scratch, problem fit, line at, derivatives here, d
         line next = {at.intercept + share * step.intercept, at.slope + share * step.slope};
         if (size < 3e-5) /* and the step after it would be about its square */
             return next;
-        derivatives there = derivatives_at(scratch, fit, next);
-        if (there.loss <= here.loss * (1 + 1e-13)) {
+        rx_derivatives_2d there = derivatives_at(scratch, fit, next);
+        if (there.value <= here.value * (1 + 1e-13)) {
             at = next;
             here = there;
             allowed *= 2;
@@ -128,10 +117,10 @@ static line fit_line(rx_arena *scratch, problem fit, const extent of[2]) {
 
     /* Start from the model's own line, unless that is worse than a flat one. */
     line start = {0, 1};
-    derivatives here = derivatives_at(scratch, fit, start);
+    rx_derivatives_2d here = derivatives_at(scratch, fit, start);
     double flat_loss =
         -of[0].weight * log(of[0].weight / total) - of[1].weight * log(of[1].weight / total);
-    if (here.loss > flat_loss) {
+    if (here.value > flat_loss) {
         double mean = (of[0].sum + of[1].sum) / total;
         start = fit.fits_slope ? (line){base_rate, 0} : (line){base_rate - mean, 1};
         here = derivatives_at(scratch, fit, start);

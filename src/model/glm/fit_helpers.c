@@ -1,6 +1,6 @@
 #include "model/glm/fit_helpers.h"
 
-#include "model/glm/collinearity.h"
+#include "model/glm/degeneracy/collinearity.h"
 
 #include <math.h>
 
@@ -23,7 +23,7 @@ double rx_weighted_mean(const rx_truth *truth, const double *values) {
 
 const double *rx_numeric_targets(rx_arena *arena, const rx_outcome *outcome,
                                  const rx_truth *truth) {
-    if (outcome->classes == 0)
+    if (outcome->kind == RX_REGRESSION)
         return truth->values;
     double *targets = RX_NEW(arena, double, truth->rows);
     for (size_t i = 0; i < truth->rows; i++)
@@ -140,5 +140,5 @@ void rx_score_margins(rx_arena *arena, const rx_linear_fit *fit, const rx_outcom
 }
 
 bool rx_has_one_output(const rx_linear_fit *fit, const rx_outcome *outcome) {
-    return fit->outputs == 1 && outcome->classes <= 2;
+    return fit->outputs == 1 && outcome->kind != RX_MANY_CLASSES;
 }

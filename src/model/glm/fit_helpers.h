@@ -2,7 +2,7 @@
 #ifndef RX_MODEL_GLM_FIT_HELPERS_H
 #define RX_MODEL_GLM_FIT_HELPERS_H
 
-#include "model/glm/loss.h"
+#include "model/glm/glm.h"
 
 double rx_total_weight(const rx_truth *truth);
 /* NULL weights are 1. */

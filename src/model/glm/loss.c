@@ -11,70 +11,6 @@
 /* Rows handled at once, so that work space fits on the stack. */
 enum { CHUNK = 256 };
 
-static double logistic_chunk(const rx_loss *loss, const rx_truth *truth, size_t first, size_t count,
-                             double *values, double *curvature) {
-    static const double as_number[] = {0, 1}; /* faster than a conversion */
-    double targets[CHUNK];
-    for (size_t i = 0; i < count; i++)
-        targets[i] = as_number[truth->labels[first + i] == loss->class_index];
-    return rx_vector_cross_entropy(count, values, targets,
-                                   truth->weights ? truth->weights + first : NULL, curvature);
-}
-
-static double squared_chunk(const rx_loss *loss, const rx_truth *truth, size_t first, size_t count,
-                            double *values, double *curvature) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t row = first + i;
-        double target =
-            truth->values ? truth->values[row] : truth->labels[row] == loss->class_index;
-        double weight = rx_row_weight(truth, row), residual = values[i] - target;
-        values[i] = weight * residual;
-        sum += values[i] * residual;
-        if (curvature)
-            curvature[i] = weight;
-    }
-    return sum / 2;
-}
-
-static double softmax_chunk(const rx_loss *loss, const rx_truth *truth, size_t first, size_t count,
-                            size_t stride, double *values, double *curvature) {
-    const rx_label *labels = truth->labels + first;
-    double own[CHUNK], log_totals[CHUNK], sum = 0;
-    for (size_t i = 0; i < count; i++)
-        own[i] = labels[i] < loss->outputs ? values[labels[i] * stride + i] : RX_ABSENT_MARGIN;
-    rx_vector_softmax(loss->outputs, count, stride, truth->weights ? truth->weights + first : NULL,
-                      values, log_totals);
-    for (size_t k = 0; curvature && k < loss->outputs; k++)
-        for (size_t i = 0; i < count; i++) {
-            double share = values[k * stride + i], weight = rx_row_weight(truth, first + i);
-            curvature[k * stride + i] = weight > 0 ? share * (1 - share / weight) : 0;
-        }
-    for (size_t i = 0; i < count; i++) {
-        double weight = rx_row_weight(truth, first + i);
-        sum += weight * (log_totals[i] - own[i]);
-        if (labels[i] < loss->outputs)
-            values[labels[i] * stride + i] -= weight;
-    }
-    return sum;
-}
-
-double rx_loss_block(const rx_loss *loss, const rx_truth *truth, size_t first, size_t count,
-                     double *values, double *curvature) {
-    double sum = 0;
-    for (size_t done = 0; done < count; done += CHUNK) {
-        size_t rows = rx_min(CHUNK, count - done);
-        double *second = curvature ? curvature + done : NULL;
-        if (loss->kind == RX_LOSS_SOFTMAX)
-            sum += softmax_chunk(loss, truth, first + done, rows, count, values + done, second);
-        else if (loss->kind == RX_LOSS_LOGISTIC)
-            sum += logistic_chunk(loss, truth, first + done, rows, values + done, second);
-        else
-            sum += squared_chunk(loss, truth, first + done, rows, values + done, second);
-    }
-    return sum;
-}
-
 typedef struct {
     const rx_loss *loss;
     const rx_truth *truth;
@@ -87,8 +23,9 @@ static void keep_curvature(void *context, size_t first, size_t count, double *va
                            double *sums) {
     const curvature_job *job = context;
     double *out = job->out + first;
+    bool floored = rx_family_of(job->loss)->separable;
     sums[0] += rx_loss_block(job->loss, job->truth, first, count, values, out);
-    for (size_t i = 0; job->loss->kind == RX_LOSS_LOGISTIC && i < count; i++) {
+    for (size_t i = 0; floored && i < count; i++) {
         double least = job->caution * fabs(values[i]);
         out[i] = out[i] > least ? out[i] : least;
     }
@@ -116,8 +53,8 @@ double *rx_cautious_curvature(rx_arena *arena, const rx_loss *loss, const rx_sam
                          .out = RX_NEW(arena, double, loss->outputs * sample->truth.rows)};
     double *sums = RX_NEW(arena, double, loss->outputs);
     rx_design_pass(sample->design, beta, loss->outputs,
-                   loss->kind == RX_LOSS_SOFTMAX ? keep_probabilities : keep_curvature, &job, sums,
-                   NULL);
+                   rx_family_of(loss)->multinomial ? keep_probabilities : keep_curvature, &job,
+                   sums, NULL);
     rx_release(sums);
     return job.out;
 }
@@ -174,7 +111,7 @@ void rx_loss_hessian(rx_arena *scratch, const rx_loss *loss, const rx_sample *sa
                      const double *beta, double *hessian) {
     rx_arena *arena = rx_arena_new(scratch);
     const double *curvature = rx_loss_curvature(arena, loss, sample, beta);
-    if (loss->kind == RX_LOSS_SOFTMAX)
+    if (rx_family_of(loss)->multinomial)
         rx_softmax_hessian(arena, loss->outputs, sample, curvature, hessian);
     else
         rx_design_gram(sample->design, curvature, hessian);

@@ -3,13 +3,13 @@
 #include "base/parallel.h"
 #include "base/system/memory.h"
 #include "minimize/search.h"
-#include "model/glm/collinearity.h"
+#include "model/glm/degeneracy/collinearity.h"
+#include "model/glm/degeneracy/separation.h"
 #include "model/glm/fit_helpers.h"
-#include "model/glm/lasso.h"
-#include "model/glm/preconditioning.h"
-#include "model/glm/separation.h"
-#include "model/glm/solvers.h"
-#include "model/glm/subsample.h"
+#include "model/glm/lasso/lasso.h"
+#include "model/glm/smooth/preconditioning.h"
+#include "model/glm/smooth/solvers.h"
+#include "model/glm/smooth/subsample.h"
 
 #include <string.h>
 
@@ -55,13 +55,13 @@ static const rx_linear_fit *pilot_fits(rx_arena *scratch, const rx_objective *wh
     const rx_loss *loss = whole->loss;
     size_t all_rows = problem->sample.truth.rows;
     size_t rows = rx_max(all_rows / 20, 80 * whole->size + 2000);
-    if (loss->kind == RX_LOSS_SQUARED || 4 * rows > all_rows)
+    if (rx_family_of(loss)->quadratic || 4 * rows > all_rows)
         return NULL;
     size_t classes = problem->outcome->classes;
     rx_linear_problem pilot = {.outcome = problem->outcome, .transform = problem->transform};
     pilot.sample =
         rx_thin_by_class(scratch, &problem->sample, classes,
-                         loss->kind == RX_LOSS_SOFTMAX ? RX_NONE : loss->class_index, rows);
+                         rx_family_of(loss)->multinomial ? RX_NONE : loss->class_index, rows);
     rx_objective objective = rx_objective_make(scratch, &pilot, loss, whole->held, 1);
     objective.rough = true;
     /* A rare term may separate the sample though not all rows, so there is always some penalty. */
@@ -141,7 +141,7 @@ static rx_status fit_smooth(rx_arena *arena, const rx_linear_problem *problem, c
         solve_automatically(arena, scratch, &objective, fits, count);
     for (size_t i = 0; problem->options.minimizer && i < count; i++)
         rx_solve_by_name(arena, &objective, &fits[i]);
-    if (!penalised && loss->kind != RX_LOSS_SQUARED)
+    if (!penalised && rx_family_of(loss)->separable)
         RX_TRY(rx_find_separation(scratch, problem, loss, fits, error));
     rx_arena_free(scratch);
     return RX_OK;

@@ -2,7 +2,7 @@
 #ifndef RX_MODEL_INFERENCE_COEFFICIENTS_H
 #define RX_MODEL_INFERENCE_COEFFICIENTS_H
 
-#include "model/glm/triangular_factor.h"
+#include "model/glm/least_squares.h"
 #include "model/inference.h"
 
 /* Work that grows with the cube of the coefficients' count is done for at most this many. */

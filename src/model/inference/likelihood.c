@@ -28,7 +28,7 @@ static maximum maximum_of(rx_arena *arena, const rx_linear_problem *problem, rx_
     maximum best = {
         problem,        loss, fit, fit.outputs * fit.width, rx_dropped_terms(arena, &fit),
         .hessian = NULL};
-    if (loss.kind == RX_LOSS_SOFTMAX)
+    if (rx_family_of(&loss)->multinomial)
         memset(best.held + loss.class_index * fit.width, true, fit.width);
     return best;
 }
@@ -47,7 +47,7 @@ static const double *information_roots(rx_arena *arena, const maximum *best) {
     for (size_t i = 0; i < rows; i++)
         for (size_t k = 0; k < runs; k++)
             for (size_t l = 0; l < runs; l++)
-                *root++ = best->loss.kind == RX_LOSS_SOFTMAX
+                *root++ = rx_family_of(&best->loss)->multinomial
                               ? sqrt(rx_row_weight(&sample->truth, i) * p[k * rows + i]) *
                                     ((k == l) - p[l * rows + i])
                               : sqrt(p[i]);
@@ -61,7 +61,7 @@ static rx_triangle information(rx_arena *arena, maximum *best) {
     best->hessian = RX_NEW(arena, double, best->order * best->order);
     rx_loss_hessian(arena, &best->loss, sample, best->fit.beta, best->hessian);
     rx_squares squares = {sample->design, .absent = best->held, .runs = best->fit.outputs};
-    if (best->loss.kind == RX_LOSS_LOGISTIC && !best->fit.separated) {
+    if (!rx_family_of(&best->loss)->multinomial && !best->fit.separated) {
         squares.weights = rx_loss_curvature(arena, &best->loss, sample, best->fit.beta);
         return rx_triangle_of_squares(arena, &squares, best->hessian, TRUSTED_SHARE);
     }
@@ -163,7 +163,7 @@ static void add_wald(rx_arena *arena, maximum *best, double confidence, rx_coeff
     rx_triangle factor = information(arena, best);
     const double *errors = rx_standard_errors(arena, best->problem->transform, &factor);
     for (size_t j = 0; j < best->order; j++) {
-        if (best->loss.kind == RX_LOSS_SOFTMAX && j / best->fit.width == best->loss.class_index)
+        if (rx_family_of(&best->loss)->multinomial && j / best->fit.width == best->loss.class_index)
             continue;
         if (!diverges(&best->fit, j))
             rx_wald(rows, errors[j], INFINITY, confidence);
@@ -225,7 +225,8 @@ static rx_coefficient *list_output(rx_arena *arena, const rx_linear_problem *pro
                                    const rx_linear_fit *fit, size_t output,
                                    rx_inference *inference) {
     rx_linear_fit single = output_of(fit, output);
-    const char *name = problem->outcome->classes > 2 ? problem->outcome->labels[output] : "";
+    const char *name =
+        problem->outcome->kind == RX_MANY_CLASSES ? problem->outcome->labels[output] : "";
     return rx_list_coefficients(arena, problem->transform, single.beta, single.states, name,
                                 inference);
 }
@@ -275,7 +276,7 @@ rx_status rx_infer_softmax(rx_arena *arena, const rx_linear_problem *problem,
                            const rx_linear_fit *fit, double confidence, rx_inference *inference,
                            rx_findings *findings, rx_error *error) {
     const rx_outcome *outcome = problem->outcome;
-    if (outcome->classes == 2) {
+    if (outcome->kind == RX_TWO_CLASSES) {
         rx_linear_fit difference = two_class_difference(arena, outcome, fit);
         return rx_infer_logistic(arena, problem, &difference, confidence, inference, findings,
                                  error);

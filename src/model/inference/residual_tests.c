@@ -100,8 +100,8 @@ void rx_test_residuals(rx_arena *arena, const rx_linear_problem *problem, const 
                           results[i].p_value);
         if (!(results[i].p_value < LEVEL))
             continue;
-        bool of_classes =
-            problem->outcome->classes > 0 && CHECKS[i].code != RX_FINDING_RESIDUALS_CORRELATED;
+        bool of_classes = problem->outcome->kind != RX_REGRESSION &&
+                          CHECKS[i].code != RX_FINDING_RESIDUALS_CORRELATED;
         rx_findings_add(findings, CHECKS[i].code, problem->model, NULL,
                         "the residuals %s (%s %.3g, p %s %.2g); %s", CHECKS[i].seen,
                         CHECKS[i].title, results[i].statistic,

@@ -8,12 +8,10 @@
 #include "model/svm/hinge.h"
 
 #include "model/glm/fit_helpers.h"
-#include "model/glm/triangular_factor.h"
+#include "numeric/cholesky.h"
+#include "numeric/conjugate_gradients.h"
 #include "numeric/line_search.h"
-
-#include <gsl/gsl_cblas.h>
-#include <math.h>
-#include <string.h>
+#include "numeric/vector.h"
 
 enum { MAX_FACTORED_WIDTH = 800, MAX_FACTORED_ROWS = 2000, MAX_CONJUGATE_STEPS = 500 };
 
@@ -122,26 +120,27 @@ static void solve_directly(rx_arena *arena, const rx_hinge_newton *newton, const
 }
 
 static void weigh_block(void *context, size_t first, size_t count, double *values, double *sums) {
+    (void)sums;
     const rx_sample *bent = context;
-    for (size_t i = 0; i < count; i++) {
-        sums[0] += bent->truth.weights[first + i] * values[i] * values[i];
+    for (size_t i = 0; i < count; i++)
         values[i] *= bent->truth.weights[first + i];
-    }
 }
 
 /* Something like the Hessian that is easy to invert. For a few dense rows Z, each times the root of
  * its curvature, that is l2 + Z'Z by Woodbury's identity, which is wrong in the intercept alone.
  * Else it is the diagonal. */
 typedef struct {
+    rx_sample *bent;
+    double l2;
     size_t count, width;
     double *diagonal, *rows, *work;
     rx_triangle factor; /* of l2 + Z Z' */
 } likeness;
 
-static likeness liken(rx_arena *arena, const rx_sample *bent, double l2) {
+static likeness liken(rx_arena *arena, rx_sample *bent, double l2) {
     size_t count = bent->truth.rows, width = rx_design_width(bent->design);
-    likeness like = {count, width, RX_NEW(arena, double, width),
-                     .work = RX_NEW(arena, double, width)};
+    likeness like = {
+        bent, l2, count, width, RX_NEW(arena, double, width), .work = RX_NEW(arena, double, width)};
     bool dense = 4 * rx_design_entries(bent->design) > (double)count * (double)width;
     if (!dense || count > width || count > MAX_FACTORED_ROWS)
         rx_design_moments(bent->design, bent->truth.weights, like.work, like.diagonal);
@@ -163,44 +162,33 @@ static likeness liken(rx_arena *arena, const rx_sample *bent, double l2) {
     return like;
 }
 
-static void divide(const likeness *like, const double *vector, double *quotient) {
+static double precondition(void *context, const double *residual, double *out) {
+    const likeness *like = context;
     int count = (int)like->count, width = (int)like->width;
     for (int j = 0; j < width; j++)
-        quotient[j] = vector[j] / like->diagonal[j];
-    if (!like->rows)
-        return;
-    cblas_dgemv(CblasRowMajor, CblasNoTrans, count, width, 1, like->rows, width, quotient, 1, 0,
-                like->work, 1);
-    rx_triangle_solve(&like->factor, like->work);
-    cblas_dgemv(CblasRowMajor, CblasTrans, count, width, -1, like->rows, width, like->work, 1, 1,
-                quotient, 1);
+        out[j] = residual[j] / like->diagonal[j];
+    if (like->rows) {
+        cblas_dgemv(CblasRowMajor, CblasNoTrans, count, width, 1, like->rows, width, out, 1, 0,
+                    like->work, 1);
+        rx_triangle_solve(&like->factor, like->work);
+        cblas_dgemv(CblasRowMajor, CblasTrans, count, width, -1, like->rows, width, like->work, 1,
+                    1, out, 1);
+    }
+    return rx_inner_product(like->width, out, residual);
 }
 
-/* Preconditioned conjugate gradients. */
+static double hessian_product(void *context, const double *direction, double *out) {
+    const likeness *like = context;
+    rx_design_pass(like->bent->design, direction, 1, weigh_block, like->bent, NULL, out);
+    rx_add_multiple(like->width - 1, like->l2, direction + 1, out + 1);
+    return rx_inner_product(like->width, direction, out);
+}
+
 static void solve_iteratively(rx_arena *arena, const rx_hinge_newton *newton, rx_sample *bent) {
-    size_t width = newton->width;
-    double l2 = newton->hinge->l2, *step = newton->step;
-    double *residual = rx_copy(arena, step, width, sizeof *step);
-    double *direction = RX_NEW(arena, double, 2 * width), *product = direction + width;
-    likeness like = liken(arena, bent, l2);
-    memset(step, 0, width * sizeof *step);
-    double enough = 0, last_size = INFINITY;
-    for (int iteration = 0; iteration < MAX_CONJUGATE_STEPS; iteration++) {
-        divide(&like, residual, product);
-        double size = cblas_ddot((int)width, product, 1, residual, 1), sum = 0;
-        if (iteration == 0)
-            enough = 1e-4 * size;
-        if (size <= enough)
-            return;
-        for (size_t j = 0; j < width; j++)
-            direction[j] = product[j] + size / last_size * direction[j];
-        rx_design_pass(bent->design, direction, 1, weigh_block, bent, &sum, product);
-        cblas_daxpy((int)width - 1, l2, direction + 1, 1, product + 1, 1);
-        double length = size / cblas_ddot((int)width, direction, 1, product, 1);
-        cblas_daxpy((int)width, length, direction, 1, step, 1);
-        cblas_daxpy((int)width, -length, product, 1, residual, 1);
-        last_size = size;
-    }
+    likeness like = liken(arena, bent, newton->hinge->l2);
+    rx_linear_system system = {like.width,   MAX_CONJUGATE_STEPS, 1e-4,
+                               precondition, hessian_product,     &like};
+    rx_conjugate_gradients(&system, newton->step, RX_NEW(arena, double, 3 * like.width));
 }
 
 static void find_step(rx_hinge_newton *newton) {

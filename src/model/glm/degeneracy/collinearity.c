@@ -1,0 +1,230 @@
+/* A Gram matrix is cheap but has only half the digits. It proves that terms are independent, and
+ * it proposes how a suspect term is made of others, which the rows then confirm. QR decides what
+ * is still in doubt. */
+#include "model/glm/degeneracy/collinearity.h"
+
+#include "base/parallel.h"
+#include "base/system/memory.h"
+#include "model/glm/fit_helpers.h"
+#include "model/glm/least_squares.h"
+
+#include <gsl/gsl_cblas.h>
+#include <math.h>
+#include <string.h>
+
+enum { SUSPECTS_AT_ONCE = 16, REFINEMENTS = 3, PANEL = 64 };
+
+/* The share of a sum of squares above which a Gram matrix is believed. */
+static const double CLEARLY_INDEPENDENT = 1e-7;
+
+/* The most that a number loses when it is written with 15 digits, as by R and spreadsheets. */
+static const double WRITTEN_PRECISION = 5e-15;
+
+typedef struct {
+    double *lengths; /* of the terms, as the design holds them */
+    double *blurs;   /* of their rounding errors, which date from before they were centred */
+    bool coarse;     /* so that mere rounding might pass for independence in a Gram matrix */
+} extents;
+
+static extents measure_terms(rx_arena *arena, const rx_transform *transform,
+                             const rx_sample *sample) {
+    size_t width = rx_design_width(sample->design);
+    double *sums = RX_NEW(arena, double, width), *lengths = RX_NEW(arena, double, width);
+    extents terms = {lengths, RX_NEW(arena, double, width), false};
+    rx_design_moments(sample->design, sample->truth.weights, sums, lengths);
+    lengths[0] = sqrt(lengths[0]);
+    for (size_t j = 1; j < width; j++) {
+        rx_term term = rx_transform_term(transform, j);
+        lengths[j] = sqrt(lengths[j]);
+        if (lengths[j] > 0)
+            terms.blurs[j] =
+                WRITTEN_PRECISION * hypot(lengths[j], lengths[0] * term.centre / term.scale);
+        terms.coarse |= terms.blurs[j] > CLEARLY_INDEPENDENT * lengths[j];
+    }
+    return terms;
+}
+
+static rx_triangle factor_gram(rx_arena *arena, const rx_sample *sample, const bool *dropped) {
+    size_t width = rx_design_width(sample->design);
+    double *gram = RX_NEW(arena, double, width *width);
+    rx_design_gram(sample->design, sample->truth.weights, gram);
+    return rx_triangle_of_gram(arena, gram, width, dropped, CLEARLY_INDEPENDENT);
+}
+
+/* Terms that are independent in some rows are so in all. */
+static bool few_rows_suffice(rx_arena *arena, const rx_linear_problem *problem,
+                             const bool *dropped) {
+    const rx_sample *sample = &problem->sample;
+    size_t width = rx_design_width(sample->design), count = 4 * width + 500;
+    size_t rows = sample->truth.rows;
+    if (rows < 8 * count || rx_design_entries(sample->design) * 20 < (double)rows * (double)width)
+        return false;
+    rx_sample few = rx_sample_thin(arena, sample, count);
+    return !measure_terms(arena, problem->transform, &few).coarse &&
+           memcmp(factor_gram(arena, &few, dropped).dropped, dropped, width) == 0;
+}
+
+typedef struct {
+    const rx_truth *truth;
+    size_t outputs;
+} weighing;
+
+static void weigh_remainders(void *context, size_t first, size_t count, double *values,
+                             double *squares) {
+    const weighing *job = context;
+    for (size_t output = 0; output < job->outputs; output++, values += count)
+        for (size_t i = 0; i < count; i++) {
+            double weighted = rx_row_weight(job->truth, first + i) * values[i];
+            squares[output] += weighted * values[i];
+            values[i] = weighted;
+        }
+}
+
+/* Whether the rows bear out that each suspect is made of earlier terms. */
+static bool confirm(rx_arena *arena, const rx_sample *sample, const rx_triangle *triangle,
+                    const size_t *suspects, size_t count, const double *lengths) {
+    size_t width = triangle->order;
+    double *recipes = RX_NEW(arena, double, count *width);
+    double *gradients = RX_NEW(arena, double, count *width);
+    for (size_t k = 0; k < count; k++)
+        rx_triangle_remainder(triangle, suspects[k], recipes + k * width);
+    bool confirmed = false;
+    for (int round = 0; round < REFINEMENTS && !confirmed; round++) {
+        double squares[SUSPECTS_AT_ONCE] = {0};
+        weighing job = {&sample->truth, count};
+        rx_design_pass(sample->design, recipes, count, weigh_remainders, &job, squares, gradients);
+        confirmed = true;
+        for (size_t k = 0; k < count; k++) {
+            if (sqrt(squares[k]) <= RX_ROUNDING_LEVEL * lengths[suspects[k]])
+                continue;
+            confirmed = false;
+            double *step = gradients + k * width;
+            rx_triangle_whiten(triangle, step);
+            memset(step + suspects[k], 0, (width - suspects[k]) * sizeof *step);
+            rx_triangle_unwhiten(triangle, step);
+            cblas_daxpy((int)width, -1, step, 1, recipes + k * width, 1);
+        }
+    }
+    rx_release(recipes);
+    rx_release(gradients);
+    return confirmed;
+}
+
+static bool decide_by_gram(rx_arena *arena, const rx_sample *sample, const double *lengths,
+                           bool *dropped) {
+    rx_triangle triangle = factor_gram(arena, sample, dropped);
+    size_t *suspects = RX_NEW(arena, size_t, triangle.order), count = 0;
+    for (size_t j = 0; j < triangle.order; j++)
+        if (triangle.dropped[j] && !dropped[j])
+            suspects[count++] = j;
+    bool decided = true;
+    for (size_t first = 0; decided && first < count; first += SUSPECTS_AT_ONCE)
+        decided = confirm(arena, sample, &triangle, suspects + first,
+                          rx_min(SUSPECTS_AT_ONCE, count - first), lengths);
+    if (decided)
+        memcpy(dropped, triangle.dropped, triangle.order);
+    rx_release(triangle.r);
+    return decided;
+}
+
+static void decide_by_qr(rx_arena *arena, const rx_sample *sample, const double *blurs,
+                         bool *dropped) {
+    rx_squares squares = {sample->design, sample->truth.weights, .absent = dropped, .blurs = blurs};
+    rx_triangle triangle = rx_triangle_of_full_rank(arena, &squares, RX_ROUNDING_LEVEL);
+    memcpy(dropped, triangle.dropped, triangle.order);
+}
+
+/* Orthonormal vectors, one after the other, that span the terms kept so far. */
+typedef struct {
+    double *vectors, *shares;
+    size_t rank, rows;
+} basis;
+
+/* Takes from `count` vectors their parts along basis vectors first .. end - 1. */
+static void orthogonalise(const basis *kept, size_t first, size_t end, double *vectors,
+                          size_t count) {
+    int rows = (int)kept->rows, span = (int)(end - first);
+    const double *along = kept->vectors + first * kept->rows;
+    if (span == 0 || count == 0)
+        return;
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)count, span, rows, 1, vectors, rows,
+                along, rows, 0, kept->shares, span);
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, rows, span, -1, kept->shares,
+                span, along, rows, 1, vectors, rows);
+}
+
+/* One round of block Gram-Schmidt on the `count` vectors of length 1 that follow the basis.
+ * Closes the gaps of those that vanish, in `terms` too, and returns how many are left. */
+static size_t sift(const basis *kept, size_t *terms, size_t count) {
+    size_t rows = kept->rows, left = 0;
+    double *panel = kept->vectors + kept->rank * rows;
+    orthogonalise(kept, 0, kept->rank, panel, count);
+    for (size_t k = 0; k < count && kept->rank + left < rows; k++) {
+        double *vector = panel + k * rows;
+        for (int again = 0; again < 2; again++)
+            orthogonalise(kept, kept->rank, kept->rank + left, vector, 1);
+        double length = cblas_dnrm2((int)rows, vector, 1);
+        if (length <= RX_ROUNDING_LEVEL)
+            continue;
+        for (size_t i = 0; i < rows; i++)
+            panel[left * rows + i] = vector[i] / length;
+        terms[left++] = terms[k];
+    }
+    return left;
+}
+
+/* With more terms than rows the work is bounded by the rows, and ends once they are spanned. */
+static void decide_wide(rx_arena *arena, const rx_sample *sample, const double *lengths,
+                        bool *dropped) {
+    rx_compressed columns = rx_design_by_term(arena, sample->design);
+    size_t rows = sample->truth.rows, next = 0;
+    basis kept = {.vectors = RX_NEW(arena, double, (rows + PANEL) * rows),
+                  .shares = RX_NEW(arena, double, PANEL *rows),
+                  .rows = rows};
+    while (next < columns.count) {
+        size_t terms[PANEL], count = 0;
+        for (; next < columns.count && count < PANEL; next++) {
+            if (!dropped[next] && kept.rank < rows) {
+                double *vector = kept.vectors + (kept.rank + count) * rows;
+                memset(vector, 0, rows * sizeof *vector);
+                for (size_t e = columns.starts[next]; e < columns.starts[next + 1]; e++)
+                    vector[columns.indices[e]] =
+                        sqrt(rx_row_weight(&sample->truth, columns.indices[e])) *
+                        columns.values[e] / lengths[next];
+                terms[count++] = next;
+            }
+            dropped[next] = true;
+        }
+        count = sift(&kept, terms, sift(&kept, terms, count));
+        for (size_t k = 0; k < count; k++)
+            dropped[terms[k]] = false;
+        kept.rank += count;
+    }
+}
+
+static void decide(rx_arena *arena, const rx_linear_problem *problem, bool *dropped) {
+    const rx_sample *sample = &problem->sample;
+    size_t width = rx_design_width(sample->design);
+    extents terms = measure_terms(arena, problem->transform, sample);
+    for (size_t j = 0; j < width; j++)
+        dropped[j] = dropped[j] || !(terms.lengths[j] > 0);
+    if (width > sample->truth.rows)
+        decide_wide(arena, sample, terms.lengths, dropped);
+    else if (terms.coarse || !decide_by_gram(arena, sample, terms.lengths, dropped))
+        decide_by_qr(arena, sample, terms.blurs, dropped);
+}
+
+rx_status rx_find_collinear(rx_arena *scratch, const rx_linear_problem *problem, bool *dropped,
+                            rx_error *error) {
+    const rx_sample *sample = &problem->sample;
+    double width = (double)rx_design_width(sample->design), rows = (double)sample->truth.rows;
+    double numbers =
+        width > rows ? rows * rows + 1.5 * rx_design_entries(sample->design) : 5 * width * width;
+    RX_TRY(rx_require_memory(numbers * sizeof(double),
+                             "a fit of so many terms without a penalty (set l2)", error));
+    rx_arena *arena = rx_arena_new(scratch);
+    if (!few_rows_suffice(arena, problem, dropped))
+        decide(arena, problem, dropped);
+    rx_arena_free(arena);
+    return RX_OK;
+}

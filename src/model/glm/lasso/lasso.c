@@ -1,0 +1,207 @@
+/* The proximal Newton method (Lee, Sun and Saunders 2014), along a path of penalties. */
+#include "model/glm/lasso/lasso.h"
+
+#include "base/random.h"
+#include "base/system/memory.h"
+#include "model/glm/fit_helpers.h"
+#include "model/glm/lasso/subproblem.h"
+#include "model/glm/smooth/objective.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_ITERATIONS = 200, MAX_SHORT_STEPS = 10, MAX_HALVINGS = 50, MAX_HESSIAN_ORDER = 600 };
+
+/* Violations, as cosines between a term and the residuals, that end a fit. */
+static const double PRECISE = 1e-10, PRECISE_FOR_TUNING = 1e-7;
+
+/* The factor between the penalties of two stages. */
+static const double EASING = 2.5;
+
+typedef struct {
+    const rx_linear_problem *problem;
+    rx_objective smooth;
+    rx_lasso_model model;
+    double *beta, *gradient, *hessian; /* the model's, to write to */
+    double *next, *trial, *trial_gradient;
+    double loss, tolerance;
+} solver;
+
+static double *violation_units(rx_arena *arena, const rx_linear_problem *problem,
+                               const rx_loss *loss) {
+    const rx_sample *sample = &problem->sample;
+    size_t width = rx_design_width(sample->design);
+    double *sums = RX_NEW(arena, double, width), *units = RX_NEW(arena, double, width);
+    double total = rx_total_weight(&sample->truth), squares = total;
+    if (rx_family_of(loss)->quadratic && sample->truth.values) {
+        const double *values = sample->truth.values;
+        double mean = rx_weighted_mean(&sample->truth, values);
+        squares = 1e-8 * total * mean * mean;
+        for (size_t i = 0; i < sample->truth.rows; i++)
+            squares += rx_row_weight(&sample->truth, i) * (values[i] - mean) * (values[i] - mean);
+    }
+    rx_design_moments(sample->design, sample->truth.weights, sums, units);
+    for (size_t j = 0; j < width; j++)
+        units[j] = problem->options.tolerance > 0 || !(units[j] * squares > 0)
+                       ? total
+                       : sqrt(units[j] * squares);
+    return units;
+}
+
+/* The best model that has only intercepts, or with `trace` all zeros. */
+static void start_afresh(rx_arena *arena, solver *lasso) {
+    const rx_linear_problem *problem = lasso->problem;
+    if (problem->trace)
+        memset(lasso->beta, 0, lasso->model.order * sizeof(double));
+    else
+        rx_objective_intercepts(arena, &lasso->smooth, lasso->beta);
+    lasso->loss =
+        rx_summed_loss(arena, lasso->model.loss, &problem->sample, lasso->beta, lasso->gradient);
+}
+
+static double penalty_change(const solver *lasso, const double *to) {
+    double change = 0;
+    for (size_t c = 0; c < lasso->model.order; c++)
+        if (to[c] != lasso->beta[c])
+            change += rx_lasso_penalty_change(&lasso->model, c, lasso->beta[c], to[c]);
+    return change;
+}
+
+/* Backtracks from `next` until the objective falls by a share of what the model promised. */
+static bool move(rx_arena *arena, solver *lasso) {
+    size_t order = lasso->model.order;
+    double promise = penalty_change(lasso, lasso->next);
+    for (size_t c = 0; c < order; c++)
+        promise += lasso->gradient[c] * (lasso->next[c] - lasso->beta[c]);
+    for (int halving = 0; halving < MAX_HALVINGS; halving++) {
+        double length = ldexp(1, -halving);
+        for (size_t c = 0; c < order; c++)
+            lasso->trial[c] = lasso->next[c] + (1 - length) * (lasso->beta[c] - lasso->next[c]);
+        double loss = rx_summed_loss(arena, lasso->model.loss, lasso->model.sample, lasso->trial,
+                                     lasso->trial_gradient);
+        double rounding = 1e-12 * (lasso->loss + lasso->smooth.total_weight * 1e-3);
+        if (loss - lasso->loss + penalty_change(lasso, lasso->trial) <=
+            0.01 * length * promise + rounding) {
+            memcpy(lasso->beta, lasso->trial, order * sizeof(double));
+            memcpy(lasso->gradient, lasso->trial_gradient, order * sizeof(double));
+            lasso->loss = loss;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The largest violation; with `as_slope`, in the gradient's own units. */
+static double worst_violation(const rx_lasso_model *model, bool as_slope) {
+    double worst = 0;
+    for (size_t c = 0; c < model->order; c++) {
+        double violation = rx_lasso_violation(model, c, model->beta[c], model->gradient[c]);
+        if (violation > 0)
+            worst = fmax(worst, as_slope ? violation * model->units[c % model->width] : violation);
+    }
+    return worst;
+}
+
+/* Sets the objective, and extends the curve if one is wanted. */
+static void take_stock(rx_arena *arena, const solver *lasso, rx_linear_fit *fit) {
+    const rx_lasso_model *model = &lasso->model;
+    fit->objective = lasso->loss;
+    for (size_t c = 0; c < model->order; c++)
+        if (lasso->beta[c] != 0)
+            fit->objective += rx_lasso_penalty_change(model, c, 0, lasso->beta[c]);
+    if (lasso->problem->trace)
+        rx_extend_curve(arena, lasso->problem, fit, lasso->loss,
+                        rx_held_out_loss(arena, lasso->problem, model->loss, lasso->beta),
+                        worst_violation(model, true));
+}
+
+static void solve(rx_arena *arena, solver *lasso, rx_linear_fit *fit) {
+    rx_lasso_model *model = &lasso->model;
+    size_t limit = lasso->problem->options.max_iterations;
+    size_t short_steps = 0;
+    bool quadratic = rx_family_of(model->loss)->quadratic;
+    model->penalty = fit->penalty;
+    /* A weak penalty would let in more terms than the rows can bear, and weeding them out is slow.
+     * So with many terms it is approached in stages, from the one that keeps all at zero. */
+    bool wide = 2 * model->width > model->sample->truth.rows;
+    double stage = wide ? fit->penalty.l1 + worst_violation(model, true) : 0;
+    for (double last = INFINITY;; fit->iterations++) {
+        model->penalty.l1 = fit->penalty.l1;
+        take_stock(arena, lasso, fit);
+        fit->converged = worst_violation(model, false) <= lasso->tolerance;
+        if (fit->converged || fit->iterations == (limit ? limit : MAX_ITERATIONS) ||
+            (!limit && short_steps == MAX_SHORT_STEPS))
+            return;
+        stage /= EASING;
+        model->penalty.l1 = fmax(stage, fit->penalty.l1);
+        double worst = worst_violation(model, false);
+        /* A Hessian serves for as long as it gains well over a digit in a step. */
+        if (lasso->hessian && !quadratic && (fit->iterations == 0 || worst > last / 30))
+            rx_loss_hessian(arena, model->loss, model->sample, lasso->beta, lasso->hessian);
+        double accuracy = (lasso->hessian && !wide ? 1e-4 : 0.03) * worst;
+        short_steps +=
+            !rx_lasso_step(arena, model, fmax(accuracy, lasso->tolerance / 3), lasso->next);
+        if (!move(arena, lasso))
+            return;
+        last = worst;
+    }
+}
+
+static solver new_solver(rx_arena *arena, const rx_linear_problem *problem, const rx_loss *loss,
+                         bool with_hessian) {
+    const rx_sample *sample = &problem->sample;
+    size_t width = rx_design_width(sample->design), order = loss->outputs * width;
+    solver lasso = {.problem = problem,
+                    .beta = RX_NEW(arena, double, order),
+                    .gradient = RX_NEW(arena, double, order),
+                    .hessian = with_hessian ? RX_NEW(arena, double, order *order) : NULL,
+                    .next = RX_NEW(arena, double, order),
+                    .trial = RX_NEW(arena, double, order),
+                    .trial_gradient = RX_NEW(arena, double, order),
+                    .tolerance = problem->options.tolerance > 0 ? problem->options.tolerance
+                                 : problem->inner               ? PRECISE_FOR_TUNING
+                                                                : PRECISE,
+                    .smooth = rx_objective_make(arena, problem, loss, problem->excluded, 1)};
+    lasso.model = (rx_lasso_model){.sample = sample,
+                                   .loss = loss,
+                                   .width = width,
+                                   .order = order,
+                                   .excluded = problem->excluded,
+                                   .units = violation_units(arena, problem, loss),
+                                   .beta = lasso.beta,
+                                   .gradient = lasso.gradient,
+                                   .hessian = lasso.hessian,
+                                   .random = rx_random_new(arena, rx_random_key(0, "lasso", 0, 0))};
+    if (!with_hessian)
+        lasso.model.columns = rx_design_by_term(arena, sample->design);
+    else if (rx_family_of(loss)->quadratic)
+        rx_design_gram(sample->design, sample->truth.weights, lasso.hessian);
+    return lasso;
+}
+
+rx_status rx_fit_lasso(rx_arena *arena, const rx_linear_problem *problem, const rx_loss *loss,
+                       const rx_penalty *penalties, size_t count, rx_linear_fit *fits,
+                       rx_error *error) {
+    const rx_design *design = problem->sample.design;
+    size_t width = rx_design_width(design), order = loss->outputs * width;
+    double entries = rx_design_entries(design);
+    bool with_hessian = order <= MAX_HESSIAN_ORDER;
+    double numbers = (double)((count + 8) * order) + (with_hessian ? 0 : 1.5 * entries) +
+                     3.0 * (double)(loss->outputs * rx_design_rows(design));
+    RX_TRY(rx_require_memory(numbers * sizeof(double), "a fit with l1", error));
+
+    rx_arena *scratch = rx_arena_new(arena);
+    solver lasso = new_solver(scratch, problem, loss, with_hessian);
+    for (size_t k = 0; k < count; k++) {
+        if (k == 0 || problem->trace || !fits[k - 1].converged)
+            start_afresh(scratch, &lasso);
+        fits[k] = (rx_linear_fit){.outputs = loss->outputs,
+                                  .width = width,
+                                  .penalty = penalties[k],
+                                  .solver = "proximal_newton"};
+        solve(arena, &lasso, &fits[k]);
+        fits[k].beta = rx_copy(arena, lasso.beta, order, sizeof(double));
+    }
+    rx_arena_free(scratch);
+    return RX_OK;
+}

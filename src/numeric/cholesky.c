@@ -1,0 +1,133 @@
+/* A blocked Cholesky factorisation that skips dependent columns, where GSL's would fail or return
+ * noise, and the solves that go with it. */
+#include "numeric/cholesky.h"
+
+#include "base/parallel.h"
+
+#include <gsl/gsl_linalg.h>
+#include <math.h>
+#include <string.h>
+
+enum { PANEL = 48 };
+
+static void make_identity_row(rx_triangle *triangle, size_t column) {
+    double *row = triangle->r + column * triangle->order;
+    memset(row, 0, triangle->order * sizeof *row);
+    row[column] = 1;
+    triangle->dropped[column] = true;
+}
+
+/* Finishes a row from which the panels before `first` have been subtracted already. */
+static void factor_row(rx_triangle *triangle, size_t first, size_t column, double diagonal,
+                       double tolerance) {
+    size_t order = triangle->order;
+    double *row = triangle->r + column * order, *above = triangle->r + first * order + column;
+    if (triangle->dropped[column] || diagonal == 0) {
+        make_identity_row(triangle, column);
+        return;
+    }
+    if (column > first)
+        cblas_dgemv(CblasRowMajor, CblasTrans, (int)(column - first), (int)(order - column), -1,
+                    above, (int)order, above, (int)order, 1, row + column, 1);
+    double share = row[column] / diagonal;
+    if (!(share > tolerance)) {
+        triangle->least_share = 0;
+        make_identity_row(triangle, column);
+        return;
+    }
+    triangle->least_share = fmin(triangle->least_share, share);
+    memset(row, 0, column * sizeof *row);
+    cblas_dscal((int)(order - column), 1 / sqrt(row[column]), row + column, 1);
+}
+
+rx_triangle rx_triangle_of_gram(rx_arena *arena, double *gram, size_t order, const bool *absent,
+                                double tolerance) {
+    rx_triangle triangle = {
+        .order = order, .r = gram, .dropped = RX_NEW(arena, bool, order), .least_share = 1};
+    if (absent)
+        memcpy(triangle.dropped, absent, order * sizeof *absent);
+    double *diagonal = RX_NEW(arena, double, order);
+    cblas_dcopy((int)order, gram, (int)order + 1, diagonal, 1);
+    for (size_t first = 0; first < order; first += PANEL) {
+        size_t end = rx_min(first + PANEL, order);
+        for (size_t column = first; column < end; column++)
+            factor_row(&triangle, first, column, diagonal[column], tolerance);
+        if (end < order)
+            cblas_dsyrk(CblasRowMajor, CblasUpper, CblasTrans, (int)(order - end),
+                        (int)(end - first), -1, gram + first * order + end, (int)order, 1,
+                        gram + end * order + end, (int)order);
+    }
+    rx_release(diagonal);
+    return triangle;
+}
+
+double rx_triangle_drop(rx_triangle *triangle, size_t column) {
+    size_t order = triangle->order;
+    double *spare = triangle->r + column * order, *projection = triangle->projection;
+    if (triangle->dropped[column])
+        return 0;
+    /* Givens rotations fold the column's row into the rows below it. */
+    for (size_t j = column + 1; j < order; j++) {
+        if (triangle->dropped[j] || spare[j] == 0)
+            continue;
+        double *row = triangle->r + j * order, length = hypot(row[j], spare[j]);
+        double cosine = row[j] / length, sine = spare[j] / length;
+        cblas_drot((int)(order - j), row + j, 1, spare + j, 1, cosine, sine);
+        if (projection)
+            cblas_drot(1, projection + j, 1, projection + column, 1, cosine, sine);
+    }
+    make_identity_row(triangle, column);
+    if (!projection)
+        return 0;
+    double lost = projection[column];
+    projection[column] = 0;
+    return lost * lost;
+}
+
+static void clear_dropped(const rx_triangle *triangle, size_t count, double *vector) {
+    for (size_t j = 0; j < count; j++)
+        if (triangle->dropped[j])
+            vector[j] = 0;
+}
+
+static void substitute(const rx_triangle *triangle, enum CBLAS_TRANSPOSE transpose, size_t count,
+                       double *vector) {
+    clear_dropped(triangle, count, vector);
+    cblas_dtrsv(CblasRowMajor, CblasUpper, transpose, CblasNonUnit, (int)count, triangle->r,
+                (int)triangle->order, vector, 1);
+    clear_dropped(triangle, count, vector);
+}
+
+void rx_triangle_whiten(const rx_triangle *triangle, double *vector) {
+    substitute(triangle, CblasTrans, triangle->order, vector);
+}
+
+void rx_triangle_unwhiten(const rx_triangle *triangle, double *vector) {
+    substitute(triangle, CblasNoTrans, triangle->order, vector);
+}
+
+void rx_triangle_solve(const rx_triangle *triangle, double *vector) {
+    rx_triangle_whiten(triangle, vector);
+    rx_triangle_unwhiten(triangle, vector);
+}
+
+void rx_triangle_remainder(const rx_triangle *triangle, size_t column, double *coefficients) {
+    for (size_t j = 0; j < triangle->order; j++)
+        coefficients[j] = j < column ? -triangle->r[j * triangle->order + column] : 0;
+    substitute(triangle, CblasNoTrans, column, coefficients);
+    coefficients[column] = 1;
+}
+
+double *rx_triangle_variances(rx_arena *arena, const rx_triangle *triangle) {
+    size_t order = triangle->order;
+    double *variances = RX_NEW(arena, double, order);
+    double *inverse = rx_copy(arena, triangle->r, order * order, sizeof *inverse);
+    gsl_matrix_view view = gsl_matrix_view_array(inverse, order, order);
+    gsl_linalg_tri_upper_invert(&view.matrix);
+    for (size_t j = 0; j < order; j++)
+        for (size_t k = j; k < order; k++)
+            if (!triangle->dropped[k])
+                variances[j] += inverse[j * order + k] * inverse[j * order + k];
+    rx_release(inverse);
+    return variances;
+}

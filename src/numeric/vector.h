@@ -1,0 +1,22 @@
+/* Arithmetic on plain arrays of doubles, by the BLAS. */
+#ifndef RX_NUMERIC_VECTOR_H
+#define RX_NUMERIC_VECTOR_H
+
+#include <gsl/gsl_cblas.h>
+#include <math.h>
+#include <stddef.h>
+
+static inline double rx_inner_product(size_t size, const double *a, const double *b) {
+    return cblas_ddot((int)size, a, 1, b, 1);
+}
+
+/* to += factor * from */
+static inline void rx_add_multiple(size_t size, double factor, const double *from, double *to) {
+    cblas_daxpy((int)size, factor, from, 1, to, 1);
+}
+
+static inline double rx_largest_entry(size_t size, const double *x) {
+    return fabs(x[cblas_idamax((int)size, x, 1)]);
+}
+
+#endif
