@@ -1,9 +1,10 @@
-/* The matrix X of some rows' terms, numbered from 0, with the constant 1 as column 0. Numeric
- * columns are read from the dataset in place, and levels and words stay sparse.
+/* The design matrix X: the terms of some rows, with the constant 1 as column 0. Numeric columns are
+ * read from the dataset in place, and levels and words stay sparse.
  *
- * Several linear predictors ("outputs") are served at once. Coefficients and gradients lie output
- * after output, `width` each; values per row lie output after output too. Every sum is the same
- * for any thread count. A design serves one calling thread at a time. */
+ * A function can serve several linear predictors ("outputs") at once. Coefficients, gradients and
+ * values per row are then stored one output after another. A margin is a row's linear predictor,
+ * and a slope is the derivative of the loss by it. Every sum is the same for any thread count. Only
+ * one thread at a time may use a design. */
 #ifndef RX_FEATURES_DESIGN_H
 #define RX_FEATURES_DESIGN_H
 
@@ -13,7 +14,7 @@ typedef struct rx_design rx_design;
 
 rx_status rx_design_make(rx_arena *arena, const rx_transform *transform, const rx_dataset *dataset,
                          rx_rows rows, rx_design **design, rx_error *error);
-/* Some of its rows, by rising position, laid out for many passes. */
+/* A design of the rows at ascending `positions`, stored so that many passes over it are fast. */
 rx_design *rx_design_subset(rx_arena *arena, const rx_design *design, const uint32_t *positions,
                             size_t count);
 

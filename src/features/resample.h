@@ -1,9 +1,10 @@
-/* Training rows with their answers, and ways to even out their classes. */
+/* Resampling of training rows, which makes their classes equally large. */
 #ifndef RX_FEATURES_RESAMPLE_H
 #define RX_FEATURES_RESAMPLE_H
 
 #include "features/design.h"
 
+/* Training rows with their outcomes. */
 typedef struct {
     const rx_design *design;
     rx_truth truth;

@@ -1,5 +1,6 @@
-/* What is learned from training rows to turn columns into terms: means, scales, levels, knots and
- * vocabulary. It names its columns and levels, so it applies to any dataset that has them. */
+/* A transform turns a dataset's columns into a model's terms. It holds what was learned from
+ * training rows: means, scales, levels, knots and vocabulary. It refers to columns and levels by
+ * name, so it applies to any dataset that has them. */
 #ifndef RX_FEATURES_TRANSFORM_H
 #define RX_FEATURES_TRANSFORM_H
 
@@ -18,8 +19,8 @@ typedef struct {
  * candidates, "a*b" itself among them: most match no column. */
 rx_status rx_term_columns(rx_arena *arena, rx_names terms, rx_names *columns, rx_error *error);
 
-/* The options, checked against a dataset's columns. Learns nothing from the cells, but splits text
- * into words once for all folds. */
+/* A plan is the options after they were checked against a dataset's columns. It learns nothing from
+ * the cells, but splits text into words once for all folds. */
 typedef struct rx_feature_plan rx_feature_plan;
 
 rx_status rx_feature_plan_make(rx_arena *arena, const rx_dataset *dataset,
@@ -34,7 +35,7 @@ typedef struct rx_transform rx_transform;
 rx_status rx_transform_learn(rx_arena *arena, const rx_feature_plan *plan, rx_rows rows,
                              bool all_levels, rx_transform **transform, rx_error *error);
 
-/* Terms, the intercept included: term 0 is the constant 1. */
+/* The number of terms. Term 0 is the intercept, the constant 1. */
 size_t rx_transform_width(const rx_transform *transform);
 
 /* The design holds (value - centre) / scale. Dense numeric terms are centred even when they are
@@ -48,10 +49,11 @@ typedef struct {
 rx_term rx_transform_term(const rx_transform *transform, size_t term);
 /* "(intercept)", "age", "rank=2", "x^2", "a*b", "message:free" */
 const char *rx_transform_term_name(rx_arena *arena, const rx_transform *transform, size_t term);
-/* Flags the terms of wide libsvm input whose index no row has: places, but no features. NULL if
- * there is no such input. The transform was learned, not loaded. */
+/* Flags the terms of wide libsvm input whose index occurs in no row, or returns NULL if there is no
+ * such input. The transform must have been learned, not loaded. */
 const bool *rx_transform_vacant_terms(rx_arena *arena, const rx_transform *transform);
-/* Source 0 is the intercept's. */
+/* A source is a column, or a product of columns, that terms come from. Source 0 is the
+ * intercept. */
 size_t rx_transform_source_count(const rx_transform *transform);
 const char *rx_transform_source_name(const rx_transform *transform, size_t source);
 

@@ -9,8 +9,6 @@
 /* "plain", "avx2" or "avx512"; RUNEXP_KERNEL overrides the choice. */
 const char *rx_kernel_name(void);
 
-void rx_vector_exp(size_t count, const double *x, double *out);
-void rx_vector_log(size_t count, const double *x, double *out);
 /* 1 / (1 + exp(-x)) */
 void rx_vector_sigmoid(size_t count, const double *x, double *out);
 /* log(1 + exp(x)) */
@@ -23,8 +21,8 @@ void rx_vector_logit(size_t count, const double *p, double *out);
  * `weights` and `curvature` may be NULL. */
 double rx_vector_cross_entropy(size_t count, double *margins, const double *targets,
                                const double *weights, double *curvature);
-/* Replaces `count` rows' margins, in one run for each class and `stride` apart, by weight *
- * probability, and gives each row's log-sum-exp. NULL weights are 1. */
+/* The softmax of `count` rows, whose value for class k is values[k * stride + row]. Replaces the
+ * values by weight * probability, and gives each row's log-sum-exp. NULL weights are 1. */
 void rx_vector_softmax(size_t classes, size_t count, size_t stride, const double *weights,
                        double *values, double *log_totals);
 

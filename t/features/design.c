@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Numbers, bytes, gaps, a constant, levels, text and sparse input, interleaved. */
+/* Numbers, bytes, missing values, a constant, levels, text and sparse input, interleaved. */
 static rx_dataset *mixed_dataset(rx_arena *arena, size_t rows) {
     static const char *const levels[] = {"a", "b", "c", NULL, "d"};
     static const char *const texts[] = {"red fish", "blue fish fish", NULL, "one two", "Red"};

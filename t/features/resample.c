@@ -63,10 +63,10 @@ static size_t rank_of(const double *x, size_t width, const rx_truth *truth, size
 
 /* Counts the new rows that are an old one of their class, and those between near neighbours. */
 static void trace_rows(rx_arena *arena, rx_sample old, rx_sample made, size_t *copies,
-                       size_t *blends) {
+                       size_t *synthetic) {
     const double *x = design_cells(arena, old.design), *y = design_cells(arena, made.design);
     size_t width = rx_design_width(old.design), rows = old.truth.rows;
-    *copies = *blends = 0;
+    *copies = *synthetic = 0;
     for (size_t i = 0; i < made.truth.rows; i++, y += width) {
         bool copy = false, blend = false;
         for (size_t a = 0; a < rows; a++)
@@ -82,25 +82,25 @@ static void trace_rows(rx_arena *arena, rx_sample old, rx_sample made, size_t *c
             blend |= detour < 1e-12 && rank_of(x, width, &old.truth, a, b) < RX_NEIGHBOURS;
         }
         *copies += copy;
-        *blends += blend;
+        *synthetic += blend;
     }
 }
 
 static void test_methods(rx_arena *arena) {
     rx_sample sample = make_sample(arena, 100);
-    size_t copies, blends;
+    size_t copies, synthetic;
     rx_sample over = resampled(arena, sample, RX_RESAMPLE_OVER, 1);
     has_sizes(over, 75, "over: all classes grow to the largest");
-    trace_rows(arena, sample, over, &copies, &blends);
+    trace_rows(arena, sample, over, &copies, &synthetic);
     ok(copies == 225, "by copies of their own rows");
     rx_sample under = resampled(arena, sample, RX_RESAMPLE_UNDER, 1);
     has_sizes(under, 5, "under: all shrink to the smallest");
-    trace_rows(arena, sample, under, &copies, &blends);
+    trace_rows(arena, sample, under, &copies, &synthetic);
     ok(copies == 15, "to rows of their own");
     rx_sample smote = resampled(arena, sample, RX_RESAMPLE_SMOTE, 1);
     has_sizes(smote, 75, "smote: all grow to the largest");
-    trace_rows(arena, sample, smote, &copies, &blends);
-    ok(copies == 100 && blends == 125, "by rows between one and its five nearest of the class");
+    trace_rows(arena, sample, smote, &copies, &synthetic);
+    ok(copies == 100 && synthetic == 125, "by rows between one and its five nearest of the class");
     ok(rx_design_entries(smote.design) < 225 * 7, "which stay sparse");
 
     size_t size = 225 * rx_design_width(sample.design);

@@ -10,7 +10,7 @@ rx_dataset *sample_dataset(rx_arena *arena, size_t rows);
 /* Each adds a feature. The pointer holds until the next column is added. */
 rx_column *add_numbers(rx_arena *arena, rx_dataset *dataset, const char *name, const double *cells);
 rx_column *add_bytes(rx_arena *arena, rx_dataset *dataset, const char *name, const uint8_t *cells);
-/* A NULL cell is a gap. Levels sort by bytes. */
+/* A NULL cell is missing. Levels sort by bytes. */
 rx_column *add_levels(rx_arena *arena, rx_dataset *dataset, const char *name,
                       const char *const *cells);
 rx_column *add_text(rx_arena *arena, rx_dataset *dataset, const char *name,

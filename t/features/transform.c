@@ -1,4 +1,4 @@
-/* Scaling, gaps, levels and words, against answers worked out by hand. */
+/* Scaling, missing values, levels and words, against answers worked out by hand. */
 #include "features/support.h"
 #include "tap.h"
 
@@ -21,9 +21,9 @@ static void test_numbers(rx_arena *arena) {
     add_bytes(arena, data, "raw", (uint8_t[]){0, 0, 8, 8, 9})->never_scaled = true;
     rx_rows training = {.count = 4};
     const rx_transform *t = learn(arena, data, scaled, training, false);
-    has_cells(arena, t, data, (rx_rows){.count = 2},
-              (double[]){1, -M_SQRT2, 0, 1, -4, 1, 0, 0, -1, -4},
-              "gaps get the mean before scaling; constants are 0; libsvm keeps its scale");
+    has_cells(
+        arena, t, data, (rx_rows){.count = 2}, (double[]){1, -M_SQRT2, 0, 1, -4, 1, 0, 0, -1, -4},
+        "missing values get the mean before scaling; constants are 0; libsvm keeps its scale");
     has_cells(arena, t, data, (rx_rows){.first = 4, .count = 1},
               (double[]){1, 996 / sqrt(4.5), 0, 0, 5},
               "a held-out row gets what the training rows taught");
@@ -49,21 +49,21 @@ static void test_levels(rx_arena *arena) {
             "a chosen reference");
     const rx_transform *t = learn(arena, data, scaled, filled, true);
     has_cells(arena, t, data, last_two, (double[]){1, 0, 1, 0, 1, 0, 0, 0},
-              "a new gap is the commonest level, and an unseen level is none");
+              "a new missing value is the commonest level, and an unseen level is none");
 
     rx_findings findings = {.arena = arena};
     rx_error error;
     double beta[] = {1, 2, 4, 8}, margins[6];
     must(rx_transform_apply(t, data, without_a, beta, 1, margins, &findings, arena, &error),
          &error);
-    ok(findings.count == 0, "known levels and gaps raise no finding");
+    ok(findings.count == 0, "known levels and missing values raise no finding");
     must(rx_transform_apply(t, data, last_two, beta, 1, margins, &findings, arena, &error), &error);
     ok(findings.count == 1 && findings.items->code == RX_FINDING_UNSEEN_LEVEL && margins[1] == 1,
        "an unseen level is scored and reported");
 
     data->truth.weights = (double[]){90, 4, 4, 1, 1, 1};
     is_text(term_names(arena, learn(arena, data, scaled, without_a, true)),
-            "c=b c=c c=d c=(missing)", "gaps in 1%% of the weight are a level");
+            "c=b c=c c=d c=(missing)", "missing values in 1%% of the weight are a level");
     data->truth.weights = (double[]){91, 4, 4, 1, 1, 1};
     has_cells(arena, learn(arena, data, scaled, without_a, true), data,
               (rx_rows){.first = 4, .count = 1}, (double[]){1, 1, 0, 0},
@@ -75,7 +75,7 @@ static void test_levels(rx_arena *arena) {
     data = sample_dataset(arena, 3);
     add_levels(arena, data, "c", (const char *[]){"(missing)", NULL, "z"});
     is_text(term_names(arena, learn(arena, data, scaled, all_rows(data), true)), "c=(missing) c=z",
-            "a cell that says (missing) shares the gaps' level");
+            "a cell that says (missing) shares the level of missing values");
 }
 
 static void test_words(rx_arena *arena) {
@@ -145,13 +145,13 @@ static void test_what_is_learned(rx_arena *arena) {
                   "nor changes any, and a weight counts as so many rows");
 }
 
-static void test_vacant_terms(rx_arena *arena) {
+static void test_unused_terms(rx_arena *arena) {
     rx_dataset *data = sample_dataset(arena, 2);
     add_sparse(arena, data, "wide", 4, (double[]){0, 1, 0, 0, 0, 2, 0, 3})->sparse.names = NULL;
-    const bool *vacant = rx_transform_vacant_terms(
+    const bool *unused = rx_transform_vacant_terms(
         arena, learn(arena, data, (rx_feature_options){0}, all_rows(data), true));
-    ok(vacant && !vacant[0] && vacant[1] && !vacant[2] && vacant[3] && !vacant[4],
-       "indices that no row has are vacant");
+    ok(unused && !unused[0] && unused[1] && !unused[2] && unused[3] && !unused[4],
+       "indices that no row has are unused");
 }
 
 static void test_order(rx_arena *arena) {
@@ -168,7 +168,7 @@ void run_tests(rx_arena *arena) {
     test_levels(arena);
     test_words(arena);
     test_sparse(arena);
-    test_vacant_terms(arena);
+    test_unused_terms(arena);
     test_order(arena);
     test_what_is_learned(arena);
 }

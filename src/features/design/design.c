@@ -1,8 +1,7 @@
-/* Making designs, and views of them. */
+/* Builds a design from a transform and rows of a dataset, and selects rows of a design. */
 #include "base/system/memory.h"
 #include "features/design/storage.h"
 #include "features/transform/evaluate.h"
-#include "numeric/kernels/kernel.h"
 #include "numeric/parallel_sum.h"
 
 rx_design *rx_design_finish(rx_arena *arena, rx_design parts) {
@@ -13,7 +12,7 @@ rx_design *rx_design_finish(rx_arena *arena, rx_design parts) {
     for (size_t p = 0; p < design->sparse_count; p++)
         design->sparse_entries += rx_sparse_entries(&design->sparse[p]);
     design->arena = arena;
-    design->room = rx_pass_room_new(arena);
+    design->buffers = RX_NEW(arena, rx_pass_buffers, 1);
     return design;
 }
 
@@ -22,41 +21,41 @@ typedef struct {
     rx_rows rows;
     const rx_dense_part *part;
     double *cells;
-} writing;
+} column_writer;
 
 static void write_column(void *context, size_t index, size_t worker) {
     (void)worker;
-    const writing *w = context;
-    rx_dense_column *column = &w->part->columns[index];
+    const column_writer *w = context;
     double *cells = w->cells + index * w->rows.count;
-    rx_dense_values(w->binding, rx_product_of(w->binding->transform, column->term), w->rows, 0,
-                    cells);
-    column->cells = cells;
+    rx_dense_values(w->binding, rx_product_of(w->binding->transform, w->part->terms[index]),
+                    w->rows, 0, cells);
+    w->part->columns[index].cells = cells;
 }
 
-/* Plain columns without gaps are read in place; the other numeric terms are written out. */
+/* A complete column that is itself a term is read in place. Other numeric terms are computed. */
 static rx_status add_dense_parts(rx_arena *arena, const rx_binding *binding, rx_rows rows,
                                  rx_dense_part *parts, rx_error *error) {
     const rx_transform *transform = binding->transform;
     parts[RX_NUMBERS_IN_PLACE] = (rx_dense_part){.rows = rows};
     parts[RX_BYTES_IN_PLACE] = (rx_dense_part){.rows = rows, .bytes = true};
-    parts[RX_WRITTEN_OUT] = (rx_dense_part){.rows = {.count = rows.count}};
+    parts[RX_COMPUTED] = (rx_dense_part){.rows = {.count = rows.count}};
     for (size_t p = 0; p < transform->product_count; p++) {
         const rx_product *product = &transform->products[p];
         if (product->kind != RX_COLUMN_NUMBER)
             continue;
-        const rx_column *column = rx_column_as_it_is(binding, product);
+        const rx_column *column = rx_stored_column(binding, product);
         rx_dense_column dense = {.centre = transform->centres[product->first_term]};
-        rx_dense_part *part = &parts[RX_WRITTEN_OUT];
+        rx_dense_part *part = &parts[RX_COMPUTED];
         if (column) {
             part = &parts[column->bytes ? RX_BYTES_IN_PLACE : RX_NUMBERS_IN_PLACE];
             dense = rx_cells_of(column, dense.centre);
         }
-        dense.term = product->first_term;
+        part->terms = rx_grow(arena, part->terms, part->count + 1, sizeof *part->terms);
+        part->terms[part->count] = product->first_term;
         *RX_PUSH(arena, part->columns, part->count) = dense;
     }
 
-    writing w = {.binding = binding, .rows = rows, .part = &parts[RX_WRITTEN_OUT]};
+    column_writer w = {.binding = binding, .rows = rows, .part = &parts[RX_COMPUTED]};
     double cells = (double)w.part->count * (double)rows.count;
     RX_TRY(rx_require_memory(cells * sizeof(double), "the design", error));
     w.cells = RX_NEW(arena, double, w.part->count *rows.count);
@@ -103,27 +102,28 @@ typedef struct {
     rx_dense_column *columns;
     char *cells;
     size_t column_size;
-} copying;
+} column_copier;
 
 static void copy_column(void *context, size_t index, size_t worker) {
     (void)worker;
-    const copying *c = context;
+    const column_copier *c = context;
     char *cells = c->cells + index * c->column_size;
     rx_tile tile = {.cells = cells, .bytes = c->from->bytes, .columns = 1};
     rx_kernel_in_use()->pack(&c->from->columns[index], 0, c->from->rows, &tile);
-    c->columns[index] = (rx_dense_column){.cells = cells, .term = c->from->columns[index].term};
+    c->columns[index] = (rx_dense_column){.cells = cells};
     if (c->from->bytes)
         c->columns[index].centre = c->from->columns[index].centre;
 }
 
-/* A view of few rows would fetch a whole cache line for each cell, so those rows are copied. */
+/* A view of a third of the rows or fewer would fetch a whole cache line for most cells, so such a
+ * subset is copied. */
 rx_design *rx_design_subset(rx_arena *arena, const rx_design *design, const uint32_t *positions,
                             size_t count) {
     rx_design *subset = rx_design_select(arena, design, positions, count);
     if (3 * count > design->rows)
         return subset;
     for (rx_dense_part *part = subset->dense; part < subset->dense + RX_DENSE_PARTS; part++) {
-        copying c = {.from = part, .column_size = count * (part->bytes ? 1 : sizeof(double))};
+        column_copier c = {.from = part, .column_size = count * (part->bytes ? 1 : sizeof(double))};
         c.columns = RX_NEW(arena, rx_dense_column, part->count);
         c.cells = RX_NEW(arena, char, part->count *c.column_size);
         rx_share_out((double)(part->count * count), part->count, copy_column, &c);

@@ -1,4 +1,4 @@
-/* A design's entries, written out. */
+/* Reads a design's entries: by column, by row, and as compressed sparse matrices. */
 #include "base/parallel.h"
 #include "features/design/storage.h"
 
@@ -7,7 +7,7 @@
 
 enum { BLOCK = 64 };
 
-/* Makes `column` count within the part that holds it. */
+/* Finds the part that holds a dense column, and makes `column` an index into that part. */
 static const rx_dense_part *part_of(const rx_design *design, size_t *column) {
     const rx_dense_part *part = design->dense;
     for (; *column >= part->count; part++)
@@ -17,15 +17,15 @@ static const rx_dense_part *part_of(const rx_design *design, size_t *column) {
 
 size_t rx_dense_term(const rx_design *design, size_t column) {
     const rx_dense_part *part = part_of(design, &column);
-    return part->columns[column].term;
+    return part->terms[column];
 }
 
 size_t rx_dense_centred(const rx_design *design, size_t column, size_t first, size_t count,
                         double *out) {
     const rx_dense_part *part = part_of(design, &column);
-    const rx_dense_column *dense = &part->columns[column];
-    rx_read_centred(*dense, part->bytes, rx_rows_slice(part->rows, first, count), out);
-    return dense->term;
+    rx_read_centred(part->columns[column], part->bytes, rx_rows_slice(part->rows, first, count),
+                    out);
+    return part->terms[column];
 }
 
 void rx_dense_block(const rx_design *design, size_t first, size_t count, size_t stride,
@@ -98,7 +98,7 @@ void rx_design_copy_rows(const rx_design *design, size_t first, size_t count, do
     }
 }
 
-/* Calls `put` for each entry that is not zero. A row's terms rise, and so do a term's rows. */
+/* each_entry() calls this for every entry that is not zero, by row and then by term. */
 typedef void (*entry_function)(rx_compressed *matrix, size_t row, size_t term, double value);
 
 static inline void each_entry(const rx_design *design, entry_function put, rx_compressed *matrix) {
@@ -107,6 +107,7 @@ static inline void each_entry(const rx_design *design, entry_function put, rx_co
     rx_entry *sparse = RX_NEW(scratch, rx_entry, design->width);
     rx_entry *order = RX_NEW(scratch, rx_entry, dense_width);
     double *centred = RX_NEW(scratch, double, dense_width *BLOCK);
+    /* Sort the dense columns by term. Each entry's value is the number of its column. */
     for (size_t j = 0; j < dense_width; j++)
         order[j] = (rx_entry){rx_dense_term(design, j), (double)j};
     sort_entries(order, dense_width);
@@ -133,7 +134,7 @@ static inline void each_entry(const rx_design *design, entry_function put, rx_co
     rx_arena_free(scratch);
 }
 
-/* While a matrix is filled, starts[line + 1] is the line's next free place. */
+/* While a matrix is filled, starts[line + 1] is the next free position of that row or term. */
 static void append(rx_compressed *matrix, size_t line, size_t index, double value) {
     size_t place = matrix->starts[line + 1]++;
     matrix->indices[place] = (uint32_t)index;
@@ -156,7 +157,7 @@ static void count_in_term(rx_compressed *matrix, size_t row, size_t term, double
     matrix->starts[term + 2]++;
 }
 
-static rx_compressed with_room(rx_arena *arena, const rx_design *design, size_t lines) {
+static rx_compressed allocate_compressed(rx_arena *arena, const rx_design *design, size_t lines) {
     size_t most = (size_t)rx_design_entries(design);
     return (rx_compressed){.count = lines,
                            .starts = RX_NEW(arena, size_t, lines + 2),
@@ -165,13 +166,13 @@ static rx_compressed with_room(rx_arena *arena, const rx_design *design, size_t 
 }
 
 rx_compressed rx_design_by_row(rx_arena *arena, const rx_design *design) {
-    rx_compressed matrix = with_room(arena, design, design->rows);
+    rx_compressed matrix = allocate_compressed(arena, design, design->rows);
     each_entry(design, append_to_row, &matrix);
     return matrix;
 }
 
 rx_compressed rx_design_by_term(rx_arena *arena, const rx_design *design) {
-    rx_compressed matrix = with_room(arena, design, design->width);
+    rx_compressed matrix = allocate_compressed(arena, design, design->width);
     each_entry(design, count_in_term, &matrix);
     for (size_t term = 0; term < design->width; term++)
         matrix.starts[term + 2] += matrix.starts[term + 1];

@@ -1,13 +1,11 @@
-/* A design's weighted cross products. */
+/* The weighted Gram matrix X' W X of a design, and the weighted moments of its terms. */
 #include "features/design/storage.h"
-#include "numeric/kernels/kernel.h"
 #include "numeric/parallel_sum.h"
 
-#include <gsl/gsl_cblas.h>
 #include <math.h>
 #include <string.h>
 
-/* The stride keeps the columns of a block apart in the cache. */
+/* Padding the stride keeps the columns of a block in different sets of the cache. */
 enum { BLOCK = RX_GRAM_ROWS, STRIDE = BLOCK + 8 };
 
 typedef struct {
@@ -16,19 +14,19 @@ typedef struct {
     rx_arena *scratch;
     /* The intercept and the dense columns. */
     size_t dense_count, *dense_terms;
-    size_t order;    /* their count, with the room that the kernel needs */
+    size_t order;    /* their count, rounded up to RX_GRAM_STEP */
     double **blocks; /* one for each worker */
-    size_t shares;
+    size_t jobs;
     double *gram, *sums, *squares;
-} crossing;
+} gram_job;
 
-static double weight_at(const crossing *c, size_t row) {
+static double weight_at(const gram_job *c, size_t row) {
     return c->weights ? c->weights[row] : 1;
 }
 
 /* The intercept and the dense terms of some rows, column after column, each row times its factor.
  * The factors beyond `count` are 0. */
-static double *dense_block(const crossing *c, size_t worker, size_t first, size_t count,
+static double *dense_block(const gram_job *c, size_t worker, size_t first, size_t count,
                            const double factors[restrict BLOCK]) {
     if (!c->blocks[worker])
         c->blocks[worker] = RX_NEW(c->scratch, double, c->order *STRIDE);
@@ -45,10 +43,10 @@ static double *dense_block(const crossing *c, size_t worker, size_t first, size_
     return block;
 }
 
-/* X' W X is the sum of (sqrt(W) X)' (sqrt(W) X) over the positive weights, less the like over the
- * negative ones. */
+/* Adds the products of dense terms. X' W X is (sqrt(W) X)' (sqrt(W) X) over the rows of positive
+ * weight, minus the same with -W over the rows of negative weight. */
 static void cross_dense(void *context, size_t first, size_t end, size_t worker, double *sums) {
-    const crossing *c = context;
+    const gram_job *c = context;
     for (; first < end; first += BLOCK)
         for (int sign = 1; sign >= -1; sign -= 2) {
             size_t count = rx_min(BLOCK, end - first);
@@ -69,10 +67,10 @@ static void cross_dense(void *context, size_t first, size_t end, size_t worker, 
         }
 }
 
-/* Each share owns the rows of the Gram matrix of every `shares`-th term and adds to them in the
- * order of the data, so the number of shares changes no bit. */
-static void cross_sparse(void *context, size_t share, size_t worker) {
-    const crossing *c = context;
+/* Adds the products that involve a sparse term. Each job owns the matrix rows of every `jobs`-th
+ * term and adds to them in the order of the data, so the number of jobs changes no result. */
+static void cross_sparse(void *context, size_t job, size_t worker) {
+    const gram_job *c = context;
     const rx_design *design = c->design;
     rx_entry *entries = RX_NEW(c->scratch, rx_entry, design->width);
     double *dense = RX_NEW(c->scratch, double, c->dense_count), weights[BLOCK] = {0};
@@ -87,7 +85,7 @@ static void cross_sparse(void *context, size_t share, size_t worker) {
             size_t count = rx_sparse_row(design, first + i, entries);
             for (size_t a = 0; a < count; a++) {
                 double value = entries[a].value /= design->scales[entries[a].term];
-                if (entries[a].term % c->shares != share)
+                if (entries[a].term % c->jobs != job)
                     continue;
                 double *line = c->gram + entries[a].term * design->width;
                 for (size_t j = 0; j < c->dense_count; j++)
@@ -99,7 +97,7 @@ static void cross_sparse(void *context, size_t share, size_t worker) {
     }
 }
 
-/* Of two mirrored entries at most one has been written. */
+/* Makes the matrix symmetric. At most one of the entries (i, j) and (j, i) has been written. */
 static void mirror(double *gram, size_t width) {
     enum { SIDE = 32 };
     for (size_t top = 0; top < width; top += SIDE)
@@ -113,7 +111,7 @@ void rx_design_gram(const rx_design *design, const double *weights, double *gram
     /* add_gram does this many products in the time in which a pass reads an entry. */
     enum { PRODUCTS_PER_ENTRY = 16 };
     size_t width = design->width, dense = design->dense_width + 1;
-    crossing c = {.design = design, .weights = weights, .dense_count = dense, .gram = gram};
+    gram_job c = {.design = design, .weights = weights, .dense_count = dense, .gram = gram};
     c.scratch = rx_arena_new(design->arena);
     c.order = rx_blocks(dense, RX_GRAM_STEP) * RX_GRAM_STEP;
     c.blocks = RX_NEW(c.scratch, double *, rx_workers());
@@ -121,7 +119,7 @@ void rx_design_gram(const rx_design *design, const double *weights, double *gram
     for (size_t j = 1; j < dense; j++)
         c.dense_terms[j] = rx_dense_term(design, j - 1);
 
-    double *room = NULL;
+    double *buffer = NULL;
     rx_row_sum sum = {.rows = design->rows,
                       .step = BLOCK,
                       .work =
@@ -129,7 +127,7 @@ void rx_design_gram(const rx_design *design, const double *weights, double *gram
                       .size = c.order * c.order,
                       .job = cross_dense,
                       .context = &c};
-    const double *lower = rx_sum_over_rows(c.scratch, &room, &sum);
+    const double *lower = rx_sum_over_rows(c.scratch, &buffer, &sum);
     memset(gram, 0, width * width * sizeof *gram);
     for (size_t i = 0; i < dense; i++)
         for (size_t j = 0; j <= i; j++)
@@ -138,8 +136,8 @@ void rx_design_gram(const rx_design *design, const double *weights, double *gram
     if (design->sparse_entries) {
         double work =
             (double)design->sparse_entries * rx_design_entries(design) / (double)design->rows;
-        c.shares = rx_worth_threads(work) ? rx_workers() : 1;
-        rx_share_out(work, c.shares, cross_sparse, &c);
+        c.jobs = rx_worth_threads(work) ? rx_workers() : 1;
+        rx_share_out(work, c.jobs, cross_sparse, &c);
     }
     mirror(gram, width);
     rx_arena_free(c.scratch);
@@ -148,7 +146,7 @@ void rx_design_gram(const rx_design *design, const double *weights, double *gram
 /* `sums` holds each term's sum and sum of squares, side by side. */
 static void add_moments(void *context, size_t first, size_t end, size_t worker, double *sums) {
     (void)worker;
-    const crossing *c = context;
+    const gram_job *c = context;
     const rx_design *design = c->design;
     for (; first < end; first += BLOCK) {
         size_t count = rx_min(BLOCK, end - first);
@@ -158,8 +156,8 @@ static void add_moments(void *context, size_t first, size_t end, size_t worker, 
         sums[1] = sums[0];
         for (size_t j = 0; j < design->dense_width; j++) {
             size_t term = rx_dense_centred(design, j, first, count, values);
-            rx_kernel_in_use()->add_powers(&(rx_dense_column){.cells = values},
-                                           (rx_rows){.count = count}, weights, &sums[2 * term]);
+            rx_kernel_in_use()->add_deviations(&(rx_dense_column){.cells = values},
+                                               (rx_rows){.count = count}, weights, &sums[2 * term]);
         }
         for (size_t p = 0; p < design->sparse_count; p++)
             rx_sparse_add_moments(&design->sparse[p], first, count, weights, sums);
@@ -168,15 +166,15 @@ static void add_moments(void *context, size_t first, size_t end, size_t worker, 
 
 void rx_design_moments(const rx_design *design, const double *weights, double *sums,
                        double *squares) {
-    crossing c = {.design = design, .weights = weights};
+    gram_job c = {.design = design, .weights = weights};
     rx_row_sum sum = {.rows = design->rows,
                       .step = BLOCK,
                       .work = 2 * rx_design_entries(design),
                       .size = 2 * design->width,
                       .job = add_moments,
                       .context = &c};
-    double *room = NULL;
-    const double *pairs = rx_sum_over_rows(design->arena, &room, &sum);
+    double *buffer = NULL;
+    const double *pairs = rx_sum_over_rows(design->arena, &buffer, &sum);
     for (size_t term = 0; term < design->width; term++) {
         double scale = design->scales[term];
         if (sums)
@@ -184,5 +182,5 @@ void rx_design_moments(const rx_design *design, const double *weights, double *s
         if (squares)
             squares[term] = pairs[2 * term + 1] / scale / scale;
     }
-    rx_release(room);
+    rx_release(buffer);
 }

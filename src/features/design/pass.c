@@ -1,11 +1,11 @@
-/* The pass over a design. Each tile of rows is packed or read once, and serves margins and gradient
- * while it is in the cache. Scales, and the centres of bytes, are moved into the coefficients.
+/* The pass over a design, which computes X beta, calls the loss, and computes X' slopes. It works
+ * on one tile of rows at a time, so that both products find the rows in the cache. Scales, and the
+ * centres of byte columns, are applied to the coefficients instead of the cells.
  *
- * Coefficients and gradients lie in slots of `outputs` values: one slot for each term, which the
- * intercept and the sparse parts use, and then one for each column of each dense part. */
+ * Coefficients and gradients are stored in slots of `outputs` values. There is one slot for each
+ * term, which the intercept and the sparse parts use, and then one for each dense column. */
 #include "features/design/row_range.h"
 #include "features/design/storage.h"
-#include "numeric/kernels/kernel.h"
 #include "numeric/parallel_sum.h"
 
 #include <string.h>
@@ -19,34 +19,25 @@ enum {
     CACHE_LINE = 64
 };
 
-typedef struct {
+typedef struct rx_worker_buffers {
     void *cells[RX_DENSE_PARTS];
     bool packed; /* `cells` hold the tile at hand */
     double *values;
-    rx_rows spans[RX_DENSE_PARTS]; /* of the tile, for the parts that are not packed; else empty */
-} workplace;
-
-/* Kept between passes, so that they allocate nothing. */
-struct rx_pass_room {
-    workplace *workplaces;
-    double *coefficients, *sums;
-};
+    rx_rows ranges[RX_DENSE_PARTS]; /* the rows to read in place; empty for a part that is packed */
+} worker_buffers;
 
 typedef struct {
     const rx_design *design;
     size_t outputs, tile_rows;
-    size_t tile_room; /* in rows; the same for any outputs */
-    bool keeps_tile;  /* else it is too wide for any cache, and each strip is packed twice */
+    size_t tile_capacity; /* in rows; the same for any outputs */
+    bool
+        keeps_tile; /* false if a tile is too wide for any cache; each strip is then packed twice */
     size_t first_slot[RX_DENSE_PARTS], slots;
     const double *coefficients;
     bool wants_gradient;
     rx_block_function function;
     void *context;
 } pass;
-
-struct rx_pass_room *rx_pass_room_new(rx_arena *arena) {
-    return RX_NEW(arena, struct rx_pass_room, 1);
-}
 
 static size_t round_up(size_t count, size_t step) {
     return rx_blocks(count, step) * step;
@@ -63,27 +54,27 @@ static void shape_tiles(pass *p) {
     p->keeps_tile = row_size * LEAST_TILE_ROWS <= LARGEST_KEPT_TILE;
     size_t rows = p->keeps_tile ? rx_max(TILE_BYTES / row_size, LEAST_TILE_ROWS) : MOST_TILE_ROWS;
     rows = rx_min(rx_min(rows, MOST_TILE_ROWS), rx_max(p->design->rows, 1));
-    p->tile_room = round_up(rows, RX_TILE_ROW_STEP);
+    p->tile_capacity = round_up(rows, RX_TILE_ROW_STEP);
     /* The values of many outputs must stay in the cache too. */
     rows = rx_min(rows, rx_blocks(TILE_BYTES, p->outputs * sizeof(double)));
     p->tile_rows = round_up(rows, RX_TILE_ROW_STEP);
 }
 
 /* An odd count of cache lines from column to column spreads them over the cache's sets. */
-static rx_tile tile_of(const pass *p, workplace *place, size_t index) {
+static rx_tile tile_of(const pass *p, worker_buffers *own, size_t index) {
     const rx_dense_part *part = &p->design->dense[index];
     size_t size = cell_size(part),
-           column_size = (p->tile_room * size / CACHE_LINE | 1) * CACHE_LINE;
+           column_size = (p->tile_capacity * size / CACHE_LINE | 1) * CACHE_LINE;
     size_t columns = p->keeps_tile ? round_up(part->count, RX_TILE_COLUMN_STEP) : STRIP;
-    if (part->count && !place->cells[index])
-        place->cells[index] = rx_alloc(p->design->arena, columns, column_size);
-    return (rx_tile){.cells = place->cells[index],
+    if (part->count && !own->cells[index])
+        own->cells[index] = rx_alloc(p->design->arena, columns, column_size);
+    return (rx_tile){.cells = own->cells[index],
                      .bytes = part->bytes,
                      .columns = part->count,
                      .stride = column_size / size};
 }
 
-/* The caller's function sees no padding between outputs; the slopes of padding rows are 0. */
+/* Removes the padding between outputs for the caller's function, and then restores it as zeros. */
 static void call_function(const pass *p, size_t first, size_t count, size_t stride, double *values,
                           double *sums) {
     for (size_t k = 1; k < p->outputs && count < stride; k++)
@@ -95,7 +86,7 @@ static void call_function(const pass *p, size_t first, size_t count, size_t stri
     }
 }
 
-/* The columns of a part from `column` on, with the rows first .. first + count - 1. */
+/* Up to STRIP columns of a tile from `column` on, which are packed unless they already are. */
 static rx_tile strip_of(const pass *p, const rx_dense_part *part, rx_tile tile, size_t column,
                         size_t first, size_t count, bool packed) {
     tile.columns = rx_min(STRIP, part->count - column);
@@ -112,34 +103,36 @@ static bool stays_packed(const pass *p) {
     return p->keeps_tile && p->design->rows <= p->tile_rows;
 }
 
-/* With one output, doubles are read where they lie. */
-static rx_rows span_to_read(const pass *p, const rx_dense_part *part, size_t first, size_t count) {
+/* With one output, packing doubles costs more than it saves, so they are read in place. Returns the
+ * range of rows to read, which is empty if the part is to be packed. */
+static rx_rows range_to_read(const pass *p, const rx_dense_part *part, size_t first, size_t count) {
     if (p->outputs > 1 || part->bytes || part->count == 0 || stays_packed(p))
         return (rx_rows){0};
-    return rx_span_of(rx_rows_slice(part->rows, first, count));
+    return rx_covering_range(rx_rows_slice(part->rows, first, count));
 }
 
-static void multiply_span(const rx_dense_part *part, rx_rows span, size_t first, size_t count,
-                          const double *coefficients, double *margins) {
-    double spread[RX_MOST_SPREAD * MOST_TILE_ROWS];
-    memset(spread, 0, span.count * sizeof *spread);
-    rx_kernel_in_use()->multiply_in_place(part->columns, part->count, span, coefficients, spread);
-    rx_span_collect(span, rx_rows_slice(part->rows, first, count), spread, margins);
+static void multiply_in_place(const rx_dense_part *part, rx_rows range, size_t first, size_t count,
+                              const double *coefficients, double *margins) {
+    double scattered[RX_MOST_RANGE_RATIO * MOST_TILE_ROWS];
+    memset(scattered, 0, range.count * sizeof *scattered);
+    rx_kernel_in_use()->multiply_in_place(part->columns, part->count, range, coefficients,
+                                          scattered);
+    rx_range_gather(range, rx_rows_slice(part->rows, first, count), scattered, margins);
 }
 
-static void transpose_span(const rx_dense_part *part, rx_rows span, size_t first, size_t count,
-                           const double *slopes, double *gradient) {
-    double spread[RX_MOST_SPREAD * MOST_TILE_ROWS];
-    rx_span_spread(span, rx_rows_slice(part->rows, first, count), slopes, spread);
-    rx_kernel_in_use()->transpose_in_place(part->columns, part->count, span, spread, gradient);
+static void transpose_in_place(const rx_dense_part *part, rx_rows range, size_t first, size_t count,
+                               const double *slopes, double *gradient) {
+    double scattered[RX_MOST_RANGE_RATIO * MOST_TILE_ROWS];
+    rx_range_scatter(range, rx_rows_slice(part->rows, first, count), slopes, scattered);
+    rx_kernel_in_use()->transpose_in_place(part->columns, part->count, range, scattered, gradient);
 }
 
 static void find_margins(const pass *p, const rx_tile *tiles, size_t first, size_t count,
-                         workplace *place) {
+                         worker_buffers *own) {
     size_t stride = tiles->rows;
     for (size_t k = 0; k < p->outputs; k++) {
         double intercept = p->coefficients ? p->coefficients[k] : 0,
-               *values = place->values + k * stride;
+               *values = own->values + k * stride;
         for (size_t i = 0; i < stride; i += 4)
             for (size_t lane = 0; lane < 4; lane++)
                 values[i + lane] = intercept;
@@ -149,25 +142,25 @@ static void find_margins(const pass *p, const rx_tile *tiles, size_t first, size
     for (size_t d = 0; d < RX_DENSE_PARTS; d++) {
         const rx_dense_part *part = &p->design->dense[d];
         const double *coefficients = p->coefficients + p->first_slot[d] * p->outputs;
-        if (place->spans[d].count) {
-            multiply_span(part, place->spans[d], first, count, coefficients, place->values);
+        if (own->ranges[d].count) {
+            multiply_in_place(part, own->ranges[d], first, count, coefficients, own->values);
             continue;
         }
         for (size_t j = 0; j < part->count; j += STRIP) {
-            rx_tile strip = strip_of(p, part, tiles[d], j, first, count, place->packed);
+            rx_tile strip = strip_of(p, part, tiles[d], j, first, count, own->packed);
             rx_kernel_in_use()->multiply(&strip, coefficients + j * p->outputs, p->outputs,
-                                         place->values);
+                                         own->values);
         }
     }
-    place->packed = true;
+    own->packed = true;
     for (size_t s = 0; s < p->design->sparse_count; s++)
         rx_sparse_multiply(&p->design->sparse[s], first, count, stride, p->coefficients, p->outputs,
-                           place->values);
+                           own->values);
 }
 
 static void add_gradient(const pass *p, const rx_tile *tiles, size_t first, size_t count,
-                         workplace *place, double *gradient) {
-    const double *slopes = place->values;
+                         worker_buffers *own, double *gradient) {
+    const double *slopes = own->values;
     size_t stride = tiles->rows;
     for (size_t k = 0; k < p->outputs; k++) {
         double sums[4] = {0};
@@ -180,64 +173,62 @@ static void add_gradient(const pass *p, const rx_tile *tiles, size_t first, size
     for (size_t d = 0; d < RX_DENSE_PARTS; d++) {
         const rx_dense_part *part = &p->design->dense[d];
         double *slots = gradient + p->first_slot[d] * p->outputs;
-        if (place->spans[d].count) {
-            transpose_span(part, place->spans[d], first, count, slopes, slots);
+        if (own->ranges[d].count) {
+            transpose_in_place(part, own->ranges[d], first, count, slopes, slots);
             continue;
         }
         for (size_t j = 0; j < part->count; j += STRIP) {
-            rx_tile strip = strip_of(p, part, tiles[d], j, first, count, place->packed);
+            rx_tile strip = strip_of(p, part, tiles[d], j, first, count, own->packed);
             rx_kernel_in_use()->transpose_multiply(&strip, slopes, p->outputs,
                                                    slots + j * p->outputs);
         }
     }
-    place->packed = true;
+    own->packed = true;
     for (size_t s = 0; s < p->design->sparse_count; s++)
         rx_sparse_transpose_multiply(&p->design->sparse[s], first, count, stride, slopes,
                                      p->outputs, gradient);
 }
 
 /* `sums` holds the function's sums and then the gradient's slots. */
-static void run_piece(void *context, size_t first, size_t end, size_t worker, double *sums) {
+static void run_chunk(void *context, size_t first, size_t end, size_t worker, double *sums) {
     const pass *p = context;
     const rx_design *design = p->design;
-    workplace *place = &design->room->workplaces[worker];
-    place->values =
-        rx_grow(design->arena, place->values, p->tile_rows * p->outputs, sizeof(double));
+    worker_buffers *own = &design->buffers->workers[worker];
+    own->values = rx_grow(design->arena, own->values, p->tile_rows * p->outputs, sizeof(double));
     rx_tile tiles[RX_DENSE_PARTS];
     for (size_t d = 0; d < RX_DENSE_PARTS; d++)
-        tiles[d] = tile_of(p, place, d);
+        tiles[d] = tile_of(p, own, d);
 
     for (; first < end; first += p->tile_rows) {
         size_t count = rx_min(p->tile_rows, end - first);
-        place->packed &= stays_packed(p);
+        own->packed &= stays_packed(p);
         for (size_t d = 0; d < RX_DENSE_PARTS; d++) {
             tiles[d].rows = round_up(count, RX_TILE_ROW_STEP);
-            place->spans[d] = span_to_read(p, &design->dense[d], first, count);
+            own->ranges[d] = range_to_read(p, &design->dense[d], first, count);
         }
-        find_margins(p, tiles, first, count, place);
-        call_function(p, first, count, tiles->rows, place->values, sums);
+        find_margins(p, tiles, first, count, own);
+        call_function(p, first, count, tiles->rows, own->values, sums);
         if (p->wants_gradient)
-            add_gradient(p, tiles, first, count, place, sums + p->outputs);
-        place->packed &= stays_packed(p);
+            add_gradient(p, tiles, first, count, own, sums + p->outputs);
+        own->packed &= stays_packed(p);
     }
 }
 
 static const double *slot_coefficients(const pass *p, const double *beta) {
     const rx_design *design = p->design;
     size_t outputs = p->outputs;
-    double *slots = design->room->coefficients =
-        rx_grow(design->arena, design->room->coefficients, p->slots * outputs, sizeof *slots);
+    double *slots = design->buffers->coefficients =
+        rx_grow(design->arena, design->buffers->coefficients, p->slots * outputs, sizeof *slots);
     for (size_t term = 0; term < design->width; term++)
         for (size_t k = 0; k < outputs; k++)
             slots[term * outputs + k] = beta[k * design->width + term] / design->scales[term];
     for (size_t d = 0; d < RX_DENSE_PARTS; d++)
         for (size_t j = 0; j < design->dense[d].count; j++) {
-            const rx_dense_column *column = &design->dense[d].columns[j];
             for (size_t k = 0; k < outputs; k++) {
-                double coefficient = slots[column->term * outputs + k];
+                double coefficient = slots[design->dense[d].terms[j] * outputs + k];
                 slots[(p->first_slot[d] + j) * outputs + k] = coefficient;
                 if (design->dense[d].bytes)
-                    slots[k] -= column->centre * coefficient;
+                    slots[k] -= design->dense[d].columns[j].centre * coefficient;
             }
         }
     return slots;
@@ -248,10 +239,9 @@ static void gradient_from_slots(const pass *p, double *slots, double *gradient) 
     size_t outputs = p->outputs;
     for (size_t d = 0; d < RX_DENSE_PARTS; d++)
         for (size_t j = 0; j < design->dense[d].count; j++) {
-            const rx_dense_column *column = &design->dense[d].columns[j];
-            double centre = design->dense[d].bytes ? column->centre : 0;
+            double centre = design->dense[d].bytes ? design->dense[d].columns[j].centre : 0;
             for (size_t k = 0; k < outputs; k++)
-                slots[column->term * outputs + k] =
+                slots[design->dense[d].terms[j] * outputs + k] =
                     slots[(p->first_slot[d] + j) * outputs + k] - centre * slots[k];
         }
     for (size_t term = 0; term < design->width; term++)
@@ -263,7 +253,7 @@ void rx_design_pass(const rx_design *design, const double *beta, size_t outputs,
                     rx_block_function function, void *context, double *sums, double *gradient) {
     /* A row's function and a sparse entry cost about as much as this many dense entries. */
     enum { ROW_WORK = 16, SPARSE_WORK = 2 };
-    struct rx_pass_room *room = design->room;
+    rx_pass_buffers *buffers = design->buffers;
     pass p = {.design = design,
               .outputs = outputs,
               .slots = design->width,
@@ -276,18 +266,20 @@ void rx_design_pass(const rx_design *design, const double *beta, size_t outputs,
         p.slots += round_up(design->dense[d].count, RX_TILE_COLUMN_STEP);
     }
     p.coefficients = beta ? slot_coefficients(&p, beta) : NULL;
-    room->workplaces = rx_grow(design->arena, room->workplaces, rx_workers(), sizeof(workplace));
+    buffers->workers =
+        rx_grow(design->arena, buffers->workers, rx_workers(), sizeof(worker_buffers));
 
     size_t work =
         design->rows * (design->dense_width + ROW_WORK) + design->sparse_entries * SPARSE_WORK;
-    /* The pieces must not depend on whether there is a gradient, or the sums' bits would. */
+    /* The chunks must be the same with and without a gradient, or the sums would round
+     * differently. */
     rx_row_sum sum = {.rows = design->rows,
                       .step = p.tile_rows,
                       .work = (double)work * (double)outputs,
                       .size = (1 + p.slots) * outputs,
-                      .job = run_piece,
+                      .job = run_chunk,
                       .context = &p};
-    double *total = rx_sum_over_rows(design->arena, &room->sums, &sum);
+    double *total = rx_sum_over_rows(design->arena, &buffers->sums, &sum);
     if (sums)
         memcpy(sums, total, outputs * sizeof *sums);
     if (gradient)

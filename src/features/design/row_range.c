@@ -1,10 +1,11 @@
+/* Moves values between scattered rows and the contiguous range of rows that covers them. */
 #include "features/design/row_range.h"
 
 #include "base/parallel.h"
 
 #include <string.h>
 
-rx_rows rx_span_of(rx_rows rows) {
+rx_rows rx_covering_range(rx_rows rows) {
     if (!rows.index || rows.count == 0)
         return rows;
     size_t lowest = rows.index[0], highest = lowest;
@@ -13,16 +14,17 @@ rx_rows rx_span_of(rx_rows rows) {
         highest = rx_max(highest, rows.index[i]);
     }
     size_t count = highest - lowest + 1;
-    return (rx_rows){.first = lowest, .count = count <= RX_MOST_SPREAD * rows.count ? count : 0};
+    return (rx_rows){.first = lowest,
+                     .count = count <= RX_MOST_RANGE_RATIO * rows.count ? count : 0};
 }
 
-void rx_span_spread(rx_rows span, rx_rows rows, const double *values, double *spread) {
-    memset(spread, 0, span.count * sizeof *spread);
+void rx_range_scatter(rx_rows range, rx_rows rows, const double *values, double *scattered) {
+    memset(scattered, 0, range.count * sizeof *scattered);
     for (size_t i = 0; i < rows.count; i++)
-        spread[rx_row_at(rows, i) - span.first] += values[i];
+        scattered[rx_row_at(rows, i) - range.first] += values[i];
 }
 
-void rx_span_collect(rx_rows span, rx_rows rows, const double *spread, double *values) {
+void rx_range_gather(rx_rows range, rx_rows rows, const double *scattered, double *values) {
     for (size_t i = 0; i < rows.count; i++)
-        values[i] += spread[rx_row_at(rows, i) - span.first];
+        values[i] += scattered[rx_row_at(rows, i) - range.first];
 }

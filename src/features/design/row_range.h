@@ -1,19 +1,19 @@
-/* The rows of a fold fill much of a range of the dataset. Reading that whole range, with
- * factors of 0 for the other rows, is faster than picking the rows out. */
+/* The rows of a fold fill most of a contiguous range of the dataset. Reading that whole range, with
+ * weights of 0 for the other rows, is faster than gathering the fold's rows. */
 #ifndef RX_FEATURES_DESIGN_ROW_RANGE_H
 #define RX_FEATURES_DESIGN_ROW_RANGE_H
 
 #include "data/dataset.h"
 
-enum { RX_MOST_SPREAD = 8 };
+enum { RX_MOST_RANGE_RATIO = 8 };
 
 /* The range that holds `rows`, which may be in any order. It is empty where it would be over
- * RX_MOST_SPREAD times as long. */
-rx_rows rx_span_of(rx_rows rows);
+ * RX_MOST_RANGE_RATIO times as long. */
+rx_rows rx_covering_range(rx_rows rows);
 
-/* Moves a value for each of `rows` to its place in the span. Repeated rows add up. */
-void rx_span_spread(rx_rows span, rx_rows rows, const double *values, double *spread);
-/* Adds to each row's value the one at its place in the span. */
-void rx_span_collect(rx_rows span, rx_rows rows, const double *spread, double *values);
+/* Writes each row's value at its position in the range, and 0 elsewhere. Repeated rows add up. */
+void rx_range_scatter(rx_rows range, rx_rows rows, const double *values, double *scattered);
+/* Adds to each row's value the one at its position in the range. */
+void rx_range_gather(rx_rows range, rx_rows rows, const double *scattered, double *values);
 
 #endif

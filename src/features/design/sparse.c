@@ -1,10 +1,13 @@
+/* Products of compressed sparse rows with dense vectors. One loop serves all of them. It is inlined
+ * with constant arguments, so the compiler makes a version for each operation, each number of
+ * outputs and each way to store values. */
 #include "features/design/sparse.h"
 
 #define INLINED static inline __attribute__((always_inline))
 
 /* Outputs that one sweep over a row serves, with their values in registers. */
 enum { MOST_OUTPUTS = 8 };
-/* A wide model does not fit the cache, so a term's values are fetched this many entries early. */
+/* A wide model's coefficients do not fit in the cache, so they are prefetched this far ahead. */
 enum { AHEAD = 256 };
 
 /* MOMENTS is the transposed product with the entries and with their squares, as two outputs. */
@@ -19,7 +22,7 @@ size_t rx_sparse_entries(const rx_sparse_part *part) {
     return entries;
 }
 
-/* One row and `group` outputs, a constant. The matrix has at least `limit` entries. */
+/* Handles one row for `group` outputs. Prefetching reads no index at or beyond `limit`. */
 INLINED void run_row(operation op, size_t group, rx_sparse matrix, size_t row, size_t limit,
                      size_t stride, const double *restrict from, size_t outputs,
                      double *restrict to) {
@@ -78,7 +81,7 @@ INLINED void run(operation op, rx_sparse matrix, rx_rows rows, size_t stride, co
     }
 }
 
-/* The branches differ in what the compiler knows in each: the way that values are stored. */
+/* The three calls look alike, but in each the compiler knows how values are stored. */
 INLINED void run_stored(operation op, rx_sparse matrix, rx_rows rows, size_t stride,
                         const double *from, size_t outputs, double *to) {
     rx_sparse ones = {.starts = matrix.starts, .indices = matrix.indices}, uncoded = ones;

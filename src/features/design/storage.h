@@ -1,4 +1,5 @@
-/* How a design is stored. Cells are neither centred nor scaled: that happens as they are read. */
+/* How a design is stored; start here to read this folder. A design has three groups of dense
+ * columns and any number of sparse matrices. Cells are centred and scaled only as they are read. */
 #ifndef RX_FEATURES_DESIGN_STORAGE_H
 #define RX_FEATURES_DESIGN_STORAGE_H
 
@@ -9,12 +10,20 @@
 /* Columns of one type that share their rows. */
 typedef struct {
     rx_dense_column *columns;
+    size_t *terms; /* the term of each column */
     size_t count;
     bool bytes;   /* else doubles */
     rx_rows rows; /* of the cells, in any order */
 } rx_dense_part;
 
-enum { RX_NUMBERS_IN_PLACE, RX_BYTES_IN_PLACE, RX_WRITTEN_OUT, RX_DENSE_PARTS };
+/* Doubles and bytes are read from the dataset in place. Other numeric terms are computed once. */
+enum { RX_NUMBERS_IN_PLACE, RX_BYTES_IN_PLACE, RX_COMPUTED, RX_DENSE_PARTS };
+
+/* Kept between passes, so that a pass allocates nothing. */
+typedef struct {
+    struct rx_worker_buffers *workers;
+    double *coefficients, *sums;
+} rx_pass_buffers;
 
 struct rx_design {
     size_t rows, width;
@@ -26,12 +35,11 @@ struct rx_design {
     /* Set by rx_design_finish(). */
     size_t dense_width, sparse_entries;
     rx_arena *arena;
-    struct rx_pass_room *room;
+    rx_pass_buffers *buffers;
 };
 
 /* Completes a design whose parts are set. */
 rx_design *rx_design_finish(rx_arena *arena, rx_design parts);
-struct rx_pass_room *rx_pass_room_new(rx_arena *arena);
 
 /* A view of rows in any order, repeats included. */
 rx_design *rx_design_select(rx_arena *arena, const rx_design *design, const uint32_t *positions,

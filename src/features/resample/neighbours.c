@@ -1,5 +1,6 @@
-/* An exact search by |x - y|^2 = |x|^2 + |y|^2 - 2 x.y, block against block: dgemm gives the dense
- * part of the products, and an index by term the sparse part. */
+/* Exact nearest neighbours for SMOTE. As |x - y|^2 = |x|^2 + |y|^2 - 2 x.y, the candidates y of a
+ * query x can be ranked by the key |y|^2 - 2 x.y. Blocks of rows are compared at once: dgemm gives
+ * the dense part of the products, and an inverted index the sparse part. */
 #include "features/design/storage.h"
 #include "features/resample/smote.h"
 #include "numeric/parallel_sum.h"

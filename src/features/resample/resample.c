@@ -1,4 +1,5 @@
-/* A class's size is its weight, and a row of weight 3 is drawn as three rows would be. */
+/* Oversampling, undersampling and the random draws of SMOTE. The size of a class is its total
+ * weight, and a row of weight 3 is drawn as three rows would be. */
 #include "features/resample.h"
 
 #include "base/parallel.h"
@@ -6,9 +7,10 @@
 #include "features/design/storage.h"
 #include "features/resample/smote.h"
 
+#include <gsl/gsl_interp.h>
 #include <math.h>
 
-/* Counts may run into billions. Past these bounds, drawing them one by one would change little. */
+/* Weights may count billions of rows. Beyond these limits, rows are drawn in bulk, not singly. */
 enum { MOST_SINGLE_DRAWS = 100000, MOST_SINGLE_COPIES = 1000 };
 
 typedef struct {
@@ -23,12 +25,12 @@ typedef struct {
     gsl_rng *random;
     bool whole; /* the weights count rows */
     double mean_weight;
-    /* The new sample: for each row the old one that it stems from, and its weight. */
+    /* For each row of the new sample, the old row that it comes from, and its weight. */
     uint32_t *origins;
     double *weights;
     size_t count;
-    rx_blend *blends;
-    size_t blend_count;
+    rx_synthetic_row *synthetic;
+    size_t synthetic_count;
 } resampler;
 
 static double weight_of(const resampler *r, size_t row) {
@@ -56,9 +58,9 @@ static void add_row(resampler *r, size_t origin, double weight) {
     *RX_PUSH(r->scratch, r->weights, r->count) = weight;
 }
 
-/* Selection sampling (Knuth's algorithm S) among the copies that the rows stand for. Where weights
- * are no counts, whole rows are chosen and then weighted to the target. */
-static void thin_class(const resampler *r, const members *m, double target, double *kept) {
+/* Undersamples a class by selection sampling (Knuth's algorithm S) among the copies that its rows
+ * stand for. With fractional weights, whole rows are chosen and then reweighted to the target. */
+static void undersample(const resampler *r, const members *m, double target, double *kept) {
     double left = r->whole ? m->weight : (double)m->count;
     double wanted = fmax(1, round(left * target / m->weight)), total = 0;
     for (size_t i = 0; i < m->count; i++) {
@@ -78,27 +80,19 @@ static void thin_class(const resampler *r, const members *m, double target, doub
 
 /* How often each member is drawn, with replacement and in proportion to its weight. */
 static size_t *draw_members(const resampler *r, const members *m, size_t draws) {
-    double *through = RX_NEW(r->scratch, double, m->count);
+    double *cumulative = RX_NEW(r->scratch, double, m->count + 1);
     for (size_t i = 0; i < m->count; i++)
-        through[i] = (i ? through[i - 1] : 0) + weight_of(r, m->rows[i]);
+        cumulative[i + 1] = cumulative[i] + weight_of(r, m->rows[i]);
     size_t *times = RX_NEW(r->scratch, size_t, m->count);
-    for (size_t d = 0; d < draws; d++) {
-        double point = gsl_rng_uniform(r->random) * m->weight;
-        size_t low = 0, high = m->count - 1;
-        while (low < high) {
-            size_t middle = (low + high) / 2;
-            if (through[middle] <= point)
-                low = middle + 1;
-            else
-                high = middle;
-        }
-        times[low]++;
-    }
+    for (size_t d = 0; d < draws; d++)
+        times[gsl_interp_bsearch(cumulative, gsl_rng_uniform(r->random) * m->weight, 0,
+                                 m->count)]++;
     return times;
 }
 
-/* A class of one row has no neighbour, so that row is repeated. */
-static void plan_blends(resampler *r, const members *m, const size_t *times) {
+/* Chooses a neighbour and a point on the way to it for each draw. The only row of a class has no
+ * neighbour, and is repeated. */
+static void draw_synthetic_rows(resampler *r, const members *m, const size_t *times) {
     uint32_t *drawn = RX_NEW(r->scratch, uint32_t, m->count);
     size_t count = 0;
     for (size_t i = 0; i < m->count; i++)
@@ -111,12 +105,12 @@ static void plan_blends(resampler *r, const members *m, const size_t *times) {
             size_t other = near[d].count
                                ? near[d].rows[gsl_rng_uniform_int(r->random, near[d].count)]
                                : drawn[d];
-            *RX_PUSH(r->scratch, r->blends, r->blend_count) =
-                (rx_blend){m->rows[drawn[d]], m->rows[other], gsl_rng_uniform(r->random)};
+            *RX_PUSH(r->scratch, r->synthetic, r->synthetic_count) =
+                (rx_synthetic_row){m->rows[drawn[d]], m->rows[other], gsl_rng_uniform(r->random)};
         }
 }
 
-static void fill_class(resampler *r, const members *m, double target, bool blend) {
+static void oversample(resampler *r, const members *m, double target, bool smote) {
     double lacking = target - m->weight;
     double most = (double)rx_max(r->sample.truth.rows, MOST_SINGLE_DRAWS);
     double draws = fmin(r->whole ? lacking : ceil(lacking / r->mean_weight), most);
@@ -124,11 +118,11 @@ static void fill_class(resampler *r, const members *m, double target, bool blend
     for (size_t i = 0; i < m->count; i++)
         for (size_t time = 0; time < times[i]; time++)
             add_row(r, m->rows[i], lacking / draws);
-    if (blend)
-        plan_blends(r, m, times);
+    if (smote)
+        draw_synthetic_rows(r, m, times);
 }
 
-static void even_out(resampler *r, rx_resampling method, size_t classes) {
+static void balance_classes(resampler *r, rx_resampling method, size_t classes) {
     const members *of_class = sort_into_classes(r, classes);
     size_t rows = r->sample.truth.rows;
     double least = INFINITY, greatest = 0, *kept = RX_NEW(r->scratch, double, rows);
@@ -141,13 +135,13 @@ static void even_out(resampler *r, rx_resampling method, size_t classes) {
         kept[row] = weight_of(r, row);
     for (size_t k = 0; method == RX_RESAMPLE_UNDER && k < classes; k++)
         if (of_class[k].weight > least)
-            thin_class(r, &of_class[k], least, kept);
+            undersample(r, &of_class[k], least, kept);
     for (size_t row = 0; row < rows; row++)
         if (kept[row] > 0 || method != RX_RESAMPLE_UNDER)
             add_row(r, row, kept[row]);
     for (size_t k = 0; method != RX_RESAMPLE_UNDER && k < classes; k++)
         if (of_class[k].weight > 0 && of_class[k].weight < greatest)
-            fill_class(r, &of_class[k], greatest, method == RX_RESAMPLE_SMOTE);
+            oversample(r, &of_class[k], greatest, method == RX_RESAMPLE_SMOTE);
 }
 
 static rx_truth new_truth(rx_arena *arena, const resampler *r) {
@@ -173,10 +167,10 @@ rx_status rx_resample(rx_arena *arena, rx_resampling method, size_t classes, uin
         return RX_INVALID_AT(error, RX_NOWHERE, "`resample` needs classes; leave it out");
     resampler r = {.scratch = rx_arena_new(arena), .sample = *sample};
     r.random = rx_random_new(r.scratch, random_key);
-    even_out(&r, method, classes);
-    if (r.blend_count)
-        RX_TRY(rx_design_extend(arena, r.sample.design, r.blends, r.blend_count, &sample->design,
-                                error));
+    balance_classes(&r, method, classes);
+    if (r.synthetic_count)
+        RX_TRY(rx_design_extend(arena, r.sample.design, r.synthetic, r.synthetic_count,
+                                &sample->design, error));
     else if (method == RX_RESAMPLE_UNDER)
         sample->design = rx_design_subset(arena, r.sample.design, r.origins, r.count);
     else if (r.count > r.sample.truth.rows)

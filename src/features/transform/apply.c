@@ -1,5 +1,6 @@
-/* Scoring rows. Each row adds the intercept, its numeric terms in their order, and then its sparse
- * parts, with every product rounded: nothing else enters its bits. */
+/* Computes linear predictors from a transform and coefficients. Each row adds the intercept, its
+ * numeric terms in order, and then its sparse terms. Every product is rounded before it is added,
+ * so a row's result is the same with any kernel and in any batch of rows. */
 #include "features/transform/evaluate.h"
 #include "numeric/kernels/kernel.h"
 #include "numeric/parallel_sum.h"
@@ -16,18 +17,19 @@ typedef struct {
     const rx_product **dense;
     rx_sparse_part *sparse;
     size_t dense_count, sparse_count;
-    /* Divided by the scales, with a term's outputs side by side. */
+    /* The coefficients divided by the scales, with the outputs of a term adjacent: for all terms,
+     * and for the dense terms alone. */
     double *by_term, *by_dense;
-    double **rooms; /* for each worker, a tile and its margins */
+    double **buffers; /* for each worker, a tile and its margins */
     double *margins;
 } scoring;
 
 static void score_block(void *context, size_t block, size_t worker) {
     const scoring *s = context;
     size_t first = block * ROWS, count = rx_min(ROWS, s->rows.count - first);
-    if (!s->rooms[worker])
-        s->rooms[worker] = RX_NEW(s->scratch, double, (COLUMNS + s->outputs) * STRIDE);
-    double *cells = s->rooms[worker], *values = cells + (size_t)COLUMNS * STRIDE;
+    if (!s->buffers[worker])
+        s->buffers[worker] = RX_NEW(s->scratch, double, (COLUMNS + s->outputs) * STRIDE);
+    double *cells = s->buffers[worker], *values = cells + (size_t)COLUMNS * STRIDE;
     rx_tile tile = {.cells = cells,
                     .rows = rx_blocks(count, RX_TILE_ROW_STEP) * RX_TILE_ROW_STEP,
                     .stride = STRIDE};
@@ -82,7 +84,7 @@ rx_status rx_transform_apply(const rx_transform *transform, const rx_dataset *da
     arrange_coefficients(&s, beta);
     s.sparse = rx_sparse_parts(s.scratch, &s.binding, transform->products, transform->product_count,
                                rows, &s.sparse_count);
-    s.rooms = RX_NEW(s.scratch, double *, rx_workers());
+    s.buffers = RX_NEW(s.scratch, double *, rx_workers());
 
     size_t entries = rows.count * (s.dense_count + 1);
     for (size_t p = 0; p < s.sparse_count; p++)

@@ -1,33 +1,21 @@
+/* Computes the values of a transform's terms: numeric products as dense columns, and levels, words
+ * and sparse input as compressed rows. */
 #include "features/transform/evaluate.h"
 
 #include "base/parallel.h"
-#include "features/transform/spline.h"
-#include "numeric/kernels/kernel.h"
 
 #include <math.h>
 
 enum { BLOCK = 256 };
 
-const rx_column *rx_column_as_it_is(const rx_binding *binding, const rx_product *product) {
+const rx_column *rx_stored_column(const rx_binding *binding, const rx_product *product) {
     const rx_column *column = binding->columns[product->factors->input];
-    return rx_is_bare(product) && column->gaps == 0 ? column : NULL;
-}
-
-static double factor_value(const rx_feature_input *input, const rx_factor *factor, double cell) {
-    double x = isnan(cell) ? input->mean : cell;
-    if (factor->shape == RX_FACTOR_SPLINE)
-        return rx_spline_at(input->knots, input->knot_count, factor->power, x);
-    if (factor->shape == RX_FACTOR_LOG)
-        x = log(x);
-    /* Rounding errors of repeated products would cost high-degree fits a digit. */
-    if (factor->power > 3)
-        return pow(x, (double)factor->power);
-    return factor->power == 1 ? x : factor->power == 2 ? x * x : x * x * x;
+    return rx_is_plain_column(product) && column->gaps == 0 ? column : NULL;
 }
 
 void rx_dense_values(const rx_binding *binding, const rx_product *product, rx_rows rows,
                      double centre, double *out) {
-    const rx_column *column = rx_column_as_it_is(binding, product);
+    const rx_column *column = rx_stored_column(binding, product);
     if (column && column->kind == RX_COLUMN_NUMBER) {
         rx_read_centred(rx_cells_of(column, centre), column->bytes, rows, out);
         return;
@@ -35,11 +23,11 @@ void rx_dense_values(const rx_binding *binding, const rx_product *product, rx_ro
     for (size_t i = 0; i < rows.count; i++)
         out[i] = 1;
     for (size_t f = 0; f < product->factor_count; f++) {
-        const rx_factor *factor = &product->factors[f];
+        const rx_term_factor *factor = &product->factors[f];
         const rx_feature_input *input = &binding->transform->inputs[factor->input];
-        column = binding->columns[factor->input];
-        for (size_t i = 0; input->kind == RX_COLUMN_NUMBER && i < rows.count; i++)
-            out[i] *= factor_value(input, factor, rx_number_at(column, rx_row_at(rows, i)));
+        if (input->kind == RX_COLUMN_NUMBER)
+            rx_bases[factor->basis].multiply(input, factor->index, binding->columns[factor->input],
+                                             rows, out);
     }
     for (size_t i = 0; i < rows.count; i++)
         out[i] -= centre;
@@ -60,7 +48,7 @@ static void level_terms(const rx_binding *binding, const rx_product *product, rx
         for (size_t i = 0; i < rows.count; i++) {
             int32_t code = binding->columns[index]->codes[rx_row_at(rows, i)];
             size_t level =
-                code == RX_MISSING_LEVEL ? input->gap_level : binding->places[index][code];
+                code == RX_MISSING_LEVEL ? input->imputed_level : binding->positions[index][code];
             uint32_t has_term = (terms[i] != 0) & (level != RX_NONE) & (level != input->reference);
             terms[i] += (uint32_t)((level - (level > input->reference)) * combinations);
             terms[i] *= has_term;
@@ -68,7 +56,8 @@ static void level_terms(const rx_binding *binding, const rx_product *product, rx
     }
 }
 
-/* All products of levels make one part; it needs values only if numbers are among the factors. */
+/* All categorical products share one sparse matrix. Its entries are all 1, and so are not stored,
+ * unless a product also has a numeric factor. */
 static rx_sparse_part levels_part(rx_arena *arena, const rx_binding *binding,
                                   const rx_product **products, size_t count, rx_rows rows) {
     bool valued = false;
@@ -104,7 +93,7 @@ static rx_sparse_part levels_part(rx_arena *arena, const rx_binding *binding,
                             .rows = {.count = rows.count}};
 }
 
-/* tf-idf: each known word's count times its idf, in rows of length 1. */
+/* Computes tf-idf: each known word's count times its idf, with each row scaled to length 1. */
 static rx_sparse_part words_part(rx_arena *arena, const rx_binding *binding,
                                  const rx_product *product, rx_rows rows) {
     size_t index = product->factors->input, most = 0, entries = 0;
@@ -125,7 +114,7 @@ static rx_sparse_part words_part(rx_arena *arena, const rx_binding *binding,
             continue;
         double squares = 0;
         for (size_t k = bags->starts[code]; k < bags->starts[code + 1]; k++) {
-            size_t word = binding->places[index][bags->items[k].word];
+            size_t word = binding->positions[index][bags->items[k].word];
             if (word == RX_NONE)
                 continue;
             double value = bags->items[k].count * idf[word];

@@ -1,5 +1,5 @@
 /* What each input learns from the training rows: means, knots, levels and vocabulary. */
-#include "features/transform/basis.h"
+#include "features/transform/products.h"
 #include "features/transform/spline.h"
 #include "numeric/parallel_sum.h"
 
@@ -17,9 +17,9 @@ typedef struct {
     rx_feature_input *inputs;
 } training;
 
-/* Summed about the first value, so that the mean of a constant is that constant. Rows that lack the
- * value count for nothing. */
-static double mean_of_filled(const training *t, const rx_column *column) {
+/* The weighted mean of the values that are not missing. Summing differences from the first value
+ * makes the mean of a constant column exact. */
+static double observed_mean(const training *t, const rx_column *column) {
     double shift = NAN, sum = 0, weight = 0;
     for (size_t i = 0; i < t->rows.count; i++) {
         double value = rx_number_at(column, rx_row_at(t->rows, i));
@@ -34,19 +34,19 @@ static double mean_of_filled(const training *t, const rx_column *column) {
 }
 
 static void learn_knots(const training *t, rx_feature_input *input) {
-    /* Weights that are not whole are no counts of rows; only their ratios matter. */
+    /* Fractional weights do not count rows, so they are rescaled to a mean of 1. */
     double unit = t->whole_weights ? 1 : t->total_weight / (double)t->rows.count;
-    rx_repeated *values = RX_NEW(t->scratch, rx_repeated, t->rows.count);
+    rx_weighted_value *values = RX_NEW(t->scratch, rx_weighted_value, t->rows.count);
     for (size_t i = 0; i < t->rows.count; i++) {
         double value = rx_number_at(input->column, rx_row_at(t->rows, i));
-        values[i] = (rx_repeated){isnan(value) ? input->mean : value, t->weights[i] / unit};
+        values[i] = (rx_weighted_value){isnan(value) ? input->mean : value, t->weights[i] / unit};
     }
     input->knots = RX_NEW(t->arena, double, input->knot_count);
     input->knot_count = rx_spline_knots(values, t->rows.count, input->knots, input->knot_count);
     rx_release(values);
 }
 
-/* The weight of each level or distinct text, and after them that of the gaps. */
+/* The total weight of each level or distinct text, followed by that of the missing values. */
 static double *weigh_codes(const training *t, const rx_column *column) {
     double *weights = RX_NEW(t->scratch, double, column->level_count + 1);
     for (size_t i = 0; i < t->rows.count; i++) {
@@ -56,14 +56,14 @@ static double *weigh_codes(const training *t, const rx_column *column) {
     return weights;
 }
 
-/* Keeps the candidates that have weight, and leaves room for one more name. */
+/* Keeps the levels or words that occur in the training rows, with space for one more name. */
 static const char **keep_present(rx_arena *arena, const char *const *candidates,
                                  const double *weights, size_t count, rx_feature_input *input) {
     const char **names = RX_NEW(arena, const char *, count + 1);
     input->names = names;
-    input->places = RX_NEW(arena, size_t, count);
+    input->positions = RX_NEW(arena, size_t, count);
     for (size_t k = 0; k < count; k++) {
-        input->places[k] = weights[k] > 0 ? input->count : RX_NONE;
+        input->positions[k] = weights[k] > 0 ? input->count : RX_NONE;
         if (weights[k] > 0)
             names[input->count++] = candidates[k];
     }
@@ -82,18 +82,19 @@ static void learn_levels(const training *t, rx_feature_input *input) {
             spelled_missing = k;
     }
 
+    /* Missing values form a level if they have at least 1% of the weight. */
     if (100 * weights[levels] < t->total_weight) {
-        input->gap_level = input->places[commonest];
-    } else if (spelled_missing != RX_NONE && input->places[spelled_missing] != RX_NONE) {
-        input->gap_level = input->places[spelled_missing];
+        input->imputed_level = input->positions[commonest];
+    } else if (spelled_missing != RX_NONE && input->positions[spelled_missing] != RX_NONE) {
+        input->imputed_level = input->positions[spelled_missing];
     } else {
-        input->gap_level = input->count;
+        input->imputed_level = input->count;
         names[input->count++] = missing_level;
         if (spelled_missing != RX_NONE)
-            input->places[spelled_missing] = input->gap_level;
+            input->positions[spelled_missing] = input->imputed_level;
     }
 
-    size_t wanted = column->reference < levels ? input->places[column->reference] : RX_NONE;
+    size_t wanted = column->reference < levels ? input->positions[column->reference] : RX_NONE;
     input->reference = t->all_levels ? RX_NONE : wanted == RX_NONE ? 0 : wanted;
 }
 
@@ -107,8 +108,8 @@ static void learn_words(const training *t, rx_feature_input *input) {
     keep_present(t->arena, bags->words, frequencies, bags->word_count, input);
     input->idf = RX_NEW(t->arena, double, input->count);
     for (size_t w = 0; w < bags->word_count; w++)
-        if (input->places[w] != RX_NONE)
-            input->idf[input->places[w]] = log((1 + t->total_weight) / (1 + frequencies[w])) + 1;
+        if (input->positions[w] != RX_NONE)
+            input->idf[input->positions[w]] = log((1 + t->total_weight) / (1 + frequencies[w])) + 1;
 }
 
 static void learn_input(void *context, size_t index, size_t worker) {
@@ -124,31 +125,31 @@ static void learn_input(void *context, size_t index, size_t worker) {
         input->count = input->column->sparse.width;
     } else {
         if (isnan(input->mean))
-            input->mean = mean_of_filled(t, input->column);
+            input->mean = observed_mean(t, input->column);
         if (input->knot_count)
             learn_knots(t, input);
     }
 }
 
-/* A column without gaps that is a term as it stands gets its mean when that term is centred, which
- * saves reading it twice. The others are marked by NaN. */
+/* Sets the means that learn_input() must compute to NaN. A complete column that is itself a term
+ * gets its mean when that term is centred, which saves reading it twice. */
 static void mark_means_to_learn(const rx_feature_plan *plan, rx_feature_input *inputs) {
     for (size_t i = 0; i < plan->input_count; i++)
         inputs[i].mean = NAN;
     for (size_t p = 0; p < plan->product_count; p++)
-        if (rx_is_bare(&plan->products[p])) {
+        if (rx_is_plain_column(&plan->products[p])) {
             rx_feature_input *input = &inputs[plan->products[p].factors->input];
             input->mean = input->column->gaps ? NAN : 0;
         }
 }
 
-/* Knots that fell on an end took basis functions with them. */
+/* Drops the basis functions that a spline lost because some of its knots fell on a boundary. */
 static void keep_products(rx_arena *arena, const rx_feature_plan *plan, rx_transform *transform) {
     transform->products = RX_NEW(arena, rx_product, plan->product_count);
     for (size_t p = 0; p < plan->product_count; p++) {
-        const rx_factor *factor = plan->products[p].factors;
-        if (factor->shape != RX_FACTOR_SPLINE ||
-            factor->power <= rx_spline_count(transform->inputs[factor->input].knot_count))
+        const rx_term_factor *factor = plan->products[p].factors;
+        const rx_basis *basis = &rx_bases[factor->basis];
+        if (!basis->count || factor->index <= basis->count(&transform->inputs[factor->input]))
             transform->products[transform->product_count++] = plan->products[p];
     }
 }

@@ -1,4 +1,5 @@
-/* From a model's options to the products that it will have, in their order. */
+/* Checks a model's feature options against the dataset, and lists the products that they ask for in
+ * the order of the model's terms. */
 #include "base/system/memory.h"
 #include "features/transform/spline.h"
 #include "features/transform/term_syntax.h"
@@ -18,15 +19,15 @@ typedef struct {
 typedef struct {
     size_t degree, knots;
     product_list added; /* by `terms`, of this input alone */
-} wishes;
+} expansion;
 
 typedef struct {
     rx_arena *arena, *scratch;
     const rx_feature_options *options;
     rx_feature_plan *plan;
-    size_t *input_of;     /* by column, plus 1; 0: none */
+    size_t *input_of;     /* for each column, its input plus 1, or 0 if it has none */
     size_t feature_count; /* the first inputs; the rest occur in `terms` alone */
-    wishes *wishes;
+    expansion *expansions;
     product_list crossed; /* the other `terms` */
     rx_dictionary *written;
 } planner;
@@ -50,7 +51,7 @@ static rx_status add_input(planner *p, const rx_column *column, rx_place place, 
         plan->columns[plan->input_count] = column;
         plan->inputs[plan->input_count] =
             (rx_feature_input){.name = column->name, .kind = column->kind, .column = column};
-        p->wishes[plan->input_count].degree = 1;
+        p->expansions[plan->input_count].degree = 1;
         *known = ++plan->input_count;
     }
     *input = *known - 1;
@@ -86,7 +87,8 @@ static rx_status refuse_sparse(const planner *p, const char *key, rx_place place
 }
 
 /* Reads one entry of `degree` or `knots`. */
-static rx_status add_wish(planner *p, const rx_number_entry *entry, bool knots, rx_error *error) {
+static rx_status add_expansion(planner *p, const rx_number_entry *entry, bool knots,
+                               rx_error *error) {
     const char *key = knots ? "knots" : "degree";
     int least = knots ? 0 : 1, most = knots ? MOST_KNOTS : RX_MOST_POWER;
     rx_place place = entry->key.place;
@@ -108,21 +110,20 @@ static rx_status add_wish(planner *p, const rx_number_entry *entry, bool knots, 
     } else if (entry->value > least) {
         RX_TRY(refuse_sparse(p, key, place, error));
     }
-    for (size_t i = first; i < end; i++) {
-        if (p->plan->inputs[i].kind != RX_COLUMN_NUMBER)
-            continue;
-        *(knots ? &p->wishes[i].knots : &p->wishes[i].degree) = (size_t)entry->value;
-    }
+    for (size_t i = first; i < end; i++)
+        if (p->plan->inputs[i].kind == RX_COLUMN_NUMBER)
+            *(knots ? &p->expansions[i].knots : &p->expansions[i].degree) = (size_t)entry->value;
     return RX_OK;
 }
 
-static void add_product(planner *p, product_list *list, const rx_factor *factors, size_t count) {
+static void add_product(planner *p, product_list *list, const rx_term_factor *factors,
+                        size_t count) {
     *RX_PUSH(p->arena, list->items, list->count) = (rx_product){
         .factors = rx_copy(p->arena, factors, count, sizeof *factors), .factor_count = count};
 }
 
-/* A spline holds the powers up to its own degree. */
-static size_t highest_power(const wishes *w) {
+/* A cubic spline already spans the powers up to 3. */
+static size_t highest_power(const expansion *w) {
     return w->knots && w->degree < RX_SPLINE_DEGREE ? RX_SPLINE_DEGREE : w->degree;
 }
 
@@ -131,25 +132,25 @@ static bool is_numeric_feature(const planner *p, size_t input) {
 }
 
 static int by_input(const void *left, const void *right) {
-    const rx_factor *a = left, *b = right;
+    const rx_term_factor *a = left, *b = right;
     if (a->input != b->input)
         return a->input > b->input ? 1 : -1;
-    return (int)a->shape - (int)b->shape;
+    return (int)a->basis - (int)b->basis;
 }
 
 /* Whether the other keys, or an earlier term in any order of factors, give this product too. */
-static bool is_repeated(planner *p, const rx_factor *f, size_t count) {
-    if (count == 1 && f->input < p->feature_count && f->shape == RX_FACTOR_PLAIN &&
-        f->power <= highest_power(&p->wishes[f->input]))
+static bool is_repeated(planner *p, const rx_term_factor *f, size_t count) {
+    if (count == 1 && f->input < p->feature_count && f->basis == RX_BASIS_POWER &&
+        f->index <= highest_power(&p->expansions[f->input]))
         return true;
     bool is_interaction = count == 2 && p->options->interactions;
-    rx_factor *sorted = rx_copy(p->scratch, f, count, sizeof *f);
+    rx_term_factor *sorted = rx_copy(p->scratch, f, count, sizeof *f);
     qsort(sorted, count, sizeof *sorted, by_input);
     rx_text key = rx_text_new(p->scratch);
     for (size_t i = 0; i < count; i++) {
         is_interaction &=
-            is_numeric_feature(p, f[i].input) && f[i].shape == RX_FACTOR_PLAIN && f[i].power == 1;
-        rx_text_printf(&key, "%zu %d %zu,", sorted[i].input, (int)sorted[i].shape, sorted[i].power);
+            is_numeric_feature(p, f[i].input) && f[i].basis == RX_BASIS_POWER && f[i].index == 1;
+        rx_text_printf(&key, "%zu %d %zu,", sorted[i].input, (int)sorted[i].basis, sorted[i].index);
     }
     size_t earlier = rx_dictionary_count(p->written);
     return is_interaction || rx_dictionary_add(p->written, key.chars, key.length) < earlier;
@@ -158,7 +159,7 @@ static bool is_repeated(planner *p, const rx_factor *f, size_t count) {
 static rx_status check_factor(const rx_written_factor *factor, size_t count, rx_name term,
                               rx_error *error) {
     rx_column_kind kind = factor->column->kind;
-    bool bare = factor->shape == RX_FACTOR_PLAIN && factor->power == 1;
+    bool bare = factor->basis == RX_BASIS_POWER && factor->power == 1;
     if (kind == RX_COLUMN_NUMBER || (bare && (kind == RX_COLUMN_LEVELS || count == 1)))
         return RX_OK;
     return RX_INVALID_AT(error, term.place,
@@ -171,13 +172,13 @@ static rx_status check_factor(const rx_written_factor *factor, size_t count, rx_
 static rx_status add_term(planner *p, rx_name text, rx_error *error) {
     rx_written_term term;
     RX_TRY(rx_term_parse(p->scratch, p->plan->dataset, text, &term, error));
-    rx_factor factors[RX_MOST_FACTORS] = {0};
+    rx_term_factor factors[RX_MOST_FACTORS] = {0};
     size_t count = 0;
     for (const rx_written_factor *w = term.factors; w < term.factors + term.count; w++) {
-        rx_factor factor = {.shape = w->shape, .power = w->power};
+        rx_term_factor factor = {.basis = w->basis, .index = w->power};
         RX_TRY(add_input(p, w->column, text.place, &factor.input, error));
         RX_TRY(check_factor(w, term.count, text, error));
-        if (w->shape == RX_FACTOR_LOG)
+        if (rx_bases[w->basis].needs_positive)
             p->plan->inputs[factor.input].log_place = text.place;
         /* a*a is a^2, and a level times itself is that level. */
         size_t same = 0;
@@ -186,19 +187,20 @@ static rx_status add_term(planner *p, rx_name text, rx_error *error) {
         if (same == count)
             factors[count++] = factor;
         else if (w->column->kind == RX_COLUMN_NUMBER)
-            factors[same].power += factor.power;
+            factors[same].index += factor.index;
     }
     if (!is_repeated(p, factors, count))
-        add_product(p, count == 1 ? &p->wishes[factors->input].added : &p->crossed, factors, count);
+        add_product(p, count == 1 ? &p->expansions[factors->input].added : &p->crossed, factors,
+                    count);
     return RX_OK;
 }
 
-/* Comes before the products are listed, since the list itself may be too large. */
-static rx_status require_room(const planner *p, rx_error *error) {
+/* Checks the design's size before the products are listed, since even the list may be too large. */
+static rx_status require_memory(const planner *p, rx_error *error) {
     enum { BYTES_TO_DESCRIBE = 400 }; /* a product, in the plan, a transform and a design */
     double numeric = 0, derived = 0;
     for (size_t i = 0; i < p->feature_count; i++) {
-        const wishes *w = &p->wishes[i];
+        const expansion *w = &p->expansions[i];
         numeric += is_numeric_feature(p, i);
         derived += (double)(w->knots + highest_power(w) - 1);
     }
@@ -220,23 +222,23 @@ static void append_all(planner *p, product_list *to, product_list from) {
 static void list_products(planner *p) {
     product_list list = {0};
     for (size_t i = 0; i < p->plan->input_count; i++) {
-        const wishes *w = &p->wishes[i];
+        const expansion *w = &p->expansions[i];
         size_t power = 1;
         if (w->knots) {
             p->plan->inputs[i].knot_count = w->knots + 2;
-            for (size_t k = 1; k <= rx_spline_count(w->knots + 2); k++)
-                add_product(p, &list, &(rx_factor){i, RX_FACTOR_SPLINE, k}, 1);
+            for (size_t k = 1; k <= rx_bases[RX_BASIS_BSPLINE].count(&p->plan->inputs[i]); k++)
+                add_product(p, &list, &(rx_term_factor){i, RX_BASIS_BSPLINE, k}, 1);
             power = RX_SPLINE_DEGREE + 1;
         }
         for (; i < p->feature_count && power <= w->degree; power++)
-            add_product(p, &list, &(rx_factor){i, RX_FACTOR_PLAIN, power}, 1);
+            add_product(p, &list, &(rx_term_factor){i, RX_BASIS_POWER, power}, 1);
         append_all(p, &list, w->added);
     }
     for (size_t a = 0; p->options->interactions && a < p->feature_count; a++)
         for (size_t b = a + 1; is_numeric_feature(p, a) && b < p->feature_count; b++)
             if (is_numeric_feature(p, b))
                 add_product(p, &list,
-                            (rx_factor[]){{a, RX_FACTOR_PLAIN, 1}, {b, RX_FACTOR_PLAIN, 1}}, 2);
+                            (rx_term_factor[]){{a, RX_BASIS_POWER, 1}, {b, RX_BASIS_POWER, 1}}, 2);
     append_all(p, &list, p->crossed);
     p->plan->products = list.items;
     p->plan->product_count = list.count;
@@ -253,17 +255,17 @@ rx_status rx_feature_plan_make(rx_arena *arena, const rx_dataset *dataset,
                                 .inputs = RX_NEW(arena, rx_feature_input, columns),
                                 .columns = RX_NEW(arena, const rx_column *, columns)};
     p.input_of = RX_NEW(p.scratch, size_t, columns);
-    p.wishes = RX_NEW(p.scratch, wishes, columns);
+    p.expansions = RX_NEW(p.scratch, expansion, columns);
     p.written = rx_dictionary_new(p.scratch);
 
     RX_TRY(add_features(&p, error));
     for (size_t i = 0; i < options->degree.count; i++)
-        RX_TRY(add_wish(&p, &options->degree.items[i], false, error));
+        RX_TRY(add_expansion(&p, &options->degree.items[i], false, error));
     for (size_t i = 0; i < options->knots.count; i++)
-        RX_TRY(add_wish(&p, &options->knots.items[i], true, error));
+        RX_TRY(add_expansion(&p, &options->knots.items[i], true, error));
     for (size_t i = 0; i < options->terms.count; i++)
         RX_TRY(add_term(&p, options->terms.items[i], error));
-    RX_TRY(require_room(&p, error));
+    RX_TRY(require_memory(&p, error));
     list_products(&p);
     for (rx_feature_input *input = p.plan->inputs; input < p.plan->inputs + p.plan->input_count;
          input++)

@@ -1,6 +1,5 @@
-/* A transform in a saved model; docs/features.md gives the format. */
-#include "features/transform/basis.h"
-#include "features/transform/spline.h"
+/* Writes a transform into a saved model and reads it back. docs/features.md gives the format. */
+#include "features/transform/products.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,9 +8,6 @@ static const char *const kind_names[] = {[RX_COLUMN_NUMBER] = "number",
                                          [RX_COLUMN_LEVELS] = "levels",
                                          [RX_COLUMN_TEXT] = "text",
                                          [RX_COLUMN_SPARSE] = "sparse"};
-/* The key that holds a factor's power tells its shape. */
-static const char *const shape_keys[] = {
-    [RX_FACTOR_PLAIN] = "power", [RX_FACTOR_LOG] = "log_power", [RX_FACTOR_SPLINE] = "spline"};
 
 enum { LIST_INDENT = 8 };
 
@@ -31,7 +27,7 @@ static void save_input(const rx_feature_input *input, rx_text *out) {
                                 LIST_INDENT);
     } else if (input->kind == RX_COLUMN_LEVELS) {
         rx_yaml_put_texts(put_key(out, "levels"), input->names, input->count, LIST_INDENT);
-        rx_yaml_put_text(put_key(out, "gap"), input->names[input->gap_level]);
+        rx_yaml_put_text(put_key(out, "gap"), input->names[input->imputed_level]);
         if (input->reference != RX_NONE)
             rx_yaml_put_text(put_key(out, "reference"), input->names[input->reference]);
     } else if (input->kind == RX_COLUMN_TEXT) {
@@ -47,10 +43,10 @@ static void save_input(const rx_feature_input *input, rx_text *out) {
 static void save_product(const rx_transform *transform, const rx_product *product, rx_text *out) {
     rx_text_put(out, "\n    - factors: [");
     for (size_t f = 0; f < product->factor_count; f++) {
-        const rx_factor *factor = &product->factors[f];
+        const rx_term_factor *factor = &product->factors[f];
         rx_text_put(out, f ? ", {column: " : "{column: ");
         rx_yaml_put_text(out, transform->inputs[factor->input].name);
-        rx_text_printf(out, ", %s: %zu}", shape_keys[factor->shape], factor->power);
+        rx_text_printf(out, ", %s: %zu}", rx_bases[factor->basis].saved_key, factor->index);
     }
     rx_text_put(out, "]");
     if (product->kind == RX_COLUMN_NUMBER)
@@ -73,7 +69,7 @@ void rx_transform_save(const rx_transform *transform, rx_text *out) {
     rx_text_put(out, "\n");
 }
 
-/* Fails at the key's value, or at the map if it lacks the key. */
+/* Unless `holds`, reports a damaged file at the key's value, or at the map if the key is absent. */
 static rx_status require(bool holds, const rx_yaml *map, const char *key, const char *what,
                          rx_error *error) {
     if (holds)
@@ -89,8 +85,8 @@ static rx_status load_finite(const rx_yaml *map, const char *key, double *value,
     return require(isfinite(*value), map, key, "finite", error);
 }
 
-static rx_status load_place(const rx_yaml *map, const char *key, const rx_dictionary *known,
-                            size_t *place, rx_error *error) {
+static rx_status load_position(const rx_yaml *map, const char *key, const rx_dictionary *known,
+                               size_t *place, rx_error *error) {
     const char *text;
     RX_TRY(rx_yaml_get_text(map, key, &text, error));
     *place = rx_dictionary_find(known, text, strlen(text));
@@ -118,11 +114,11 @@ static rx_status load_number(rx_arena *arena, const rx_yaml *map, rx_feature_inp
     RX_TRY(rx_yaml_get_numbers(arena, map, "knots", &input->knots, &input->knot_count, error));
     const double *knots = input->knots;
     size_t count = input->knot_count;
-    bool sound = count >= 2 && isfinite(knots[count - 1] - knots[0]);
-    for (size_t k = 1; sound && k < count; k++)
-        sound = knots[k - 1] <= knots[k] &&
+    bool valid = count >= 2 && isfinite(knots[count - 1] - knots[0]);
+    for (size_t k = 1; valid && k < count; k++)
+        valid = knots[k - 1] <= knots[k] &&
                 (k == count - 1 || (knots[0] < knots[k] && knots[k] < knots[count - 1]));
-    return require(sound, map, "knots", "two or more rising numbers", error);
+    return require(valid, map, "knots", "two or more rising numbers", error);
 }
 
 static rx_status load_levels(rx_arena *arena, const rx_yaml *map, rx_feature_input *input,
@@ -130,8 +126,8 @@ static rx_status load_levels(rx_arena *arena, const rx_yaml *map, rx_feature_inp
     RX_TRY(load_names(arena, map, "levels", input, error));
     input->reference = RX_NONE;
     if (rx_yaml_find(map, "reference"))
-        RX_TRY(load_place(map, "reference", input->dictionary, &input->reference, error));
-    return load_place(map, "gap", input->dictionary, &input->gap_level, error);
+        RX_TRY(load_position(map, "reference", input->dictionary, &input->reference, error));
+    return load_position(map, "gap", input->dictionary, &input->imputed_level, error);
 }
 
 static rx_status load_words(rx_arena *arena, const rx_yaml *map, rx_feature_input *input,
@@ -139,10 +135,10 @@ static rx_status load_words(rx_arena *arena, const rx_yaml *map, rx_feature_inpu
     size_t count;
     RX_TRY(load_names(arena, map, "words", input, error));
     RX_TRY(rx_yaml_get_numbers(arena, map, "idf", &input->idf, &count, error));
-    bool sound = count == input->count;
+    bool valid = count == input->count;
     for (size_t k = 0; k < count; k++)
-        sound &= isfinite(input->idf[k]) && input->idf[k] > 0;
-    return require(sound, map, "idf", "one positive number for each word", error);
+        valid &= isfinite(input->idf[k]) && input->idf[k] > 0;
+    return require(valid, map, "idf", "one positive number for each word", error);
 }
 
 static rx_status load_sparse(rx_arena *arena, const rx_yaml *map, rx_feature_input *input,
@@ -182,22 +178,22 @@ static rx_status load_input(rx_arena *arena, const rx_yaml *map, rx_dictionary *
 }
 
 static rx_status load_factor(const rx_yaml *map, const rx_dictionary *known,
-                             const rx_feature_input *inputs, bool alone, rx_factor *factor,
+                             const rx_feature_input *inputs, bool alone, rx_term_factor *factor,
                              rx_error *error) {
-    RX_TRY(load_place(map, "column", known, &factor->input, error));
-    for (size_t s = 0; s < RX_COUNT(shape_keys); s++)
-        if (rx_yaml_find(map, shape_keys[s]))
-            factor->shape = (rx_factor_shape)s;
-    const char *key = shape_keys[factor->shape];
-    RX_TRY(rx_yaml_get_integer(map, key, INT32_MAX, &factor->power, error));
+    RX_TRY(load_position(map, "column", known, &factor->input, error));
+    for (size_t s = 0; s < RX_BASIS_KINDS; s++)
+        if (rx_yaml_find(map, rx_bases[s].saved_key))
+            factor->basis = (rx_basis_kind)s;
+    const char *key = rx_bases[factor->basis].saved_key;
+    RX_TRY(rx_yaml_get_integer(map, key, INT32_MAX, &factor->index, error));
 
     const rx_feature_input *input = &inputs[factor->input];
     size_t most = (size_t)RX_MOST_POWER * RX_MOST_FACTORS;
     if (input->kind != RX_COLUMN_NUMBER)
-        most = factor->shape == RX_FACTOR_PLAIN && (alone || input->kind == RX_COLUMN_LEVELS);
-    else if (factor->shape == RX_FACTOR_SPLINE)
-        most = input->knot_count ? rx_spline_count(input->knot_count) : 0;
-    return require(factor->power >= 1 && factor->power <= most && map->count == 2, map, key,
+        most = factor->basis == RX_BASIS_POWER && (alone || input->kind == RX_COLUMN_LEVELS);
+    else if (rx_bases[factor->basis].count)
+        most = rx_bases[factor->basis].count(input);
+    return require(factor->index >= 1 && factor->index <= most && map->count == 2, map, key,
                    "one that its column allows", error);
 }
 
@@ -208,7 +204,7 @@ static rx_status load_product(rx_arena *arena, const rx_yaml *map, const rx_dict
     RX_TRY(rx_yaml_get(map, "factors", RX_YAML_LIST, &list, error));
     RX_TRY(require(list->count >= 1 && list->count <= RX_MOST_FACTORS, map, "factors",
                    "a short list", error));
-    rx_factor *factors = RX_NEW(arena, rx_factor, list->count);
+    rx_term_factor *factors = RX_NEW(arena, rx_term_factor, list->count);
     *product = (rx_product){.factors = factors, .factor_count = list->count};
     for (size_t f = 0; f < list->count; f++)
         RX_TRY(load_factor(list->items[f], known, inputs, list->count == 1, &factors[f], error));
@@ -222,12 +218,12 @@ static rx_status load_scales(rx_arena *scratch, const rx_yaml *map, const rx_pro
     double *scales;
     size_t count;
     RX_TRY(rx_yaml_get_numbers(scratch, map, "scales", &scales, &count, error));
-    bool sound = count == 0 || count == product->width;
-    for (size_t j = 0; sound && j < count; j++) {
+    bool valid = count == 0 || count == product->width;
+    for (size_t j = 0; valid && j < count; j++) {
         transform->scales[product->first_term + j] = scales[j];
-        sound = scales[j] > 0;
+        valid = scales[j] > 0;
     }
-    return require(sound, map, "scales", "empty, or one positive number for each term", error);
+    return require(valid, map, "scales", "empty, or one positive number for each term", error);
 }
 
 rx_status rx_transform_load(rx_arena *arena, const rx_yaml *node, rx_transform **transform,

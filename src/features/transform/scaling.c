@@ -1,4 +1,4 @@
-/* The centre and the scale of each term. */
+/* Learns the centre and the scale of each term: its weighted mean and SD in the training rows. */
 #include "features/design/row_range.h"
 #include "features/transform/evaluate.h"
 #include "numeric/kernels/kernel.h"
@@ -20,7 +20,7 @@ typedef struct {
     rx_transform *transform;
 } scaling;
 
-/* Levels, words and libsvm's features stay as they are. */
+/* Only products with a numeric or sparse factor are scaled, and libsvm's features never are. */
 static bool is_scaled(const scaling *s, const rx_product *product) {
     for (size_t f = 0; s->scale && f < product->factor_count; f++) {
         const rx_column *column = s->binding.columns[product->factors[f].input];
@@ -31,7 +31,7 @@ static bool is_scaled(const scaling *s, const rx_product *product) {
     return false;
 }
 
-/* NaN where the sums overflowed. */
+/* The scale for a sum of squared deviations: infinite for a constant, and NaN after overflow. */
 static double scale_from(const scaling *s, double squares, bool scaled) {
     if (!isfinite(squares))
         return NAN;
@@ -46,24 +46,26 @@ typedef struct {
 } dense_sums;
 
 typedef struct {
-    rx_rows rows, span;
+    rx_rows rows, range;
     const double *weights;
-    double spread_weights[RX_MOST_SPREAD * BLOCK];
+    double scattered_weights[RX_MOST_RANGE_RATIO * BLOCK];
     double weight_so_far; /* this block's included */
 } row_block;
 
-/* Each block is summed about the mean so far, so that nothing large cancels. */
+/* Updates the mean and the sum of squared deviations with a block of rows. Values are taken
+ * relative to the mean so far, which avoids cancellation. */
 static void add_block(const scaling *s, const rx_product *product, const row_block *block,
                       dense_sums *t) {
-    const rx_column *column = rx_column_as_it_is(&s->binding, product);
+    const rx_column *column = rx_stored_column(&s->binding, product);
     double sums[2] = {0}, values[BLOCK];
-    if (column && !column->bytes && block->span.count) {
+    if (column && !column->bytes && block->range.count) {
         rx_dense_column cells = rx_cells_of(column, t->first_value + t->mean);
-        rx_kernel_in_use()->add_powers(&cells, block->span, block->spread_weights, sums);
+        rx_kernel_in_use()->add_deviations(&cells, block->range, block->scattered_weights, sums);
     } else {
         rx_dense_values(&s->binding, product, block->rows, t->first_value, values);
-        rx_kernel_in_use()->add_powers(&(rx_dense_column){.cells = values, .centre = t->mean},
-                                       (rx_rows){.count = block->rows.count}, block->weights, sums);
+        rx_kernel_in_use()->add_deviations(&(rx_dense_column){.cells = values, .centre = t->mean},
+                                           (rx_rows){.count = block->rows.count}, block->weights,
+                                           sums);
     }
     t->mean += sums[0] / block->weight_so_far;
     t->squares += sums[1] - sums[0] * (sums[0] / block->weight_so_far);
@@ -77,11 +79,11 @@ static void scale_dense(const scaling *s, const rx_product **products, size_t co
     row_block block = {0};
     for (size_t first = 0; first < s->rows.count; first += BLOCK) {
         block.rows = rx_rows_slice(s->rows, first, rx_min(BLOCK, s->rows.count - first));
-        block.span = rx_span_of(block.rows);
+        block.range = rx_covering_range(block.rows);
         block.weights = s->weights + first;
         block.weight_so_far += s->block_weights[first / BLOCK];
-        if (block.span.count)
-            rx_span_spread(block.span, block.rows, block.weights, block.spread_weights);
+        if (block.range.count)
+            rx_range_scatter(block.range, block.rows, block.weights, block.scattered_weights);
         for (size_t p = 0; p < count; p++)
             add_block(s, products[p], &block, &sums[p]);
     }
@@ -172,7 +174,7 @@ rx_status rx_learn_scales(rx_arena *scratch, const rx_feature_plan *plan, rx_row
 
     for (size_t p = 0; p < transform->product_count; p++) {
         const rx_product *product = &transform->products[p];
-        if (product->kind == RX_COLUMN_NUMBER && rx_column_as_it_is(&s.binding, product))
+        if (product->kind == RX_COLUMN_NUMBER && rx_stored_column(&s.binding, product))
             transform->inputs[product->factors->input].mean =
                 transform->centres[product->first_term];
     }

@@ -1,26 +1,15 @@
-/* GSL's B-splines refuse points beyond the ends, which held-out rows do reach. */
+/* Evaluates cubic B-splines and places their knots. GSL's B-splines cannot serve, because they
+ * refuse points beyond the boundary knots, and held-out rows have such points. */
 #include "features/transform/spline.h"
 
 #include "base/parallel.h"
 
+#include <gsl/gsl_interp.h>
 #include <math.h>
 #include <stdlib.h>
 
-/* The interval [knots[i], knots[i + 1]) that holds x, or the nearest. */
-static size_t interval_of(const double *knots, size_t knot_count, double x) {
-    size_t low = 0, high = knot_count - 1;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        if (x < knots[middle])
-            high = middle;
-        else
-            low = middle;
-    }
-    return low;
-}
-
 double rx_spline_at(const double *knots, size_t knot_count, size_t which, double x) {
-    size_t at = interval_of(knots, knot_count, x), last = knot_count - 1;
+    size_t last = knot_count - 1, at = gsl_interp_bsearch(knots, x, 0, last);
     if (which < at || which > at + RX_SPLINE_DEGREE || knots[0] == knots[last])
         return 0;
     /* The Cox-de Boor recurrence for the functions at .. at + 3, with the end knots repeated. */
@@ -41,11 +30,12 @@ double rx_spline_at(const double *knots, size_t knot_count, size_t which, double
 }
 
 static int by_value(const void *left, const void *right) {
-    double a = ((const rx_repeated *)left)->value, b = ((const rx_repeated *)right)->value;
+    double a = ((const rx_weighted_value *)left)->value,
+           b = ((const rx_weighted_value *)right)->value;
     return (a > b) - (a < b);
 }
 
-size_t rx_spline_knots(rx_repeated *values, size_t value_count, double *knots, size_t count) {
+size_t rx_spline_knots(rx_weighted_value *values, size_t value_count, double *knots, size_t count) {
     qsort(values, value_count, sizeof *values, by_value);
     double total = 0, least = values[0].value, greatest = values[value_count - 1].value;
     for (size_t i = 0; i < value_count; i++)

@@ -1,5 +1,6 @@
-/* Cubic B-splines without the first one, which the intercept makes redundant: R's bs().
- * `knots` rise and include each end once; inner knots lie strictly between and may repeat. */
+/* Cubic B-splines as in R's bs(): the first one is left out, since the intercept makes it
+ * redundant. `knots` ascend and include each boundary once. Inner knots lie strictly between the
+ * boundaries and may repeat. */
 #ifndef RX_FEATURES_TRANSFORM_SPLINE_H
 #define RX_FEATURES_TRANSFORM_SPLINE_H
 
@@ -7,19 +8,16 @@
 
 enum { RX_SPLINE_DEGREE = 3 };
 
-static inline size_t rx_spline_count(size_t knot_count) {
-    return knot_count - 2 + RX_SPLINE_DEGREE;
-}
-
-/* Function number `which`, from 1. Beyond the ends the outermost cubics go on. */
+/* The value at x of B-spline number `which`, from 1. The outermost cubics continue beyond the
+ * boundary knots. */
 double rx_spline_at(const double *knots, size_t knot_count, size_t which, double x);
 
 typedef struct {
     double value, copies;
-} rx_repeated;
+} rx_weighted_value;
 
 /* Sorts `values`, and replaces the `count` knots by even quantiles (R's type 7) from the least
  * value to the greatest. Inner knots that fall on an end are left out; returns how many stay. */
-size_t rx_spline_knots(rx_repeated *values, size_t value_count, double *knots, size_t count);
+size_t rx_spline_knots(rx_weighted_value *values, size_t value_count, double *knots, size_t count);
 
 #endif

@@ -3,11 +3,11 @@
 #ifndef RX_FEATURES_TRANSFORM_TERM_SYNTAX_H
 #define RX_FEATURES_TRANSFORM_TERM_SYNTAX_H
 
-#include "features/transform/basis.h"
+#include "features/transform/products.h"
 
 typedef struct {
     const rx_column *column;
-    rx_factor_shape shape;
+    rx_basis_kind basis;
     size_t power;
 } rx_written_factor;
 

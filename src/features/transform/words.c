@@ -1,3 +1,4 @@
+/* Splits the distinct texts of a column into words and counts them, once for all folds. */
 #include "features/transform/words.h"
 
 #include "base/text.h"
@@ -20,10 +21,10 @@ static size_t next_word(const char **text, const char *end, char *word) {
     return length;
 }
 
-/* Words are numbered as they come. */
+/* Counts the words of each text. Words are numbered in order of first appearance. */
 static void fill_bags(rx_arena *arena, rx_arena *scratch, const rx_column *column,
                       rx_dictionary *seen, rx_bags *bags) {
-    size_t count = 0, *after_latest = NULL; /* by word: the place after its latest item */
+    size_t count = 0, *after_latest = NULL; /* for each word, its latest item plus 1 */
     char *word = NULL;
     for (size_t k = 0; k < column->level_count; k++) {
         const char *text = column->levels[k], *end = text + strlen(text);

@@ -1,4 +1,4 @@
-/* The vector kernel with 8 lanes, for AVX-512. */
+/* The kernel for AVX-512, whose vectors hold 8 doubles. */
 #include "numeric/kernels/kernel.h"
 
 #ifdef __x86_64__
@@ -14,30 +14,30 @@ static bool runs_here(void) {
     return __builtin_cpu_supports("avx512f");
 }
 
-LANEWISE lanes fused(lanes a, lanes b, lanes c) {
+SIMD_INLINE vector fmadd(vector a, vector b, vector c) {
     return _mm512_fmadd_pd(a, b, c);
 }
 
-LANEWISE lanes load_bytes(const uint8_t *from) {
-    return _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(_mm_loadu_si64(from)));
+SIMD_INLINE vector load_bytes(const uint8_t *from) {
+    return _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from)));
 }
 
-LANEWISE lanes load_int32(const void *from) {
+SIMD_INLINE vector load_int32(const void *from) {
     return _mm512_cvtepi32_pd(_mm256_loadu_si256(from));
 }
 
-LANEWISE lanes pick(const void *window, lane_offsets offsets) {
+SIMD_INLINE vector permute(const void *window, vector_offsets offsets) {
     return _mm512_permutex2var_pd(load(window), _mm512_cvtepu32_epi64((__m256i)offsets),
                                   load((const double *)window + LANES));
 }
 
-LANEWISE lanes pick_int32(const void *window, lane_offsets offsets) {
+SIMD_INLINE vector permute_int32(const void *window, vector_offsets offsets) {
     __m512i picked = _mm512_permutexvar_epi32(_mm512_castsi256_si512((__m256i)offsets),
                                               _mm512_loadu_si512(window));
     return _mm512_cvtepi32_pd(_mm512_castsi512_si256(picked));
 }
 
-LANEWISE lanes pinned(lanes x) {
+SIMD_INLINE vector in_register(vector x) {
     __asm__("" : "+v"(x));
     return x;
 }

@@ -1,4 +1,4 @@
-/* The choice of a kernel, and vector.h on top of it. */
+/* Chooses the kernel at start-up, and implements elementwise.h by calling it. */
 #include "numeric/kernels/kernel.h"
 #include "numeric/elementwise.h"
 
@@ -27,12 +27,12 @@ const rx_kernel *rx_kernel_at(size_t index) {
     return index < RX_COUNT(kernels) ? kernels[index] : NULL;
 }
 
-const rx_kernel *rx_kernel_choose(const char *wish) {
+const rx_kernel *rx_kernel_choose(const char *name) {
     const rx_kernel *fastest = &rx_plain_kernel;
     for (size_t i = 0; i < RX_COUNT(kernels); i++) {
         if (!kernels[i]->runs_here())
             continue;
-        if (wish && strcmp(wish, kernels[i]->name) == 0)
+        if (name && strcmp(name, kernels[i]->name) == 0)
             return kernels[i];
         fastest = kernels[i];
     }
@@ -45,7 +45,7 @@ const rx_kernel *rx_kernel_in_use(void) {
 
 static void widen(const uint8_t *restrict cells, rx_rows rows, double centre,
                   double *restrict out) {
-    enum { STEP = 16 }; /* a fixed count, of which compilers make vectors */
+    enum { STEP = 16 }; /* compilers vectorise a loop of fixed length */
     size_t i = 0;
     for (; !rows.index && i + STEP <= rows.count; i += STEP)
         for (size_t k = 0; k < STEP; k++)
@@ -63,14 +63,6 @@ void rx_read_centred(rx_dense_column column, bool bytes, rx_rows rows, double *o
 
 const char *rx_kernel_name(void) {
     return in_use->name;
-}
-
-void rx_vector_exp(size_t count, const double *x, double *out) {
-    in_use->exp(count, x, out);
-}
-
-void rx_vector_log(size_t count, const double *x, double *out) {
-    in_use->log(count, x, out);
 }
 
 void rx_vector_sigmoid(size_t count, const double *x, double *out) {

@@ -1,4 +1,6 @@
-/* The innermost loops, once for each instruction set. */
+/* The innermost loops; start here to read this folder. A kernel is a table of these loops for one
+ * instruction set. reference.c is portable C and is always built. On x86-64, avx2.c and avx512.c
+ * each compile the simd_*.h headers for their own vector width. */
 #ifndef RX_NUMERIC_KERNELS_KERNEL_H
 #define RX_NUMERIC_KERNELS_KERNEL_H
 
@@ -16,11 +18,11 @@ typedef struct {
     size_t stride;  /* cells from one column to the next */
 } rx_tile;
 
+/* A column of a matrix, which is read as cell - centre. */
 typedef struct {
     const void *cells;
-    double divisor; /* if not 0, the cells are int32_t in fixed point; each is read as the double */
+    double divisor; /* if not 0, the cells are int32_t, and each stands for cell / divisor */
     double centre;
-    size_t term;
 } rx_dense_column;
 
 static inline double rx_dense_cell(const rx_dense_column *column, size_t row) {
@@ -34,7 +36,7 @@ typedef void (*rx_elementwise)(size_t count, const double *x, double *out);
  * [column * outputs + output]. The product is added to `to`. */
 typedef void (*rx_tile_product)(const rx_tile *tile, const double *from, size_t outputs,
                                 double *to);
-/* The like for one output and a range of rows of columns of doubles, less their centres. */
+/* The same for one output, reading a range of rows of centred columns in place. */
 typedef void (*rx_column_product)(const rx_dense_column *columns, size_t count, rx_rows range,
                                   const double *from, double *to);
 
@@ -42,7 +44,7 @@ typedef struct {
     const char *name;
     bool (*runs_here)(void);
 
-    rx_elementwise exp, log, sigmoid, softplus, logit;
+    rx_elementwise sigmoid, softplus, logit;
     double (*cross_entropy)(size_t count, double *margins, const double *targets,
                             const double *weights, double *curvature);
     void (*softmax)(size_t classes, size_t count, size_t stride, const double *weights,
@@ -50,16 +52,16 @@ typedef struct {
 
     /* With d = cell - centre over a range of doubles, adds the sums of weight * d and of
      * weight * d^2 to `sums`. */
-    void (*add_powers)(const rx_dense_column *column, rx_rows range, const double *weights,
-                       double sums[2]);
+    void (*add_deviations)(const rx_dense_column *column, rx_rows range, const double *weights,
+                           double sums[2]);
 
     /* Fills a tile with `rows` of its count of columns: doubles less their centre, bytes as they
      * are. `following` more columns come after those, and may be fetched into the cache. */
     void (*pack)(const rx_dense_column *columns, size_t following, rx_rows rows,
                  const rx_tile *tile);
     rx_tile_product multiply, transpose_multiply;
-    /* For doubles: adds column by column and rounds each product, so all kernels agree to the bit.
-     */
+    /* Multiplies doubles column by column and rounds each product, so all kernels give the same
+     * bits. */
     rx_tile_product multiply_in_order;
     rx_column_product multiply_in_place, transpose_in_place;
     /* Adds `sign` (1 or -1) times X' X to the lower triangle of `gram`, whose rows are `order`
@@ -70,10 +72,10 @@ typedef struct {
 
 extern const rx_kernel rx_plain_kernel, rx_avx2_kernel, rx_avx512_kernel;
 
-/* Those that were built, slowest first; NULL past the last. */
+/* The kernels that were built, slowest first, and NULL past the last. */
 const rx_kernel *rx_kernel_at(size_t index);
-/* The one called `wish` if it runs here, else the fastest that does. `wish` may be NULL. */
-const rx_kernel *rx_kernel_choose(const char *wish);
+/* The kernel of this name if the processor supports it, else the fastest. `name` may be NULL. */
+const rx_kernel *rx_kernel_choose(const char *name);
 const rx_kernel *rx_kernel_in_use(void);
 
 /* out[i] = cell - centre, for one column of either type. */

@@ -8,16 +8,6 @@ static bool runs_here(void) {
     return true;
 }
 
-static void exp_each(size_t count, const double *x, double *out) {
-    for (size_t i = 0; i < count; i++)
-        out[i] = exp(x[i]);
-}
-
-static void log_each(size_t count, const double *x, double *out) {
-    for (size_t i = 0; i < count; i++)
-        out[i] = log(x[i]);
-}
-
 static void sigmoid_each(size_t count, const double *x, double *out) {
     for (size_t i = 0; i < count; i++) {
         double odds = exp(-fabs(x[i]));
@@ -65,8 +55,8 @@ static void softmax(size_t classes, size_t count, size_t stride, const double *w
     }
 }
 
-static void add_powers(const rx_dense_column *column, rx_rows range, const double *weights,
-                       double sums[2]) {
+static void add_deviations(const rx_dense_column *column, rx_rows range, const double *weights,
+                           double sums[2]) {
     for (size_t i = 0; i < range.count; i++) {
         double d = rx_dense_cell(column, range.first + i) - column->centre;
         sums[0] += weights[i] * d;
@@ -135,14 +125,12 @@ static void add_gram(const rx_tile *tile, double sign, size_t order, double *gra
 const rx_kernel rx_plain_kernel = {
     .name = "plain",
     .runs_here = runs_here,
-    .exp = exp_each,
-    .log = log_each,
     .sigmoid = sigmoid_each,
     .softplus = softplus_each,
     .logit = logit_each,
     .cross_entropy = cross_entropy,
     .softmax = softmax,
-    .add_powers = add_powers,
+    .add_deviations = add_deviations,
     .pack = pack,
     .multiply = multiply,
     .transpose_multiply = transpose_multiply,

@@ -1,5 +1,6 @@
-/* A vector of LANES doubles, compiled for KERNEL_TARGET. The including file defines both macros,
- * then the functions declared here, and then includes lanes_kernel.h. */
+/* The vector type of a kernel and its basic operations. A file that builds a kernel defines KERNEL,
+ * KERNEL_NAME, KERNEL_TARGET and LANES (the doubles in a vector), includes this header, defines the
+ * functions that it only declares, and then includes simd_kernel.h. */
 #ifndef RX_NUMERIC_KERNELS_SIMD_H
 #define RX_NUMERIC_KERNELS_SIMD_H
 
@@ -7,60 +8,60 @@
 
 #include <string.h>
 
-#define LANEWISE static inline __attribute__((always_inline)) KERNEL_TARGET
+#define SIMD_INLINE static inline __attribute__((always_inline)) KERNEL_TARGET
 
-typedef double lanes __attribute__((vector_size(LANES * sizeof(double))));
-typedef uint64_t lane_bits __attribute__((vector_size(LANES * sizeof(double))));
-typedef uint32_t lane_offsets __attribute__((vector_size(LANES * sizeof(uint32_t))));
+typedef double vector __attribute__((vector_size(LANES * sizeof(double))));
+typedef uint64_t vector_bits __attribute__((vector_size(LANES * sizeof(double))));
+typedef uint32_t vector_offsets __attribute__((vector_size(LANES * sizeof(uint32_t))));
 /* What a comparison gives: all ones where it holds. */
-typedef __typeof__((lanes){0} < (lanes){0}) lane_mask;
+typedef __typeof__((vector){0} < (vector){0}) vector_mask;
 
 enum { WINDOW = 2 * LANES };
 
 /* a * b + c, rounded once. */
-LANEWISE lanes fused(lanes a, lanes b, lanes c);
-LANEWISE lanes load_bytes(const uint8_t *from);
-LANEWISE lanes load_int32(const void *from);
+SIMD_INLINE vector fmadd(vector a, vector b, vector c);
+SIMD_INLINE vector load_bytes(const uint8_t *from);
+SIMD_INLINE vector load_int32(const void *from);
 /* The cells at `offsets` from `window`, which holds WINDOW cells. */
-LANEWISE lanes pick(const void *window, lane_offsets offsets);
-LANEWISE lanes pick_int32(const void *window, lane_offsets offsets);
+SIMD_INLINE vector permute(const void *window, vector_offsets offsets);
+SIMD_INLINE vector permute_int32(const void *window, vector_offsets offsets);
 /* Keeps a value in a register, where the compiler would load it again for each use. */
-LANEWISE lanes pinned(lanes x);
+SIMD_INLINE vector in_register(vector x);
 
-LANEWISE lanes all(double value) {
-    return value - (lanes){0};
+SIMD_INLINE vector broadcast(double value) {
+    return value - (vector){0};
 }
 
-LANEWISE lanes load(const double *from) {
-    lanes x;
+SIMD_INLINE vector load(const double *from) {
+    vector x;
     memcpy(&x, from, sizeof x);
     return x;
 }
 
-LANEWISE void store(double *to, lanes x) {
+SIMD_INLINE void store(double *to, vector x) {
     memcpy(to, &x, sizeof x);
 }
 
-/* The other lanes are 0. */
-LANEWISE lanes load_first(const double *from, size_t count) {
-    lanes x = {0};
+/* Loads `count` doubles and sets the rest of the vector to 0. */
+SIMD_INLINE vector load_first(const double *from, size_t count) {
+    vector x = {0};
     memcpy(&x, from, count * sizeof *from);
     return x;
 }
 
-LANEWISE void store_first(double *to, lanes x, size_t count) {
+SIMD_INLINE void store_first(double *to, vector x, size_t count) {
     memcpy(to, &x, count * sizeof *to);
 }
 
-LANEWISE lanes choose(lane_mask condition, lanes yes, lanes no) {
-    return (lanes)((condition & (lane_mask)yes) | (~condition & (lane_mask)no));
+SIMD_INLINE vector where(vector_mask condition, vector yes, vector no) {
+    return (vector)((condition & (vector_mask)yes) | (~condition & (vector_mask)no));
 }
 
-LANEWISE lanes magnitude(lanes x) {
-    return (lanes)((lane_bits)x & (UINT64_MAX >> 1));
+SIMD_INLINE vector magnitude(vector x) {
+    return (vector)((vector_bits)x & (UINT64_MAX >> 1));
 }
 
-LANEWISE double sum_of_lanes(lanes x) {
+SIMD_INLINE double horizontal_sum(vector x) {
     double __attribute__((vector_size(2 * sizeof(double)))) pairs[LANES / 2];
     memcpy(pairs, &x, sizeof x);
 #pragma GCC unroll 4

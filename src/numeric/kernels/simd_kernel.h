@@ -1,5 +1,5 @@
-/* The body of every vector kernel: products with a tile, blocked so that the sums stay in
- * registers. All parameters that shape a block are constants once it is inlined. */
+/* The matrix products of a vector kernel, and its table. Products are computed in blocks whose sums
+ * stay in registers. The arguments that give a block's size are constants after inlining. */
 #ifndef RX_NUMERIC_KERNELS_SIMD_KERNEL_H
 #define RX_NUMERIC_KERNELS_SIMD_KERNEL_H
 
@@ -12,12 +12,12 @@ enum { MOST_SUMS = 3 * LANES, MOST_OUTPUTS = 6, MOST_VECTORS = 8 };
 
 typedef enum { MULTIPLY, MULTIPLY_IN_ORDER, TRANSPOSE_MULTIPLY } operation;
 
-/* For `uses` products. */
-LANEWISE lanes load_cells(rx_tile tile, size_t uses, size_t at) {
+/* Loads one vector of cells, which `uses` products will read. */
+SIMD_INLINE vector load_cells(rx_tile tile, size_t uses, size_t at) {
     if (tile.bytes)
         return load_bytes((const uint8_t *)tile.cells + at);
-    lanes x = load((const double *)tile.cells + at);
-    return uses > 1 ? pinned(x) : x;
+    vector x = load((const double *)tile.cells + at);
+    return uses > 1 ? in_register(x) : x;
 }
 
 typedef struct {
@@ -25,25 +25,25 @@ typedef struct {
     size_t column_step, output_step;
 } factors;
 
-/* `vectors` vectors of rows from `row`, for `group` outputs, over all columns. */
-LANEWISE void multiply_block(rx_tile tile, bool in_order, size_t group, size_t vectors, size_t row,
-                             factors from, double *to) {
-    lanes sums[MOST_OUTPUTS][MOST_VECTORS];
+/* Adds X b over all columns, for `vectors` vectors of rows from `row` and for `group` outputs. */
+SIMD_INLINE void multiply_block(rx_tile tile, bool in_order, size_t group, size_t vectors,
+                                size_t row, factors from, double *to) {
+    vector sums[MOST_OUTPUTS][MOST_VECTORS];
 #pragma GCC unroll 32
     for (size_t s = 0; s < group * vectors; s++)
         sums[s / vectors][s % vectors] =
             load(to + s / vectors * tile.rows + row + s % vectors * LANES);
     for (size_t j = 0; j < tile.columns; j++) {
-        lanes x[MOST_VECTORS];
+        vector x[MOST_VECTORS];
 #pragma GCC unroll 8
         for (size_t v = 0; v < vectors; v++)
             x[v] = load_cells(tile, group, j * tile.stride + row + v * LANES);
 #pragma GCC unroll 32
         for (size_t s = 0; s < group * vectors; s++) {
             size_t k = s / vectors, v = s % vectors;
-            lanes coefficient = all(from.first[j * from.column_step + k * from.output_step]);
+            vector coefficient = broadcast(from.first[j * from.column_step + k * from.output_step]);
             sums[k][v] =
-                in_order ? sums[k][v] + x[v] * coefficient : fused(x[v], coefficient, sums[k][v]);
+                in_order ? sums[k][v] + x[v] * coefficient : fmadd(x[v], coefficient, sums[k][v]);
         }
     }
 #pragma GCC unroll 32
@@ -52,35 +52,36 @@ LANEWISE void multiply_block(rx_tile tile, bool in_order, size_t group, size_t v
               sums[s / vectors][s % vectors]);
 }
 
-/* `columns` columns from `first`, for `group` outputs that lie `stride` apart, over all rows. */
-LANEWISE void transpose_block(rx_tile tile, size_t group, size_t columns, size_t first,
-                              const double *from, size_t stride, size_t outputs, double *to) {
-    lanes sums[MOST_OUTPUTS][MOST_VECTORS];
+/* Adds X' r over all rows, for `columns` columns from `first` and for `group` outputs whose values
+ * are `stride` apart. */
+SIMD_INLINE void transpose_block(rx_tile tile, size_t group, size_t columns, size_t first,
+                                 const double *from, size_t stride, size_t outputs, double *to) {
+    vector sums[MOST_OUTPUTS][MOST_VECTORS];
 #pragma GCC unroll 32
     for (size_t s = 0; s < group * columns; s++)
-        sums[s / columns][s % columns] = all(0);
+        sums[s / columns][s % columns] = broadcast(0);
     for (size_t row = 0; row < tile.rows; row += LANES) {
-        lanes x[MOST_VECTORS];
+        vector x[MOST_VECTORS];
 #pragma GCC unroll 8
         for (size_t j = 0; j < columns; j++)
             x[j] = load_cells(tile, group, (first + j) * tile.stride + row);
 #pragma GCC unroll 16
         for (size_t k = 0; k < group; k++) {
-            lanes slopes = pinned(load(from + k * stride + row));
+            vector slopes = in_register(load(from + k * stride + row));
 #pragma GCC unroll 8
             for (size_t j = 0; j < columns; j++)
-                sums[k][j] = fused(x[j], slopes, sums[k][j]);
+                sums[k][j] = fmadd(x[j], slopes, sums[k][j]);
         }
     }
 #pragma GCC unroll 32
     for (size_t s = 0; s < group * columns; s++)
         to[(first + s % columns) * outputs + s / columns] +=
-            sum_of_lanes(sums[s / columns][s % columns]);
+            horizontal_sum(sums[s / columns][s % columns]);
 }
 
 /* The outputs first .. first + group - 1. */
-LANEWISE void run_group(operation op, rx_tile tile, size_t group, size_t first, const double *from,
-                        size_t outputs, double *to) {
+SIMD_INLINE void run_group(operation op, rx_tile tile, size_t group, size_t first,
+                           const double *from, size_t outputs, double *to) {
     size_t breadth = group == 1 ? MOST_VECTORS : 4 * group <= MOST_SUMS ? 4 : 2;
     if (op == TRANSPOSE_MULTIPLY) {
         for (size_t j = 0; j < tile.columns; j += breadth)
@@ -94,8 +95,8 @@ LANEWISE void run_group(operation op, rx_tile tile, size_t group, size_t first, 
 }
 
 /* Cuts the outputs into groups of nearly one size, and makes that size a constant. */
-LANEWISE void run(operation op, rx_tile tile, bool bytes, const double *from, size_t outputs,
-                  double *to) {
+SIMD_INLINE void run(operation op, rx_tile tile, bool bytes, const double *from, size_t outputs,
+                     double *to) {
     tile.bytes = bytes;
     for (size_t first = 0, group; first < outputs; first += group) {
         group = rx_blocks(outputs - first, rx_blocks(outputs - first, MOST_OUTPUTS));
@@ -137,16 +138,17 @@ static KERNEL_TARGET void multiply_in_order(const rx_tile *tile, const double *f
 
 enum { PANEL_VECTORS = MOST_SUMS / RX_GRAM_STEP, PANEL = PANEL_VECTORS * LANES };
 
-/* Turns some columns on their side, so that their products with all later ones are a pass's. The
- * last panel moves left to stay within `gram`, and holds zeros where it overlaps. */
-LANEWISE void add_gram_panel(rx_tile tile, size_t first, size_t order, double *gram) {
-    _Alignas(lanes) double turned[RX_GRAM_ROWS * PANEL];
+/* Transposes a panel of columns, so that multiply_block() gives their products with all later
+ * columns. The last panel moves left to stay within `gram`, and is 0 where it overlaps. */
+SIMD_INLINE void add_gram_panel(rx_tile tile, size_t first, size_t order, double *gram) {
+    _Alignas(vector) double transposed[RX_GRAM_ROWS * PANEL];
     const double *cells = tile.cells;
     size_t left = rx_min(first, order - PANEL);
     for (size_t j = 0; j < PANEL; j++)
         for (size_t row = 0; row < tile.rows; row++)
-            turned[row * PANEL + j] = left + j < first ? 0 : cells[(left + j) * tile.stride + row];
-    rx_tile panel = {.cells = turned, .rows = order, .columns = tile.rows, .stride = PANEL};
+            transposed[row * PANEL + j] =
+                left + j < first ? 0 : cells[(left + j) * tile.stride + row];
+    rx_tile panel = {.cells = transposed, .rows = order, .columns = tile.rows, .stride = PANEL};
     for (size_t k = first - first % RX_GRAM_STEP; k < tile.columns; k += RX_GRAM_STEP)
         multiply_block(panel, false, RX_GRAM_STEP, PANEL_VECTORS, 0,
                        (factors){cells + k * tile.stride, 1, tile.stride}, gram + k * order + left);
@@ -173,14 +175,12 @@ static KERNEL_TARGET void add_gram(const rx_tile *tile, double sign, size_t orde
 const rx_kernel KERNEL = {
     .name = KERNEL_NAME,
     .runs_here = runs_here,
-    .exp = exp_each,
-    .log = log_each,
     .sigmoid = sigmoid_each,
     .softplus = softplus_each,
     .logit = logit_each,
     .cross_entropy = cross_entropy,
     .softmax = softmax,
-    .add_powers = add_powers,
+    .add_deviations = add_deviations,
     .pack = pack,
     .multiply = multiply,
     .transpose_multiply = transpose_multiply,

@@ -1,4 +1,4 @@
-/* Copying rows of columns into a tile. This is where a pass waits for memory. */
+/* Packing, which copies rows of columns into a tile. Its speed is bound by memory. */
 #ifndef RX_NUMERIC_KERNELS_SIMD_PACK_H
 #define RX_NUMERIC_KERNELS_SIMD_PACK_H
 
@@ -6,7 +6,7 @@
 
 enum { BYTES_AHEAD = 8 };
 
-LANEWISE bool lie_in_window(lane_offsets offsets) {
+SIMD_INLINE bool lie_in_window(vector_offsets offsets) {
     uint64_t pairs[LANES / 2], bits = 0;
     memcpy(pairs, &offsets, sizeof offsets);
 #pragma GCC unroll 4
@@ -15,19 +15,19 @@ LANEWISE bool lie_in_window(lane_offsets offsets) {
     return (uint32_t)(bits | bits >> 32) < WINDOW;
 }
 
-/* The rows index[0 .. LANES - 1] of `count` columns, which reach at least to row `last`. The rows
- * of a fold mostly lie close together, and one shuffle is far cheaper than a load for each. */
-LANEWISE void read_view(bool fixed, size_t count, const stream *streams, const uint32_t *index,
-                        size_t last, lanes *cells) {
+/* Gathers the rows index[0 .. LANES - 1] of `count` columns that reach at least to row `last`.
+ * Selected rows are mostly close together, and one shuffle then replaces a load for each. */
+SIMD_INLINE void gather_rows(bool fixed, size_t count, const stream *streams, const uint32_t *index,
+                             size_t last, vector *cells) {
     size_t size = cell_size(fixed), first = index[0];
-    lane_offsets offsets;
+    vector_offsets offsets;
     memcpy(&offsets, index, sizeof offsets);
     offsets -= index[0];
     if (first + WINDOW - 1 <= last && lie_in_window(offsets)) {
 #pragma GCC unroll 4
         for (size_t j = 0; j < count; j++) {
             const char *window = streams[j].cells + first * size;
-            cells[j] = fixed ? pick_int32(window, offsets) : pick(window, offsets);
+            cells[j] = fixed ? permute_int32(window, offsets) : permute(window, offsets);
         }
         return;
     }
@@ -42,10 +42,11 @@ LANEWISE void read_view(bool fixed, size_t count, const stream *streams, const u
         cells[j] = load_numbers(fixed, copies[j]);
 }
 
-/* `count` columns, while the same rows of those in `next` are fetched. The last columns have no
- * next ones, and fetch their own later rows. */
-LANEWISE void pack_numbers(bool fixed, size_t count, const rx_dense_column *columns,
-                           const rx_dense_column *next, rx_rows rows, double *out, size_t stride) {
+/* Packs `count` columns, and prefetches the same rows of the columns `next`. The last columns
+ * prefetch their own later rows instead. */
+SIMD_INLINE void pack_numbers(bool fixed, size_t count, const rx_dense_column *columns,
+                              const rx_dense_column *next, rx_rows rows, double *out,
+                              size_t stride) {
     stream streams[STREAMS];
     const char *fetched[STREAMS];
     size_t first = rx_row_at(rows, 0), last = rx_row_at(rows, rows.count - 1), i = 0;
@@ -55,10 +56,10 @@ LANEWISE void pack_numbers(bool fixed, size_t count, const rx_dense_column *colu
         fetched[j] = address_of(&next[j], next == columns && last > first ? last - first : 0);
     }
     for (; i + LANES <= rows.count; i += LANES) {
-        lanes cells[STREAMS] = {0};
+        vector cells[STREAMS] = {0};
         size_t at = rx_row_at(rows, i) * cell_size(fixed);
         if (rows.index)
-            read_view(fixed, count, streams, rows.index + i, last, cells);
+            gather_rows(fixed, count, streams, rows.index + i, last, cells);
 #pragma GCC unroll 4
         for (size_t j = 0; j < count; j++) {
             __builtin_prefetch(fetched[j] + at);
@@ -73,8 +74,9 @@ LANEWISE void pack_numbers(bool fixed, size_t count, const rx_dense_column *colu
                 rx_dense_cell(&columns[j], rx_row_at(rows, i)) - columns[j].centre;
 }
 
-LANEWISE void pack_bytes(size_t count, const rx_dense_column *columns, const rx_dense_column *next,
-                         rx_rows rows, uint8_t *out, size_t stride) {
+SIMD_INLINE void pack_bytes(size_t count, const rx_dense_column *columns,
+                            const rx_dense_column *next, rx_rows rows, uint8_t *out,
+                            size_t stride) {
     enum { STEP = 32 };
     const uint8_t *cells[STREAMS];
 #pragma GCC unroll 4
@@ -98,8 +100,8 @@ LANEWISE void pack_bytes(size_t count, const rx_dense_column *columns, const rx_
     }
 }
 
-LANEWISE void pack_group(size_t count, size_t first, const rx_dense_column *columns, size_t known,
-                         rx_rows rows, const rx_tile *tile) {
+SIMD_INLINE void pack_group(size_t count, size_t first, const rx_dense_column *columns,
+                            size_t known, rx_rows rows, const rx_tile *tile) {
     const rx_dense_column *own = columns + first;
     const rx_dense_column *next =
         columns + rx_min(first + (tile->bytes ? BYTES_AHEAD : STREAMS), known - count);

@@ -1,12 +1,12 @@
-/* The places and names of a transform's terms. */
+/* Numbers the terms of a transform, names them, and tells which column each comes from. */
 #include "base/system/memory.h"
-#include "features/transform/basis.h"
+#include "features/transform/products.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Sets the kind and returns the width, which may be beyond any integer. */
-static double measure(const rx_transform *transform, rx_product *product) {
+/* Sets a product's kind and counts its terms, in a double because the count may overflow. */
+static double count_terms(const rx_transform *transform, rx_product *product) {
     double width = 1;
     product->kind = RX_COLUMN_NUMBER;
     for (size_t f = 0; f < product->factor_count; f++) {
@@ -19,17 +19,14 @@ static double measure(const rx_transform *transform, rx_product *product) {
     return width;
 }
 
-static void put_factor(rx_text *out, const rx_feature_input *input, const rx_factor *factor) {
-    if (factor->shape == RX_FACTOR_SPLINE) {
-        rx_text_printf(out, "bs(%s)%zu", input->name, factor->power);
-        return;
-    }
-    if (factor->shape == RX_FACTOR_LOG)
-        rx_text_printf(out, "log(%s)", input->name);
+static void put_factor(rx_text *out, const rx_feature_input *input, const rx_term_factor *factor) {
+    const rx_basis *basis = &rx_bases[factor->basis];
+    if (basis->function)
+        rx_text_printf(out, "%s(%s)", basis->function, input->name);
     else
         rx_text_put(out, input->name);
-    if (factor->power > 1)
-        rx_text_printf(out, "^%zu", factor->power);
+    if (basis->count || factor->index > 1)
+        rx_text_printf(out, basis->count ? "%zu" : "^%zu", factor->index);
 }
 
 /* The name of the product's term at `offset`, or with RX_NONE of the product itself. */
@@ -50,7 +47,7 @@ static const char *product_name(rx_arena *arena, const rx_transform *transform,
     return name.chars;
 }
 
-/* The products of one column stand together. */
+/* The products of a single column are adjacent and share a source. Any other has its own. */
 static void name_sources(rx_arena *arena, rx_transform *transform) {
     transform->sources = RX_NEW(arena, const char *, transform->product_count + 1);
     transform->sources[transform->source_count++] = "(intercept)";
@@ -74,7 +71,7 @@ rx_status rx_lay_out(rx_arena *arena, rx_transform *transform, rx_error *error) 
     double width = 1;
     for (size_t p = 0; p < transform->product_count; p++) {
         rx_product *product = &transform->products[p];
-        double added = measure(transform, product);
+        double added = count_terms(transform, product);
         if (width + added > INT32_MAX)
             return RX_INVALID_AT(error, RX_NOWHERE,
                                  "the design would have %.0f terms, too many for memory; cross "
@@ -137,12 +134,12 @@ const bool *rx_transform_vacant_terms(rx_arena *arena, const rx_transform *trans
         if (product->kind != RX_COLUMN_SPARSE || input->names)
             continue;
         const rx_sparse *matrix = &input->column->sparse;
-        bool *vacant = RX_NEW(arena, bool, transform->width), *own = vacant + product->first_term;
+        bool *unused = RX_NEW(arena, bool, transform->width), *own = unused + product->first_term;
         memset(own, true, product->width);
         for (size_t entry = 0, end = matrix->starts[transform->dataset->own_rows]; entry < end;
              entry++)
             own[matrix->indices[entry]] = false;
-        return vacant;
+        return unused;
     }
     return NULL;
 }

@@ -18,37 +18,37 @@ static bool runs_here(void) {
     return true;
 }
 
-LANEWISE lanes fused(lanes a, lanes b, lanes c) {
+SIMD_INLINE vector fmadd(vector a, vector b, vector c) {
     for (size_t lane = 0; lane < LANES; lane++)
         c[lane] = fma(a[lane], b[lane], c[lane]);
     return c;
 }
 
-LANEWISE lanes load_bytes(const uint8_t *from) {
-    return (lanes){from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7]};
+SIMD_INLINE vector load_bytes(const uint8_t *from) {
+    return (vector){from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7]};
 }
 
-LANEWISE lanes load_int32(const void *from) {
+SIMD_INLINE vector load_int32(const void *from) {
     int32_t n[LANES];
     memcpy(n, from, sizeof n);
-    return (lanes){n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7]};
+    return (vector){n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7]};
 }
 
-LANEWISE lanes pick(const void *window, lane_offsets offsets) {
-    lanes x = {0};
+SIMD_INLINE vector permute(const void *window, vector_offsets offsets) {
+    vector x = {0};
     for (size_t lane = 0; lane < LANES; lane++)
         x[lane] = ((const double *)window)[offsets[lane]];
     return x;
 }
 
-LANEWISE lanes pick_int32(const void *window, lane_offsets offsets) {
-    lanes x = {0};
+SIMD_INLINE vector permute_int32(const void *window, vector_offsets offsets) {
+    vector x = {0};
     for (size_t lane = 0; lane < LANES; lane++)
         x[lane] = ((const int32_t *)window)[offsets[lane]];
     return x;
 }
 
-LANEWISE lanes pinned(lanes x) {
+SIMD_INLINE vector in_register(vector x) {
     return x;
 }
 
@@ -112,8 +112,8 @@ static void test_cross_entropy(rx_arena *arena, const rx_kernel *kernel) {
 
     double sums[4] = {1, 2, 1, 2};
     rx_dense_column column = {.cells = want, .centre = 0.5};
-    kernel->add_powers(&column, (rx_rows){.count = ROWS}, weights, sums);
-    rx_plain_kernel.add_powers(&column, (rx_rows){.count = ROWS}, weights, sums + 2);
+    kernel->add_deviations(&column, (rx_rows){.count = ROWS}, weights, sums);
+    rx_plain_kernel.add_deviations(&column, (rx_rows){.count = ROWS}, weights, sums + 2);
     is_near(largest_difference(sums, sums + 2, 2), 0, 1e-13, "%s: weighted moments", kernel->name);
 
     double margins[] = {50, -50, 0};
@@ -244,7 +244,7 @@ static double *read_in_every_way(rx_arena *arena, const rx_kernel *kernel,
     kernel->multiply_in_place(columns, COLUMNS, range, factors, next += TILE);
     kernel->transpose_in_place(columns, COLUMNS, range, factors, next += ROWS);
     for (size_t j = 0; j < COLUMNS; j++)
-        kernel->add_powers(&columns[j], range, factors, next + COLUMNS + 2 * j);
+        kernel->add_deviations(&columns[j], range, factors, next + COLUMNS + 2 * j);
     return out;
 }
 
@@ -263,7 +263,7 @@ static void test_fixed_point(rx_arena *arena, const rx_kernel *kernel) {
             values[i] = counts[i] / divisor;
         }
         doubles[j] = (rx_dense_column){.cells = values, .centre = j % 3 ? 0 : 0.1};
-        fixed[j] = j == 5 ? doubles[j] : (rx_dense_column){counts, divisor, doubles[j].centre, 0};
+        fixed[j] = j == 5 ? doubles[j] : (rx_dense_column){counts, divisor, doubles[j].centre};
     }
     size_t count;
     const double *got = read_in_every_way(arena, kernel, fixed, &count);
@@ -306,8 +306,6 @@ static void test_kernel(rx_arena *arena, const rx_kernel *kernel) {
         return;
     }
     const rx_kernel *plain = &rx_plain_kernel;
-    test_function(arena, kernel->name, "exp", kernel->exp, plain->exp);
-    test_function(arena, kernel->name, "log", kernel->log, plain->log);
     test_function(arena, kernel->name, "sigmoid", kernel->sigmoid, plain->sigmoid);
     test_function(arena, kernel->name, "softplus", kernel->softplus, plain->softplus);
     test_function(arena, kernel->name, "logit", kernel->logit, plain->logit);
