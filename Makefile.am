@@ -4,8 +4,6 @@ include build-aux/files.am
 AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/t
 # No contraction: a saved model must give the same bits wherever its arithmetic is inlined.
 AM_CFLAGS = -std=c11 -ffp-contract=off -Wall -Wextra $(OPENMP_CFLAGS)
-# Stored tasks are tied to this checksum of the program.
-AM_LDFLAGS = -Wl,--build-id
 ARFLAGS = cr
 
 lib_LIBRARIES = librunexp.a

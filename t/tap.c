@@ -1,3 +1,4 @@
+/* The TAP output, scratch files and main() of the tests in C. */
 #include "tap.h"
 
 #include "base/files.h"

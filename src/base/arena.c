@@ -1,13 +1,15 @@
+/* Arenas as linked lists of blocks, and the jump that leaves a call when memory runs out. */
 #include "base/arena.h"
+
+#include "base/system/memory.h"
 
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { ALIGNED_FROM = 4096, ALIGNMENT = 64, PAGE = 4096, HUGE_PAGES_FROM = 4 << 20 };
+enum { ALIGNED_FROM = 4096, ALIGNMENT = 64 };
 
 /* Stands just before each block. Every block is a calloc of its own, so sanitizers see overruns. */
 typedef struct header {
@@ -49,17 +51,6 @@ static header *header_of(const void *block) {
     return (header *)block - 1;
 }
 
-/* Page faults would otherwise cost as much as parsing a large file. */
-static void prefer_huge_pages(char *block, size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    size_t offset = (uintptr_t)block % PAGE;
-    if (bytes >= HUGE_PAGES_FROM)
-        madvise(block - offset, bytes + offset, MADV_HUGEPAGE);
-#else
-    (void)block, (void)bytes;
-#endif
-}
-
 static void *try_alloc(rx_arena *arena, size_t count, size_t size) {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2 || told_to_fail())
@@ -71,7 +62,7 @@ static void *try_alloc(rx_arena *arena, size_t count, size_t size) {
     char *block = allocation + sizeof(header);
     if (slack)
         block += ALIGNMENT - (uintptr_t)block % ALIGNMENT;
-    prefer_huge_pages(block, bytes);
+    rx_prefer_huge_pages(block, bytes);
 
     header *head = header_of(block);
     *head = (header){.arena = arena, .allocation = allocation, .bytes = bytes};

@@ -42,7 +42,7 @@ _Noreturn void rx_out_of_memory(void);
 typedef rx_status (*rx_body)(rx_arena *arena, void *context, rx_error *error);
 rx_status rx_guarded(rx_body body, void *context, rx_arena **kept, rx_error *error);
 
-/* The bare guard: false if memory ran out in `body`. */
+/* Calls `body` without making an arena. False if memory ran out in `body`. */
 bool rx_completes(void (*body)(void *), void *context);
 
 /* For tests: the n-th allocation from now fails (0: none). Returns what the last call had left. */

@@ -1,3 +1,4 @@
+/* A hash table that gives each distinct string a number. */
 #include "base/dictionary.h"
 
 #include "base/parallel.h"

@@ -1,3 +1,4 @@
+/* Formats an error's message, with its place in front. */
 #include "base/error.h"
 
 #include "base/text.h"

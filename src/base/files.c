@@ -1,3 +1,4 @@
+/* Joins and resolves paths, reads and writes whole files, and makes and removes folders. */
 #include "base/files.h"
 
 #include <errno.h>

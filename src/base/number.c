@@ -1,4 +1,6 @@
-/* strtod and printf cost about 200 ns a number, which is most of the time of a large table. So
+/* Parses and formats numbers.
+ *
+ * strtod and printf cost about 200 ns a number, which is most of the time of a large table. So
  * the usual numbers take exact shortcuts, and the C library does the rest. */
 #include "base/number.h"
 
@@ -73,7 +75,7 @@ bool rx_parse_number(const char *text, size_t length, char point, double *value)
     if (count < 20 && whole < 1ULL << DBL_MANT_DIG && labs(exponent) <= EXACT_POWER) {
         size = exponent < 0 ? size / (double)POWERS[-exponent] : size * (double)POWERS[exponent];
     } else if (count) {
-        /* Without a decimal mark, the locale has no say. */
+        /* The text has no decimal mark, so the locale cannot affect it. */
         snprintf(digits + count, RX_NUMBER_SIZE, "e%ld", exponent);
         size = strtod(digits, NULL);
     }

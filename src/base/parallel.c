@@ -1,3 +1,4 @@
+/* Parallel loops on OpenMP, and the number of threads that they and OpenBLAS may use. */
 #include "base/parallel.h"
 
 #include "base/arena.h"
@@ -20,7 +21,7 @@ static const double BLAS_BUFFER = 140e6;
 static const double BLAS_BUFFER = 0;
 #endif
 
-/* Address space, mostly untouched: a stack and a heap of malloc's. */
+/* The address space that a thread reserves for its stack and its malloc() heap. */
 static const double THREAD_BYTES = 76e6;
 
 static atomic_size_t thread_count = 1;

@@ -1,4 +1,4 @@
-/* The only place where threads start. */
+/* Parallel loops. This is the only place where threads start. */
 #ifndef RX_BASE_PARALLEL_H
 #define RX_BASE_PARALLEL_H
 
@@ -8,8 +8,8 @@
  * 0 means OMP_NUM_THREADS, else the CPUs that this process may use. */
 void rx_set_threads(size_t threads);
 
-/* Call it once after that. Under `ulimit -v` or `-d` it keeps as many threads as a quarter of the
- * room pays for, beside the first, and fails if even that one has none. */
+/* Call it once after that. Under `ulimit -v` or `-d` it lowers the thread count until the threads
+ * beyond the first fit in a quarter of the memory left. It fails if not even one thread fits. */
 rx_status rx_fit_threads_to_cap(rx_error *error);
 
 /* How many workers an rx_parallel_for() started here would have: 1 inside another one. */

@@ -1,3 +1,4 @@
+/* A hash function, and the SplitMix64 generator that keyed random streams draw from. */
 #include "base/random.h"
 
 #include <gsl/gsl_randist.h>

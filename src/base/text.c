@@ -1,3 +1,4 @@
+/* Growing strings, formatted counts, and suggestions for misspelt words. */
 #include "base/text.h"
 
 #include "base/parallel.h"
@@ -83,8 +84,8 @@ static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-/* Damerau's distance: a swap of neighbours is one slip. */
-static size_t slips_between(const char *a, const char *b) {
+/* The Damerau-Levenshtein distance, in which a swap of neighbours is one edit. */
+static size_t edit_distance(const char *a, const char *b) {
     size_t a_length = strlen(a), b_length = strlen(b);
     if (a_length > LONGEST_COMPARED || b_length > LONGEST_COMPARED)
         return RX_NONE;
@@ -107,9 +108,9 @@ const char *rx_suggest(const char *word, const char *const *candidates, size_t c
     size_t length = strlen(word), fewest = rx_max(1, length / 3) + 1;
     const char *nearest = NULL, *containing = NULL;
     for (size_t i = 0; i < count; i++) {
-        size_t slips = slips_between(word, candidates[i]);
-        if (slips < fewest && slips < length) {
-            fewest = slips;
+        size_t edits = edit_distance(word, candidates[i]);
+        if (edits < fewest && edits < length) {
+            fewest = edits;
             nearest = candidates[i];
         }
         if (!containing && rx_min(length, strlen(candidates[i])) >= 4 &&

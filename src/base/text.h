@@ -30,7 +30,7 @@ size_t rx_utf8_decode(const char *text, size_t length, uint32_t *code);
 /* Writes up to four bytes. */
 size_t rx_utf8_encode(uint32_t code, char *out);
 
-/* By the C library's Unicode tables, whatever the user's locale. */
+/* By Unicode's tables, whatever the user's locale. */
 uint32_t rx_lower(uint32_t code);
 bool rx_is_alphanumeric(uint32_t code);
 /* Terminal cells that a string takes. */
@@ -43,7 +43,7 @@ char *rx_fold_case(rx_arena *arena, const char *text);
 void rx_make_printable(char *text);
 char *rx_printable(rx_arena *arena, const char *text);
 
-/* The candidate that `word` is most likely a slip for, or NULL. */
+/* The candidate that `word` is most likely a misspelling of, or NULL. */
 const char *rx_suggest(const char *word, const char *const *candidates, size_t count);
 
 #endif

@@ -1,66 +1,122 @@
-/* The UTF-8 half of text.h. */
+/* The UTF-8 half of text.h: decoding, letters and their case, and width on a terminal. */
 #include "base/text.h"
 
-#include <locale.h>
-#include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
-#include <wctype.h>
+#include <utf8proc.h>
 
-static locale_t unicode_tables;
+typedef struct {
+    uint32_t first, last;
+} code_range;
 
-static void open_tables(void) {
-    unicode_tables = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+/* Unicode 14's property Other_Alphabetic, which utf8proc lacks: vowel signs and the like, which are
+ * part of a word though they are no letters. A range may take in letters that lie between them.
+ * Saved models split their text by this table, so a change to it changes their predictions. */
+static const code_range OTHER_ALPHABETIC[] = {
+    {0x345, 0x345},     {0x5B0, 0x5BD},     {0x5BF, 0x5BF},     {0x5C1, 0x5C2},
+    {0x5C4, 0x5C5},     {0x5C7, 0x5C7},     {0x610, 0x61A},     {0x64B, 0x657},
+    {0x659, 0x65F},     {0x670, 0x670},     {0x6D6, 0x6DC},     {0x6E1, 0x6E8},
+    {0x6ED, 0x6ED},     {0x711, 0x73F},     {0x7A6, 0x7B0},     {0x816, 0x817},
+    {0x81B, 0x82C},     {0x8D4, 0x8DF},     {0x8E3, 0x8E9},     {0x8F0, 0x93B},
+    {0x93E, 0x94C},     {0x94E, 0x94F},     {0x955, 0x963},     {0x981, 0x983},
+    {0x9BE, 0x9C4},     {0x9C7, 0x9C8},     {0x9CB, 0x9CC},     {0x9D7, 0x9D7},
+    {0x9E2, 0x9E3},     {0xA01, 0xA03},     {0xA3E, 0xA42},     {0xA47, 0xA48},
+    {0xA4B, 0xA4C},     {0xA51, 0xA51},     {0xA70, 0xA75},     {0xA81, 0xA83},
+    {0xABE, 0xAC5},     {0xAC7, 0xAC9},     {0xACB, 0xACC},     {0xAE2, 0xAE3},
+    {0xAFA, 0xAFC},     {0xB01, 0xB03},     {0xB3E, 0xB44},     {0xB47, 0xB48},
+    {0xB4B, 0xB4C},     {0xB56, 0xB57},     {0xB62, 0xB63},     {0xB82, 0xB82},
+    {0xBBE, 0xBC2},     {0xBC6, 0xBC8},     {0xBCA, 0xBCC},     {0xBD7, 0xBD7},
+    {0xC00, 0xC03},     {0xC3E, 0xC44},     {0xC46, 0xC48},     {0xC4A, 0xC4C},
+    {0xC55, 0xC56},     {0xC62, 0xC63},     {0xC81, 0xC83},     {0xCBE, 0xCC4},
+    {0xCC6, 0xCC8},     {0xCCA, 0xCCC},     {0xCD5, 0xCD6},     {0xCE2, 0xCE3},
+    {0xD00, 0xD03},     {0xD3E, 0xD44},     {0xD46, 0xD48},     {0xD4A, 0xD4C},
+    {0xD57, 0xD57},     {0xD62, 0xD63},     {0xD81, 0xD83},     {0xDCF, 0xDD4},
+    {0xDD6, 0xDD6},     {0xDD8, 0xDDF},     {0xDF2, 0xDF3},     {0xE31, 0xE3A},
+    {0xE4D, 0xE4D},     {0xEB1, 0xEB9},     {0xEBB, 0xEBC},     {0xECD, 0xECD},
+    {0xF71, 0xF81},     {0xF8D, 0xF97},     {0xF99, 0xFBC},     {0x102B, 0x1036},
+    {0x1038, 0x1038},   {0x103B, 0x103E},   {0x1056, 0x109D},   {0x1712, 0x1713},
+    {0x1732, 0x1733},   {0x1752, 0x1753},   {0x1772, 0x1773},   {0x17B6, 0x17C8},
+    {0x1885, 0x18A9},   {0x1920, 0x192B},   {0x1930, 0x1938},   {0x1A17, 0x1A1B},
+    {0x1A55, 0x1A5E},   {0x1A61, 0x1A74},   {0x1ABF, 0x1AC0},   {0x1ACC, 0x1ACE},
+    {0x1B00, 0x1B04},   {0x1B35, 0x1B43},   {0x1B80, 0x1BA9},   {0x1BAC, 0x1BAD},
+    {0x1BE7, 0x1BF1},   {0x1C24, 0x1C36},   {0x1DE7, 0x1DF4},   {0x24B6, 0x24E9},
+    {0x2DE0, 0x2DFF},   {0xA674, 0xA67B},   {0xA69E, 0xA69F},   {0xA802, 0xA802},
+    {0xA80B, 0xA827},   {0xA880, 0xA8C3},   {0xA8C5, 0xA8C5},   {0xA8FF, 0xA92A},
+    {0xA947, 0xA952},   {0xA980, 0xA983},   {0xA9B4, 0xA9BF},   {0xA9E5, 0xA9E5},
+    {0xAA29, 0xAA36},   {0xAA43, 0xAA4D},   {0xAA7B, 0xAABE},   {0xAAEB, 0xAAEF},
+    {0xAAF5, 0xAAF5},   {0xABE3, 0xABEA},   {0xFB1E, 0xFB1E},   {0x10376, 0x1037A},
+    {0x10A01, 0x10A03}, {0x10A05, 0x10A06}, {0x10A0C, 0x10A0F}, {0x10D24, 0x10D27},
+    {0x10EAB, 0x10EAC}, {0x11000, 0x11045}, {0x11073, 0x11074}, {0x11082, 0x110B8},
+    {0x110C2, 0x110C2}, {0x11100, 0x11132}, {0x11145, 0x11146}, {0x11180, 0x111BF},
+    {0x111CE, 0x111CF}, {0x1122C, 0x11234}, {0x11237, 0x11237}, {0x1123E, 0x1123E},
+    {0x112DF, 0x112E8}, {0x11300, 0x11303}, {0x1133E, 0x11344}, {0x11347, 0x11348},
+    {0x1134B, 0x1134C}, {0x11357, 0x11357}, {0x11362, 0x11363}, {0x11435, 0x11441},
+    {0x11443, 0x11445}, {0x114B0, 0x114C1}, {0x115AF, 0x115B5}, {0x115B8, 0x115BE},
+    {0x115DC, 0x115DD}, {0x11630, 0x1163E}, {0x11640, 0x11640}, {0x116AB, 0x116B5},
+    {0x1171D, 0x1172A}, {0x1182C, 0x11838}, {0x11930, 0x11935}, {0x11937, 0x11938},
+    {0x1193B, 0x1193C}, {0x11940, 0x11942}, {0x119D1, 0x119D7}, {0x119DA, 0x119DF},
+    {0x119E4, 0x119E4}, {0x11A01, 0x11A0A}, {0x11A35, 0x11A3E}, {0x11A51, 0x11A97},
+    {0x11C2F, 0x11C36}, {0x11C38, 0x11C3E}, {0x11C92, 0x11CA7}, {0x11CA9, 0x11CB6},
+    {0x11D31, 0x11D36}, {0x11D3A, 0x11D3A}, {0x11D3C, 0x11D3D}, {0x11D3F, 0x11D41},
+    {0x11D43, 0x11D43}, {0x11D47, 0x11D47}, {0x11D8A, 0x11D8E}, {0x11D90, 0x11D91},
+    {0x11D93, 0x11D96}, {0x11EF3, 0x11EF6}, {0x16F4F, 0x16F87}, {0x16F8F, 0x16F92},
+    {0x16FF0, 0x16FF1}, {0x1BC9E, 0x1BC9E}, {0x1E000, 0x1E006}, {0x1E008, 0x1E018},
+    {0x1E01B, 0x1E021}, {0x1E023, 0x1E024}, {0x1E026, 0x1E02A}, {0x1E947, 0x1E947},
+    {0x1F130, 0x1F149}, {0x1F150, 0x1F169}, {0x1F170, 0x1F189}};
+
+/* Where wcwidth(), which terminals follow, differs from utf8proc other than by category. */
+static const code_range JOINING_JAMO[] = {{0x1160, 0x11FF}, {0xD7B0, 0xD7C6}, {0xD7CB, 0xD7FB}};
+static const code_range VISIBLE_FORMATS[] = {
+    {0x600, 0x605}, {0x6DD, 0x6DD},   {0x70F, 0x70F},     {0x890, 0x891},
+    {0x8E2, 0x8E2}, {0x2028, 0x2029}, {0x110BD, 0x110BD}, {0x110CD, 0x110CD}};
+static const code_range WIDE_SYMBOLS[] = {{0x3248, 0x324F}, {0x4DC0, 0x4DFF}};
+
+static int compare_with_range(const void *key, const void *item) {
+    uint32_t code = *(const uint32_t *)key;
+    const code_range *range = item;
+    return (code > range->last) - (code < range->first);
 }
 
-static locale_t tables(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, open_tables);
-    if (!unicode_tables)
-        rx_out_of_memory();
-    return unicode_tables;
-}
+#define IS_AMONG(code, ranges)                                                                     \
+    (bsearch(&(code), ranges, RX_COUNT(ranges), sizeof(code_range), compare_with_range) != NULL)
 
 size_t rx_utf8_decode(const char *text, size_t length, uint32_t *code) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (!length)
+    utf8proc_int32_t value = 0;
+    utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text,
+                                             length < 4 ? (utf8proc_ssize_t)length : 4, &value);
+    if (size <= 0)
         return 0;
-    uint32_t value = (unsigned char)text[0];
-    size_t size = value < 0x80 ? 1 : value < 0xC0 ? 0 : value < 0xE0 ? 2 : value < 0xF0 ? 3 : 4;
-    if (!size || size > length || value > 0xF4)
-        return 0;
-    if (size > 1)
-        value &= 0x7FU >> size;
-    for (size_t i = 1; i < size; i++) {
-        if (((unsigned char)text[i] & 0xC0) != 0x80)
-            return 0;
-        value = value << 6 | ((unsigned char)text[i] & 0x3FU);
-    }
-    if (value < least[size] || value > 0x10FFFF || (value >= 0xD800 && value < 0xE000))
-        return 0;
-    *code = value;
-    return size;
+    *code = (uint32_t)value;
+    return (size_t)size;
 }
 
 size_t rx_utf8_encode(uint32_t code, char *out) {
-    static const uint32_t lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
-    size_t size = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    for (size_t i = size - 1; i; i--, code >>= 6)
-        out[i] = (char)(0x80 | (code & 0x3F));
-    out[0] = (char)(lead[size] | code);
-    return size;
+    return (size_t)utf8proc_encode_char((utf8proc_int32_t)code, (utf8proc_uint8_t *)out);
 }
 
 uint32_t rx_lower(uint32_t code) {
     if (code < 0x80)
         return code - 'A' < 26 ? code + ('a' - 'A') : code;
-    return towlower_l(code, tables());
+    return (uint32_t)utf8proc_tolower((utf8proc_int32_t)code);
 }
 
 bool rx_is_alphanumeric(uint32_t code) {
     if (code < 0x80)
         return code - '0' < 10 || rx_lower(code) - 'a' < 26;
-    return iswalnum_l(code, tables());
+    utf8proc_category_t category = utf8proc_category((utf8proc_int32_t)code);
+    return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) ||
+           category == UTF8PROC_CATEGORY_ND || category == UTF8PROC_CATEGORY_NL ||
+           IS_AMONG(code, OTHER_ALPHABETIC);
+}
+
+static size_t character_width(uint32_t code) {
+    if (code < 0xA0 || IS_AMONG(code, VISIBLE_FORMATS))
+        return 1;
+    if (IS_AMONG(code, JOINING_JAMO))
+        return 0;
+    size_t width =
+        IS_AMONG(code, WIDE_SYMBOLS) ? 2 : (size_t)utf8proc_charwidth((utf8proc_int32_t)code);
+    return width ? width : utf8proc_category((utf8proc_int32_t)code) == UTF8PROC_CATEGORY_MC;
 }
 
 /* An invalid byte reads as '?'. */
@@ -73,12 +129,8 @@ static uint32_t next_character(const char **text) {
 
 size_t rx_display_width(const char *text) {
     size_t width = 0;
-    locale_t before = uselocale(tables());
-    while (*text) {
-        int cells = wcwidth((wchar_t)next_character(&text));
-        width += cells < 0 ? 1 : (size_t)cells;
-    }
-    uselocale(before);
+    while (*text)
+        width += character_width(next_character(&text));
     return width;
 }
 

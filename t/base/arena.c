@@ -1,3 +1,4 @@
+/* Tests arenas, and what happens when memory runs out. */
 #include "base/arena.h"
 
 #include "base/parallel.h"

@@ -1,3 +1,4 @@
+/* Tests the parsing and formatting of numbers against the C library. */
 #include "base/number.h"
 
 #include "base/random.h"

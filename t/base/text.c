@@ -1,3 +1,4 @@
+/* Tests strings, Unicode, paths, the dictionary, findings and the random generator. */
 #include "base/text.h"
 
 #include "base/dictionary.h"
@@ -21,6 +22,15 @@ static void test_unicode(rx_arena *arena) {
     is_text(rx_printable(arena, "a\033[1m\xC0\x80한\xE2"), "a [1m??한?", "printable text");
     is_text(rx_fold_case(arena, " ПРИЗ Café "), "приз café", "case folds in any script");
     ok(rx_display_width("한글 ab") == 7, "Korean takes two cells a syllable");
+    ok(rx_display_width("\u1112\u1161\u11AB") == 2 && rx_display_width("e\u0301") == 1 &&
+           rx_display_width("का") == 2,
+       "a combining character takes none, and a spacing mark one");
+    /* The answers of iswalnum() in glibc 2.36, by which saved models split their words. */
+    ok(rx_is_alphanumeric(0x93E) && rx_is_alphanumeric(0x345) && rx_is_alphanumeric(0x1F189) &&
+           rx_is_alphanumeric(0x663) && rx_is_alphanumeric(0x2163),
+       "vowel signs, digits and Roman numerals are part of a word");
+    ok(!rx_is_alphanumeric(0x94D) && !rx_is_alphanumeric(0x301) && !rx_is_alphanumeric(0xB2),
+       "a virama, an accent and a superscript are not");
 }
 
 static void test_paths(rx_arena *arena) {

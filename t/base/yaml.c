@@ -1,3 +1,4 @@
+/* Tests the reading and writing of YAML, and its error messages. */
 #include "base/yaml/yaml.h"
 
 #include "base/random.h"

@@ -2,6 +2,7 @@
  * process lives to see or is refused. The C library's calls are replaced below for that. */
 #include "report/publish/publish.h"
 #include "base/files.h"
+#include "base/system/exchange.h"
 #include "base/system/file_tree.h"
 #include "report/publish/run_record.h"
 #include "tap.h"
@@ -10,7 +11,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -43,17 +43,20 @@ int rename(const char *from, const char *to) {
     return fault() ? -1 : renameat(AT_FDCWD, from, AT_FDCWD, to);
 }
 
-int renameat2(int from_folder, const char *from, int to_folder, const char *to, unsigned flags) {
+/* No fault comes between the three renames, so they are one step as far as the test can see. */
+bool rx_exchange_paths(const char *a, const char *b) {
     if (!disk.exchanges)
-        return refuse(EINVAL);
-    return fault() ? -1 : (int)syscall(SYS_renameat2, from_folder, from, to_folder, to, flags);
+        return refuse(ENOTSUP) == 0;
+    const char *aside = scratch_path("aside");
+    return !fault() && renameat(AT_FDCWD, b, AT_FDCWD, aside) == 0 &&
+           renameat(AT_FDCWD, a, AT_FDCWD, b) == 0 && renameat(AT_FDCWD, aside, AT_FDCWD, a) == 0;
 }
 
 int linkat(int from_folder, const char *from, int to_folder, const char *to, int flags) {
+    (void)from_folder, (void)to_folder, (void)flags;
     if (fault())
         return -1;
-    return disk.links ? (int)syscall(SYS_linkat, from_folder, from, to_folder, to, flags)
-                      : refuse(EPERM);
+    return disk.links ? link(from, to) : refuse(EPERM);
 }
 
 int mkdir(const char *path, mode_t mode) {

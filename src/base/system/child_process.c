@@ -1,5 +1,8 @@
+/* Starts child processes with posix_spawn(), collects their output and enforces deadlines. */
 #include "base/system/child_process.h"
 
+#include "base/files.h"
+#include "base/system/clock.h"
 #include "base/system/interrupt.h"
 
 #include <errno.h>
@@ -7,17 +10,15 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { MOMENT_MS = 50, MOST_OUTPUT = 32 << 20 };
+extern char **environ;
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
+enum { POLL_MS = 50, MOST_OUTPUT = 32 << 20 };
 
 /* The child leads a process group, so that what a wrapper script has started goes with it. */
 static void stop(void *object) {
@@ -37,7 +38,39 @@ rx_child *rx_child_new(rx_arena *arena) {
     return rx_own(arena, child, stop);
 }
 
-static int spawn(pid_t *pid, const char *folder, const char *const *arguments, int output) {
+/* Returns 0 and the program's absolute path, or the errno that execvp() would give. */
+static int find_program(rx_arena *arena, const char *name, const char **path) {
+    const char *search = getenv("PATH");
+    char *rest = rx_strdup(arena, search ? search : "/bin:/usr/bin");
+    int failure = ENOENT;
+    for (const char *folder; (folder = strsep(&rest, ":"));) {
+        struct stat status;
+        *path = rx_path_join(arena, rx_path_resolve(arena, *folder ? folder : "."), name);
+        if (stat(*path, &status) != 0)
+            continue;
+        if (S_ISREG(status.st_mode) && access(*path, X_OK) == 0)
+            return 0;
+        failure = EACCES;
+    }
+    return failure;
+}
+
+/* posix_spawn() has no portable way to change folder, and fork() is slow in a large process. So sh
+ * changes folder and then becomes the program. Its script is fixed, and reads no argument as code.
+ */
+static const char **command_in_folder(rx_arena *arena, const char *folder, const char *program,
+                                      const char *const *arguments) {
+    const char *start[] = {"/bin/sh", "-c", "cd \"$0\" && exec \"$@\"",
+                           rx_path_resolve(arena, folder), program};
+    const char **command = rx_copy(arena, start, RX_COUNT(start), sizeof *start);
+    size_t count = RX_COUNT(start);
+    do
+        *RX_PUSH(arena, command, count) = *++arguments;
+    while (*arguments);
+    return command;
+}
+
+static int spawn(pid_t *pid, const char *const *command, int output) {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
@@ -46,10 +79,9 @@ static int spawn(pid_t *pid, const char *folder, const char *const *arguments, i
     int failure = ENOMEM;
     if (posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) == 0 &&
         posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO) == 0 &&
-        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0) == 0 &&
-        posix_spawn_file_actions_addchdir_np(&actions, folder) == 0)
-        failure = posix_spawnp(pid, arguments[0], &actions, &attributes, (char *const *)arguments,
-                               environ);
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0) == 0)
+        failure =
+            posix_spawn(pid, command[0], &actions, &attributes, (char *const *)command, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
@@ -59,11 +91,17 @@ int rx_child_start(rx_child *child, const char *folder, const char *const *argum
                    double seconds) {
     rx_text_clear(&child->said);
     child->timed_out = false;
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    const char *program;
+    int failure = find_program(child->said.arena, arguments[0], &program), ends[2];
+    if (failure)
+        return failure;
+    const char **command = command_in_folder(child->said.arena, folder, program, arguments);
+    if (pipe(ends) != 0)
         return errno;
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     pid_t pid = 0;
-    int failure = spawn(&pid, folder, arguments, ends[1]);
+    failure = spawn(&pid, command, ends[1]);
     close(ends[1]);
     if (failure) {
         close(ends[0]);
@@ -76,7 +114,7 @@ int rx_child_start(rx_child *child, const char *folder, const char *const *argum
 }
 
 void rx_child_allow(rx_child *child, double seconds) {
-    child->deadline = now() + seconds;
+    child->deadline = rx_clock_seconds() + seconds;
     child->overdue = false;
 }
 
@@ -84,7 +122,7 @@ void rx_children_listen(rx_child *const *children, size_t count) {
     struct pollfd pipes[RX_MOST_CHILDREN];
     for (size_t i = 0; i < count; i++)
         pipes[i] = (struct pollfd){children[i]->pid ? children[i]->pipe : -1, POLLIN, 0};
-    poll(pipes, count, MOMENT_MS);
+    poll(pipes, count, POLL_MS);
     for (size_t i = 0; i < count; i++) {
         rx_child *child = children[i];
         bool ended = false;
@@ -95,8 +133,9 @@ void rx_children_listen(rx_child *const *children, size_t count) {
                 rx_text_append(&child->said, bytes, (size_t)length);
             ended = length == 0 || (length < 0 && errno != EINTR);
         }
-        /* Late output gets one more hearing: it is this process that may have been held up. */
-        if (child->pid && now() > child->deadline) {
+        /* A child times out only at the second poll past its deadline, since the delay may have
+         * been in this process. */
+        if (child->pid && rx_clock_seconds() > child->deadline) {
             child->timed_out = child->overdue;
             child->overdue = true;
         }

@@ -1,4 +1,4 @@
-/* Other programs, run without a shell and with their output kept from the terminal. */
+/* Runs other programs and collects their output. Their arguments reach them unchanged. */
 #ifndef RX_BASE_SYSTEM_CHILD_PROCESS_H
 #define RX_BASE_SYSTEM_CHILD_PROCESS_H
 

@@ -1,53 +1,110 @@
+/* Walks folders, links or copies files, and locks them. */
 #include "base/system/file_tree.h"
 
+#include "base/text.h"
+
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/sendfile.h>
+#include <sys/file.h>
 #include <unistd.h>
 
-static int by_name(const FTSENT **a, const FTSENT **b) {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
+#ifdef __APPLE__
+#define st_atim st_atimespec
+#define st_mtim st_mtimespec
+#endif
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static void close_walk(void *walk) {
-    fts_close(walk);
+static void close_folder(void *folder) {
+    closedir(folder);
 }
+
+bool rx_list_folder(rx_arena *arena, const char *folder, const char ***names, size_t *count) {
+    *names = NULL;
+    *count = 0;
+    rx_arena *scratch = rx_arena_new(arena);
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return false;
+    rx_own(scratch, listing, close_folder);
+    for (const struct dirent *entry; errno = 0, (entry = readdir(listing));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            *RX_PUSH(arena, *names, *count) = rx_strdup(arena, entry->d_name);
+    int reason = errno;
+    rx_arena_free(scratch);
+    if (*count)
+        qsort(*names, *count, sizeof **names, by_name);
+    errno = reason;
+    return reason == 0;
+}
+
+typedef struct {
+    size_t root_length;
+    dev_t device;
+    rx_tree_visitor visit;
+    void *context;
+} tree_walk;
 
 static rx_status walk_failed(const char *path, int reason, rx_error *error) {
     return RX_FAIL(error, "%s: %s", path, strerror(reason));
 }
 
-rx_status rx_tree_walk(rx_arena *scratch, const char *folder, rx_tree_visitor visit, void *context,
-                       rx_error *error) {
+static rx_status walk_folder(rx_arena *scratch, const tree_walk *walk, const char *folder,
+                             rx_error *error) {
     rx_arena *arena = rx_arena_new(scratch);
-    char *roots[] = {(char *)folder, NULL};
-    FTS *walk = rx_own(arena, fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, by_name), close_walk);
-    for (const FTSENT *at; errno = 0, (at = fts_read(walk));) {
-        int kind = at->fts_info;
-        if (kind == FTS_NS && at->fts_errno == ENOENT)
-            continue;
-        if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS)
-            return walk_failed(at->fts_path, at->fts_errno, error);
-        if (at->fts_level == FTS_ROOTLEVEL)
-            continue;
-        if (kind == FTS_D && at->fts_dev != at->fts_parent->fts_dev)
-            return walk_failed(at->fts_path, EXDEV, error);
-        const char *relative = at->fts_path + strlen(folder);
-        rx_tree_entry entry = {RX_TREE_FILE, at->fts_path, relative + strspn(relative, "/"),
-                               at->fts_statp};
-        if (kind == FTS_D || kind == FTS_DP)
-            entry.step = kind == FTS_D ? RX_TREE_ENTER : RX_TREE_LEAVE;
-        if (!visit(context, &entry))
-            return walk_failed(at->fts_path, errno, error);
-    }
-    if (errno != 0)
+    const char **names;
+    size_t count;
+    if (!rx_list_folder(arena, folder, &names, &count))
         return walk_failed(folder, errno, error);
+    for (size_t i = 0; i < count; i++) {
+        const char *path = rx_format(arena, "%s/%s", folder, names[i]);
+        struct stat status;
+        if (lstat(path, &status) != 0) {
+            if (errno == ENOENT)
+                continue;
+            return walk_failed(path, errno, error);
+        }
+        rx_tree_entry entry = {RX_TREE_FILE, path, path + walk->root_length + 1, &status};
+        if (S_ISDIR(status.st_mode)) {
+            if (status.st_dev != walk->device)
+                return walk_failed(path, EXDEV, error);
+            entry.step = RX_TREE_ENTER;
+            if (!walk->visit(walk->context, &entry))
+                return walk_failed(path, errno, error);
+            RX_TRY(walk_folder(arena, walk, path, error));
+            entry.step = RX_TREE_LEAVE;
+        }
+        if (!walk->visit(walk->context, &entry))
+            return walk_failed(path, errno, error);
+    }
     rx_arena_free(arena);
     return RX_OK;
+}
+
+rx_status rx_tree_walk(rx_arena *scratch, const char *folder, rx_tree_visitor visit, void *context,
+                       rx_error *error) {
+    struct stat status;
+    if (lstat(folder, &status) != 0)
+        return errno == ENOENT ? RX_OK : walk_failed(folder, errno, error);
+    tree_walk walk = {strlen(folder), status.st_dev, visit, context};
+    return S_ISDIR(status.st_mode) ? walk_folder(scratch, &walk, folder, error) : RX_OK;
+}
+
+static bool transfer(int source, int target) {
+    char piece[1 << 15];
+    ssize_t length;
+    while ((length = read(source, piece, sizeof piece)) > 0)
+        for (ssize_t done = 0, written; done < length; done += written)
+            if ((written = write(target, piece + done, (size_t)(length - done))) < 0)
+                return false;
+    return length == 0;
 }
 
 static bool copy_bytes(const char *from, const char *to, const struct stat *status) {
@@ -55,9 +112,7 @@ static bool copy_bytes(const char *from, const char *to, const struct stat *stat
     if (source < 0)
         return false;
     int target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, status->st_mode & 0777);
-    ssize_t sent = target < 0 ? -1 : 1;
-    while (sent > 0)
-        sent = sendfile(target, source, NULL, (size_t)1 << 30);
+    bool copied = target >= 0 && transfer(source, target);
     int reason = errno;
     close(source);
     if (target >= 0) {
@@ -66,7 +121,7 @@ static bool copy_bytes(const char *from, const char *to, const struct stat *stat
             return false;
     }
     errno = reason;
-    return sent == 0;
+    return copied;
 }
 
 static bool copy_link(const char *from, const char *to) {
@@ -92,4 +147,8 @@ bool rx_file_share(const char *from, const char *to, const char *spare) {
 bool rx_path_exists(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0;
+}
+
+bool rx_try_lock(int descriptor) {
+    return flock(descriptor, LOCK_EX | LOCK_NB) == 0;
 }

@@ -1,4 +1,4 @@
-/* Walking a folder's files, and giving a file a second name. Links are never followed. */
+/* Lists and walks folders, gives files a second name, and locks them. Links are never followed. */
 #ifndef RX_BASE_SYSTEM_FILE_TREE_H
 #define RX_BASE_SYSTEM_FILE_TREE_H
 
@@ -6,7 +6,10 @@
 
 #include <sys/stat.h>
 
-/* Whatever is no folder counts as a file. */
+/* The names in a folder, sorted, without "." and "..". False, with errno set, on failure. */
+bool rx_list_folder(rx_arena *arena, const char *folder, const char ***names, size_t *count);
+
+/* Anything that is not a folder counts as a file. */
 typedef enum { RX_TREE_FILE, RX_TREE_ENTER, RX_TREE_LEAVE } rx_tree_step;
 
 typedef struct {
@@ -29,5 +32,8 @@ rx_status rx_tree_walk(rx_arena *scratch, const char *folder, rx_tree_visitor vi
 bool rx_file_share(const char *from, const char *to, const char *spare);
 
 bool rx_path_exists(const char *path);
+
+/* Locks an open file until it is closed. errno is EWOULDBLOCK if someone else holds the lock. */
+bool rx_try_lock(int descriptor);
 
 #endif

@@ -1,3 +1,4 @@
+/* Signal handlers that put off the end of the process while anyone holds interrupts. */
 #include "base/system/interrupt.h"
 
 #include <signal.h>
@@ -14,7 +15,8 @@ static void end_if_free(void) {
     }
 }
 
-/* Two signals at once are one wish: timeout(1) signals both its child and the group. */
+/* A second signal ends the process at once. But timeout(1) signals both its child and the process
+ * group, so a signal within a second or two of the first does not count as a second one. */
 static void note_signal(int number) {
     static atomic_long first_second;
     struct timespec now;
@@ -22,7 +24,7 @@ static void note_signal(int number) {
     if (!pending_signal)
         first_second = now.tv_sec;
     else if (now.tv_sec - first_second > 1)
-        holds = 0; /* the user insists */
+        holds = 0;
     pending_signal = number;
     end_if_free();
 }

@@ -1,3 +1,6 @@
+/* Reads the limits on memory from the resource limits and from Linux's /proc and cgroups. Other
+ * systems lack those files, which leaves the resource limits and the size of the machine's memory.
+ */
 #include "base/system/memory.h"
 
 #include <limits.h>
@@ -5,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -75,4 +79,15 @@ rx_status rx_require_memory(double bytes, const char *what, rx_error *error) {
                          "%s would need %.0f MB, more than the memory at hand (%.0f MB); use fewer "
                          "rows, terms or classes, or a larger machine",
                          what, bytes / MEGABYTE, at_hand / MEGABYTE);
+}
+
+void rx_prefer_huge_pages(char *block, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    enum { PAGE = 4096, HUGE_PAGES_FROM = 4 << 20 };
+    size_t offset = (uintptr_t)block % PAGE;
+    if (bytes >= HUGE_PAGES_FROM)
+        madvise(block - offset, bytes + offset, MADV_HUGEPAGE);
+#else
+    (void)block, (void)bytes;
+#endif
 }

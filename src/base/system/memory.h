@@ -1,4 +1,4 @@
-/* How much memory this process can still get. */
+/* How much memory this process can still get, and in what pages. */
 #ifndef RX_BASE_SYSTEM_MEMORY_H
 #define RX_BASE_SYSTEM_MEMORY_H
 
@@ -12,5 +12,8 @@ double rx_address_space_left(void);
 
 /* RX_INVALID, naming `what` and both sizes, if `bytes` is more than that. Cheap for small sizes. */
 rx_status rx_require_memory(double bytes, const char *what, rx_error *error);
+
+/* Asks for huge pages for a large block, whose page faults would cost as much as parsing a file. */
+void rx_prefer_huge_pages(char *block, size_t bytes);
 
 #endif

@@ -1,4 +1,4 @@
-/* Typed values out of a tree that runexp wrote itself. */
+/* Reads typed values from a tree that runexp wrote itself. */
 #include "base/yaml/yaml.h"
 
 #include "base/number.h"

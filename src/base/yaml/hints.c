@@ -1,3 +1,4 @@
+/* Turns libyaml's errors into advice, and refuses valid YAML that is probably a typing mistake. */
 #include "base/yaml/hints.h"
 
 #include <ctype.h>
@@ -72,7 +73,7 @@ static bool lacks_space_after_key(const char *line) {
     return word > 0 && line[word] == ':' && line[word + 1] && !strchr(" \t/\\", line[word + 1]);
 }
 
-/* A slip that shows in one line, whatever libyaml made of it; NULL if there is none. */
+/* A mistake that shows in one line, whatever libyaml made of it; NULL if there is none. */
 static const char *slip_in_line(const char *line) {
     const char *content = line + strspn(line, " -");
     if (*content == '\t')

@@ -1,4 +1,4 @@
-/* Recognises the slips that people make in YAML, and says how to mend them. */
+/* Recognises the mistakes that people make in YAML, and says how to mend them. */
 #ifndef RX_BASE_YAML_HINTS_H
 #define RX_BASE_YAML_HINTS_H
 
@@ -6,7 +6,7 @@
 
 #include <yaml.h>
 
-/* Words the error at which `parser` stopped in `text`. Always RX_INVALID. */
+/* Describes the error at which `parser` stopped in `text`. Always RX_INVALID. */
 rx_status rx_yaml_explain(rx_arena *arena, const yaml_parser_t *parser, const char *file,
                           const char *text, size_t length, rx_error *error);
 

@@ -11,7 +11,7 @@
 /* Aliases may repeat long texts, up to this many times the limit on the file's size. */
 enum { TEXT_GROWTH = 16 };
 
-/* A node with what an alias to it adds to the document. */
+/* An anchored node, with the size that each alias to it adds to the document. */
 typedef struct {
     rx_yaml *node; /* NULL while it is still being read */
     size_t nodes, bytes, height;

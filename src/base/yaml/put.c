@@ -1,4 +1,4 @@
-/* Values as YAML text that any YAML reader takes for what they are. */
+/* Writes values as YAML, quoted so that any YAML reader gives them the right type. */
 #include "base/yaml/yaml.h"
 
 #include "base/number.h"

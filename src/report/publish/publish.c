@@ -1,4 +1,6 @@
-/* A report is replaced in four steps, and the destination is whole before and after each:
+/* Puts a finished report in its destination, safely against kills and against other runs.
+ *
+ * A report is replaced in four steps, and the destination is whole before and after each:
  *
  *   1. The user's files get hard links in the draft.
  *   2. The draft and the destination change places.
@@ -10,19 +12,18 @@
 #include "report/publish/publish.h"
 
 #include "base/files.h"
+#include "base/system/exchange.h"
 #include "base/system/file_tree.h"
 #include "base/system/interrupt.h"
 #include "report/publish/run_record.h"
 #include "report/publish/user_files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -30,57 +31,45 @@
 
 enum { MOST_LINKS = 40 }; /* as many as Linux follows */
 
-/* .NAME.draft-XXXXXX beside the destination, and the paths within it. */
+/* The staging folder, .NAME.draft-XXXXXX beside the destination, and the paths within it. */
 typedef struct {
     const char *folder;
     const char *lock;   /* held while its run lives */
     const char *report; /* the draft, or after an exchange the old folder */
     const char *parked; /* the destination, in the middle of an exchange that takes three renames */
-    const char *spare;
-    /* Both reports' run.yaml. While the new one is here, so may be the only copy of a user's file.
-     */
+    const char *spare;  /* where a copy is written before it gets its name */
+    /* Copies of both reports' run.yaml. While the new one exists, this folder may hold the only
+     * copy of a user's file, and must not be removed. */
     const char *old_record, *new_record;
     int lock_descriptor;
-} workshop;
+} staging;
 
 struct rx_draft {
     rx_arena *arena;
     const char *destination, *parent;
-    const char *prefix;    /* of the workshops' names */
-    const char *turn_lock; /* held by the one run that may change the destination */
-    workshop *workshop;
+    const char *prefix;    /* of the staging folders' names */
+    const char *lock_path; /* held by the one run that may change the destination */
+    staging *staging;
 };
 
 static rx_status cannot(const char *verb, const char *path, rx_error *error) {
     return RX_FAIL(error, "cannot %s %s: %s", verb, path, strerror(errno));
 }
 
-static void close_folder(void *folder) {
-    closedir(folder);
-}
-
-/* The next name but "." and "..", or NULL. */
-static const char *next_name(DIR *folder) {
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            return entry->d_name;
-    return NULL;
-}
-
 /* Collects the files that runexp wrote there: none if the folder is empty or absent. */
 static rx_status read_destination(rx_arena *scratch, const char *folder, rx_dictionary *written,
                                   rx_error *error) {
     rx_place place = {.file = folder};
-    DIR *listing = opendir(folder);
-    if (!listing && errno == ENOTDIR)
+    const char **names;
+    size_t count;
+    bool listed = rx_list_folder(scratch, folder, &names, &count);
+    if (!listed && errno == ENOTDIR)
         return RX_INVALID_AT(error, place,
                              "a file stands where a folder is needed for the report; "
                              "choose another folder with -o");
-    if (!listing)
+    if (!listed)
         return errno == ENOENT ? RX_OK : cannot("open", folder, error);
-    bool empty = !next_name(listing);
-    closedir(listing);
-    if (empty)
+    if (count == 0)
         return RX_OK;
     const char *record = rx_path_join(scratch, folder, RX_RECORD_FILE);
     struct stat status;
@@ -135,14 +124,14 @@ typedef struct {
     const char *path;
     int descriptor;
     bool held;
-} turn;
+} destination_lock;
 
-static void end_turn(void *object) {
-    const turn *mine = object;
-    if (mine->held)
-        unlink(mine->path);
-    if (mine->descriptor >= 0)
-        close(mine->descriptor);
+static void unlock_destination(void *object) {
+    const destination_lock *lock = object;
+    if (lock->held)
+        unlink(lock->path);
+    if (lock->descriptor >= 0)
+        close(lock->descriptor);
 }
 
 static bool is_same_file(int descriptor, const char *path) {
@@ -151,52 +140,52 @@ static bool is_same_file(int descriptor, const char *path) {
            opened.st_ino == named.st_ino;
 }
 
-/* Waits for other runs; the turn lasts until `arena` is freed. Each run removes the lock file as it
- * leaves, so a lock counts only if its file still has the name. Where the file system has no locks,
- * every run has the turn. */
-static rx_status take_turn(rx_arena *arena, const rx_draft *draft, rx_error *error) {
-    turn *mine = RX_NEW(arena, turn, 1);
-    *mine = (turn){draft->turn_lock, -1, false};
-    rx_own(arena, mine, end_turn);
+/* Waits for other runs, then locks the destination until `arena` is freed. Each run removes the
+ * lock file as it leaves, so a lock counts only if its file still has the name. Where the file
+ * system has no locks, every run goes ahead. */
+static rx_status lock_destination(rx_arena *arena, const rx_draft *draft, rx_error *error) {
+    destination_lock *lock = RX_NEW(arena, destination_lock, 1);
+    *lock = (destination_lock){draft->lock_path, -1, false};
+    rx_own(arena, lock, unlock_destination);
     while (!rx_interrupted()) {
-        mine->descriptor = open(mine->path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-        if (mine->descriptor < 0)
-            return cannot("create", mine->path, error);
-        bool busy = flock(mine->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-        mine->held = !busy && is_same_file(mine->descriptor, mine->path);
-        if (mine->held)
+        lock->descriptor = open(lock->path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+        if (lock->descriptor < 0)
+            return cannot("create", lock->path, error);
+        bool busy = !rx_try_lock(lock->descriptor) && errno == EWOULDBLOCK;
+        lock->held = !busy && is_same_file(lock->descriptor, lock->path);
+        if (lock->held)
             return RX_OK;
-        close(mine->descriptor);
-        mine->descriptor = -1;
+        close(lock->descriptor);
+        lock->descriptor = -1;
         nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
     }
     return RX_FAIL(error, "interrupted");
 }
 
-static void release_workshop(void *object) {
-    workshop *shop = object;
-    if (shop->lock_descriptor >= 0)
-        close(shop->lock_descriptor);
-    shop->lock_descriptor = -1;
+static void release_staging(void *object) {
+    staging *stage = object;
+    if (stage->lock_descriptor >= 0)
+        close(stage->lock_descriptor);
+    stage->lock_descriptor = -1;
 }
 
 /* The lock goes last, since it shows a later run that the folder is runexp's. */
-static void remove_workshop(void *object) {
-    workshop *shop = object;
-    if (rx_path_exists(shop->new_record))
+static void remove_staging(void *object) {
+    staging *stage = object;
+    if (rx_path_exists(stage->new_record))
         return;
-    const char *contents[] = {shop->report, shop->parked, shop->spare, shop->old_record};
+    const char *contents[] = {stage->report, stage->parked, stage->spare, stage->old_record};
     for (size_t i = 0; i < RX_COUNT(contents); i++)
         if (rx_path_exists(contents[i]) && !rx_remove_tree(contents[i]))
             return;
-    release_workshop(shop);
-    unlink(shop->lock);
-    rmdir(shop->folder);
+    release_staging(stage);
+    unlink(stage->lock);
+    rmdir(stage->folder);
 }
 
-static workshop *workshop_at(rx_arena *arena, const char *folder) {
-    workshop *shop = RX_NEW(arena, workshop, 1);
-    *shop = (workshop){.folder = folder,
+static staging *staging_at(rx_arena *arena, const char *folder) {
+    staging *stage = RX_NEW(arena, staging, 1);
+    *stage = (staging){.folder = folder,
                        .lock = rx_path_join(arena, folder, "lock"),
                        .report = rx_path_join(arena, folder, "report"),
                        .parked = rx_path_join(arena, folder, "parked"),
@@ -204,75 +193,74 @@ static workshop *workshop_at(rx_arena *arena, const char *folder) {
                        .old_record = rx_path_join(arena, folder, "old.yaml"),
                        .new_record = rx_path_join(arena, folder, "new.yaml"),
                        .lock_descriptor = -1};
-    return rx_own(arena, shop, release_workshop);
+    return rx_own(arena, stage, release_staging);
 }
 
 /* NFS and some other file systems cannot exchange two folders. There the destination is absent
  * between two renames; after a kill at that moment, rescue() puts it back. */
-static bool exchange(const workshop *shop, const char *destination) {
-    if (renameat2(AT_FDCWD, shop->report, AT_FDCWD, destination, RENAME_EXCHANGE) == 0)
+static bool exchange(const staging *stage, const char *destination) {
+    if (rx_exchange_paths(stage->report, destination))
         return true;
-    if (errno != EINVAL && errno != ENOSYS && errno != EOPNOTSUPP)
+    if (errno != ENOTSUP)
         return false;
-    if (rename(destination, shop->parked) != 0 || rename(shop->report, destination) != 0)
+    if (rename(destination, stage->parked) != 0 || rename(stage->report, destination) != 0)
         return false;
-    rename(shop->parked, shop->report);
+    rename(stage->parked, stage->report);
     return true;
 }
 
-/* Gives the destination whatever of the user's the workshop alone holds, so that it can go. */
-static rx_status rescue(rx_arena *scratch, const workshop *shop, const char *destination,
+/* Puts back any user's file that is only in the staging folder, so that this can be removed. */
+static rx_status rescue(rx_arena *scratch, const staging *stage, const char *destination,
                         rx_error *error) {
-    if (!rx_path_exists(shop->new_record))
+    if (!rx_path_exists(stage->new_record))
         return RX_OK;
-    rename(shop->parked, destination); /* Changes nothing where a report stands. */
-    if (rx_path_exists(shop->old_record) &&
+    rename(stage->parked, destination); /* Changes nothing where a report stands. */
+    if (rx_path_exists(stage->old_record) &&
         !rx_path_exists(rx_path_join(scratch, destination, RX_RECORD_FILE)))
         return RX_FAIL(error, "%s: the report is gone", destination);
     rx_dictionary *written = rx_dictionary_new(scratch);
-    RX_TRY(rx_record_read(scratch, shop->new_record, written, error));
-    if (rx_path_exists(shop->old_record))
-        RX_TRY(rx_record_read(scratch, shop->old_record, written, error));
-    RX_TRY(rx_carry_over(scratch, shop->report, written, destination, shop->spare, error));
-    RX_TRY(rx_carry_over(scratch, shop->parked, written, destination, shop->spare, error));
-    RX_TRY(rx_make_removable(scratch, shop->folder, error));
-    return unlink(shop->new_record) == 0 ? RX_OK : cannot("remove", shop->new_record, error);
+    RX_TRY(rx_record_read(scratch, stage->new_record, written, error));
+    if (rx_path_exists(stage->old_record))
+        RX_TRY(rx_record_read(scratch, stage->old_record, written, error));
+    RX_TRY(rx_carry_over(scratch, stage->report, written, destination, stage->spare, error));
+    RX_TRY(rx_carry_over(scratch, stage->parked, written, destination, stage->spare, error));
+    RX_TRY(rx_make_removable(scratch, stage->folder, error));
+    return unlink(stage->new_record) == 0 ? RX_OK : cannot("remove", stage->new_record, error);
 }
 
 static void clear_if_abandoned(rx_arena *arena, const rx_draft *draft, const char *folder) {
-    workshop *shop = workshop_at(arena, folder);
-    shop->lock_descriptor = open(shop->lock, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+    staging *stage = staging_at(arena, folder);
+    stage->lock_descriptor = open(stage->lock, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
     rx_error ignored;
-    if (shop->lock_descriptor < 0)
+    if (stage->lock_descriptor < 0)
         rmdir(folder);
-    else if (flock(shop->lock_descriptor, LOCK_EX | LOCK_NB) == 0 &&
-             rescue(arena, shop, draft->destination, &ignored) == RX_OK)
-        remove_workshop(shop);
+    else if (rx_try_lock(stage->lock_descriptor) &&
+             rescue(arena, stage, draft->destination, &ignored) == RX_OK)
+        remove_staging(stage);
 }
 
-/* Clears what killed runs left. It needs the turn. */
+/* Removes the staging folders of killed runs. The destination must be locked. */
 static void clear_abandoned(rx_arena *arena, const rx_draft *draft) {
-    DIR *listing = opendir(draft->parent);
-    if (!listing)
-        return;
-    rx_own(arena, listing, close_folder);
-    size_t length = strlen(draft->prefix);
-    for (const char *name; (name = next_name(listing));)
-        if (strncmp(name, draft->prefix, length) == 0 && strlen(name + length) == strlen(UNIQUE))
-            clear_if_abandoned(arena, draft, rx_path_join(arena, draft->parent, name));
+    const char **names;
+    size_t count, length = strlen(draft->prefix);
+    rx_list_folder(arena, draft->parent, &names, &count);
+    for (size_t i = 0; i < count; i++)
+        if (strncmp(names[i], draft->prefix, length) == 0 &&
+            strlen(names[i] + length) == strlen(UNIQUE))
+            clear_if_abandoned(arena, draft, rx_path_join(arena, draft->parent, names[i]));
 }
 
-static rx_status open_workshop(rx_draft *draft, rx_error *error) {
+static rx_status open_staging(rx_draft *draft, rx_error *error) {
     char *folder = rx_format(draft->arena, "%s/%s" UNIQUE, draft->parent, draft->prefix);
     if (!mkdtemp(folder))
         return cannot("create a folder in", draft->parent, error);
-    workshop *shop = rx_own(draft->arena, workshop_at(draft->arena, folder), remove_workshop);
-    draft->workshop = shop;
-    shop->lock_descriptor = open(shop->lock, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (shop->lock_descriptor < 0)
-        return cannot("create", shop->lock, error);
-    flock(shop->lock_descriptor, LOCK_EX | LOCK_NB);
-    return mkdir(shop->report, 0777) == 0 ? RX_OK : cannot("create", shop->report, error);
+    staging *stage = rx_own(draft->arena, staging_at(draft->arena, folder), remove_staging);
+    draft->staging = stage;
+    stage->lock_descriptor = open(stage->lock, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (stage->lock_descriptor < 0)
+        return cannot("create", stage->lock, error);
+    rx_try_lock(stage->lock_descriptor);
+    return mkdir(stage->report, 0777) == 0 ? RX_OK : cannot("create", stage->report, error);
 }
 
 rx_status rx_draft_open(rx_arena *arena, const char *destination, rx_draft **draft,
@@ -285,14 +273,14 @@ rx_status rx_draft_open(rx_arena *arena, const char *destination, rx_draft **dra
     made->parent = rx_path_folder(arena, made->destination);
     const char *name = rx_path_name(arena, made->destination);
     made->prefix = rx_format(arena, ".%s.draft-", name);
-    made->turn_lock = rx_format(arena, "%s/%slock", made->parent, made->prefix);
+    made->lock_path = rx_format(arena, "%s/%slock", made->parent, made->prefix);
     RX_TRY(rx_make_folder(arena, made->parent, error));
 
     rx_arena *scratch = rx_arena_new(arena);
-    rx_status status = take_turn(scratch, made, error);
+    rx_status status = lock_destination(scratch, made, error);
     if (status == RX_OK) {
         clear_abandoned(scratch, made);
-        status = open_workshop(made, error);
+        status = open_staging(made, error);
     }
     rx_arena_free(scratch);
     *draft = made;
@@ -300,60 +288,61 @@ rx_status rx_draft_open(rx_arena *arena, const char *destination, rx_draft **dra
 }
 
 const char *rx_draft_folder(const rx_draft *draft) {
-    return draft->workshop->report;
+    return draft->staging->report;
 }
 
-static rx_status keep_record(rx_arena *scratch, const workshop *shop, const char *folder,
+static rx_status keep_record(rx_arena *scratch, const staging *stage, const char *folder,
                              const char *copy, rx_error *error) {
     const char *record = rx_path_join(scratch, folder, RX_RECORD_FILE);
-    return rx_file_share(record, copy, shop->spare) ? RX_OK : cannot("copy", record, error);
+    return rx_file_share(record, copy, stage->spare) ? RX_OK : cannot("copy", record, error);
 }
 
 /* Step 1. */
 static rx_status prepare(rx_arena *scratch, const rx_draft *draft, const rx_dictionary *old,
                          rx_error *error) {
-    const workshop *shop = draft->workshop;
-    if (rx_make_way(scratch, draft->destination, old, shop->report, error) != RX_OK ||
-        rx_carry_over(scratch, draft->destination, old, shop->report, shop->spare, error) !=
+    const staging *stage = draft->staging;
+    if (rx_make_way(scratch, draft->destination, old, stage->report, error) != RX_OK ||
+        rx_carry_over(scratch, draft->destination, old, stage->report, stage->spare, error) !=
             RX_OK) {
         rx_error cause = *error;
         return RX_FAIL(error, "%s; that could not be kept, so the old report stays", cause.message);
     }
     if (rx_dictionary_count(old) > 0)
-        RX_TRY(keep_record(scratch, shop, draft->destination, shop->old_record, error));
-    return keep_record(scratch, shop, shop->report, shop->new_record, error);
+        RX_TRY(keep_record(scratch, stage, draft->destination, stage->old_record, error));
+    return keep_record(scratch, stage, stage->report, stage->new_record, error);
 }
 
 /* Steps 3 and 4. */
-static void move_back_in(rx_arena *scratch, const rx_draft *draft, const rx_dictionary *old) {
-    const workshop *shop = draft->workshop;
+static void restore_original_folder(rx_arena *scratch, const rx_draft *draft,
+                                    const rx_dictionary *old) {
+    const staging *stage = draft->staging;
     rx_error ignored;
-    if (rx_path_exists(shop->report) &&
-        rx_remove_written(scratch, shop->report, old, &ignored) == RX_OK &&
-        rx_carry_over(scratch, draft->destination, NULL, shop->report, shop->spare, &ignored) ==
+    if (rx_path_exists(stage->report) &&
+        rx_remove_written(scratch, stage->report, old, &ignored) == RX_OK &&
+        rx_carry_over(scratch, draft->destination, NULL, stage->report, stage->spare, &ignored) ==
             RX_OK)
-        exchange(shop, draft->destination);
+        exchange(stage, draft->destination);
 }
 
 static rx_status replace(rx_arena *scratch, const rx_draft *draft, rx_error *error) {
-    const workshop *shop = draft->workshop;
-    RX_TRY(take_turn(scratch, draft, error));
+    const staging *stage = draft->staging;
+    RX_TRY(lock_destination(scratch, draft, error));
     clear_abandoned(scratch, draft);
     rx_dictionary *old = rx_dictionary_new(scratch);
     RX_TRY(read_destination(scratch, draft->destination, old, error));
     if (!rx_path_exists(draft->destination))
-        return rename(shop->report, draft->destination) == 0
+        return rename(stage->report, draft->destination) == 0
                    ? RX_OK
                    : cannot("create", draft->destination, error);
 
     RX_TRY(prepare(scratch, draft, old, error));
     rx_status status = RX_OK;
-    if (exchange(shop, draft->destination))
-        move_back_in(scratch, draft, old);
+    if (exchange(stage, draft->destination))
+        restore_original_folder(scratch, draft, old);
     else
         status = cannot("replace", draft->destination, error);
-    rx_error ignored; /* A workshop that cannot be emptied stays for the next run. */
-    rescue(scratch, shop, draft->destination, &ignored);
+    rx_error ignored; /* A staging folder that cannot be emptied stays for the next run. */
+    rescue(scratch, stage, draft->destination, &ignored);
     return status;
 }
 

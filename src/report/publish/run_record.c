@@ -1,3 +1,4 @@
+/* Writes run.yaml, and reads back its list of the files that runexp wrote. */
 #include "report/publish/run_record.h"
 
 #include "base/files.h"
@@ -19,7 +20,7 @@ static void put_entry(rx_text *out, const char *key, const char *text) {
     rx_text_put(out, "\n");
 }
 
-static void put_setting(rx_text *out, const char *gnuplot_version) {
+static void put_environment(rx_text *out, const char *gnuplot_version) {
     char now[32];
     struct tm parts;
     strftime(now, sizeof now, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
@@ -67,7 +68,7 @@ static bool list_file(void *context, const rx_tree_entry *entry) {
 rx_status rx_record_write(rx_arena *scratch, const rx_results *results, const char *gnuplot_version,
                           const char *folder, rx_error *error) {
     rx_text out = rx_text_new(scratch);
-    put_setting(&out, gnuplot_version);
+    put_environment(&out, gnuplot_version);
     if (results)
         put_work(scratch, &out, results);
     rx_text_put(&out, "files: # the next run replaces these, and keeps all others\n");

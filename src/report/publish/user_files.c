@@ -1,3 +1,4 @@
+/* Walks a report's folder to rename, carry over or spare the files that runexp did not write. */
 #include "report/publish/user_files.h"
 
 #include "base/system/file_tree.h"
@@ -13,10 +14,10 @@ typedef struct {
     const char *other; /* the second folder, where there is one */
     const char *spare;
     rx_text buffer;
-} carrier;
+} file_walk;
 
 /* runexp writes no links, so one that stands under a listed name is the user's. */
-static bool is_written(carrier *walk, const rx_tree_entry *entry) {
+static bool is_written(file_walk *walk, const rx_tree_entry *entry) {
     bool folder = entry->step != RX_TREE_FILE;
     if (!walk->written || !(folder || S_ISREG(entry->status->st_mode)))
         return false;
@@ -25,7 +26,7 @@ static bool is_written(carrier *walk, const rx_tree_entry *entry) {
     return rx_dictionary_find(walk->written, walk->buffer.chars, walk->buffer.length) != RX_NONE;
 }
 
-static const char *counterpart(carrier *walk, const rx_tree_entry *entry) {
+static const char *counterpart(file_walk *walk, const rx_tree_entry *entry) {
     rx_text_clear(&walk->buffer);
     rx_text_printf(&walk->buffer, "%s/%s", walk->other, entry->relative);
     return walk->buffer.chars;
@@ -41,8 +42,8 @@ static const char *free_name(rx_arena *arena, const char *path) {
     return candidate;
 }
 
-static bool step_aside(void *context, const rx_tree_entry *entry) {
-    carrier *walk = context;
+static bool rename_if_in_the_way(void *context, const rx_tree_entry *entry) {
+    file_walk *walk = context;
     struct stat needed;
     if (entry->step == RX_TREE_ENTER || is_written(walk, entry) ||
         lstat(counterpart(walk, entry), &needed) != 0)
@@ -53,7 +54,7 @@ static bool step_aside(void *context, const rx_tree_entry *entry) {
 }
 
 static bool carry(void *context, const rx_tree_entry *entry) {
-    carrier *walk = context;
+    file_walk *walk = context;
     bool written = is_written(walk, entry);
     const char *target = counterpart(walk, entry);
     if (entry->step == RX_TREE_ENTER)
@@ -73,7 +74,7 @@ static bool remove_if_written(void *context, const rx_tree_entry *entry) {
     return remove(entry->path) == 0 || errno == ENOTEMPTY || errno == EEXIST;
 }
 
-static bool open_folder(void *context, const rx_tree_entry *entry) {
+static bool make_writable(void *context, const rx_tree_entry *entry) {
     (void)context;
     if (entry->step == RX_TREE_ENTER && (entry->status->st_mode & S_IRWXU) != S_IRWXU)
         chmod(entry->path, S_IRWXU);
@@ -82,22 +83,22 @@ static bool open_folder(void *context, const rx_tree_entry *entry) {
 
 rx_status rx_make_way(rx_arena *scratch, const char *folder, const rx_dictionary *written,
                       const char *draft, rx_error *error) {
-    carrier walk = {written, draft, NULL, rx_text_new(scratch)};
-    return rx_tree_walk(scratch, folder, step_aside, &walk, error);
+    file_walk walk = {written, draft, NULL, rx_text_new(scratch)};
+    return rx_tree_walk(scratch, folder, rename_if_in_the_way, &walk, error);
 }
 
 rx_status rx_carry_over(rx_arena *scratch, const char *from, const rx_dictionary *written,
                         const char *to, const char *spare, rx_error *error) {
-    carrier walk = {written, to, spare, rx_text_new(scratch)};
+    file_walk walk = {written, to, spare, rx_text_new(scratch)};
     return rx_tree_walk(scratch, from, carry, &walk, error);
 }
 
 rx_status rx_remove_written(rx_arena *scratch, const char *folder, const rx_dictionary *written,
                             rx_error *error) {
-    carrier walk = {written, NULL, NULL, rx_text_new(scratch)};
+    file_walk walk = {written, NULL, NULL, rx_text_new(scratch)};
     return rx_tree_walk(scratch, folder, remove_if_written, &walk, error);
 }
 
 rx_status rx_make_removable(rx_arena *scratch, const char *folder, rx_error *error) {
-    return rx_tree_walk(scratch, folder, open_folder, NULL, error);
+    return rx_tree_walk(scratch, folder, make_writable, NULL, error);
 }
