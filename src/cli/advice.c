@@ -1,3 +1,4 @@
+/* Judges from a dataset whether `init` should propose classes, a penalty and class weights. */
 #include "cli/advice.h"
 
 #include "base/parallel.h"
@@ -13,18 +14,18 @@ enum {
 };
 
 bool rx_target_looks_like_classes(const rx_dataset *dataset) {
-    double seen[MOST_CODES];
+    double values[MOST_CODES];
     size_t distinct = 0;
     bool whole = true;
     for (size_t row = 0; row < dataset->rows; row++) {
         double value = dataset->truth.values[row];
         size_t at = 0;
-        while (at < distinct && seen[at] != value)
+        while (at < distinct && values[at] != value)
             at++;
         if (at == MOST_CODES)
             return false;
         if (at == distinct)
-            seen[distinct++] = value;
+            values[distinct++] = value;
         whole &= value == floor(value);
     }
     return distinct <= 2 || (whole && dataset->rows >= ROWS_PER_CODE * distinct);
@@ -56,7 +57,7 @@ static bool numbers_separate(const rx_dataset *dataset, const rx_column *column)
 
 static const char *reason_for_penalty(rx_arena *arena, const rx_dataset *dataset, size_t smallest) {
     size_t terms = 0;
-    bool separated = false, two_classes = dataset->outcome.classes == 2;
+    bool separated = false, two_classes = dataset->outcome.kind == RX_TWO_CLASSES;
     for (size_t i = 0; i < dataset->column_count; i++) {
         const rx_column *column = &dataset->columns[i];
         if (!column->is_feature)
@@ -77,13 +78,13 @@ static const char *reason_for_penalty(rx_arena *arena, const rx_dataset *dataset
         return "a column separates the classes";
     if (terms > MOST_FREE_TERMS || terms * ROWS_PER_TERM > smallest)
         return "there are many terms to fit";
-    return dataset->outcome.classes > 2 ? "one of several classes is often separated" : NULL;
+    return dataset->outcome.kind == RX_MANY_CLASSES ? "one of several classes is often separated" : NULL;
 }
 
 rx_advice rx_advise(rx_arena *arena, const rx_dataset *dataset) {
     rx_advice advice = {.smallest = dataset->rows, .largest = dataset->rows};
     size_t classes = dataset->outcome.classes;
-    if (classes > 0) {
+    if (dataset->outcome.kind != RX_REGRESSION) {
         size_t *rows = RX_NEW(arena, size_t, classes);
         for (size_t row = 0; row < dataset->rows; row++)
             rows[dataset->truth.labels[row]]++;
@@ -92,7 +93,7 @@ rx_advice rx_advise(rx_arena *arena, const rx_dataset *dataset) {
             advice.smallest = rx_min(advice.smallest, rows[c]);
             advice.largest = rx_max(advice.largest, rows[c]);
         }
-        advice.positives = classes == 2 ? rows[dataset->outcome.positive] : 0;
+        advice.positives = dataset->outcome.kind == RX_TWO_CLASSES ? rows[dataset->outcome.positive] : 0;
     }
     advice.imbalanced = advice.smallest * IMBALANCE < advice.largest;
     advice.needs_penalty = reason_for_penalty(arena, dataset, advice.smallest);

@@ -1,4 +1,4 @@
-/* runexp init DATA --target COLUMN. No text from the data goes into a comment. */
+/* `runexp init DATA --target COLUMN` prints a first experiment for a data file. No text from the data goes into a comment, where it could not be escaped. */
 #include "base/files.h"
 #include "base/parallel.h"
 #include "cli/advice.h"
@@ -69,12 +69,10 @@ static rx_status load(const draft *d, rx_arena *arena, const char *type, rx_expe
 
 /* ---- Roles for the columns that would be left out ---- */
 
+/* Only the first identifier is worth copying beside the predictions. */
 static const char *key_for(const rx_column *column, bool have_id) {
-    if (column->left_out == RX_NOT_LEFT_OUT)
-        return "";
-    if (column->left_out == RX_LEFT_OUT_FREE_TEXT)
-        return "text";
-    return column->left_out == RX_LEFT_OUT_IDENTIFIER && !have_id ? "id" : "ignore";
+bool is_further_id = have_id && column->left_out == RX_LEFT_OUT_IDENTIFIER;
+return is_further_id ? "ignore" : rx_left_out_key(column->left_out);
 }
 
 static void assign_columns(draft *d, const rx_dataset *dataset, const char *key) {
@@ -107,9 +105,8 @@ static void put_line(rx_text *out, const char *line, const char *comment) {
 
 static const char *comment_on(rx_arena *arena, const char *key, const rx_dataset *dataset,
                               const rx_advice *advice) {
-    size_t classes = dataset->outcome.classes;
     if (strcmp(key, "target") == 0)
-        return classes ? rx_format(arena, "%zu classes", classes) : "numbers, so a regression";
+return dataset->outcome.kind == RX_REGRESSION ? "numbers, so a regression" : rx_format(arena, "%zu classes", dataset->outcome.classes);
     if (strcmp(key, "positive") == 0)
         return rx_format(arena, "the class to find: %.3g%% of the rows",
                          100.0 * (double)advice->positives / (double)dataset->rows);
@@ -137,8 +134,8 @@ static void put_data(rx_text *out, const draft *d, const rx_dataset *dataset,
 }
 
 static void put_models(rx_text *out, const rx_dataset *dataset, const rx_advice *advice) {
-    size_t classes = dataset->outcome.classes;
-    const char *type = classes == 0 ? "linear" : classes == 2 ? "logistic" : "softmax";
+    static const char *const types[] = {[RX_REGRESSION] = "linear", [RX_TWO_CLASSES] = "logistic", [RX_MANY_CLASSES] = "softmax"};
+const char *type = types[dataset->outcome.kind];
     bool can_tune = advice->smallest >= FEWEST_TO_TUNE;
     /* With very many rows the penalty matters little, and tuning it is slow. */
     bool tuned = can_tune && dataset->rows <= MOST_TO_TUNE;
@@ -161,7 +158,7 @@ static void put_models(rx_text *out, const rx_dataset *dataset, const rx_advice 
                    "  # This model counts the rare rows for more.\n"
                    "  - {name: weighted, %s, class_weight: balanced}\n",
                    advice->smallest, advice->largest, ridge);
-    if (classes == 2 && can_tune)
+    if (dataset->outcome.kind == RX_TWO_CLASSES && can_tune)
         rx_text_printf(out,
                        "  # This one chooses where to cut, on its training rows alone.\n"
                        "  - {name: cut, %s, threshold: %s}\n",
@@ -196,7 +193,7 @@ rx_status rx_command_init(rx_arena *arena, const rx_call *call, rx_error *error)
     /* Labels cannot be read as a regression's target, nor thousands of amounts as classes. */
     if (load(&d, first_look, "linear", &experiment, &dataset) != RX_OK)
         RX_TRY(load(&d, first_look, "softmax", &experiment, &dataset));
-    bool classify = dataset->outcome.classes > 0 || rx_target_looks_like_classes(dataset);
+    bool classify = dataset->outcome.kind != RX_REGRESSION || rx_target_looks_like_classes(dataset);
     assign_columns(&d, dataset, "id");
     assign_columns(&d, dataset, "text");
     assign_columns(&d, dataset, "ignore");

@@ -9,10 +9,6 @@
 
 /* ---- The words that keys take, in the order of their enums ---- */
 
-static const char *format_word(size_t index) {
-    return (const char *[]){"", "csv", "arff", "libsvm", NULL}[index];
-}
-
 static const char *missing_word(size_t index) {
     return (const char *[]){"impute", "drop", "error", NULL}[index];
 }
@@ -112,7 +108,7 @@ static const rx_key data_keys[] = {
     {"synthetic", "Generated data, in place of a file",
      &rx_section_type, .section = &synthetic_section},
     {"format", "The file's format, where its name does not tell",
-     &rx_word_type, AT(data.read.format), .word = format_word, .only = RX_FROM_FILE},
+     &rx_word_type, AT(data.read.format), .word = rx_data_format_word, .only = RX_FROM_FILE},
     {"target", "The column to predict",
      &rx_name_type, AT(data.target), .only = RX_FROM_FILE},
     {"positive", "The class of interest; several labels are merged into one class",

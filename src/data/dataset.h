@@ -1,4 +1,7 @@
-/* A file, parsed once into typed columns that have roles. Everything later is a view of it. */
+/* Start here. A dataset is a data file parsed once into typed columns that have roles; everything
+ * later is a view of it. The folders are its steps: formats/ and text/ turn bytes into cells,
+ * table/ stores the cells by column, dataset/ gives them roles and kinds, and checks/ raises
+ * findings. */
 #ifndef RX_DATA_DATASET_H
 #define RX_DATA_DATASET_H
 
@@ -39,16 +42,19 @@ typedef enum {
     RX_LEFT_OUT_CONSTANT /* or empty */
 } rx_left_out;
 
+/* The key under `data` that gives such a column a role; "" for RX_NOT_LEFT_OUT. */
+const char *rx_left_out_key(rx_left_out why);
+
 typedef struct {
     const char *name;
     rx_column_kind kind;
     rx_left_out left_out;
     const char *role, *reason; /* for --check: "feature", "target", "left out", ... and why */
-    bool is_feature;           /* of a model that names none */
+    bool is_feature;           /* of every model that lists no features of its own */
     size_t gaps;
 
-    /* Numbers: one of the three. Only doubles can hold a gap. */
-    const double *numbers; /* NaN is a gap */
+    /* Numbers are in one of these three arrays. Only doubles can hold a missing value. */
+    const double *numbers; /* NaN is a missing value */
     const uint8_t *bytes;
     const int32_t *fixed; /* the numbers times `divisor`, a power of ten */
     double divisor;
@@ -84,7 +90,7 @@ typedef struct {
     size_t reference; /* with two classes, the one that is not positive */
 } rx_outcome;
 
-/* The right answers for some rows. */
+/* The observed outcomes of some rows. */
 typedef struct {
     size_t rows;
     const rx_label *labels; /* with classes */
@@ -117,16 +123,16 @@ typedef struct {
     bool whole_weights; /* true without weights */
     size_t group_count;
     const uint32_t *time_ranks; /* equal times share one; NULL without time columns */
-    const rx_column *fold;      /* levels, no gaps; NULL without one */
+    const rx_column *fold;      /* levels, never missing; NULL without one */
     const rx_column **ids;      /* levels or text, spelled as in the file */
     size_t id_count;
 
-    rx_read_options read; /* with what was found filled in */
+    rx_read_options read; /* with the detected format, separator and decimal mark */
     rx_source sources[2];
     size_t source_count;
 } rx_dataset;
 
-/* Reads or generates the data, with findings about its columns, rows, gaps and labels. */
+/* Reads or generates the data, and adds the findings of the data checks. */
 rx_status rx_dataset_load(rx_arena *arena, const rx_data_options *options, rx_findings *findings,
                           rx_dataset **dataset, rx_error *error);
 

@@ -1,11 +1,16 @@
-/* What an experiment says about its data. All zero is every default. */
+/* What an experiment says about its data. A zero field stands for the default. */
 #ifndef RX_DATA_OPTIONS_H
 #define RX_DATA_OPTIONS_H
 
 #include "base/arena.h"
 #include "base/names.h"
 
+/* A row of the table in formats/formats.c. Only the rows that code refers to have a constant. */
 typedef enum { RX_FORMAT_AUTO, RX_FORMAT_CSV, RX_FORMAT_ARFF, RX_FORMAT_LIBSVM } rx_data_format;
+/* The word that `data.format` takes for a format: "" for RX_FORMAT_AUTO, and NULL after the last.
+ */
+const char *rx_data_format_word(size_t index);
+
 typedef enum { RX_MISSING_IMPUTE, RX_MISSING_DROP, RX_MISSING_ERROR } rx_missing;
 typedef enum { RX_UNSET, RX_NO, RX_YES } rx_choice;
 
@@ -31,14 +36,15 @@ typedef struct {
 /* The indices of sparse entries lie from `first` to before `end`, which is 0 if there are none. */
 typedef struct {
     size_t first, end;
-} rx_index_span;
+} rx_index_range;
 
-/* What a model's data showed, by which new rows are checked. All zero checks nothing. */
+/* The form of a model's training file, against which new rows are checked. All zero checks nothing.
+ */
 typedef struct {
-    rx_names header; /* a few of its names, to find it by for a model that needs none */
+    rx_names header; /* a few column names, to find the header for a model that needs no column */
     bool knows_units;
     rx_name_map units; /* of the columns that had one */
-    rx_index_span indices;
+    rx_index_range indices;
 } rx_training_form;
 
 /* How bytes become cells. A saved model keeps these. */
@@ -55,7 +61,7 @@ typedef struct {
     rx_choice ignore_case;
     rx_missing missing;
     rx_name_map missing_values;
-    rx_training_form seen;
+    rx_training_form training;
     size_t block_bytes; /* for tests: the size of a thread's piece of the file; 0 is the usual */
 } rx_read_options;
 

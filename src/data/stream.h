@@ -1,4 +1,4 @@
-/* New rows for a saved model, a batch at a time and in constant memory. */
+/* Reads new rows for a saved model, a batch at a time and in constant memory. */
 #ifndef RX_DATA_STREAM_H
 #define RX_DATA_STREAM_H
 
@@ -38,13 +38,12 @@ rx_status rx_stream_open(rx_arena *arena, const char *path, const rx_read_option
                          rx_error *error);
 /* Fails unless the file has this column. */
 rx_status rx_stream_require(const rx_stream *stream, rx_name name, rx_error *error);
-/* Before the first batch: has batches bring the cells of these columns, spelled as in the file.
- * Takes the columns that the file lacks out of `names`. */
+/* Call before the first batch to have each batch copy these columns, spelled as in the file. Removes the columns that the file lacks from `names`. */
 rx_status rx_stream_copy(rx_stream *stream, const char **names, size_t *count, rx_error *error);
 /* The batch lives in `arena`. Its row_count is 0 at the end. */
 rx_status rx_stream_next(rx_arena *arena, rx_stream *stream, rx_batch *batch, rx_error *error);
 
-/* One row from its cells' text, by the same rules. */
+/* Makes a batch of one row from the text of its cells, by the same rules. */
 rx_status rx_batch_of_cells(rx_arena *arena, const rx_read_options *options,
                             rx_wanted_columns wanted, size_t count, const char *const *columns,
                             const char *const *cells, rx_batch *batch, rx_error *error);

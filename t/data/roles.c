@@ -94,7 +94,7 @@ static void test_levels(rx_arena *arena) {
     has_text(load(arena, "x,y\n1,a\n3,b\n", codes).summary, "is no level of \"x\"", "must exist");
 }
 
-static void test_gaps(rx_arena *arena) {
+static void test_missing_values(rx_arena *arena) {
     const char *text = "x,c,y\n1,a,0\n-200,b,1\n\n3,-,1\n4,b,\n5,a,-200.0\n6,b,1\n";
     rx_data_options options = {.read.missing_values = map_of(arena, NULL, "-200,0 -")};
     loaded data = load(arena, text, options);
@@ -245,7 +245,7 @@ static void test_second_file(rx_arena *arena) {
 void run_tests(rx_arena *arena) {
     test_left_out(arena);
     test_levels(arena);
-    test_gaps(arena);
+    test_missing_values(arena);
     test_other_roles(arena);
     test_unread_columns(arena);
     test_times(arena);

@@ -64,7 +64,7 @@ const char *summarize(rx_arena *arena, const rx_dataset *dataset) {
     rx_text_printf(&out, "%s=", dataset->outcome.name);
     for (size_t row = 0; row < dataset->rows; row++) {
         rx_text_put(&out, row ? "," : "");
-        if (dataset->outcome.classes)
+        if (dataset->outcome.kind != RX_REGRESSION)
             rx_text_put(&out, dataset->outcome.labels[dataset->truth.labels[row]]);
         else
             put_number(&out, dataset->truth.values[row]);

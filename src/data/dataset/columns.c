@@ -1,16 +1,12 @@
+/* Hands the table's cells over to the dataset's columns, and sets their reference levels. */
 #include "base/parallel.h"
 #include "data/dataset/loader.h"
 
-/* What a job saw in a column, for the findings, which one thread adds in order. */
-typedef struct {
-    rx_profile profile;
-    rx_levels levels;
-} inspection;
-
+/* Threads gather each column's evidence, and one thread then runs the checks in order. */
 typedef struct {
     rx_loader *loader;
-    inspection *inspections;
-} workshop;
+    rx_evidence *evidence; /* per column */
+} column_job;
 
 static bool has_one_code(const int32_t *codes, size_t rows) {
     for (size_t row = 1; row < rows; row++)
@@ -21,57 +17,40 @@ static bool has_one_code(const int32_t *codes, size_t rows) {
 
 static void build_column(void *context, size_t index, size_t worker) {
     (void)worker;
-    const workshop *self = context;
+    const column_job *self = context;
     const rx_table *table = &self->loader->table;
     rx_cells *cells = &table->columns[index];
     rx_column *column = &self->loader->dataset->columns[index];
-    inspection *seen = &self->inspections[index];
+    rx_evidence *found = &self->evidence[index];
+    *found = (rx_evidence){table, column->name, .feature = column};
     if (column->kind == RX_COLUMN_NUMBER) {
         rx_column_set_numbers(cells, column);
         if (!rx_feeds_models(self->loader, index))
             return;
-        seen->profile = rx_profile_numbers(cells, 0, table->own_rows);
-        column->gaps = seen->profile.gaps;
+        found->numbers = rx_profile_numbers(cells, 0, table->own_rows);
+        column->gaps = found->numbers.missing;
         for (size_t row = table->own_rows; cells->numbers && row < table->rows; row++)
-            column->gaps += rx_cell_is_gap(cells, row);
+            column->gaps += rx_cell_is_missing(cells, row);
     } else if (column->kind != RX_COLUMN_UNREAD) {
-        seen->levels = column->kind == RX_COLUMN_TEXT ? rx_levels_of_words(table, cells, false)
-                                                      : rx_levels_of_labels(table, cells);
-        rx_column_set_levels(table, cells, seen->levels, column->kind, column);
-        seen->profile.is_constant = has_one_code(column->codes, table->own_rows);
+        found->levels = column->kind == RX_COLUMN_TEXT ? rx_levels_of_words(table, cells, false)
+                                                       : rx_levels_of_labels(table, cells);
+        rx_column_set_levels(table, cells, found->levels, column->kind, column);
+        found->numbers.is_constant = has_one_code(column->codes, table->own_rows);
     }
-    if (column->kind != RX_COLUMN_NUMBER || cells->store == RX_STORE_WORDS) {
+    if (column->kind != RX_COLUMN_NUMBER || cells->storage == RX_STORAGE_WORDS) {
         rx_release(cells->block);
         cells->block = NULL;
     }
 }
 
-static void report_column(rx_loader *loader, size_t index, const inspection *seen) {
-    const rx_column *column = &loader->dataset->columns[index];
-    if (seen->profile.is_constant) {
-        bool stays = loader->roles[index] & (RX_IS_LISTED | RX_IS_NAMED_BY_MODEL);
-        rx_findings_add(loader->findings, RX_FINDING_CONSTANT_COLUMN, NULL, column->name,
-                        "column \"%s\" has one value in all rows, so %s", column->name,
-                        stays ? "no model can learn from it; remove it from the features"
-                              : "it is left out; list it under `ignore` to say so");
-        if (!stays) {
-            rx_leave_out(loader, index, RX_LEFT_OUT_CONSTANT, "one value in all rows");
-            return;
-        }
+static void check_column(rx_loader *loader, size_t index, rx_evidence found) {
+    if (found.numbers.is_constant &&
+        !(loader->roles[index] & (RX_IS_LISTED | RX_IS_NAMED_BY_MODEL))) {
+        rx_leave_out(loader, index, RX_LEFT_OUT_CONSTANT, "one value in all rows");
+        found = (rx_evidence){found.table, found.name, .cause = RX_LEFT_OUT_CONSTANT,
+                              .numbers.is_constant = true};
     }
-    rx_report_sentinel(loader, column->name, seen->profile);
-    rx_report_similar(loader, column->name, &seen->levels);
-    if (column->gaps && column->kind != RX_COLUMN_TEXT)
-        rx_findings_add(
-            loader->findings, RX_FINDING_MISSING_IMPUTED, NULL, column->name,
-            "column \"%s\" has %s gap%s in %s rows, filled with %s; set `missing: drop` "
-            "to leave such rows out",
-            column->name, rx_format_count(loader->scratch, (double)column->gaps),
-            column->gaps == 1 ? "" : "s",
-            rx_format_count(loader->scratch, (double)loader->table.rows),
-            column->kind == RX_COLUMN_NUMBER
-                ? "the training rows' mean"
-                : "the level (missing), or the commonest one if gaps are under 1%");
+    rx_check_data(loader->findings, RX_CHECK_VALUES, found);
 }
 
 static rx_status set_references(rx_loader *loader, rx_error *error) {
@@ -106,15 +85,15 @@ static rx_status set_references(rx_loader *loader, rx_error *error) {
 rx_status rx_build_columns(rx_loader *loader, rx_error *error) {
     rx_table *table = &loader->table;
     rx_dataset *dataset = loader->dataset;
-    workshop self = {loader, RX_NEW(loader->scratch, inspection, table->column_count)};
+    column_job self = {loader, RX_NEW(loader->scratch, rx_evidence, table->column_count)};
     rx_parallel_for(table->column_count, build_column, &self);
-    rx_fault fault = {0};
+    rx_cell_error fault = {0};
     for (size_t i = 0; i < table->column_count; i++)
-        fault = rx_earlier_fault(fault, self.inspections[i].levels.undeclared);
+        fault = rx_earlier_error(fault, self.evidence[i].levels.undeclared);
     RX_TRY(rx_table_report(table, fault, error));
     for (size_t i = 0; i < table->column_count; i++)
         if (rx_feeds_models(loader, i))
-            report_column(loader, i, &self.inspections[i]);
+            check_column(loader, i, self.evidence[i]);
     if (loader->sparse_width) {
         dataset->columns[dataset->column_count++] =
             rx_entries_column(table, RX_SPARSE_NAME, loader->sparse_width, loader->sparse_names);

@@ -1,38 +1,39 @@
-#include "data/dataset/training_form.h"
+/* Runs the steps of loading, leaves out unusable rows, and gives views of the outcome. */
+#include "data/dataset/loader.h"
 
 #include <math.h>
 #include <string.h>
 
-static const char *count_rows(const rx_loader *loader, size_t count) {
-    return rx_format(loader->scratch, "%s row%s", rx_format_count(loader->scratch, (double)count),
-                     count == 1 ? " is" : "s are");
+static void report_dropped(rx_loader *loader, const char *name, rx_dropped cause, size_t count) {
+    rx_check_data(loader->findings, RX_CHECK_DROPPED,
+                  (rx_evidence){.name = name, .cause = cause, .count = count});
 }
 
 static rx_status require_rows(const rx_loader *loader, const char *why, rx_error *error) {
     const rx_table *table = &loader->table;
     size_t counts[] = {table->own_rows, table->rows - table->own_rows};
-    for (size_t i = 0; i < table->sheet_count && i < RX_COUNT(counts); i++)
+    for (size_t i = 0; i < table->file_count && i < RX_COUNT(counts); i++)
         if (!counts[i])
-            return RX_INVALID_AT(error, (rx_place){.file = table->sheets[i].input.name}, "%s", why);
+            return RX_INVALID_AT(error, (rx_place){.file = table->files[i].input.name}, "%s", why);
     return RX_OK;
 }
 
 static bool is_in_use(const rx_loader *loader, size_t column) {
     return rx_feeds_models(loader, column) || loader->roles[column] & RX_HAS_OTHER_ROLE ||
-           loader->table.columns[column].store == RX_STORE_SPARSE;
+           loader->table.columns[column].storage == RX_STORAGE_SPARSE;
 }
 
 /* Before the kinds are decided only columns with another role are sure to be needed. */
-static rx_status require_in_second_sheet(const rx_loader *loader, bool features_too,
-                                         rx_error *error) {
+static rx_status require_in_second_file(const rx_loader *loader, bool features_too,
+                                        rx_error *error) {
     const rx_table *table = &loader->table;
-    for (size_t i = 0; table->sheet_count == 2 && i < table->column_count; i++)
-        if (!table->columns[i].in_second_sheet &&
+    for (size_t i = 0; table->file_count == 2 && i < table->column_count; i++)
+        if (!table->columns[i].in_second_file &&
             (features_too ? is_in_use(loader, i) : loader->roles[i] & RX_HAS_OTHER_ROLE))
-            return RX_INVALID_AT(error, (rx_place){.file = table->sheets[1].input.name},
+            return RX_INVALID_AT(error, (rx_place){.file = table->files[1].input.name},
                                  "no column is named \"%s\", as one in %s is; add it, or list it "
                                  "under `ignore`",
-                                 table->columns[i].field.name, table->sheets[0].input.name);
+                                 table->columns[i].field.name, table->files[0].input.name);
     return RX_OK;
 }
 
@@ -42,62 +43,53 @@ static rx_status drop_rows_without_target(rx_loader *loader, bool *dropped, rx_e
     size_t count = 0;
     RX_TRY(require_rows(loader, "the file has no rows of data; check the path", error));
     for (size_t row = 0; !target->bytes && row < table->rows; row++)
-        if (rx_cell_is_gap(target, row)) {
+        if (rx_cell_is_missing(target, row)) {
             dropped[row] = true;
             count++;
         }
     if (!count)
         return RX_OK;
-    rx_findings_add(loader->findings, RX_FINDING_ROWS_LEFT_OUT, NULL, target->field.name,
-                    "%s left out for want of a value in the target \"%s\"; fill the target to use "
-                    "them",
-                    count_rows(loader, count), target->field.name);
+    report_dropped(loader, target->field.name, RX_DROPPED_NO_TARGET, count);
     rx_table_drop(table, dropped);
     return require_rows(loader, "no row has a value in the target; choose another column", error);
 }
 
-static rx_fault flag_weightless_rows(rx_loader *loader, bool *dropped) {
+static rx_cell_error flag_zero_weights(rx_loader *loader, bool *dropped) {
     const rx_table *table = &loader->table;
     const rx_cells *cells = &table->columns[rx_loader_column(loader, loader->options->weight)];
     size_t count = 0;
     for (size_t row = 0; row < table->rows; row++) {
         double weight = rx_cell_number(cells, row);
         if (weight < 0)
-            return (rx_fault){rx_format(loader->scratch,
-                                        "the weight %g in column \"%s\" is negative; weights are 0 "
-                                        "or more",
-                                        weight, cells->field.name),
-                              row, cells};
+            return (rx_cell_error){
+                rx_format(loader->scratch,
+                          "the weight %g in column \"%s\" is negative; weights are 0 "
+                          "or more",
+                          weight, cells->field.name),
+                row, cells};
         count += weight == 0;
         dropped[row] |= weight == 0;
     }
-    if (count)
-        rx_findings_add(loader->findings, RX_FINDING_ROWS_LEFT_OUT, NULL, cells->field.name,
-                        "%s left out for a weight of 0; give them a weight to use them",
-                        count_rows(loader, count));
-    return (rx_fault){0};
+    report_dropped(loader, cells->field.name, RX_DROPPED_NO_WEIGHT, count);
+    return (rx_cell_error){0};
 }
 
-static rx_status drop_rows_with_gaps(rx_loader *loader, bool *dropped, rx_error *error) {
+static rx_status drop_incomplete_rows(rx_loader *loader, bool *dropped, rx_error *error) {
     rx_table *table = &loader->table;
-    rx_fault fault = {0};
+    rx_cell_error fault = {0};
     for (size_t i = 0; i < table->column_count + table->entries.wanted; i++) {
         const rx_cells *cells = i < table->column_count ? &table->columns[i] : NULL;
         bool needs_all = !cells || loader->roles[i] & RX_NEEDS_EVERY_CELL;
         if (!needs_all && !rx_feeds_models(loader, i))
             continue;
         size_t count;
-        fault =
-            rx_earlier_fault(fault, rx_table_handle_gaps(table, cells, needs_all, dropped, &count));
-        const char *name = cells ? cells->field.name : RX_SPARSE_NAME;
-        if (count)
-            rx_findings_add(loader->findings, RX_FINDING_ROWS_LEFT_OUT, NULL, name,
-                            "%s left out for a gap in \"%s\"; fill the gaps%s",
-                            count_rows(loader, count), name,
-                            needs_all ? "" : ", set `missing: impute`, or `ignore` the column");
+        fault = rx_earlier_error(fault,
+                                 rx_table_handle_missing(table, cells, needs_all, dropped, &count));
+        report_dropped(loader, cells ? cells->field.name : RX_SPARSE_NAME,
+                       needs_all ? RX_DROPPED_MISSING_REQUIRED : RX_DROPPED_MISSING_FEATURE, count);
     }
     if (loader->options->weight.text)
-        fault = rx_earlier_fault(fault, flag_weightless_rows(loader, dropped));
+        fault = rx_earlier_error(fault, flag_zero_weights(loader, dropped));
     RX_TRY(rx_table_report(table, fault, error));
     if (table->options->missing == RX_MISSING_DROP || loader->options->weight.text)
         rx_table_drop(table, dropped);
@@ -132,7 +124,8 @@ static void take_weights(rx_loader *loader) {
     loader->dataset->truth.weights = weights;
 }
 
-/* A column apart from the dataset's own, which may hold the same cells as a feature. */
+/* Builds an id, fold or group column. It is separate from the dataset's own column, which may hold
+ * the same cells as a feature. */
 static const rx_column *side_column(rx_loader *loader, rx_name name, rx_column_kind kind) {
     size_t index = rx_loader_column(loader, name);
     rx_cells *cells = &loader->table.columns[index];
@@ -141,7 +134,8 @@ static const rx_column *side_column(rx_loader *loader, rx_name name, rx_column_k
     *column = (rx_column){.name = own->name, .role = own->role, .reason = own->reason};
     rx_levels levels = kind == RX_COLUMN_TEXT ? rx_levels_of_words(&loader->table, cells, true)
                                               : rx_levels_of_labels(&loader->table, cells);
-    rx_report_similar(loader, column->name, &levels);
+    rx_check_data(loader->findings, RX_CHECK_VALUES,
+                  (rx_evidence){&loader->table, column->name, .levels = levels});
     rx_column_set_levels(&loader->table, cells, levels, kind, column);
     return column;
 }
@@ -162,6 +156,30 @@ static void take_side_columns(rx_loader *loader) {
     }
 }
 
+/* Records what a saved model needs in order to read new rows as its training rows were read. */
+static void note_training_form(rx_loader *loader) {
+    enum { HEADER_NAMES = 3 };
+    const rx_table *table = &loader->table;
+    rx_arena *arena = loader->arena;
+    rx_read_options *read = &loader->dataset->read;
+    rx_training_form *form = &read->training;
+    bool is_csv = read->format == RX_FORMAT_CSV, has_header = is_csv && read->header != RX_NO;
+    bool goes_by_position = is_csv && !has_header && !read->columns.count;
+    form->knows_units = true;
+    for (size_t i = 0; i < table->column_count; i++) {
+        const rx_cells *cells = &table->columns[i];
+        rx_name name = {.text = cells->field.name}, unit = {.text = cells->unit};
+        if (goes_by_position)
+            *RX_PUSH(arena, read->columns.items, read->columns.count) = name;
+        if (has_header && i != loader->target && !cells->field.unnamed &&
+            form->header.count < HEADER_NAMES)
+            *RX_PUSH(arena, form->header.items, form->header.count) = name;
+        if (unit.text)
+            *RX_PUSH(arena, form->units.items, form->units.count) =
+                (rx_name_entry){name, {rx_copy(arena, &unit, 1, sizeof unit), 1}};
+    }
+}
+
 rx_status rx_dataset_load(rx_arena *arena, const rx_data_options *options, rx_findings *findings,
                           rx_dataset **dataset, rx_error *error) {
     *dataset = RX_NEW(arena, rx_dataset, 1);
@@ -174,14 +192,15 @@ rx_status rx_dataset_load(rx_arena *arena, const rx_data_options *options, rx_fi
                         .table = {.arena = arena, .options = &options->read},
                         .dataset = *dataset};
     RX_TRY(rx_read_source(&loader, error));
-    RX_TRY(require_in_second_sheet(&loader, false, error));
-    rx_check_header(&loader);
+    RX_TRY(require_in_second_file(&loader, false, error));
+    rx_check_data(findings, RX_CHECK_FILE,
+                  (rx_evidence){&loader.table, .target = &loader.table.columns[loader.target]});
     bool *dropped = RX_NEW(loader.scratch, bool, loader.table.rows);
     RX_TRY(drop_rows_without_target(&loader, dropped, error));
     RX_TRY(rx_decide_kinds(&loader, error));
-    rx_note_what_was_seen(&loader);
-    RX_TRY(require_in_second_sheet(&loader, true, error));
-    RX_TRY(drop_rows_with_gaps(&loader, dropped, error));
+    note_training_form(&loader);
+    RX_TRY(require_in_second_file(&loader, true, error));
+    RX_TRY(drop_incomplete_rows(&loader, dropped, error));
     number_rows(&loader);
     if (options->weight.text)
         take_weights(&loader);
@@ -215,7 +234,7 @@ rx_truth rx_dataset_truth(rx_arena *arena, const rx_dataset *dataset, rx_rows ro
 
 double *rx_class_totals(rx_arena *arena, const rx_truth *truth, size_t classes) {
     double *totals = RX_NEW(arena, double, classes);
-    if (classes == 2 && !truth->weights) { /* in a register: a sum in memory waits for each row */
+    if (classes == 2 && !truth->weights) { /* counting in a register is faster */
         size_t ones = 0;
         for (size_t row = 0; row < truth->rows; row++)
             ones += truth->labels[row];

@@ -1,10 +1,11 @@
-/* The steps from a table's cells to a dataset, in their order. */
+/* Start here for dataset/. The steps from a table's cells to a dataset, in the order in which
+ * rx_dataset_load() takes them. */
 #ifndef RX_DATA_DATASET_LOADER_H
 #define RX_DATA_DATASET_LOADER_H
 
+#include "data/checks/checks.h"
+#include "data/formats/format.h"
 #include "data/table/column_index.h"
-#include "data/table/levels.h"
-#include "data/table/numeric_columns.h"
 
 /* What the experiment says of a column: any of these bits. */
 enum {
@@ -46,7 +47,7 @@ static inline bool rx_wants_values(const rx_data_options *options) {
 /* roles.c: resolves the names in the options, and gives the dataset its columns with their roles.
  */
 rx_status rx_assign_roles(rx_loader *loader, rx_error *error);
-/* Has the columns that have a use read. */
+/* Asks for every column that has a use to be read. */
 void rx_request_columns(rx_loader *loader);
 /* Whether a model may read the column. */
 bool rx_feeds_models(const rx_loader *loader, size_t column);
@@ -56,22 +57,15 @@ size_t rx_loader_column(const rx_loader *loader, rx_name name);
 /* source.c: fills the table from the files or the generator. */
 rx_status rx_read_source(rx_loader *loader, rx_error *error);
 
-/* doubts.c: findings about what was read as the rules say, but may not be what the user means. */
-void rx_check_header(rx_loader *loader);
-void rx_report_sentinel(rx_loader *loader, const char *name, rx_profile profile);
-void rx_report_similar(rx_loader *loader, const char *name, const rx_levels *levels);
-/* For a categorical column that would be numbers but for a few marks. */
-void rx_report_unknown_mark(rx_loader *loader, const char *name, rx_tally tally);
-
-/* kinds.c: decides each column's kind by the first file, and makes numbers of those that are. */
+/* column_kinds.c: decides each column's kind by the first file, and converts the numeric ones. */
 rx_status rx_decide_kinds(rx_loader *loader, rx_error *error);
 void rx_leave_out(rx_loader *loader, size_t column, rx_left_out why, const char *reason);
 
 /* outcome.c */
 rx_status rx_build_outcome(rx_loader *loader, rx_error *error);
-/* times.c */
+/* time_order.c */
 rx_status rx_rank_times(rx_loader *loader, rx_error *error);
-/* columns.c: hands the cells over to the dataset's columns, with the findings about them. */
+/* columns.c */
 rx_status rx_build_columns(rx_loader *loader, rx_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* The target column becomes classes, or the values of a regression. */
+/* Turns the target column into classes, or into the values of a regression. */
 #include "data/dataset/loader.h"
 
 #include <math.h>
@@ -24,13 +24,14 @@ static rx_place target_place(const rx_loader *loader) {
 
 static rx_status keep_values(rx_loader *loader, rx_cells *cells, rx_error *error) {
     const rx_table *table = &loader->table;
-    rx_profile profile = rx_profile_numbers(cells, 0, table->own_rows);
+    rx_number_profile profile = rx_profile_numbers(cells, 0, table->own_rows);
     if (profile.is_constant)
         return RX_INVALID_AT(error, target_place(loader),
                              "the target \"%s\" has one value in all rows, so there is nothing to "
                              "predict; choose another column",
                              cells->field.name);
-    rx_report_sentinel(loader, cells->field.name, profile);
+    rx_check_data(loader->findings, RX_CHECK_VALUES,
+                  (rx_evidence){table, cells->field.name, .numbers = profile});
     double *values = RX_NEW(loader->arena, double, table->rows);
     for (size_t row = 0; row < table->rows; row++)
         values[row] = rx_cell_number(cells, row);
@@ -160,7 +161,7 @@ static rx_status merge_classes(rx_loader *loader, rx_label *class_of_level, rx_e
         return RX_INVALID_AT(error, positive.items[0].place,
                              "`positive` names every class of \"%s\"; leave at least one out",
                              outcome->name);
-    if (outcome->classes == 2)
+    if (outcome->kind == RX_TWO_CLASSES)
         return RX_OK;
     for (size_t level = 0; level < outcome->classes; level++)
         class_of_level[level] = is_positive[level];
@@ -185,10 +186,10 @@ static rx_status choose_reference(rx_loader *loader, rx_error *error) {
                                  "\"%s\" is the positive class, so it cannot be the reference; "
                                  "change one of the two",
                                  outcome->labels[outcome->positive]);
-        if (outcome->classes == 2)
+        if (outcome->kind == RX_TWO_CLASSES)
             outcome->positive = 1 - outcome->reference;
     }
-    if (outcome->classes == 2)
+    if (outcome->kind == RX_TWO_CLASSES)
         outcome->reference = 1 - outcome->positive;
     return RX_OK;
 }
@@ -207,7 +208,7 @@ static rx_status make_classes(rx_loader *loader, rx_cells *cells, rx_error *erro
         class_of_level[level] = (rx_label)level;
     if (loader->options->positive.count)
         RX_TRY(merge_classes(loader, class_of_level, error));
-    else if (levels.count == 2)
+    else if (outcome->kind == RX_TWO_CLASSES)
         outcome->positive = usual_positive(levels.names, totals);
     rx_label *labels = RX_NEW(loader->arena, rx_label, table->rows);
     for (size_t row = 0; row < table->rows; row++)
@@ -221,14 +222,14 @@ static rx_status make_classes(rx_loader *loader, rx_cells *cells, rx_error *erro
 static bool is_numeric(const rx_table *table, const rx_cells *cells) {
     if (cells->field.type)
         return cells->field.type == RX_DECLARED_NUMERIC;
-    if (cells->store != RX_STORE_WORDS)
+    if (cells->storage != RX_STORAGE_WORDS)
         return true;
-    rx_tally tally = rx_tally_words(table, cells);
-    return rx_is_nearly_all(tally.numbers, tally.filled);
+    rx_text_profile profile = rx_profile_text(table, cells);
+    return rx_is_nearly_all(profile.numbers, profile.filled);
 }
 
-/* A stray word among the numbers of a class column is more likely a slip than a class. */
-static rx_fault find_stray_word(const rx_table *table, const rx_cells *cells) {
+/* A word among numeric class labels is more likely a typing error than a class. */
+static rx_cell_error find_stray_word(const rx_table *table, const rx_cells *cells) {
     size_t words = rx_dictionary_count(cells->words);
     bool *is_stray = RX_NEW(cells->words_arena, bool, words);
     for (size_t word = 0; word < words; word++) {
@@ -239,14 +240,14 @@ static rx_fault find_stray_word(const rx_table *table, const rx_cells *cells) {
     }
     for (size_t row = 0; row < table->rows; row++)
         if (is_stray[cells->codes[row]])
-            return (rx_fault){
+            return (rx_cell_error){
                 rx_format(table->arena,
                           "\"%.60s\" in column \"%s\" is no finite number, as the other "
                           "labels are; mend it, list it under `missing_values`, or "
                           "name the column under `categorical`",
                           rx_dictionary_word(cells->words, cells->codes[row]), cells->field.name),
                 row, cells};
-    return (rx_fault){0};
+    return (rx_cell_error){0};
 }
 
 rx_status rx_build_outcome(rx_loader *loader, rx_error *error) {
@@ -259,7 +260,7 @@ rx_status rx_build_outcome(rx_loader *loader, rx_error *error) {
         RX_TRY(rx_table_report(table, rx_cells_to_numbers(table, cells, NULL), error));
         return keep_values(loader, cells, error);
     }
-    if (has_numbers && cells->store == RX_STORE_WORDS)
+    if (has_numbers && cells->storage == RX_STORAGE_WORDS)
         RX_TRY(rx_table_report(table, find_stray_word(table, cells), error));
     return make_classes(loader, cells, error);
 }

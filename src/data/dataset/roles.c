@@ -1,3 +1,4 @@
+/* Gives each column the roles that the experiment names: target, weight, feature and so on. */
 #include "data/dataset/loader.h"
 
 static rx_names single(const rx_name *name) {
@@ -21,7 +22,7 @@ static rx_status check_roles(unsigned roles, rx_name name, rx_error *error) {
     return RX_OK;
 }
 
-static rx_status mark_roles(rx_loader *loader, rx_error *error) {
+static rx_status set_named_roles(rx_loader *loader, rx_error *error) {
     const rx_data_options *options = loader->options;
     const struct {
         rx_names names;
@@ -94,7 +95,7 @@ size_t rx_loader_column(const rx_loader *loader, rx_name name) {
     return rx_column_index_find(loader->index, name.text);
 }
 
-/* Of two columns with one name only the first can be named, so the second follows it out of use. */
+/* Of two columns with one name only the first can be named, so the second is unused if the first is, and an error otherwise. */
 static rx_status check_repeats(rx_loader *loader, const size_t *firsts, rx_error *error) {
     const rx_table *table = &loader->table;
     for (size_t i = 0; i < table->column_count; i++) {
@@ -102,7 +103,7 @@ static rx_status check_repeats(rx_loader *loader, const size_t *firsts, rx_error
         if (firsts[i] == i || field->unnamed || table->columns[firsts[i]].field.unnamed)
             continue;
         if (rx_feeds_models(loader, firsts[i]) || loader->roles[firsts[i]] & RX_HAS_OTHER_ROLE)
-            return rx_refuse_repeated_name(&table->sheets[0], field, error);
+            return rx_refuse_repeated_name(&table->files[0], field, error);
         loader->dataset->columns[i] = loader->dataset->columns[firsts[i]];
     }
     return RX_OK;
@@ -123,11 +124,11 @@ rx_status rx_assign_roles(rx_loader *loader, rx_error *error) {
     if (options->target.text)
         RX_TRY(rx_column_index_require(loader->index, options->target, &loader->target, error));
     loader->roles = RX_NEW(loader->scratch, unsigned, count);
-    RX_TRY(mark_roles(loader, error));
+    RX_TRY(set_named_roles(loader, error));
     for (size_t i = 0; i < count; i++)
         describe_role(options, loader->roles[i], &dataset->columns[i]);
     RX_TRY(check_repeats(loader, firsts, error));
-    return rx_table_add_marks(table, loader->index, true, error);
+    return rx_table_add_missing_codes(table, loader->index, true, error);
 }
 
 void rx_request_columns(rx_loader *loader) {

@@ -1,10 +1,8 @@
-/* Fills the loader's table. The formats differ in when their columns are known. */
-#include "data/dataset/training_form.h"
-
+/* Fills the loader's table from the data files or the generator of synthetic data. */
 #include "base/parallel.h"
 #include "base/system/memory.h"
+#include "data/dataset/loader.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Sparse rows become ordinary columns where those are small or mostly filled anyway. */
@@ -13,31 +11,31 @@ static bool suits_columns(size_t columns, size_t rows, size_t entries, size_t fe
     return cells <= 2 * (double)entries || (columns <= few_columns && cells <= 8e6);
 }
 
-static rx_status open_sheets(rx_loader *loader, rx_error *error) {
+static rx_status open_files(rx_loader *loader, rx_error *error) {
     const rx_data_options *options = loader->options;
     rx_table *table = &loader->table;
     rx_name target = options->target, paths[] = {options->path, options->test_path};
-    table->sheets = RX_NEW(loader->scratch, rx_sheet, 2);
+    table->files = RX_NEW(loader->scratch, rx_data_file, 2);
     for (size_t i = 0; i < RX_COUNT(paths) && paths[i].text; i++) {
-        rx_sheet *sheet = &table->sheets[table->sheet_count++];
-        RX_TRY(rx_sheet_open(loader->scratch, paths[i], &options->read,
-                             (rx_names){&target, target.text != NULL}, sheet, error));
-        RX_TRY(rx_sheet_survey_all(loader->scratch, sheet, error));
+        rx_data_file *file = &table->files[table->file_count++];
+        RX_TRY(rx_data_file_open(loader->scratch, paths[i], &options->read,
+                                 (rx_names){&target, target.text != NULL}, file, error));
+        RX_TRY(rx_find_all_chunks(loader->scratch, file, error));
         loader->dataset->sources[loader->dataset->source_count++] = (rx_source){
-            paths[i].text, sheet->input.file_bytes ? sheet->input.file_bytes : sheet->length,
-            sheet->checksum};
+            paths[i].text, file->input.file_bytes ? file->input.file_bytes : file->length,
+            file->checksum};
     }
     return RX_OK;
 }
 
 static rx_status require_one_format(const rx_loader *loader, rx_error *error) {
-    const rx_sheet *sheets = loader->table.sheets;
-    if (loader->table.sheet_count == 1 || sheets[0].dialect.format == sheets[1].dialect.format)
+    const rx_data_file *files = loader->table.files;
+    if (loader->table.file_count == 1 || files[0].format == files[1].format)
         return RX_OK;
-    return RX_INVALID_AT(error, (rx_place){.file = sheets[1].input.name},
+    return RX_INVALID_AT(error, (rx_place){.file = files[1].input.name},
                          "this file is not in the format of %s; with sparse rows both files need "
                          "the same one",
-                         sheets[0].input.name);
+                         files[0].input.name);
 }
 
 static rx_field lasting_copy(rx_arena *arena, rx_field field) {
@@ -52,7 +50,7 @@ static rx_field lasting_copy(rx_arena *arena, rx_field field) {
 static bool may_join_entries(const rx_loader *loader, size_t column) {
     const rx_cells *cells = &loader->table.columns[column];
     return cells->field.type == RX_DECLARED_NUMERIC && !loader->roles[column] &&
-           loader->dataset->columns[column].is_feature && !cells->marks.text_count;
+           loader->dataset->columns[column].is_feature && !cells->missing_codes.text_count;
 }
 
 static void gather_sparse_attributes(rx_loader *loader) {
@@ -60,13 +58,13 @@ static void gather_sparse_attributes(rx_loader *loader) {
     size_t count = 0;
     for (size_t i = 0; i < table->column_count; i++)
         count += may_join_entries(loader, i);
-    if (suits_columns(count, table->sheets[0].row_room, table->sheets[0].entry_room, SIZE_MAX))
+    if (suits_columns(count, table->files[0].row_room, table->files[0].entry_room, SIZE_MAX))
         return;
     table->entries.wanted = true;
     for (size_t i = 0; i < table->column_count; i++) {
         if (!may_join_entries(loader, i))
             continue;
-        table->columns[i].store = RX_STORE_SPARSE;
+        table->columns[i].storage = RX_STORAGE_SPARSE;
         table->columns[i].sparse_index = (uint32_t)loader->sparse_width;
         *RX_PUSH(loader->arena, loader->sparse_names, loader->sparse_width) =
             table->columns[i].field.name;
@@ -78,27 +76,25 @@ static void gather_sparse_attributes(rx_loader *loader) {
 /* CSV and ARFF: the head names the columns. */
 static rx_status read_named_columns(rx_loader *loader, rx_error *error) {
     rx_table *table = &loader->table;
-    rx_sheet *sheet = &table->sheets[0];
-    bool is_arff = sheet->dialect.format == RX_FORMAT_ARFF;
-    if (!is_arff && !loader->options->target.text)
+    rx_data_file *file = &table->files[0];
+    if (!file->format->target_is_last && !loader->options->target.text)
         return RX_INVALID_AT(error, loader->options->path.place,
                              "%s is a table, so it needs a target; set `data.target` to the column "
                              "to predict",
-                             sheet->input.name);
-    for (size_t i = 0; i < sheet->field_count; i++) {
-        sheet->fields[i].column = i;
-        rx_table_add(table, lasting_copy(loader->arena, sheet->fields[i]));
+                             file->input.name);
+    for (size_t i = 0; i < file->field_count; i++) {
+        file->fields[i].column = i;
+        rx_table_add(table, lasting_copy(loader->arena, file->fields[i]));
     }
-    loader->target = sheet->field_count - 1;
+    loader->target = file->field_count - 1;
     RX_TRY(rx_assign_roles(loader, error));
     rx_request_columns(loader);
-    if (is_arff)
+    if (file->format->entry_byte)
         gather_sparse_attributes(loader);
-    if (table->entries.wanted ||
-        (table->sheet_count == 2 && table->sheets[1].dialect.format == RX_FORMAT_LIBSVM))
+    if (table->entries.wanted || (table->file_count == 2 && table->files[1].format->is_indexed))
         RX_TRY(require_one_format(loader, error));
-    if (table->sheet_count == 2)
-        RX_TRY(rx_table_match(table, &table->sheets[1], error));
+    if (table->file_count == 2)
+        RX_TRY(rx_table_match(table, &table->files[1], error));
     return rx_table_read(table, error);
 }
 
@@ -126,10 +122,11 @@ static void flag_named_indices(const rx_data_options *options, size_t width, boo
 static rx_status spread_indices(rx_loader *loader, rx_error *error) {
     enum { FEW_COLUMNS = 256 };
     rx_table *table = &loader->table;
-    rx_index_span own = loader->dataset->read.seen.indices =
-        rx_entries_span(table, 0, table->own_rows);
-    rx_report_new_indices(loader->findings, own,
-                          rx_entries_span(table, table->own_rows, table->rows));
+    rx_index_range own = loader->dataset->read.training.indices =
+        rx_entries_range(table, 0, table->own_rows);
+    rx_check_data(loader->findings, RX_CHECK_NEW_ROWS,
+                  (rx_evidence){table, RX_SPARSE_NAME, .trained = own,
+                                .met = rx_entries_range(table, table->own_rows, table->rows)});
     size_t width = own.end, own_entries = table->entries.starts[table->own_rows];
     RX_TRY(rx_require_memory((double)width * sizeof(double), "a model of so many features", error));
     bool *is_column = RX_NEW(loader->scratch, bool, width);
@@ -162,13 +159,13 @@ static rx_status read_indexed_columns(rx_loader *loader, rx_error *error) {
                              "`target`");
     rx_cells *labels = rx_table_add(table, (rx_field){.name = name});
     rx_cells_request(labels, !rx_wants_values(options));
-    labels->in_second_sheet = true;
+    labels->in_second_file = true;
     table->entries.wanted = true;
     RX_TRY(rx_table_read(table, error));
     RX_TRY(spread_indices(loader, error));
     RX_TRY(rx_assign_roles(loader, error));
     for (size_t i = 0; i < table->column_count; i++) {
-        rx_cells_mark_gaps(table, &table->columns[i]);
+        rx_cells_apply_missing_codes(table, &table->columns[i]);
         loader->dataset->columns[i].never_scaled = true;
     }
     return RX_OK;
@@ -190,16 +187,16 @@ rx_status rx_read_source(rx_loader *loader, rx_error *error) {
         return generate(loader, error);
     if (!loader->options->path.text)
         return RX_INVALID_AT(error, RX_NOWHERE, "there is no data; set `data.path`");
-    RX_TRY(open_sheets(loader, error));
-    rx_dialect dialect = table->sheets[0].dialect;
+    RX_TRY(open_files(loader, error));
+    const rx_file_format *format = table->files[0].format;
     rx_read_options *found = &loader->dataset->read;
-    found->format = dialect.format;
-    table->decimal = (char)(dialect.format == RX_FORMAT_CSV ? table->options->decimal : '.');
-    if (dialect.format == RX_FORMAT_LIBSVM)
+    found->format = (rx_data_format)(format - rx_file_formats);
+    table->decimal = (char)(format->has_dialect ? table->options->decimal : '.');
+    if (format->is_indexed)
         return read_indexed_columns(loader, error);
     RX_TRY(read_named_columns(loader, error));
-    if (dialect.format == RX_FORMAT_CSV) {
-        found->separator = dialect.separator;
+    if (format->has_dialect) {
+        found->separator = table->files[0].dialect.separator;
         found->decimal = table->decimal;
     }
     return RX_OK;

@@ -1,9 +1,11 @@
-/* Each batch is a small table, read as a whole file is, whose columns' kinds are given. */
+/* Reads new rows for a saved model. Each batch is a small table that is read as a whole file is,
+ * except that the model dictates the kinds of its columns. */
 #include "data/stream.h"
 
 #include "base/parallel.h"
-#include "data/dataset/training_form.h"
+#include "data/dataset/loader.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,14 +16,14 @@ struct rx_stream {
     rx_read_options options;
     rx_wanted_columns wanted;
     rx_findings *findings;
-    rx_sheet sheet;
+    rx_data_file file;
     rx_table pattern;   /* its columns hold no cells; each batch starts from a copy */
     size_t *sources;    /* per wanted column, the table's; RX_NONE for the sparse one */
     uint32_t *indices;  /* libsvm: those of the columns, rising */
-    const char **units; /* per column of the table, as rx_check_unit() takes them */
+    const char **units; /* per column of the table, its unit in training; "" for none */
     size_t sparse_width;
     size_t *copied, copy_count; /* columns of the table */
-    size_t rows_before;
+    size_t rows_before, rows_dropped;
 };
 
 static rx_cells *add_column(rx_stream *stream, const rx_wanted_column *wanted, const char *name) {
@@ -31,39 +33,38 @@ static rx_cells *add_column(rx_stream *stream, const rx_wanted_column *wanted, c
 }
 
 static rx_status refuse_format(const rx_stream *stream, const char *format, rx_error *error) {
-    return RX_INVALID_AT(error, (rx_place){.file = stream->sheet.input.name},
+    return RX_INVALID_AT(error, (rx_place){.file = stream->file.input.name},
                          "the model needs rows in the %s format; convert the file, or set `format`",
                          format);
 }
 
-static int by_index(const void *a, const void *b, void *context) {
-    const rx_wanted_column *wanted = context;
-    size_t x = rx_index_named(wanted[*(const size_t *)a].name);
-    size_t y = rx_index_named(wanted[*(const size_t *)b].name);
+static int by_index(const void *a, const void *b) {
+    size_t x = rx_index_named((*(const rx_wanted_column *const *)a)->name);
+    size_t y = rx_index_named((*(const rx_wanted_column *const *)b)->name);
     return (x > y) - (x < y);
 }
 
 static rx_status add_columns(rx_arena *arena, rx_stream *stream, rx_error *error) {
     rx_wanted_columns wanted = stream->wanted;
     rx_table *table = &stream->pattern;
-    rx_data_format format = stream->sheet.dialect.format;
-    size_t *order = RX_NEW(arena, size_t, wanted.count);
+    const rx_file_format *format = stream->file.format;
+    const rx_wanted_column **order = RX_NEW(arena, const rx_wanted_column *, wanted.count);
     for (size_t i = 0; i < wanted.count; i++)
-        order[i] = i;
-    if (format == RX_FORMAT_LIBSVM)
-        qsort_r(order, wanted.count, sizeof *order, by_index, (void *)wanted.items);
+        order[i] = &wanted.items[i];
+    if (format->is_indexed)
+        qsort((void *)order, wanted.count, sizeof(const rx_wanted_column *), by_index);
     for (size_t i = 0; i < wanted.count; i++) {
-        const rx_wanted_column *column = &wanted.items[order[i]];
-        stream->sources[order[i]] =
+        const rx_wanted_column *column = order[i];
+        stream->sources[column - wanted.items] =
             column->kind == RX_COLUMN_SPARSE ? RX_NONE : table->column_count;
         if (column->kind != RX_COLUMN_SPARSE) {
-            if (format == RX_FORMAT_LIBSVM && rx_index_named(column->name) == RX_NONE)
+            if (format->is_indexed && rx_index_named(column->name) == RX_NONE)
                 return refuse_format(stream, "CSV or ARFF", error);
             stream->indices[table->column_count] = (uint32_t)rx_index_named(column->name);
             add_column(stream, column, column->name);
             continue;
         }
-        if (format != (column->feature_names ? RX_FORMAT_ARFF : RX_FORMAT_LIBSVM))
+        if (format != &rx_file_formats[column->feature_names ? RX_FORMAT_ARFF : RX_FORMAT_LIBSVM])
             return refuse_format(stream, column->feature_names ? "ARFF" : "libsvm", error);
         stream->sparse_width = column->width;
     }
@@ -71,14 +72,14 @@ static rx_status add_columns(rx_arena *arena, rx_stream *stream, rx_error *error
         for (size_t k = 0; wanted.items[i].feature_names && k < wanted.items[i].width; k++) {
             rx_cells *cells =
                 add_column(stream, &wanted.items[i], wanted.items[i].feature_names[k]);
-            cells->store = RX_STORE_SPARSE;
+            cells->storage = RX_STORAGE_SPARSE;
             cells->sparse_index = (uint32_t)k;
         }
     return RX_OK;
 }
 
 static void find_units(rx_arena *arena, const rx_column_index *index, rx_stream *stream) {
-    rx_name_map units = stream->options.seen.units;
+    rx_name_map units = stream->options.training.units;
     stream->units = RX_NEW(arena, const char *, stream->pattern.column_count);
     for (size_t i = 0; i < stream->pattern.column_count; i++)
         stream->units[i] = "";
@@ -94,22 +95,21 @@ static rx_status match_columns(rx_arena *arena, rx_stream *stream, rx_error *err
     rx_column_index *index = rx_column_index_new(arena);
     for (size_t i = 0; i < table->column_count; i++)
         rx_column_index_add(index, table->columns[i].field.name);
-    RX_TRY(rx_table_add_marks(table, index, false, error));
+    RX_TRY(rx_table_add_missing_codes(table, index, false, error));
     find_units(arena, index, stream);
-    table->entries.wanted =
-        stream->sparse_width || stream->sheet.dialect.format == RX_FORMAT_LIBSVM;
-    if (stream->sheet.dialect.format == RX_FORMAT_LIBSVM) {
-        stream->sheet.fields[0].column = RX_NONE;
+    table->entries.wanted = stream->sparse_width || stream->file.format->is_indexed;
+    if (stream->file.format->is_indexed) {
+        stream->file.fields[0].column = RX_NONE;
         return RX_OK;
     }
     for (size_t i = 0; i < stream->wanted.count; i++)
         if (stream->sources[i] != RX_NONE)
             rx_cells_request(&table->columns[stream->sources[i]],
                              stream->wanted.items[i].kind != RX_COLUMN_NUMBER);
-    RX_TRY(rx_table_match(table, &stream->sheet, error));
+    RX_TRY(rx_table_match(table, &stream->file, error));
     for (size_t i = 0; i < table->column_count; i++)
-        if (!table->columns[i].in_second_sheet)
-            return RX_INVALID_AT(error, (rx_place){.file = stream->sheet.input.name},
+        if (!table->columns[i].in_second_file)
+            return RX_INVALID_AT(error, (rx_place){.file = stream->file.input.name},
                                  "no column is named \"%s\", which the model needs; add it",
                                  table->columns[i].field.name);
     return RX_OK;
@@ -125,8 +125,9 @@ static rx_names names_in_header(rx_arena *arena, rx_wanted_columns wanted) {
     return names;
 }
 
-/* Rows without a header may be shorter than the model's data only if that surely moves no column:
- * the wanted ones come first, or all that is absent starts at the target. */
+/* How many cells a row without a header needs. It may be shorter than a training row only if that
+ * cannot shift a column: either the wanted columns come first, or what is absent starts at the
+ * target. */
 static size_t count_needed_columns(rx_arena *arena, const rx_stream *stream) {
     rx_names columns = stream->options.columns;
     rx_column_index *index = rx_column_index_new(arena);
@@ -144,15 +145,15 @@ static size_t count_needed_columns(rx_arena *arena, const rx_stream *stream) {
 }
 
 static rx_status start(rx_arena *arena, const char *path, rx_stream *stream, rx_error *error) {
-    stream->sheet.needed_columns = count_needed_columns(arena, stream);
-    RX_TRY(rx_sheet_open(arena, (rx_name){.text = path}, &stream->options,
-                         names_in_header(arena, stream->wanted), &stream->sheet, error));
-    bool is_csv = stream->sheet.dialect.format == RX_FORMAT_CSV;
+    stream->file.needed_columns = count_needed_columns(arena, stream);
+    RX_TRY(rx_data_file_open(arena, (rx_name){.text = path}, &stream->options,
+                             names_in_header(arena, stream->wanted), &stream->file, error));
+    char decimal = (char)(stream->file.format->has_dialect ? stream->options.decimal : '.');
     stream->pattern = (rx_table){.arena = arena,
                                  .options = &stream->options,
-                                 .sheets = &stream->sheet,
-                                 .sheet_count = 1,
-                                 .decimal = (char)(is_csv ? stream->options.decimal : '.')};
+                                 .files = &stream->file,
+                                 .file_count = 1,
+                                 .decimal = decimal};
     stream->sources = RX_NEW(arena, size_t, stream->wanted.count);
     stream->indices = RX_NEW(arena, uint32_t, stream->wanted.count);
     RX_TRY(add_columns(arena, stream, error));
@@ -170,25 +171,25 @@ rx_status rx_stream_open(rx_arena *arena, const char *path, const rx_read_option
 }
 
 rx_status rx_stream_require(const rx_stream *stream, rx_name name, rx_error *error) {
-    const rx_sheet *sheet = &stream->sheet;
-    if (sheet->dialect.format == RX_FORMAT_LIBSVM && rx_index_named(name.text) != RX_NONE)
+    const rx_data_file *file = &stream->file;
+    if (file->format->is_indexed && rx_index_named(name.text) != RX_NONE)
         return RX_OK;
     rx_column_index *index = rx_column_index_new(stream->pattern.arena);
-    for (size_t i = 0; i < sheet->field_count; i++)
-        rx_column_index_add(index, sheet->fields[i].name);
+    for (size_t i = 0; i < file->field_count; i++)
+        rx_column_index_add(index, file->fields[i].name);
     return rx_column_index_require(index, name, &(size_t){0}, error);
 }
 
 rx_status rx_stream_copy(rx_stream *stream, const char **names, size_t *count, rx_error *error) {
     rx_table *table = &stream->pattern;
     size_t first = table->column_count;
-    if (stream->sheet.dialect.format != RX_FORMAT_LIBSVM) {
+    if (!stream->file.format->is_indexed) {
         for (size_t i = 0; i < *count; i++)
             rx_table_add(table, (rx_field){.name = names[i]});
-        RX_TRY(rx_table_match(table, &stream->sheet, error));
+        RX_TRY(rx_table_match(table, &stream->file, error));
     }
     for (size_t column = first; column < table->column_count; column++)
-        if (table->columns[column].in_second_sheet) {
+        if (table->columns[column].in_second_file) {
             rx_cells_request(&table->columns[column], true);
             names[stream->copy_count] = table->columns[column].field.name;
             *RX_PUSH(table->arena, stream->copied, stream->copy_count) = column;
@@ -198,30 +199,30 @@ rx_status rx_stream_copy(rx_stream *stream, const char **names, size_t *count, r
 }
 
 /* Forgets the text before the next row. A last CR stays, since its LF may follow. */
-static void discard_read_text(rx_sheet *sheet) {
-    rx_text *text = &sheet->text;
-    size_t gone = sheet->start - (sheet->start && text->chars[sheet->start - 1] == '\r');
-    sheet->lines_before += rx_count_lines(text->chars, gone);
+static void discard_read_text(rx_data_file *file) {
+    rx_text *text = &file->text;
+    size_t gone = file->start - (file->start && text->chars[file->start - 1] == '\r');
+    file->lines_before += rx_count_lines(text->chars, gone);
     text->length -= gone;
     memmove(text->chars, text->chars + gone, text->length + 1);
-    sheet->start -= gone;
+    file->start -= gone;
 }
 
 /* Reads on until there are whole rows, or the input has ended. */
-static rx_status survey_next_rows(rx_arena *arena, rx_sheet *sheet, size_t length,
-                                  rx_error *error) {
-    discard_read_text(sheet);
+static rx_status chunk_next_rows(rx_arena *arena, rx_data_file *file, size_t length,
+                                 rx_error *error) {
+    discard_read_text(file);
     for (;; length *= 2) {
-        RX_TRY(rx_input_fill(&sheet->input, &sheet->text, length, error));
-        sheet->length = sheet->text.length < length ? sheet->text.length : length;
-        bool is_last = sheet->input.ended && sheet->length == sheet->text.length;
-        RX_TRY(rx_survey(arena, sheet, is_last, error));
-        if (sheet->chunk_count || is_last)
+        RX_TRY(rx_input_fill(&file->input, &file->text, length, error));
+        file->length = file->text.length < length ? file->text.length : length;
+        bool is_last = file->input.ended && file->length == file->text.length;
+        RX_TRY(rx_find_chunks(arena, file, is_last, error));
+        if (file->chunk_count || is_last)
             break;
     }
-    if (sheet->chunk_count) {
-        const rx_chunk *last = &sheet->chunks[sheet->chunk_count - 1];
-        sheet->start = last->offset + last->length;
+    if (file->chunk_count) {
+        const rx_chunk *last = &file->chunks[file->chunk_count - 1];
+        file->start = last->offset + last->length;
     }
     return RX_OK;
 }
@@ -237,41 +238,54 @@ static size_t batch_bytes(const rx_stream *stream) {
 
 static rx_status read_table(rx_arena *arena, rx_stream *stream, rx_table *table, rx_error *error) {
     do {
-        RX_TRY(survey_next_rows(arena, &stream->sheet, batch_bytes(stream), error));
+        RX_TRY(chunk_next_rows(arena, &stream->file, batch_bytes(stream), error));
         *table = stream->pattern;
         table->arena = arena;
         table->columns = rx_copy(arena, table->columns, table->column_count, sizeof(rx_cells));
         RX_TRY(rx_table_read(table, error));
-    } while (!table->rows && stream->sheet.chunk_count);
+    } while (!table->rows && stream->file.chunk_count);
     stream->pattern.decimal = table->decimal;
-    if (stream->sheet.dialect.format != RX_FORMAT_LIBSVM)
+    if (!stream->file.format->is_indexed)
         return RX_OK;
-    rx_report_new_indices(stream->findings, stream->options.seen.indices,
-                          rx_entries_span(table, 0, table->rows));
+    rx_check_data(stream->findings, RX_CHECK_NEW_ROWS,
+                  (rx_evidence){table, RX_SPARSE_NAME, .trained = stream->options.training.indices,
+                                .met = rx_entries_range(table, 0, table->rows)});
     RX_TRY(rx_entries_spread(table, stream->indices, table->column_count, 0, stream->sparse_width,
                              error));
     for (size_t i = 0; i < table->column_count; i++)
-        rx_cells_mark_gaps(table, &table->columns[i]);
+        rx_cells_apply_missing_codes(table, &table->columns[i]);
     return RX_OK;
 }
 
-static rx_fault check_numbers(const rx_stream *stream, const rx_table *table, size_t column) {
-    rx_fault fault = rx_cells_to_numbers(table, &table->columns[column], NULL);
-    if (fault.message || !stream->options.seen.knows_units)
+/* Converts a column to numbers, which must have the unit that its training cells had. */
+static rx_cell_error check_numbers(const rx_stream *stream, const rx_table *table, size_t column) {
+    rx_cells *cells = &table->columns[column];
+    rx_cell_error fault = rx_cells_to_numbers(table, cells, NULL);
+    if (fault.message || !stream->options.training.knows_units)
         return fault;
-    return rx_check_unit(table, &table->columns[column], stream->units[column]);
+    const char *trained = stream->units[column], *met = cells->unit ? cells->unit : "";
+    for (size_t row = 0; !rx_units_agree(trained, met) && row < table->rows; row++)
+        if (fabs(rx_cell_number(cells, row)) > 0)
+            return (rx_cell_error){rx_format(table->arena,
+                                             "column \"%s\" has %s%s, but the model was trained on "
+                                             "%s%s; write its cells as they were written then",
+                                             cells->field.name,
+                                             *met ? "amounts in " : "bare numbers", met,
+                                             *trained ? "amounts in " : "bare numbers", trained),
+                                   row, cells};
+    return (rx_cell_error){0};
 }
 
 static rx_status check_cells(const rx_stream *stream, rx_table *table, rx_error *error) {
     bool *dropped = RX_NEW(table->arena, bool, table->rows);
-    rx_fault fault = {0};
+    rx_cell_error fault = {0};
     for (size_t i = 0, count; i < stream->wanted.count; i++) {
         rx_cells *cells =
             stream->sources[i] == RX_NONE ? NULL : &table->columns[stream->sources[i]];
         if (stream->wanted.items[i].kind == RX_COLUMN_NUMBER)
-            fault = rx_earlier_fault(fault, check_numbers(stream, table, stream->sources[i]));
+            fault = rx_earlier_error(fault, check_numbers(stream, table, stream->sources[i]));
         fault =
-            rx_earlier_fault(fault, rx_table_handle_gaps(table, cells, !cells, dropped, &count));
+            rx_earlier_error(fault, rx_table_handle_missing(table, cells, !cells, dropped, &count));
     }
     RX_TRY(rx_table_report(table, fault, error));
     rx_table_drop(table, dropped);
@@ -286,7 +300,7 @@ static rx_column make_column(const rx_table *table, const rx_wanted_column *want
     if (wanted->kind == RX_COLUMN_NUMBER) {
         rx_column_set_numbers(cells, &column);
         for (size_t row = 0; row < table->rows; row++)
-            column.gaps += rx_cell_is_gap(cells, row);
+            column.gaps += rx_cell_is_missing(cells, row);
     } else {
         rx_levels levels = wanted->kind == RX_COLUMN_TEXT ? rx_levels_of_words(table, cells, false)
                                                           : rx_levels_of_labels(table, cells);
@@ -308,6 +322,12 @@ rx_status rx_stream_next(rx_arena *arena, rx_stream *stream, rx_batch *batch, rx
     }
     stream->rows_before += table.rows;
     RX_TRY(check_cells(stream, &table, error));
+    stream->rows_dropped += batch->row_count - table.rows;
+    if (!batch->row_count)
+        rx_check_data(stream->findings, RX_CHECK_DROPPED,
+                      (rx_evidence){.cause = RX_DROPPED_IN_PREDICT,
+                                    .count = stream->rows_dropped,
+                                    .rows = stream->rows_before});
 
     uint32_t *numbers = RX_NEW(arena, uint32_t, table.rows);
     for (size_t row = 0; row < table.rows; row++)
@@ -320,7 +340,7 @@ rx_status rx_stream_next(rx_arena *arena, rx_stream *stream, rx_batch *batch, rx
                             .column_index = rx_column_index_new(arena),
                             .whole_weights = true,
                             .read = stream->options,
-                            .sources[0].path = stream->sheet.input.name};
+                            .sources[0].path = stream->file.input.name};
     for (size_t i = 0; i < dataset->column_count; i++) {
         dataset->columns[i] = make_column(&table, &stream->wanted.items[i], stream->sources[i]);
         rx_column_index_add(dataset->column_index, dataset->columns[i].name);
@@ -337,7 +357,8 @@ static void put_quoted(rx_text *out, const char *cell) {
     rx_text_put(out, "\"");
 }
 
-/* The cells become a one-row file. Its first cell keeps a row of gaps from counting as blank. */
+/* Writes the cells as a file of one row. An extra first cell keeps a row of missing values from
+ * counting as blank. */
 static void write_csv(rx_text *out, size_t count, const char *const *columns,
                       const char *const *cells) {
     for (int line = 0; line < 2; line++) {
@@ -358,10 +379,10 @@ rx_status rx_batch_of_cells(rx_arena *arena, const rx_read_options *options,
                                         .ignore_case = options->ignore_case,
                                         .missing = options->missing,
                                         .missing_values = options->missing_values,
-                                        .seen = options->seen};
-    stream->sheet.input = (rx_input){.name = "the cells", .ended = true};
-    stream->sheet.text = rx_text_new(arena);
-    write_csv(&stream->sheet.text, count, columns, cells);
+                                        .training = options->training};
+    stream->file.input = (rx_input){.name = "the cells", .ended = true};
+    stream->file.text = rx_text_new(arena);
+    write_csv(&stream->file.text, count, columns, cells);
     RX_TRY(start(arena, NULL, stream, error));
     return rx_stream_next(arena, stream, batch, error);
 }

@@ -1,13 +1,15 @@
-/* The order of the rows in time. */
+/* Parses the time columns and ranks the rows by them. */
 #include "base/number.h"
+#include "base/system/calendar.h"
+#include "base/system/sort.h"
 #include "data/dataset/loader.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
-/* Whole seconds and their fraction apart, since one double would blur nanoseconds. */
+/* Whole seconds and their fraction are kept apart, since one double would round off nanoseconds. */
 typedef struct {
     double whole, fraction;
 } moment;
@@ -16,7 +18,7 @@ enum { LONGEST_TIME = 128 };
 
 static bool parse_whole_seconds(const char *text, const char *format, moment *time) {
     struct tm parts = {.tm_mday = 1, .tm_year = 72}; /* a leap year, so that 29 February fits */
-    const char *rest = strptime(text, format, &parts);
+    const char *rest = rx_strptime(text, format, &parts);
     if (!rest || *rest)
         return false;
     if (strstr(format, "%p")) /* strptime() applies it to %I alone */
@@ -35,7 +37,7 @@ static const char *behind_seconds(const char *text, const char *format) {
     if (!seconds || seconds + 2 - format >= LONGEST_TIME)
         return NULL;
     memcpy(start, format, (size_t)(seconds + 2 - format));
-    return strptime(text, start, &(struct tm){0});
+    return rx_strptime(text, start, &(struct tm){0});
 }
 
 /* strptime() knows no fractions of a second. */
@@ -48,7 +50,7 @@ static bool parse_formatted(const char *text, const char *format, moment *time) 
         return false;
     char whole[LONGEST_TIME];
     size_t length = 1 + strspn(mark + 1, "0123456789");
-    memcpy(mempcpy(whole, text, (size_t)(mark - text)), mark + length, strlen(mark + length) + 1);
+    snprintf(whole, sizeof whole, "%.*s%s", (int)(mark - text), text, mark + length);
     return rx_parse_number(mark, length, *mark, &time->fraction) &&
            parse_whole_seconds(whole, format, time);
 }
@@ -77,7 +79,7 @@ static bool parse_iso(const char *text, moment *time) {
     return false;
 }
 
-/* Drops Python's ".%f", and refuses what strptime() reads only to forget it. */
+/* Drops Python's ".%f", and refuses week numbers that strptime() would parse and then ignore. */
 static rx_status prepare_format(rx_arena *arena, rx_name given, const char **format,
                                 rx_error *error) {
     rx_text kept = rx_text_new(arena), fields = rx_text_new(arena);
@@ -141,8 +143,8 @@ static bool choose_reading(time_key *key, rx_text *text) {
     return false;
 }
 
-/* Times have no vote on the file's mark, since 31.12 may be a day. So their own cells come first.
- */
+/* Time columns take no part in finding the file's decimal mark, since 31.12 may be a day. So their
+ * own cells decide first. */
 static char decimal_of(const rx_table *table, const rx_cells *cells) {
     for (size_t i = 0; i < rx_dictionary_count(cells->words); i++) {
         const char *word = rx_dictionary_word(cells->words, i);
@@ -199,7 +201,7 @@ static rx_status read_keys(rx_loader *loader, time_keys *keys, rx_error *error) 
     const rx_cells **columns = RX_NEW(loader->scratch, const rx_cells *, names.count);
     for (size_t i = 0; i < names.count; i++) {
         rx_cells *cells = &loader->table.columns[rx_loader_column(loader, names.items[i])];
-        rx_cells_spell(&loader->table, cells);
+        rx_cells_to_words(&loader->table, cells);
         columns[i] = cells;
     }
     time_key all = {.count = names.count, .joined = columns};
@@ -208,7 +210,7 @@ static rx_status read_keys(rx_loader *loader, time_keys *keys, rx_error *error) 
         *RX_PUSH(loader->scratch, keys->items, keys->count) = all;
         return read_key(loader, keys->items, &text, error);
     }
-    bool format_is_idle = all.format;
+    bool format_is_unused = all.format;
     for (size_t i = 0; i < names.count; i++) {
         time_key *key = RX_PUSH(loader->scratch, keys->items, keys->count);
         *key = (time_key){.count = 1,
@@ -216,9 +218,9 @@ static rx_status read_keys(rx_loader *loader, time_keys *keys, rx_error *error) 
                           .format = all.format,
                           .decimal = decimal_of(&loader->table, columns[i])};
         choose_reading(key, &text);
-        format_is_idle &= key->reading != BY_FORMAT;
+        format_is_unused &= key->reading != BY_FORMAT;
     }
-    if (format_is_idle)
+    if (format_is_unused)
         keys->items[0].reading = BY_FORMAT; /* so that its first row is refused */
     for (size_t i = 0; i < keys->count; i++)
         RX_TRY(read_key(loader, &keys->items[i], &text, error));
@@ -233,7 +235,7 @@ rx_status rx_rank_times(rx_loader *loader, rx_error *error) {
     uint32_t *ranks = RX_NEW(loader->arena, uint32_t, rows);
     for (size_t row = 0; row < rows; row++)
         order[row] = (uint32_t)row;
-    qsort_r(order, rows, sizeof *order, compare_rows, &keys);
+    rx_sort_with(order, rows, sizeof *order, compare_rows, &keys);
     for (size_t i = 1; i < rows; i++)
         ranks[order[i]] =
             ranks[order[i - 1]] + (compare_rows(&order[i - 1], &order[i], &keys) != 0);

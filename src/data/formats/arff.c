@@ -1,30 +1,33 @@
 /* Weka's ARFF: @attribute lines, then @data with dense rows or sparse ones in braces. */
-#include "data/table/row_reader.h"
+#include "data/formats/format.h"
 
 #include <string.h>
 #include <strings.h>
 
-static const rx_dialect row_dialect = {.format = RX_FORMAT_ARFF, .separator = ','};
-static const rx_dialect list_dialect = {.format = RX_FORMAT_ARFF, .separator = ',', .closer = '}'};
-static const rx_dialect word_dialect = {.format = RX_FORMAT_ARFF, .separator = ' ', .closer = '{'};
+static const rx_dialect row_dialect = {.comment = '%', .escapes = true, .separator = ','};
+static const rx_dialect list_dialect = {
+    .comment = '%', .escapes = true, .separator = ',', .closer = '}'};
+static const rx_dialect word_dialect = {
+    .comment = '%', .escapes = true, .separator = ' ', .closer = '{'};
 
-static bool is_word(rx_cell cell, const char *word) {
+static bool is_word(rx_cell_text cell, const char *word) {
     return cell.length == strlen(word) && !strncasecmp(cell.chars, word, cell.length);
 }
 
 bool rx_has_arff_data_line(const char *text) {
-    for (const char *at = text; (at = strcasestr(at, "@data")); at++) {
+    for (const char *at = text; (at = strchr(at, '@')); at++) {
         const char *before = at;
         while (before > text && rx_is_space(before[-1]))
             before--;
-        if (before > text && rx_is_line_end(before[-1]))
+        if (before > text && rx_is_line_end(before[-1]) && !strncasecmp(at, "@data", 5))
             return strpbrk(at, "\r\n");
     }
     return false;
 }
 
-bool rx_looks_like_arff(rx_scanner scanner) {
-    rx_cell cell;
+bool rx_looks_like_arff(const rx_head *head) {
+    rx_scanner scanner = head->scanner;
+    rx_cell_text cell;
     scanner.dialect = row_dialect;
     if (!rx_scan_to_row(&scanner))
         return false;
@@ -38,7 +41,7 @@ static rx_status read_levels(rx_arena *arena, rx_head *head, rx_field *field, rx
     const char *brace = scanner->at++, **levels = NULL;
     scanner->dialect = list_dialect;
     for (rx_scan scan = RX_SCAN_MORE; scan == RX_SCAN_MORE;) {
-        rx_cell cell;
+        rx_cell_text cell;
         scan = rx_scan_cell(scanner, &cell);
         if (scan > RX_SCAN_LAST)
             return RX_INVALID_AT(error, rx_head_place(head, cell.start), "%s",
@@ -63,11 +66,11 @@ static rx_status read_attribute(rx_arena *arena, rx_head *head, rx_error *error)
                  {"string", RX_DECLARED_STRING},
                  {"date", RX_DECLARED_DATE}};
     rx_scanner *scanner = &head->scanner;
-    rx_cell cell;
+    rx_cell_text cell;
     if (rx_scan_cell(scanner, &cell) > RX_SCAN_LAST || !cell.length)
         return RX_INVALID_AT(error, rx_head_place(head, cell.start),
                              "this attribute has no name that can be read; check its quotes");
-    rx_field *field = RX_PUSH(arena, head->sheet->fields, head->sheet->field_count);
+    rx_field *field = RX_PUSH(arena, head->file->fields, head->file->field_count);
     field->name = rx_strndup(arena, cell.chars, cell.length);
     field->offset = (size_t)(cell.start - head->text);
     if (*scanner->at == '{')
@@ -88,10 +91,10 @@ static rx_status read_attribute(rx_arena *arena, rx_head *head, rx_error *error)
 rx_status rx_read_arff_head(rx_arena *arena, rx_head *head, rx_error *error) {
     rx_scanner *scanner = &head->scanner;
     for (scanner->dialect = row_dialect; rx_scan_to_row(scanner);) {
-        rx_cell keyword;
+        rx_cell_text keyword;
         scanner->dialect = word_dialect;
         rx_scan_cell(scanner, &keyword);
-        bool starts_data = is_word(keyword, "@data") && head->sheet->field_count;
+        bool starts_data = is_word(keyword, "@data") && head->file->field_count;
         if (is_word(keyword, "@attribute"))
             RX_TRY(read_attribute(arena, head, error));
         else if (!starts_data && !is_word(keyword, "@relation"))
@@ -109,19 +112,19 @@ rx_status rx_read_arff_head(rx_arena *arena, rx_head *head, rx_error *error) {
 }
 
 /* A value that a sparse row omits is 0, which for a nominal attribute is its first value. */
-static void store_omitted_values(rx_reader *reader) {
+static void store_omitted_values(rx_row_reader *reader) {
     for (const size_t *field = reader->dense_fields; *field != RX_NONE; field++) {
-        const rx_field *attribute = &reader->sheet->fields[*field];
+        const rx_field *attribute = &reader->file->fields[*field];
         const char *text = attribute->type == RX_DECLARED_NUMERIC ? "0" : "";
         if (attribute->level_count)
             text = attribute->levels[0];
-        rx_store_cell(reader, &reader->slots[*field], (rx_cell){NULL, text, strlen(text)});
+        rx_store_cell(reader, &reader->slots[*field], (rx_cell_text){NULL, text, strlen(text)});
     }
 }
 
-static bool read_sparse_values(rx_reader *reader) {
+static bool read_sparse_values(rx_row_reader *reader) {
     rx_scanner *scanner = &reader->scanner;
-    size_t least = 0, fields = reader->sheet->field_count;
+    size_t least = 0, fields = reader->file->field_count;
     rx_skip_spaces(scanner);
     for (rx_scan scan = RX_SCAN_MORE; scan == RX_SCAN_MORE && *scanner->at != '}';) {
         const char *start = scanner->at;
@@ -129,16 +132,15 @@ static bool read_sparse_values(rx_reader *reader) {
         while (rx_is_digit(*scanner->at) && field < fields)
             field = field * 10 + (size_t)(*scanner->at++ - '0');
         if (!rx_is_space(*scanner->at) || field < least || field >= fields)
-            return rx_reader_fail(
-                reader, start,
-                "a sparse row has \"index value\" pairs whose indices rise from 0 "
-                "to at most %zu; mend this one",
-                fields - 1);
+            return rx_row_fail(reader, start,
+                               "a sparse row has \"index value\" pairs whose indices rise from 0 "
+                               "to at most %zu; mend this one",
+                               fields - 1);
         least = field + 1;
-        rx_cell cell;
+        rx_cell_text cell;
         scan = rx_scan_cell(scanner, &cell);
         if (scan > RX_SCAN_LAST)
-            return rx_reader_fail(reader, cell.start, "%s", rx_scan_problem(scanner, scan));
+            return rx_row_fail(reader, cell.start, "%s", rx_scan_problem(scanner, scan));
         if (!rx_store_cell(reader, &reader->slots[field], cell))
             return false;
         rx_skip_spaces(scanner);
@@ -146,11 +148,11 @@ static bool read_sparse_values(rx_reader *reader) {
     return true;
 }
 
-bool rx_read_arff_row(rx_reader *reader) {
+bool rx_read_arff_row(rx_row_reader *reader) {
     rx_scanner *scanner = &reader->scanner;
     rx_skip_spaces(scanner);
     if (*scanner->at != '{')
-        return rx_read_csv_row(reader);
+        return rx_read_delimited_row(reader);
     const char *brace = scanner->at++;
     store_omitted_values(reader);
     scanner->dialect = list_dialect;
@@ -158,11 +160,11 @@ bool rx_read_arff_row(rx_reader *reader) {
         return false;
     scanner->dialect = row_dialect;
     if (*scanner->at != '}')
-        return rx_reader_fail(reader, brace, "this row is not closed on its line; add the }");
+        return rx_row_fail(reader, brace, "this row is not closed on its line; add the }");
     scanner->at++;
-    rx_cell rest;
+    rx_cell_text rest;
     if (rx_scan_cell(scanner, &rest) != RX_SCAN_LAST || rest.length)
-        return rx_reader_fail(reader, rest.start,
-                              "text follows the row; remove it, and give weights as a column");
+        return rx_row_fail(reader, rest.start,
+                           "text follows the row; remove it, and give weights as a column");
     return true;
 }

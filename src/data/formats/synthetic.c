@@ -47,7 +47,7 @@ static double *blob_centres(rx_arena *arena, const rx_synthetic_options *options
 }
 
 /* Exact counts: the last class has its share, and the others split the rest evenly. */
-static rx_status deal_classes(const rx_synthetic_options *options, gsl_rng *random,
+static rx_status assign_classes(const rx_synthetic_options *options, gsl_rng *random,
                               uint32_t *classes, rx_error *error) {
     size_t rows = options->rows, others = options->classes - 1;
     size_t positives = isnan(options->positive_share)
@@ -66,7 +66,7 @@ static rx_status deal_classes(const rx_synthetic_options *options, gsl_rng *rand
 }
 
 /* Moons and rings fill the first two features; `point` comes as standard normal noise. */
-static void bend_point(const rx_synthetic_options *options, gsl_rng *random, uint32_t class,
+static void place_on_curve(const rx_synthetic_options *options, gsl_rng *random, uint32_t class,
                        double *point) {
     double angle = gsl_ran_flat(random, 0, M_PI), x, y;
     if (options->shape == RX_SHAPE_MOONS) {
@@ -89,12 +89,12 @@ static double curve_at(rx_shape shape, double x) {
 }
 
 static rx_status check_options(const rx_synthetic_options *options, rx_error *error) {
-    bool is_bent = options->shape == RX_SHAPE_MOONS || options->shape == RX_SHAPE_RINGS;
-    if (options->features < (is_bent ? 2u : 1u) || options->rows < 2 || options->rows > INT32_MAX)
+    bool is_curved = options->shape == RX_SHAPE_MOONS || options->shape == RX_SHAPE_RINGS;
+    if (options->features < (is_curved ? 2u : 1u) || options->rows < 2 || options->rows > INT32_MAX)
         return RX_INVALID_AT(
             error, options->place,
             "this shape needs %d or more features, and from 2 to 2,147,483,647 rows",
-            is_bent ? 2 : 1);
+            is_curved ? 2 : 1);
     if (!is_regression(options->shape) &&
         (options->classes < 2 || options->classes > RX_MAX_CLASSES))
         return RX_INVALID_AT(error, options->place,
@@ -116,12 +116,12 @@ rx_status rx_table_synthesize(rx_table *table, const rx_synthetic_options *optio
         const char *name = j < features ? rx_format(table->arena, "x%zu", j + 1) : "y";
         rx_cells *cells = rx_table_add(table, (rx_field){.name = name});
         bool fits_bytes = j == features && has_classes && options->classes <= UINT8_MAX;
-        cells->store = fits_bytes ? RX_STORE_BYTES : RX_STORE_NUMBERS;
+        cells->storage = fits_bytes ? RX_STORAGE_BYTES : RX_STORAGE_NUMBERS;
         rx_cells_allocate(table, cells, table->rows);
     }
     uint32_t *classes = RX_NEW(scratch, uint32_t, table->rows);
     if (has_classes)
-        RX_TRY(deal_classes(options, random, classes, error));
+        RX_TRY(assign_classes(options, random, classes, error));
     const double *centres =
         options->shape == RX_SHAPE_BLOBS ? blob_centres(scratch, options) : NULL;
     double *point = RX_NEW(scratch, double, features + 1);
@@ -136,7 +136,7 @@ rx_status rx_table_synthesize(rx_table *table, const rx_synthetic_options *optio
             y = curve_at(options->shape, point[0]) +
                 options->noise * gsl_ran_gaussian_ziggurat(random, 1);
         } else if (!centres) {
-            bend_point(options, random, classes[row], point);
+            place_on_curve(options, random, classes[row], point);
         }
         for (size_t j = 0; j < features; j++)
             table->columns[j].numbers[row] = point[j];

@@ -1,3 +1,4 @@
+/* The index of column names, and the matching of a further file's fields to a table's columns. */
 #include "data/table/column_index.h"
 
 #include <stdio.h>
@@ -6,11 +7,11 @@
 typedef struct {
     rx_dictionary *names;
     size_t *columns; /* per name */
-} directory;
+} name_map;
 
 struct rx_column_index {
     rx_arena *arena;
-    directory exact, folded;
+    name_map exact, folded;
     const char **names;
     size_t count;
 };
@@ -24,7 +25,7 @@ rx_column_index *rx_column_index_new(rx_arena *arena) {
 }
 
 /* The name's entry, which is `column` if the name is new. */
-static size_t *enter(rx_arena *arena, directory *list, const char *name, size_t column) {
+static size_t *enter(rx_arena *arena, name_map *list, const char *name, size_t column) {
     size_t count = rx_dictionary_count(list->names);
     size_t number = rx_dictionary_add(list->names, name, strlen(name));
     if (number == count)
@@ -32,7 +33,7 @@ static size_t *enter(rx_arena *arena, directory *list, const char *name, size_t 
     return &list->columns[number];
 }
 
-static size_t look_up(const directory *list, const char *name) {
+static size_t look_up(const name_map *list, const char *name) {
     size_t number = rx_dictionary_find(list->names, name, strlen(name));
     return number == RX_NONE ? RX_NONE : list->columns[number];
 }
@@ -95,22 +96,22 @@ rx_status rx_dataset_column(const rx_dataset *dataset, rx_name name, const rx_co
     return RX_OK;
 }
 
-rx_status rx_refuse_repeated_name(const rx_sheet *sheet, const rx_field *field, rx_error *error) {
-    return RX_INVALID_AT(error, rx_sheet_place(sheet, field->offset),
+rx_status rx_refuse_repeated_name(const rx_data_file *file, const rx_field *field, rx_error *error) {
+    return RX_INVALID_AT(error, rx_data_file_place(file, field->offset),
                          "a second column is named \"%s\"; rename one or `ignore` both, or set "
                          "`header: false` if this row is data",
                          field->name);
 }
 
-rx_status rx_table_match(rx_table *table, rx_sheet *sheet, rx_error *error) {
+rx_status rx_table_match(rx_table *table, rx_data_file *file, rx_error *error) {
     rx_arena *scratch = rx_arena_new(table->arena);
     rx_column_index *index = rx_column_index_new(scratch);
-    const rx_field **repeats = RX_NEW(scratch, const rx_field *, sheet->field_count);
-    for (size_t i = 0; i < sheet->field_count; i++) {
-        size_t first = rx_column_index_add(index, sheet->fields[i].name);
-        if (first != i && !sheet->fields[i].unnamed)
-            repeats[first] = &sheet->fields[i];
-        sheet->fields[i].column = RX_NONE;
+    const rx_field **repeats = RX_NEW(scratch, const rx_field *, file->field_count);
+    for (size_t i = 0; i < file->field_count; i++) {
+        size_t first = rx_column_index_add(index, file->fields[i].name);
+        if (first != i && !file->fields[i].unnamed)
+            repeats[first] = &file->fields[i];
+        file->fields[i].column = RX_NONE;
     }
     /* Exact names first, so that a loose match takes no other column's field. */
     for (int loosely = 0; loosely < 2; loosely++)
@@ -118,27 +119,27 @@ rx_status rx_table_match(rx_table *table, rx_sheet *sheet, rx_error *error) {
             rx_cells *cells = &table->columns[column];
             size_t field = loosely ? rx_column_index_find(index, cells->field.name)
                                    : look_up(&index->exact, cells->field.name);
-            if (field == RX_NONE || sheet->fields[field].column != RX_NONE)
+            if (field == RX_NONE || file->fields[field].column != RX_NONE)
                 continue;
-            if (repeats[field] && cells->store != RX_STORE_NOTHING)
-                return rx_refuse_repeated_name(sheet, repeats[field], error);
-            sheet->fields[field].column = column;
-            cells->in_second_sheet = true;
+            if (repeats[field] && cells->storage != RX_STORAGE_NONE)
+                return rx_refuse_repeated_name(file, repeats[field], error);
+            file->fields[field].column = column;
+            cells->in_second_file = true;
         }
     rx_arena_free(scratch);
     return RX_OK;
 }
 
-rx_status rx_table_add_marks(rx_table *table, const rx_column_index *index, bool strict,
+rx_status rx_table_add_missing_codes(rx_table *table, const rx_column_index *index, bool strict,
                              rx_error *error) {
-    rx_name_map marks = table->options->missing_values;
-    for (size_t i = 0; i < marks.count; i++) {
-        rx_name name = marks.items[i].key;
+    rx_name_map given = table->options->missing_values;
+    for (size_t i = 0; i < given.count; i++) {
+        rx_name name = given.items[i].key;
         if (!name.text || (!strict && rx_column_index_find(index, name.text) == RX_NONE))
             continue;
         size_t column;
         RX_TRY(rx_column_index_require(index, name, &column, error));
-        rx_marks_add(table->arena, &table->columns[column].marks, marks.items[i].values);
+        rx_missing_codes_add(table->arena, &table->columns[column].missing_codes, given.items[i].values);
     }
     return RX_OK;
 }

@@ -1,3 +1,4 @@
+/* Conversion of doubles to fixed point. */
 #include "data/table/fixed_point.h"
 
 #include <math.h>

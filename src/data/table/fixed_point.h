@@ -20,7 +20,7 @@ static inline double rx_fixed_divisor(unsigned decimals) {
     return rx_power_of_ten(decimals);
 }
 
-/* RX_MISFIT for a gap, or where no count gives the value back. */
+/* Returns RX_MISFIT for a missing value, or where no count gives the value back exactly. */
 int32_t rx_to_fixed(double value, unsigned decimals);
 
 /* The fewest decimals with which all values fit; false if there are none. */

@@ -1,3 +1,4 @@
+/* Merges equal labels, such as 1 and 1.0, and sorts them into levels. */
 #include "data/table/levels.h"
 
 #include "base/number.h"
@@ -6,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { UNUSED, ONLY_IN_SECOND_SHEET, IN_OWN_ROWS };
+enum { UNUSED, ONLY_IN_SECOND_FILE, IN_OWN_ROWS };
 
 typedef struct {
     const char *name;
@@ -48,7 +49,7 @@ static int by_bytes(const void *a, const void *b) {
     return strcmp(((const label *)a)->name, ((const label *)b)->name);
 }
 
-/* Text stands last: only the second file can have brought it. */
+/* Text sorts last; it can only have come from the second file. */
 static int by_value(const void *a, const void *b) {
     double x = ((const label *)a)->value, y = ((const label *)b)->value;
     if (isnan(x) || isnan(y))
@@ -59,8 +60,8 @@ static int by_value(const void *a, const void *b) {
 static uint8_t *find_uses(rx_arena *arena, const rx_table *table, const rx_cells *cells) {
     uint8_t *uses = RX_NEW(arena, uint8_t, rx_dictionary_count(cells->words));
     for (size_t row = table->own_rows; row < table->rows; row++)
-        uses[rx_word_at(cells, row)] = ONLY_IN_SECOND_SHEET;
-    const rx_cells own = *cells; /* a copy, which the stores below cannot alias */
+        uses[rx_word_at(cells, row)] = ONLY_IN_SECOND_FILE;
+    const rx_cells own = *cells; /* a copy, which the writes below cannot alias */
     for (size_t row = 0, rows = table->own_rows; row < rows; row++)
         uses[rx_word_at(&own, row)] = IN_OWN_ROWS;
     return uses;
@@ -82,18 +83,18 @@ static void find_similar(rx_arena *scratch, rx_levels *levels, char decimal) {
     }
 }
 
-static rx_fault find_undeclared(const rx_table *table, const rx_cells *cells,
+static rx_cell_error find_undeclared(const rx_table *table, const rx_cells *cells,
                                 const int32_t *key_of_word, size_t declared) {
     for (size_t row = 0; row < table->own_rows; row++) {
         size_t word = rx_word_at(cells, row);
         if (key_of_word[word] >= (int32_t)declared)
-            return (rx_fault){rx_format(table->arena,
+            return (rx_cell_error){rx_format(table->arena,
                                         "\"%.60s\" is not among the values declared for \"%s\"; "
                                         "mend it, or add it to the @attribute line",
                                         rx_dictionary_word(cells->words, word), cells->field.name),
                               row, cells};
     }
-    return (rx_fault){0};
+    return (rx_cell_error){0};
 }
 
 /* Drops the unused labels and sorts those that are not declared. */
@@ -115,7 +116,7 @@ static void put_in_order(label_set *set, size_t declared) {
 }
 
 rx_levels rx_levels_of_labels(const rx_table *table, rx_cells *cells) {
-    rx_cells_spell(table, cells);
+    rx_cells_to_words(table, cells);
     rx_arena *scratch = rx_arena_new(table->arena);
     label_set set = {.scratch = scratch,
                      .keys = rx_dictionary_new(scratch),
@@ -129,7 +130,7 @@ rx_levels rx_levels_of_labels(const rx_table *table, rx_cells *cells) {
     rx_levels levels = {.of_word = RX_NEW(cells->words_arena, int32_t, words)};
     for (size_t word = 0; word < words; word++) {
         levels.of_word[word] = RX_MISSING_LEVEL;
-        if (cells->word_is_gap[word] || uses[word] == UNUSED)
+        if (cells->word_is_missing[word] || uses[word] == UNUSED)
             continue;
         size_t key = add_label(&set, rx_dictionary_word(cells->words, word));
         levels.of_word[word] = (int32_t)key;
@@ -155,14 +156,14 @@ rx_levels rx_levels_of_labels(const rx_table *table, rx_cells *cells) {
     return levels;
 }
 
-rx_levels rx_levels_of_words(const rx_table *table, rx_cells *cells, bool with_gaps) {
-    rx_cells_spell(table, cells);
+rx_levels rx_levels_of_words(const rx_table *table, rx_cells *cells, bool with_missing) {
+    rx_cells_to_words(table, cells);
     size_t words = rx_dictionary_count(cells->words);
     const uint8_t *uses = find_uses(table->arena, table, cells);
     rx_levels levels = {.names = RX_NEW(table->arena, const char *, words),
                         .of_word = RX_NEW(cells->words_arena, int32_t, words)};
     for (size_t word = 0; word < words; word++) {
-        bool is_level = uses[word] != UNUSED && (with_gaps || !cells->word_is_gap[word]);
+        bool is_level = uses[word] != UNUSED && (with_missing || !cells->word_is_missing[word]);
         levels.of_word[word] = is_level ? (int32_t)levels.count : RX_MISSING_LEVEL;
         if (is_level)
             levels.names[levels.count++] = rx_dictionary_word(cells->words, word);
@@ -174,16 +175,16 @@ rx_levels rx_levels_of_words(const rx_table *table, rx_cells *cells, bool with_g
 void rx_column_set_levels(const rx_table *table, const rx_cells *cells, rx_levels levels,
                           rx_column_kind kind, rx_column *column) {
     int32_t *codes = RX_NEW(table->arena, int32_t, table->rows);
-    size_t gaps = 0;
+    size_t missing = 0;
     for (size_t row = 0; row < table->rows; row++) {
         codes[row] = levels.of_word[rx_word_at(cells, row)];
-        gaps += codes[row] == RX_MISSING_LEVEL;
+        missing += codes[row] == RX_MISSING_LEVEL;
     }
     column->kind = kind;
     column->codes = codes;
     column->levels = levels.names;
     column->level_count = levels.count;
-    column->gaps = gaps;
+    column->gaps = missing;
 }
 
 static double value_by_either_mark(const char *text) {

@@ -1,4 +1,4 @@
-/* Which of a column's words are one label, and in what order the labels stand. */
+/* Which of a column's distinct texts are the same level, and in what order the levels stand. */
 #ifndef RX_DATA_TABLE_LEVELS_H
 #define RX_DATA_TABLE_LEVELS_H
 
@@ -9,15 +9,15 @@ typedef struct {
     size_t count;
     int32_t *of_word;       /* a level, or RX_MISSING_LEVEL */
     const char *similar[2]; /* two that differ only in case, while ignore_case is unset */
-    rx_fault undeclared;    /* a value that an ARFF attribute does not list */
+    rx_cell_error undeclared;    /* a value that an ARFF attribute does not list */
 } rx_levels;
 
 /* The labels that occur, as first spelled or as declared, in their order. */
 rx_levels rx_levels_of_labels(const rx_table *table, rx_cells *cells);
-/* Every word that occurs is a level of its own; with `with_gaps` the marks for gaps are too. */
-rx_levels rx_levels_of_words(const rx_table *table, rx_cells *cells, bool with_gaps);
+/* Makes each distinct text a level of its own; `with_missing` includes the missing-value codes. */
+rx_levels rx_levels_of_words(const rx_table *table, rx_cells *cells, bool with_missing);
 
-/* Sets the column's kind, levels, codes and gaps. */
+/* Sets the column's kind, levels, codes and count of missing values. */
 void rx_column_set_levels(const rx_table *table, const rx_cells *cells, rx_levels levels,
                           rx_column_kind kind, rx_column *column);
 

@@ -1,34 +1,35 @@
+/* Converts text to numbers, and looks for sentinel values and row identifiers. */
 #include "data/table/numeric_columns.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <string.h>
 
-rx_tally rx_tally_words(const rx_table *table, const rx_cells *cells) {
+rx_text_profile rx_profile_text(const rx_table *table, const rx_cells *cells) {
     size_t words = rx_dictionary_count(cells->words);
     uint32_t *uses = RX_NEW(table->arena, uint32_t, words);
-    rx_tally tally = {0};
+    rx_text_profile profile = {0};
     for (size_t row = 0; row < table->own_rows; row++)
         uses[rx_word_at(cells, row)]++;
     for (size_t i = 0; i < words; i++) {
-        if (cells->word_is_gap[i] || !uses[i])
+        if (cells->word_is_missing[i] || !uses[i])
             continue;
         const char *word = rx_dictionary_word(cells->words, i);
-        tally.filled += uses[i];
-        tally.distinct++;
+        profile.filled += uses[i];
+        profile.distinct++;
         if (rx_is_amount(word) || rx_resembles_amount(word)) {
-            tally.numbers += uses[i];
-            tally.distinct_with_unit += rx_has_unit(word);
+            profile.numbers += uses[i];
+            profile.distinct_with_unit += rx_has_unit(word);
             continue;
         }
-        if (!tally.distinct_words++)
-            tally.first_word = word;
-        tally.dates += rx_looks_like_date(word) ? uses[i] : 0;
+        if (!profile.distinct_words++)
+            profile.first_word = word;
+        profile.dates += rx_looks_like_date(word) ? uses[i] : 0;
         for (const char *space = word; (space = strchr(space, ' ')); space++)
-            tally.spaces += uses[i];
+            profile.spaces += uses[i];
     }
     rx_release(uses);
-    return tally;
+    return profile;
 }
 
 /* What is wrong with the word as a number, and the remedy; NULL if nothing is. */
@@ -54,45 +55,45 @@ typedef struct {
     bool has_bare_number;
 } units;
 
-static bool unit_fits(units *seen, rx_amount amount) {
-    if (amount.unit && seen->unit && !rx_units_agree(amount.unit, seen->unit))
+static bool unit_fits(units *above, rx_amount amount) {
+    if (amount.unit && above->unit && !rx_units_agree(amount.unit, above->unit))
         return false;
-    seen->unit = amount.unit ? amount.unit : seen->unit;
-    seen->has_bare_number |= !amount.unit && amount.value != 0;
-    return !(seen->has_bare_number && seen->unit) || rx_units_agree(seen->unit, "");
+    above->unit = amount.unit ? amount.unit : above->unit;
+    above->has_bare_number |= !amount.unit && amount.value != 0;
+    return !(above->has_bare_number && above->unit) || rx_units_agree(above->unit, "");
 }
 
-rx_fault rx_cells_to_numbers(const rx_table *table, rx_cells *cells, const char *other_remedy) {
-    if (cells->store != RX_STORE_WORDS || cells->numbers)
-        return (rx_fault){0};
+rx_cell_error rx_cells_to_numbers(const rx_table *table, rx_cells *cells, const char *other_remedy) {
+    if (cells->storage != RX_STORAGE_WORDS || cells->numbers)
+        return (rx_cell_error){0};
     size_t words = rx_dictionary_count(cells->words);
     double *values = RX_NEW(cells->words_arena, double, words);
     bool *is_read = RX_NEW(cells->words_arena, bool, words);
     double *numbers = RX_NEW(table->arena, double, table->rows);
-    units seen = {0};
-    for (size_t row = 0; row < (cells->in_second_sheet ? table->rows : table->own_rows); row++) {
+    units above = {0};
+    for (size_t row = 0; row < (cells->in_second_file ? table->rows : table->own_rows); row++) {
         size_t code = cells->codes[row];
-        if (!is_read[code] && !cells->word_is_gap[code]) {
+        if (!is_read[code] && !cells->word_is_missing[code]) {
             const char *word = rx_dictionary_word(cells->words, code);
             rx_amount amount;
             const char *problem = read_word(table, word, &amount);
-            if (!problem && !unit_fits(&seen, amount))
+            if (!problem && !unit_fits(&above, amount))
                 problem = "has another unit than the cells above; give them all one unit";
             if (!strcmp(word, cells->field.name) && problem)
                 problem = "repeats the header; remove this line";
             if (problem)
-                return (rx_fault){rx_format(table->arena, "\"%.60s\" in column \"%s\" %s%s%s", word,
+                return (rx_cell_error){rx_format(table->arena, "\"%.60s\" in column \"%s\" %s%s%s", word,
                                             cells->field.name, problem, other_remedy ? ", or " : "",
                                             other_remedy ? other_remedy : ""),
                                   row, cells};
             values[code] = amount.value;
             is_read[code] = true;
         }
-        numbers[row] = cells->word_is_gap[code] ? NAN : values[code];
+        numbers[row] = cells->word_is_missing[code] ? NAN : values[code];
     }
     cells->numbers = numbers;
-    cells->unit = seen.unit;
-    return (rx_fault){0};
+    cells->unit = above.unit;
+    return (rx_cell_error){0};
 }
 
 /* The two lowest and the two highest distinct values. */
@@ -111,7 +112,7 @@ static void widen_extremes(extremes *range, double value) {
     }
 }
 
-static extremes find_extremes(const rx_cells *cells, size_t first, size_t end, size_t *gaps) {
+static extremes find_extremes(const rx_cells *cells, size_t first, size_t end, size_t *missing) {
     extremes range = {INFINITY, INFINITY, -INFINITY, -INFINITY};
     if (cells->bytes) {
         bool occurs[UINT8_MAX + 1] = {0};
@@ -132,14 +133,13 @@ static extremes find_extremes(const rx_cells *cells, size_t first, size_t end, s
     }
     for (const double *value = cells->numbers + first; value < cells->numbers + end; value++)
         if (!(*value >= range.second_lowest && *value <= range.second_highest)) {
-            *gaps += isnan(*value) != 0;
+            *missing += isnan(*value) != 0;
             widen_extremes(&range, *value);
         }
     return range;
 }
 
-/* How often `value` occurs, if it looks like a mark for a gap beside the values from `nearest` to
- * `farthest`; else 0. */
+/* How often `value` occurs, if it looks like a missing-value code beside the other values, which run from `nearest` to `farthest`; else 0. docs/data.md states the rule. */
 static size_t count_sentinel(const rx_cells *cells, size_t first, size_t end, double value,
                              double nearest, double farthest) {
     enum { LEAST_REPEATS = 3, LEAST_DISTINCT = 5 };
@@ -168,15 +168,15 @@ static size_t count_sentinel(const rx_cells *cells, size_t first, size_t end, do
         return 0;
     double mean = sum / (double)others, variance = squares / (double)others - mean * mean;
     bool is_far = is_sole_negative || distance * distance > 9 * variance;
-    /* 0 and 1 are most often meant: none bought, or a whole share. */
+    /* 0 and 1 are usually real values, such as none bought or a share of 100%. */
     bool is_natural = (value == 0 || value == 1) && (distance < 10 || 4 * repeats > others);
     return is_far && !is_natural ? repeats : 0;
 }
 
-rx_profile rx_profile_numbers(const rx_cells *cells, size_t first, size_t count) {
-    rx_profile profile = {0};
+rx_number_profile rx_profile_numbers(const rx_cells *cells, size_t first, size_t count) {
+    rx_number_profile profile = {0};
     size_t end = first + count;
-    extremes range = find_extremes(cells, first, end, &profile.gaps);
+    extremes range = find_extremes(cells, first, end, &profile.missing);
     profile.is_constant = !(range.lowest < range.highest);
     if (!(range.second_lowest < range.second_highest))
         return profile;
@@ -191,7 +191,7 @@ rx_profile rx_profile_numbers(const rx_cells *cells, size_t first, size_t count)
     return profile;
 }
 
-/* "customerid" may be an identifier, but so may "paid" and "acid" seem. */
+/* A name that merely ends in "id" may be "customerid" or "acid", so its values must also be nearly consecutive. */
 typedef enum { OTHER_NAME, ENDS_IN_ID, IDENTIFIER_NAME } name_kind;
 
 static name_kind judge_name(rx_arena *arena, const char *name) {
@@ -218,7 +218,7 @@ static name_kind judge_name(rx_arena *arena, const char *name) {
                                                                                : ENDS_IN_ID;
 }
 
-bool rx_numbers_rows(const rx_table *table, const rx_cells *cells) {
+bool rx_is_row_identifier(const rx_table *table, const rx_cells *cells) {
     rx_arena *scratch = rx_arena_new(table->arena);
     name_kind kind = judge_name(scratch, cells->field.name);
     bool holds = kind != OTHER_NAME, rises = true;

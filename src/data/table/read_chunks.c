@@ -1,14 +1,13 @@
 /* Reads the chunks in parallel, straight into the columns. A trial on the first chunk picks each
- * column's store, so one pass is the rule; a column that outgrows its store is read again. */
-#include "data/table/row_reader.h"
-
+ * column's storage, so one pass is the rule; a column that outgrows its storage is read again. */
 #include "base/parallel.h"
 #include "base/system/memory.h"
+#include "data/formats/format.h"
 
 #include <string.h>
 
 typedef struct {
-    size_t sheet;
+    size_t file;
     rx_chunk *chunk;
     size_t worker; /* whose dictionaries its codes refer to */
     const char *fault;
@@ -25,7 +24,7 @@ typedef struct {
 } plan;
 
 typedef struct {
-    rx_pass shared;
+    rx_read_pass shared;
     const plan *plan;
     rx_slot *slots[2];
     size_t *dense_fields[2];
@@ -34,28 +33,17 @@ typedef struct {
     rx_dictionary ***words; /* per worker and column */
 } pass;
 
-static void *array_of(const rx_cells *cells) {
-    if (cells->store == RX_STORE_WORDS)
-        return cells->codes;
-    if (cells->store == RX_STORE_FIXED)
-        return cells->fixed;
-    return cells->store == RX_STORE_BYTES ? (void *)cells->bytes : (void *)cells->numbers;
-}
-
-/* The survey has cut the row off, so whatever else seems wrong with it may not be. */
-static void refuse_long_row(rx_reader *reader, const char *start) {
-    if (reader->fault && *reader->fault_at == reader->sheet->dialect.quote)
-        rx_reader_fail(reader, reader->fault_at,
-                       "this quote is not closed within the limit of 64 MiB for a row; close it, "
-                       "or set `quote: none` if quotes are ordinary text in this file");
+/* An overlong row was cut off with its chunk, so any other fault in it may be an artefact. */
+static void refuse_long_row(rx_row_reader *reader, const char *start) {
+    if (reader->fault && *reader->fault_at == reader->file->dialect.quote)
+        rx_row_fail(reader, reader->fault_at,
+                    "this quote is not closed within the limit of 64 MiB for a row; close it, "
+                    "or set `quote: none` if quotes are ordinary text in this file");
     else
-        rx_reader_fail(reader, start, RX_ROW_TOO_LONG);
+        rx_row_fail(reader, start, RX_ROW_TOO_LONG);
 }
 
-static void read_rows(rx_reader *reader, rx_chunk *chunk) {
-    static bool (*const read_row[])(rx_reader *) = {[RX_FORMAT_CSV] = rx_read_csv_row,
-                                                    [RX_FORMAT_ARFF] = rx_read_arff_row,
-                                                    [RX_FORMAT_LIBSVM] = rx_read_libsvm_row};
+static void read_rows(rx_row_reader *reader, rx_chunk *chunk) {
     rx_scanner *scanner = &reader->scanner;
     size_t *lengths = reader->pass->reads_entries ? reader->pass->table->entries.starts + 1 : NULL;
     for (; rx_scan_to_row(scanner); reader->row++) {
@@ -63,9 +51,9 @@ static void read_rows(rx_reader *reader, rx_chunk *chunk) {
         size_t first_entry = reader->entry;
         reader->next_index = 0;
         if (reader->row == chunk->first_row + chunk->row_room)
-            rx_reader_fail(reader, start, RX_FILE_CHANGED);
+            rx_row_fail(reader, start, RX_FILE_CHANGED);
         else
-            read_row[reader->sheet->dialect.format](reader);
+            reader->file->format->read_row(reader);
         if ((reader->fault ? scanner->end : scanner->at) - start > RX_MAX_ROW_BYTES)
             refuse_long_row(reader, start);
         if (reader->fault)
@@ -82,22 +70,22 @@ static void read_piece(void *context, size_t index, size_t worker) {
     pass *self = context;
     piece *job = &self->plan->pieces[index];
     rx_chunk *chunk = job->chunk;
-    const rx_sheet *sheet = &self->plan->table->sheets[job->sheet];
+    const rx_data_file *file = &self->plan->table->files[job->file];
     job->worker = worker;
     job->fault_offset = chunk->offset;
-    if (!rx_sheet_read(self->shared.scratch, sheet, chunk->offset, chunk->length,
-                       &self->buffers[worker])) {
+    if (!rx_data_file_read(self->shared.scratch, file, chunk->offset, chunk->length,
+                           &self->buffers[worker])) {
         job->fault = RX_FILE_CHANGED;
         return;
     }
     const char *text = self->buffers[worker];
-    rx_reader reader = {
+    rx_row_reader reader = {
         .pass = &self->shared,
-        .sheet = sheet,
-        .slots = self->slots[job->sheet],
-        .dense_fields = self->dense_fields[job->sheet],
+        .file = file,
+        .slots = self->slots[job->file],
+        .dense_fields = self->dense_fields[job->file],
         .words = self->words[worker],
-        .scanner = {sheet->dialect, text, text + chunk->length, self->scanners[worker].unescaped},
+        .scanner = {file->dialect, text, text + chunk->length, self->scanners[worker].unescaped},
         .row = chunk->first_row,
         .entry = chunk->first_entry,
         .entry_limit = chunk->first_entry + chunk->entry_room};
@@ -113,14 +101,14 @@ static void merge_words(void *context, size_t column, size_t worker) {
     const pass *self = context;
     const plan *work = self->plan;
     rx_cells *cells = &work->table->columns[column];
-    if (!work->pending[column] || cells->store != RX_STORE_WORDS)
+    if (!work->pending[column] || cells->storage != RX_STORAGE_WORDS)
         return;
     rx_arena *scratch = rx_arena_new(self->shared.scratch);
     uint32_t **merged = NULL; /* per worker and word: its new number plus one */
     rx_cells_start_words(work->table, cells);
     for (const piece *job = work->pieces; job < work->pieces + work->piece_count; job++) {
         const rx_dictionary *own = self->words[job->worker][column];
-        if (!own || (job->sheet && !cells->in_second_sheet))
+        if (!own || (job->file && !cells->in_second_file))
             continue;
         merged = rx_grow(scratch, merged, job->worker + 1, sizeof *merged);
         if (!merged[job->worker])
@@ -138,19 +126,19 @@ static void merge_words(void *context, size_t column, size_t worker) {
     rx_arena_free(scratch);
 }
 
-static void take_in_misfits(void *context, size_t column, size_t worker) {
+static void widen_for_misfits(void *context, size_t column, size_t worker) {
     (void)worker;
-    const rx_pass *done = context;
+    const rx_read_pass *done = context;
     double *misfits = done->misfits[column];
     if (misfits)
         rx_cells_widen(done->table, &done->table->columns[column], done->row_room, misfits);
     rx_release(misfits);
 }
 
-/* Fixed point counts as the doubles that it may yet become. */
-static double bytes_to_hold(const plan *work, rx_store store) {
+/* Fixed point is counted as doubles, since it may yet be widened. */
+static double bytes_to_hold(const plan *work, rx_storage storage) {
     return (double)work->row_room *
-           (double)rx_cell_size(store == RX_STORE_FIXED ? RX_STORE_NUMBERS : store);
+           (double)rx_cell_size(storage == RX_STORAGE_FIXED ? RX_STORAGE_NUMBERS : storage);
 }
 
 static rx_status allocate(const plan *work, rx_error *error) {
@@ -160,7 +148,7 @@ static rx_status allocate(const plan *work, rx_error *error) {
     bytes *= work->entries_need_doubles ? 12 : 6;
     for (size_t i = 0; i < table->column_count; i++)
         if (work->pending[i])
-            bytes += bytes_to_hold(work, table->columns[i].store);
+            bytes += bytes_to_hold(work, table->columns[i].storage);
     RX_TRY(rx_require_memory(bytes, "the table of data", error));
     for (size_t i = 0; i < table->column_count; i++)
         if (work->pending[i])
@@ -179,23 +167,23 @@ static rx_status allocate(const plan *work, rx_error *error) {
     return RX_OK;
 }
 
-static void aim_fields(pass *self, size_t sheet_index) {
+static void assign_slots(pass *self, size_t file_index) {
     const plan *work = self->plan;
-    const rx_sheet *sheet = &work->table->sheets[sheet_index];
-    rx_slot *slots = RX_NEW(self->shared.scratch, rx_slot, sheet->field_count);
-    size_t *dense = RX_NEW(self->shared.scratch, size_t, sheet->field_count + 1);
-    self->slots[sheet_index] = slots;
-    self->dense_fields[sheet_index] = dense;
-    for (size_t field = 0; field < sheet->field_count; field++) {
-        size_t column = sheet->fields[field].column;
+    const rx_data_file *file = &work->table->files[file_index];
+    rx_slot *slots = RX_NEW(self->shared.scratch, rx_slot, file->field_count);
+    size_t *dense = RX_NEW(self->shared.scratch, size_t, file->field_count + 1);
+    self->slots[file_index] = slots;
+    self->dense_fields[file_index] = dense;
+    for (size_t field = 0; field < file->field_count; field++) {
+        size_t column = file->fields[field].column;
         if (column == RX_NONE)
             continue;
         const rx_cells *cells = &work->table->columns[column];
         if (work->pending[column])
             *dense++ = field;
-        if (work->pending[column] || (cells->store == RX_STORE_SPARSE && work->entries_pending))
+        if (work->pending[column] || (cells->storage == RX_STORAGE_SPARSE && work->entries_pending))
             slots[field] =
-                (rx_slot){cells->store, (uint32_t)column, cells->decimals, array_of(cells)};
+                (rx_slot){cells->storage, (uint32_t)column, cells->decimals, cells->array};
     }
     *dense = RX_NONE;
 }
@@ -221,13 +209,13 @@ static pass *start_pass(const plan *work) {
         self->scanners[worker] = rx_scanner_new(scratch, (rx_dialect){0}, NULL, NULL);
         self->words[worker] = RX_NEW(scratch, rx_dictionary *, table->column_count);
     }
-    for (size_t sheet = 0; sheet < table->sheet_count; sheet++)
-        aim_fields(self, sheet);
+    for (size_t file = 0; file < table->file_count; file++)
+        assign_slots(self, file);
     return self;
 }
 
 /* Leaves pending what must be read again, and returns whether anything must. */
-static bool widen_stores(plan *work, rx_pass *done) {
+static bool widen_storage(plan *work, rx_read_pass *done) {
     rx_table *table = work->table;
     if (work->entries_pending && table->entries.codes)
         memcpy(table->entries.values, (void *)done->values, RX_VALUE_CODES * sizeof(double));
@@ -238,8 +226,8 @@ static bool widen_stores(plan *work, rx_pass *done) {
         unsigned needs = atomic_load(&done->needs[i]);
         again |= work->pending[i] = needs != 0;
         if (needs)
-            table->columns[i].store =
-                needs & 1u << RX_STORE_WORDS ? RX_STORE_WORDS : RX_STORE_NUMBERS;
+            table->columns[i].storage =
+                needs & 1u << RX_STORAGE_WORDS ? RX_STORAGE_WORDS : RX_STORAGE_NUMBERS;
     }
     return again;
 }
@@ -248,25 +236,25 @@ static rx_status read_until_settled(plan *work, rx_error *error) {
     rx_table *table = work->table;
     work->entries_pending = table->entries.wanted;
     for (size_t i = 0; i < table->column_count; i++)
-        work->pending[i] = rx_cell_size(table->columns[i].store) > 0;
+        work->pending[i] = rx_cell_size(table->columns[i].storage) > 0;
     for (bool again = true; again;) {
         RX_TRY(allocate(work, error));
         pass *self = start_pass(work);
         rx_parallel_for(work->piece_count, read_piece, self);
         for (const piece *job = work->pieces; job < work->pieces + work->piece_count; job++)
             if (job->fault)
-                return RX_INVALID_AT(error,
-                                     rx_sheet_place(&table->sheets[job->sheet], job->fault_offset),
-                                     "%s", job->fault);
+                return RX_INVALID_AT(
+                    error, rx_data_file_place(&table->files[job->file], job->fault_offset), "%s",
+                    job->fault);
         rx_parallel_for(table->column_count, merge_words, self);
-        rx_parallel_for(table->column_count, take_in_misfits, &self->shared);
-        again = widen_stores(work, &self->shared);
+        rx_parallel_for(table->column_count, widen_for_misfits, &self->shared);
+        again = widen_storage(work, &self->shared);
         rx_arena_free(self->shared.scratch);
     }
     return RX_OK;
 }
 
-/* The stores so far were chosen for decimal points, so commas start them afresh. */
+/* Storage is first chosen for decimal points, so a file with decimal commas is read again. */
 static rx_status read_with_decimal(plan *work, bool on_trial, rx_error *error) {
     rx_table *table = work->table;
     RX_TRY(read_until_settled(work, error));
@@ -276,13 +264,13 @@ static rx_status read_with_decimal(plan *work, bool on_trial, rx_error *error) {
     if (table->decimal != ',')
         return RX_OK;
     for (size_t i = 0; i < table->column_count; i++)
-        if (table->columns[i].store == RX_STORE_WORDS && !table->columns[i].keeps_spelling)
-            table->columns[i].store = RX_STORE_NUMBERS;
+        if (table->columns[i].storage == RX_STORAGE_WORDS && !table->columns[i].keeps_spelling)
+            table->columns[i].storage = RX_STORAGE_NUMBERS;
     return read_until_settled(work, error);
 }
 
 /* Moves the chunks' rows or entries together, where blank rows or zeros left room unused. */
-static void close_holes(const plan *work, void *array, size_t size, bool of_entries) {
+static void compact(const plan *work, void *array, size_t size, bool of_entries) {
     size_t count = 0;
     for (size_t i = 0; array && i < work->piece_count; i++) {
         const rx_chunk *chunk = work->pieces[i].chunk;
@@ -299,47 +287,48 @@ static void finish_column(void *context, size_t column, size_t worker) {
     const plan *work = context;
     rx_cells *cells = &work->table->columns[column];
     if (work->table->rows < work->row_room)
-        close_holes(work, array_of(cells), rx_cell_size(cells->store), false);
-    rx_cells_mark_gaps(work->table, cells);
+        compact(work, cells->array, rx_cell_size(cells->storage), false);
+    rx_cells_apply_missing_codes(work->table, cells);
 }
 
 static void finish_entries(const plan *work) {
     rx_entries *entries = &work->table->entries;
-    close_holes(work, entries->starts + 1, sizeof(size_t), false);
-    close_holes(work, entries->indices, sizeof(uint32_t), true);
+    compact(work, entries->starts + 1, sizeof(size_t), false);
+    compact(work, entries->indices, sizeof(uint32_t), true);
     if (entries->codes)
-        close_holes(work, entries->codes, sizeof(uint16_t), true);
+        compact(work, entries->codes, sizeof(uint16_t), true);
     else
-        close_holes(work, entries->values, sizeof(double), true);
+        compact(work, entries->values, sizeof(double), true);
     for (size_t row = 0; row < work->table->rows; row++)
         entries->starts[row + 1] += entries->starts[row];
 }
 
-/* Beside all else that a run keeps for each row, a few columns of doubles weigh little. */
+/* With few numeric columns fixed point saves little, compared with all else that a run keeps for
+ * each row. */
 static void choose_fixed_point(rx_table *table, size_t trial_rows) {
     enum { FEW_COLUMNS = 3 };
     rx_cells *end = table->columns + table->column_count;
     size_t doubles = 0;
     for (rx_cells *cells = table->columns; cells < end; cells++)
-        doubles += cells->store == RX_STORE_NUMBERS;
+        doubles += cells->storage == RX_STORAGE_NUMBERS;
     for (rx_cells *cells = table->columns; doubles > FEW_COLUMNS && cells < end; cells++)
-        if (cells->store == RX_STORE_NUMBERS && !cells->marks.value_count &&
+        if (cells->storage == RX_STORAGE_NUMBERS && !cells->missing_codes.value_count &&
             rx_find_decimals(cells->numbers, trial_rows, &cells->decimals))
-            cells->store = RX_STORE_FIXED;
+            cells->storage = RX_STORAGE_FIXED;
 }
 
 static plan make_plan(rx_arena *scratch, rx_table *table) {
     plan work = {.table = table, .pending = RX_NEW(scratch, bool, table->column_count)};
     work.pieces = RX_NEW(scratch, piece, 1);
-    for (size_t sheet = 0; sheet < table->sheet_count; sheet++)
-        for (size_t i = 0; i < table->sheets[sheet].chunk_count; i++) {
-            rx_chunk *chunk = &table->sheets[sheet].chunks[i];
+    for (size_t file = 0; file < table->file_count; file++)
+        for (size_t i = 0; i < table->files[file].chunk_count; i++) {
+            rx_chunk *chunk = &table->files[file].chunks[i];
             chunk->first_row = work.row_room;
             chunk->first_entry = work.entry_room;
             work.row_room += chunk->row_room;
             work.entry_room += chunk->entry_room;
             *RX_PUSH(scratch, work.pieces, work.piece_count) =
-                (piece){.sheet = sheet, .chunk = chunk};
+                (piece){.file = file, .chunk = chunk};
         }
     return work;
 }
@@ -349,7 +338,7 @@ rx_status rx_table_read(rx_table *table, rx_error *error) {
     plan work = make_plan(scratch, table);
     if (work.row_room > INT32_MAX)
         return RX_INVALID_AT(
-            error, (rx_place){.file = table->sheets[0].input.name},
+            error, (rx_place){.file = table->files[0].input.name},
             "the data has more rows than the limit of 2,147,483,647; take a sample");
     if (work.piece_count > 1) {
         plan trial = work;
@@ -363,7 +352,7 @@ rx_status rx_table_read(rx_table *table, rx_error *error) {
     table->rows = table->own_rows = 0;
     for (size_t i = 0; i < work.piece_count; i++) {
         table->rows += work.pieces[i].chunk->rows;
-        table->own_rows += work.pieces[i].sheet ? 0 : work.pieces[i].chunk->rows;
+        table->own_rows += work.pieces[i].file ? 0 : work.pieces[i].chunk->rows;
     }
     table->own_rows_read = table->own_rows;
     rx_parallel_for(table->column_count, finish_column, &work);

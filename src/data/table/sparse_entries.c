@@ -1,4 +1,4 @@
-/* Sparse entries become ordinary columns, or one column of a dataset. */
+/* Turns sparse entries into ordinary columns, or into the one sparse column of a dataset. */
 #include "data/table/table.h"
 
 #include "base/parallel.h"
@@ -20,14 +20,14 @@ static void spread_row(rx_table *table, size_t row, size_t end, const uint32_t *
     }
 }
 
-rx_index_span rx_entries_span(const rx_table *table, size_t first, size_t end) {
+rx_index_range rx_entries_range(const rx_table *table, size_t first, size_t end) {
     const rx_entries *entries = &table->entries;
-    rx_index_span span = {INT32_MAX, 0};
+    rx_index_range range = {INT32_MAX, 0};
     for (const size_t *start = entries->starts + first; start < entries->starts + end; start++)
         if (start[1] > start[0])
-            span = (rx_index_span){rx_min(span.first, entries->indices[start[0]]),
-                                   rx_max(span.end, (size_t)entries->indices[start[1] - 1] + 1)};
-    return span;
+            range = (rx_index_range){rx_min(range.first, entries->indices[start[0]]),
+                                   rx_max(range.end, (size_t)entries->indices[start[1] - 1] + 1)};
+    return range;
 }
 
 rx_status rx_entries_spread(rx_table *table, const uint32_t *indices, size_t count,
@@ -37,11 +37,11 @@ rx_status rx_entries_spread(rx_table *table, const uint32_t *indices, size_t cou
     RX_TRY(rx_require_memory((double)count * (double)table->rows * sizeof(double),
                              "the table of data", error));
     for (size_t i = 0; i < count; i++) {
-        columns[i].store = RX_STORE_NUMBERS;
-        columns[i].in_second_sheet = true;
+        columns[i].storage = RX_STORAGE_NUMBERS;
+        columns[i].in_second_file = true;
         rx_cells_allocate(table, &columns[i], table->rows);
     }
-    if (count || rx_entries_span(table, 0, table->rows).end > width) {
+    if (count || rx_entries_range(table, 0, table->rows).end > width) {
         size_t kept = 0;
         for (size_t row = 0; row < table->rows; row++)
             spread_row(table, row, entries->starts[row + 1], indices, count, columns, width, &kept);

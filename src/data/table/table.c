@@ -1,3 +1,5 @@
+/* Allocates and converts a table's columns, handles missing values, drops rows, and finds a cell's
+ * place in its file. */
 #include "data/table/table.h"
 
 #include "base/number.h"
@@ -8,17 +10,18 @@
 
 rx_cells *rx_table_add(rx_table *table, rx_field field) {
     rx_cells *cells = RX_PUSH(table->arena, table->columns, table->column_count);
-    rx_name_map marks = table->options->missing_values;
+    rx_name_map given = table->options->missing_values;
     cells->field = field;
-    for (size_t i = 0; i < marks.count; i++)
-        if (!marks.items[i].key.text)
-            rx_marks_add(table->arena, &cells->marks, marks.items[i].values);
+    for (size_t i = 0; i < given.count; i++)
+        if (!given.items[i].key.text)
+            rx_missing_codes_add(table->arena, &cells->missing_codes, given.items[i].values);
     return cells;
 }
 
 void rx_cells_request(rx_cells *cells, bool keeps_spelling) {
     cells->keeps_spelling = keeps_spelling;
-    cells->store = keeps_spelling && cells->marks.value_count ? RX_STORE_WORDS : RX_STORE_BYTES;
+    cells->storage =
+        keeps_spelling && cells->missing_codes.value_count ? RX_STORAGE_WORDS : RX_STORAGE_BYTES;
 }
 
 void rx_cells_start_words(const rx_table *table, rx_cells *cells) {
@@ -30,7 +33,7 @@ void rx_cells_release(rx_cells *cells) {
     rx_release(cells->block);
     rx_arena_free(cells->words_arena);
     cells->words_arena = NULL;
-    cells->block = cells->bytes = NULL;
+    cells->block = cells->array = cells->bytes = NULL;
     cells->fixed = NULL;
     cells->numbers = NULL;
     cells->codes = NULL;
@@ -39,49 +42,50 @@ void rx_cells_release(rx_cells *cells) {
 
 void rx_cells_allocate(const rx_table *table, rx_cells *cells, size_t rows) {
     enum { CACHE_LINE = 64, PAGE = 4096 };
-    size_t size = rx_cell_size(cells->store);
+    size_t size = rx_cell_size(cells->storage);
     /* Long columns that all start alike within a page would evict each other from the cache. */
     size_t shift = rows < PAGE ? 0 : (size_t)(cells - table->columns) * CACHE_LINE % PAGE;
     rx_cells_release(cells);
     cells->block = rx_alloc(table->arena, rows + shift / size, size);
-    void *array = (char *)cells->block + shift;
-    if (cells->store == RX_STORE_BYTES)
+    void *array = cells->array = (char *)cells->block + shift;
+    if (cells->storage == RX_STORAGE_BYTES)
         cells->bytes = array;
-    else if (cells->store == RX_STORE_WORDS)
+    else if (cells->storage == RX_STORAGE_WORDS)
         cells->codes = array;
-    else if (cells->store == RX_STORE_FIXED)
+    else if (cells->storage == RX_STORAGE_FIXED)
         cells->fixed = array;
     else
         cells->numbers = array;
 }
 
-static void mark_words(const rx_table *table, rx_cells *cells) {
+static void flag_missing_words(const rx_table *table, rx_cells *cells) {
     size_t count = rx_dictionary_count(cells->words);
-    cells->word_is_gap = RX_NEW(cells->words_arena, bool, count);
+    cells->word_is_missing = RX_NEW(cells->words_arena, bool, count);
     for (size_t i = 0; i < count; i++) {
         const char *word = rx_dictionary_word(cells->words, i);
-        cells->word_is_gap[i] = rx_is_builtin_gap(word, strlen(word));
+        cells->word_is_missing[i] = rx_is_builtin_missing(word, strlen(word));
     }
     /* A declared level such as NA is a level. */
     for (size_t i = 0; i < cells->field.level_count; i++) {
         const char *level = cells->field.levels[i];
         size_t word = rx_dictionary_find(cells->words, level, strlen(level));
         if (word != RX_NONE && *level && strcmp(level, "?") != 0)
-            cells->word_is_gap[word] = false;
+            cells->word_is_missing[word] = false;
     }
-    for (size_t i = 0; cells->marks.text_count && i < count; i++) {
+    for (size_t i = 0; cells->missing_codes.text_count && i < count; i++) {
         const char *word = rx_dictionary_word(cells->words, i);
         rx_amount amount;
-        cells->word_is_gap[i] |= rx_marks_text(&cells->marks, word, strlen(word)) ||
-                                 (rx_read_amount(word, rx_table_decimal(table), &amount) &&
-                                  rx_marks_value(&cells->marks, amount.value));
+        cells->word_is_missing[i] |=
+            rx_is_missing_text(&cells->missing_codes, word, strlen(word)) ||
+            (rx_read_amount(word, rx_table_decimal(table), &amount) &&
+             rx_is_missing_number(&cells->missing_codes, amount.value));
     }
 }
 
 void rx_cells_widen(const rx_table *table, rx_cells *cells, size_t rows, const double *misfits) {
     rx_cells narrow = *cells;
     cells->block = NULL;
-    cells->store = RX_STORE_NUMBERS;
+    cells->storage = RX_STORAGE_NUMBERS;
     rx_cells_allocate(table, cells, rows);
     for (size_t row = 0; row < rows; row++)
         cells->numbers[row] =
@@ -96,21 +100,21 @@ void rx_column_set_numbers(const rx_cells *cells, rx_column *column) {
     column->numbers = cells->numbers;
 }
 
-void rx_cells_mark_gaps(const rx_table *table, rx_cells *cells) {
-    if (cells->store == RX_STORE_WORDS)
-        mark_words(table, cells);
-    for (size_t i = 0; i < cells->marks.value_count; i++) {
-        double mark = cells->marks.values[i];
-        if (cells->bytes && mark >= 0 && mark <= UINT8_MAX &&
-            memchr(cells->bytes, (int)mark, table->rows))
+void rx_cells_apply_missing_codes(const rx_table *table, rx_cells *cells) {
+    if (cells->storage == RX_STORAGE_WORDS)
+        flag_missing_words(table, cells);
+    for (size_t i = 0; i < cells->missing_codes.value_count; i++) {
+        double code = cells->missing_codes.values[i];
+        if (cells->bytes && code >= 0 && code <= UINT8_MAX &&
+            memchr(cells->bytes, (int)code, table->rows))
             rx_cells_widen(table, cells, table->rows, NULL);
         for (size_t row = 0; cells->numbers && row < table->rows; row++)
-            if (cells->numbers[row] == mark)
+            if (cells->numbers[row] == code)
                 cells->numbers[row] = NAN;
     }
 }
 
-void rx_cells_spell(const rx_table *table, rx_cells *cells) {
+void rx_cells_to_words(const rx_table *table, rx_cells *cells) {
     if (cells->words)
         return;
     char word[RX_NUMBER_SIZE];
@@ -124,23 +128,23 @@ void rx_cells_spell(const rx_table *table, rx_cells *cells) {
             cells->codes[row] = (uint32_t)rx_dictionary_add(
                 cells->words, word, rx_format_exact(rx_cell_number(cells, row) + 0.0, word));
     }
-    mark_words(table, cells);
+    flag_missing_words(table, cells);
 }
 
-bool rx_cell_is_gap(const rx_cells *cells, size_t row) {
+bool rx_cell_is_missing(const rx_cells *cells, size_t row) {
     if (cells->bytes || cells->fixed)
         return false;
-    return cells->numbers ? isnan(cells->numbers[row]) : cells->word_is_gap[cells->codes[row]];
+    return cells->numbers ? isnan(cells->numbers[row]) : cells->word_is_missing[cells->codes[row]];
 }
 
-static bool entries_have_gap(const rx_entries *entries, size_t row) {
+static bool entries_have_missing(const rx_entries *entries, size_t row) {
     for (size_t entry = entries->starts[row]; entry < entries->starts[row + 1]; entry++)
         if (isnan(rx_entry_value(entries, entry)))
             return true;
     return false;
 }
 
-static bool may_have_gaps(const rx_table *table, const rx_cells *cells) {
+static bool may_have_missing(const rx_table *table, const rx_cells *cells) {
     if (cells)
         return !cells->bytes && !cells->fixed;
     for (size_t code = 0; table->entries.codes && code <= UINT16_MAX; code++)
@@ -149,14 +153,14 @@ static bool may_have_gaps(const rx_table *table, const rx_cells *cells) {
     return !table->entries.codes;
 }
 
-rx_fault rx_table_handle_gaps(const rx_table *table, const rx_cells *cells, bool cannot_be_filled,
-                              bool *dropped, size_t *count) {
+rx_cell_error rx_table_handle_missing(const rx_table *table, const rx_cells *cells,
+                                      bool cannot_be_filled, bool *dropped, size_t *count) {
     rx_missing missing = table->options->missing;
     *count = 0;
-    if ((missing == RX_MISSING_IMPUTE && !cannot_be_filled) || !may_have_gaps(table, cells))
-        return (rx_fault){0};
+    if ((missing == RX_MISSING_IMPUTE && !cannot_be_filled) || !may_have_missing(table, cells))
+        return (rx_cell_error){0};
     for (size_t row = 0; row < table->rows; row++) {
-        if (!(cells ? rx_cell_is_gap(cells, row) : entries_have_gap(&table->entries, row)))
+        if (!(cells ? rx_cell_is_missing(cells, row) : entries_have_missing(&table->entries, row)))
             continue;
         if (missing != RX_MISSING_DROP) {
             const char *message = rx_format(
@@ -164,12 +168,12 @@ rx_fault rx_table_handle_gaps(const rx_table *table, const rx_cells *cells, bool
                 cells ? cells->field.name : RX_SPARSE_NAME,
                 cannot_be_filled ? ", which nothing can stand in for" : "",
                 cannot_be_filled ? "" : " or `missing: impute`");
-            return (rx_fault){message, row, cells};
+            return (rx_cell_error){message, row, cells};
         }
         dropped[row] = true;
         ++*count;
     }
-    return (rx_fault){0};
+    return (rx_cell_error){0};
 }
 
 typedef struct {
@@ -226,21 +230,20 @@ void rx_table_drop(rx_table *table, bool *dropped) {
 }
 
 /* The offset of a cell in a chunk's row; that of the row where cells have no fixed place. */
-static size_t find_cell(const rx_table *table, const rx_sheet *sheet, const rx_chunk *chunk,
+static size_t find_cell(const rx_table *table, const rx_data_file *file, const rx_chunk *chunk,
                         size_t row, const rx_cells *cells) {
     char *text = NULL;
-    if (!rx_sheet_read(table->arena, sheet, chunk->offset, chunk->length, &text))
+    if (!rx_data_file_read(table->arena, file, chunk->offset, chunk->length, &text))
         return chunk->offset;
-    rx_scanner scanner = rx_scanner_new(table->arena, sheet->dialect, text, text + chunk->length);
+    rx_scanner scanner = rx_scanner_new(table->arena, file->dialect, text, text + chunk->length);
     while (rx_scan_to_row(&scanner) && row--)
         rx_skip_row(&scanner);
     const char *start = scanner.at;
-    rx_scan scan =
-        *start == '{' && sheet->dialect.format == RX_FORMAT_ARFF ? RX_SCAN_LAST : RX_SCAN_MORE;
-    for (size_t field = 0; cells && scan == RX_SCAN_MORE && field < sheet->field_count; field++) {
-        rx_cell cell;
+    rx_scan scan = *start == '{' && file->dialect.escapes ? RX_SCAN_LAST : RX_SCAN_MORE;
+    for (size_t field = 0; cells && scan == RX_SCAN_MORE && field < file->field_count; field++) {
+        rx_cell_text cell;
         scan = rx_scan_cell(&scanner, &cell);
-        if (sheet->fields[field].column == (size_t)(cells - table->columns))
+        if (file->fields[field].column == (size_t)(cells - table->columns))
             start = cell.start;
     }
     return chunk->offset + (size_t)(start - text);
@@ -248,12 +251,12 @@ static size_t find_cell(const rx_table *table, const rx_sheet *sheet, const rx_c
 
 rx_place rx_table_place(const rx_table *table, size_t row, const rx_cells *cells) {
     row = rx_table_origin(table, row);
-    for (size_t i = 0; i < table->sheet_count; i++) {
-        const rx_sheet *sheet = &table->sheets[i];
-        for (size_t c = 0; c < sheet->chunk_count; row -= sheet->chunks[c++].rows)
-            if (row < sheet->chunks[c].rows)
-                return rx_sheet_place(sheet,
-                                      find_cell(table, sheet, &sheet->chunks[c], row, cells));
+    for (size_t i = 0; i < table->file_count; i++) {
+        const rx_data_file *file = &table->files[i];
+        for (size_t c = 0; c < file->chunk_count; row -= file->chunks[c++].rows)
+            if (row < file->chunks[c].rows)
+                return rx_data_file_place(file,
+                                          find_cell(table, file, &file->chunks[c], row, cells));
     }
     return RX_NOWHERE;
 }

@@ -1,4 +1,4 @@
-/* The cells of one or two sheets, column by column, before they have a meaning. */
+/* Start here for table/. The cells of one or two data files, column by column, before they have roles. */
 #ifndef RX_DATA_TABLE_TABLE_H
 #define RX_DATA_TABLE_TABLE_H
 
@@ -8,34 +8,34 @@
 #include "data/text/cell_value.h"
 #include "data/text/data_file.h"
 
-/* A column starts in the narrowest store, and is read again if a cell needs a wider one. */
+/* How a column's cells are held. A column starts in the narrowest storage, and is read again if a cell needs a wider one. */
 typedef enum {
-    RX_STORE_NOTHING,
-    RX_STORE_BYTES,   /* every cell is spelled 0, 1, ... or 255 */
-    RX_STORE_FIXED,   /* numbers with few digits; see fixed.h */
-    RX_STORE_NUMBERS, /* plain finite numbers, and NaN for a gap */
-    RX_STORE_WORDS,   /* anything, each distinct text once */
-    RX_STORE_SPARSE   /* numbers that go among the table's entries */
-} rx_store;
+    RX_STORAGE_NONE,
+    RX_STORAGE_BYTES,   /* every cell is spelled 0, 1, ... or 255 */
+    RX_STORAGE_FIXED,   /* numbers with few digits; see fixed_point.h */
+    RX_STORAGE_NUMBERS, /* plain finite numbers, and NaN for a missing value */
+    RX_STORAGE_WORDS,   /* anything, each distinct text once */
+    RX_STORAGE_SPARSE   /* numbers that go among the table's entries */
+} rx_storage;
 
-/* 0 for a store without an array. */
-static inline size_t rx_cell_size(rx_store store) {
-    static const size_t sizes[RX_STORE_SPARSE + 1] = {[RX_STORE_BYTES] = 1,
-                                                      [RX_STORE_FIXED] = sizeof(int32_t),
-                                                      [RX_STORE_NUMBERS] = sizeof(double),
-                                                      [RX_STORE_WORDS] = sizeof(uint32_t)};
-    return sizes[store];
+/* The bytes of one cell; 0 for a storage without an array. */
+static inline size_t rx_cell_size(rx_storage storage) {
+    static const size_t sizes[RX_STORAGE_SPARSE + 1] = {[RX_STORAGE_BYTES] = 1,
+                                                      [RX_STORAGE_FIXED] = sizeof(int32_t),
+                                                      [RX_STORAGE_NUMBERS] = sizeof(double),
+                                                      [RX_STORAGE_WORDS] = sizeof(uint32_t)};
+    return sizes[storage];
 }
 
 typedef struct {
     rx_field field;
-    rx_marks marks;
-    rx_store store;
+    rx_missing_codes missing_codes;
+    rx_storage storage;
     bool keeps_spelling;   /* its cells are labels, so numbers will not do */
-    bool in_second_sheet;  /* else those rows hold nothing */
-    uint32_t sparse_index; /* with RX_STORE_SPARSE */
+    bool in_second_file;  /* if false, the second file's rows hold nothing */
+    uint32_t sparse_index; /* with RX_STORAGE_SPARSE */
 
-    void *block; /* holds the store's array */
+    void *block, *array; /* the allocation, and the cells within it, which one of these names: */
     uint8_t *bytes;
     int32_t *fixed;
     unsigned decimals; /* of `fixed` */
@@ -44,7 +44,7 @@ typedef struct {
     uint32_t *codes;
     rx_dictionary *words; /* in the order of the file */
     rx_arena *words_arena;
-    bool *word_is_gap;
+    bool *word_is_missing;
 } rx_cells;
 
 #define RX_SPARSE_NAME "(sparse features)"
@@ -61,8 +61,8 @@ typedef struct {
 typedef struct {
     rx_arena *arena; /* owns the cells */
     const rx_read_options *options;
-    rx_sheet *sheets;
-    size_t sheet_count;
+    rx_data_file *files;
+    size_t file_count;
     char decimal; /* 0: no cell has shown it, and a point is taken */
 
     rx_cells *columns;
@@ -104,20 +104,20 @@ static inline void rx_move_entry(rx_entries *entries, size_t from, size_t to) {
         entries->values[to] = entries->values[from];
 }
 
-/* Adds a column that stores nothing yet, with the marks that hold for every column. */
+/* Adds a column that stores nothing yet, with the missing-value codes that hold for every column. */
 rx_cells *rx_table_add(rx_table *table, rx_field field);
 
-/* Has the column read, as labels if it `keeps_spelling`. Its marks must be known. */
+/* Asks for the column to be read, as labels if it `keeps_spelling`. Its missing-value codes must be known. */
 void rx_cells_request(rx_cells *cells, bool keeps_spelling);
 
-/* Reads every surveyed sheet into the columns that have a store, and into the entries. */
+/* Reads the chunks of every file into the requested columns, and into the entries. */
 rx_status rx_table_read(rx_table *table, rx_error *error);
 
 /* Sets the decimal mark if a column read so far needs it. `on_trial`: only the first chunk has been
  * read. */
 rx_status rx_table_find_decimal(rx_table *table, bool on_trial, rx_error *error);
 
-/* Gives the column its store's array for `rows` rows, in place of any other. */
+/* Gives the column an array of its storage for `rows` rows, in place of any other. */
 void rx_cells_allocate(const rx_table *table, rx_cells *cells, size_t rows);
 void rx_cells_release(rx_cells *cells);
 /* Turns `rows` bytes or fixed-point cells into doubles; `misfits` holds those that are RX_MISFIT.
@@ -127,11 +127,11 @@ void rx_cells_widen(const rx_table *table, rx_cells *cells, size_t rows, const d
 void rx_column_set_numbers(const rx_cells *cells, rx_column *column);
 /* Starts an empty dictionary. */
 void rx_cells_start_words(const rx_table *table, rx_cells *cells);
-/* Turns marked numbers into gaps, and tells which words are gaps. */
-void rx_cells_mark_gaps(const rx_table *table, rx_cells *cells);
-/* Makes rx_word_at() and `words` work for any store. */
-void rx_cells_spell(const rx_table *table, rx_cells *cells);
-bool rx_cell_is_gap(const rx_cells *cells, size_t row);
+/* Turns the numbers that are missing-value codes into NaN, and flags the words that are. */
+void rx_cells_apply_missing_codes(const rx_table *table, rx_cells *cells);
+/* Makes rx_word_at() and `words` work for any storage. */
+void rx_cells_to_words(const rx_table *table, rx_cells *cells);
+bool rx_cell_is_missing(const rx_cells *cells, size_t row);
 
 /* Removes the rows whose flag is set, and clears the flags. */
 void rx_table_drop(rx_table *table, bool *dropped);
@@ -144,25 +144,24 @@ typedef struct {
     const char *message; /* NULL: none */
     size_t row;
     const rx_cells *cells;
-} rx_fault;
+} rx_cell_error;
 
-static inline rx_fault rx_earlier_fault(rx_fault a, rx_fault b) {
+static inline rx_cell_error rx_earlier_error(rx_cell_error a, rx_cell_error b) {
     return b.message && (!a.message || b.row < a.row) ? b : a;
 }
 
-static inline rx_status rx_table_report(const rx_table *table, rx_fault fault, rx_error *error) {
+static inline rx_status rx_table_report(const rx_table *table, rx_cell_error fault, rx_error *error) {
     if (!fault.message)
         return RX_OK;
     return RX_INVALID_AT(error, rx_table_place(table, fault.row, fault.cells), "%s", fault.message);
 }
 
-/* Flags the rows where the column has a gap under `missing: drop`, and counts them. Else a gap is
- * a fault if `missing` says so or the column `cannot_be_filled`. NULL stands for the entries. */
-rx_fault rx_table_handle_gaps(const rx_table *table, const rx_cells *cells, bool cannot_be_filled,
+/* Under `missing: drop`, flags and counts the rows where the column is missing. Otherwise a missing value is an error if `missing` says so or the column `cannot_be_filled`. NULL `cells` stands for the sparse entries. */
+rx_cell_error rx_table_handle_missing(const rx_table *table, const rx_cells *cells, bool cannot_be_filled,
                               bool *dropped, size_t *count);
 
-/* Of the entries of the rows from `first` to before `end`. */
-rx_index_span rx_entries_span(const rx_table *table, size_t first, size_t end);
+/* The range of the indices in the rows from `first` to before `end`. */
+rx_index_range rx_entries_range(const rx_table *table, size_t first, size_t end);
 /* Moves the entries of the given rising indices to columns from `first_column` on, and drops those
  * from `width` on. */
 rx_status rx_entries_spread(rx_table *table, const uint32_t *indices, size_t count,

@@ -1,3 +1,4 @@
+/* Recognises missing-value codes, amounts with units and thousands marks, and dates. */
 #include "data/text/cell_value.h"
 
 #include "base/number.h"
@@ -9,14 +10,14 @@
 
 enum { LONGEST_AMOUNT = 64 };
 
-void rx_marks_add(rx_arena *arena, rx_marks *marks, rx_names names) {
+void rx_missing_codes_add(rx_arena *arena, rx_missing_codes *codes, rx_names names) {
     for (size_t i = 0; i < names.count; i++) {
         const char *text = names.items[i].text ? names.items[i].text : "";
         double value;
         if (rx_parse_number(text, strlen(text), '.', &value) ||
             rx_parse_number(text, strlen(text), ',', &value))
-            *RX_PUSH(arena, marks->values, marks->value_count) = value;
-        *RX_PUSH(arena, marks->texts, marks->text_count) = text;
+            *RX_PUSH(arena, codes->values, codes->value_count) = value;
+        *RX_PUSH(arena, codes->texts, codes->text_count) = text;
     }
 }
 
@@ -27,23 +28,23 @@ static bool is_among(const char *const *words, size_t count, const char *chars, 
     return false;
 }
 
-bool rx_is_builtin_gap(const char *chars, size_t length) {
-    static const char *const marks[] = {"", "NA", "N/A", "NaN", "null", "?", "#N/A"};
-    return length <= 4 && is_among(marks, RX_COUNT(marks), chars, length);
+bool rx_is_builtin_missing(const char *chars, size_t length) {
+    static const char *const codes[] = {"", "NA", "N/A", "NaN", "null", "?", "#N/A"};
+    return length <= 4 && is_among(codes, RX_COUNT(codes), chars, length);
 }
 
-bool rx_marks_text(const rx_marks *marks, const char *chars, size_t length) {
-    return is_among(marks->texts, marks->text_count, chars, length);
+bool rx_is_missing_text(const rx_missing_codes *codes, const char *chars, size_t length) {
+    return is_among(codes->texts, codes->text_count, chars, length);
 }
 
-bool rx_marks_value(const rx_marks *marks, double value) {
-    for (size_t i = 0; i < marks->value_count; i++)
-        if (marks->values[i] == value)
+bool rx_is_missing_number(const rx_missing_codes *codes, double value) {
+    for (size_t i = 0; i < codes->value_count; i++)
+        if (codes->values[i] == value)
             return true;
     return false;
 }
 
-/* Passes the first of `words` that the text starts with, and returns it. */
+/* Advances past the first of `words` that the text starts with, and returns that word. */
 static const char *take(const char **at, const char *const *words, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (**at == words[i][0] && !strncmp(*at, words[i], strlen(words[i]))) {
@@ -94,14 +95,15 @@ static size_t count_digits(const char *at) {
     return strspn(at, "0123456789");
 }
 
-/* Copies the whole part without its thousands marks. Groups have three digits; between commas two
- * will do but for the last, as in India. */
+/* Copies the integer part without its thousands marks. Groups have three digits, but between commas
+ * all except the last may have two, as in India. */
 static bool take_whole_part(const char **at, char decimal, char **out) {
     const char *const marks[] = {decimal == '.' ? "," : ".", "'", "\u2019"}, *first_mark = NULL;
     size_t digits = count_digits(*at);
     bool may_group = digits >= 1 && digits <= 3 && **at != '0';
     for (;;) {
-        *out = mempcpy(*out, *at, digits);
+        memcpy(*out, *at, digits);
+        *out += digits;
         *at += digits;
         const char *next = *at, *mark = take(&next, marks, RX_COUNT(marks));
         mark = mark ? mark : take_space(&next);
@@ -131,7 +133,8 @@ static bool take_magnitude(const char **at, char decimal, double *value) {
         size_t exponent = strspn(*at + rest + 1, "+-0123456789");
         rest += exponent ? exponent + 1 : 0;
     }
-    out = mempcpy(out, *at, rest);
+    memcpy(out, *at, rest);
+    out += rest;
     *at += rest;
     *out = '\0';
     return rx_parse_number(digits, (size_t)(out - digits), decimal, value);

@@ -1,22 +1,22 @@
-/* What the text of one cell means: a gap, an amount or a date. */
+/* What the text of one cell means: a missing value, an amount or a date. */
 #ifndef RX_DATA_TEXT_CELL_VALUE_H
 #define RX_DATA_TEXT_CELL_VALUE_H
 
 #include "base/arena.h"
 #include "data/options.h"
 
-/* A column's own marks for a gap, beyond the built-in ones. */
+/* A column's own missing-value codes, beyond the built-in ones such as NA. */
 typedef struct {
     const char **texts;
     size_t text_count;
     double *values;
     size_t value_count;
-} rx_marks;
+} rx_missing_codes;
 
-void rx_marks_add(rx_arena *arena, rx_marks *marks, rx_names names);
-bool rx_is_builtin_gap(const char *chars, size_t length);
-bool rx_marks_text(const rx_marks *marks, const char *chars, size_t length);
-bool rx_marks_value(const rx_marks *marks, double value);
+void rx_missing_codes_add(rx_arena *arena, rx_missing_codes *codes, rx_names names);
+bool rx_is_builtin_missing(const char *chars, size_t length);
+bool rx_is_missing_text(const rx_missing_codes *codes, const char *chars, size_t length);
+bool rx_is_missing_number(const rx_missing_codes *codes, double value);
 
 static inline bool rx_is_letter(char c) {
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
@@ -31,15 +31,13 @@ typedef struct {
  * (3.20). */
 bool rx_read_amount(const char *text, char decimal, rx_amount *amount);
 
-/* "" stands for a bare number, which will do among dollars but not among percentages, where 0.5 is
- * ambiguous. */
+/* Whether two units may share a column. "" stands for a bare number, which may stand among dollars but not among percentages, where 0.5 is ambiguous. */
 bool rx_units_agree(const char *a, const char *b);
 
-/* With either mark. */
+/* These two accept a decimal point or a decimal comma. */
 bool rx_is_amount(const char *text);
 bool rx_has_unit(const char *text);
-/* One number with a sign of currency or percent and hardly more, readable or not: "HK$12",
- * "$1.2M". A range or a bound, as in "<$50K", is a label. */
+/* Whether the text is one number with a currency or percent sign and at most two letters, readable or not: "HK$12", "$1.2M". A range or a bound, as in "<$50K", is a label. */
 bool rx_resembles_amount(const char *text);
 /* The decimal mark that alone makes the text an amount; 0 if both or neither do. */
 char rx_decimal_shown(const char *text);

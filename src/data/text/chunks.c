@@ -1,15 +1,18 @@
-/* The first pass over a file. Threads take blocks of equal size, and none knows whether its block
- * starts inside quotes. So each follows the quoting rules from every state at once, and a walk
- * over the blocks' results then picks the true one. */
-#include "data/text/data_file.h"
-
+/* The first pass over a file, which checks the encoding and cuts the rows into chunks. Threads take
+ * blocks of equal size, and none knows whether its block starts inside quotes. So each follows the
+ * quoting rules from every state at once, and a walk over the blocks' results then picks the true
+ * state. */
 #include "base/parallel.h"
 #include "base/random.h"
+#include "data/formats/format.h"
 
 #include <string.h>
 
 enum { CELL_START, IN_CELL, IN_QUOTES, AT_INNER_QUOTE, STATES };
-enum { LANES = 64, MARGIN = 3 }; /* loops of fixed length vectorise; a character's other bytes */
+enum {
+    LANES = 64, /* loops of this fixed length vectorise */
+    MARGIN = 3  /* the most bytes of a UTF-8 character that follow its first */
+};
 
 typedef struct {
     bool unreadable;
@@ -23,12 +26,12 @@ typedef struct {
 
 typedef struct {
     rx_arena *scratch;
-    const rx_sheet *sheet;
+    const rx_data_file *file;
     size_t block_bytes;
     block *blocks;
     char **buffers;
     uint8_t next_state[256][STATES];
-} survey;
+} block_scan;
 
 static bool is_plain_ascii(const char *text) {
     uint8_t high = 0;
@@ -85,8 +88,8 @@ static size_t count_byte(const char *at, const char *end, char byte) {
 }
 
 /* The scanner's rules for where a row ends, as a table. */
-static void tabulate_states(survey *self) {
-    rx_dialect dialect = self->sheet->dialect;
+static void tabulate_states(block_scan *self) {
+    rx_dialect dialect = self->file->dialect;
     for (int byte = 0; byte < 256; byte++) {
         char c = (char)byte;
         uint8_t *next = self->next_state[byte];
@@ -103,7 +106,7 @@ static void tabulate_states(survey *self) {
 }
 
 /* `offset` is that of `at`. */
-static void follow_quotes(const survey *self, const char *at, const char *end, size_t offset,
+static void follow_quotes(const block_scan *self, const char *at, const char *end, size_t offset,
                           block *out) {
     uint8_t states[STATES] = {CELL_START, IN_CELL, IN_QUOTES, AT_INNER_QUOTE};
     for (; at < end; at++) {
@@ -120,20 +123,21 @@ static void follow_quotes(const survey *self, const char *at, const char *end, s
     memcpy(out->end_state, states, STATES);
 }
 
-static void survey_rows(const survey *self, const char *at, const char *end, size_t offset,
-                        block *out) {
-    rx_dialect dialect = self->sheet->dialect;
+static void scan_rows(const block_scan *self, const char *at, const char *end, size_t offset,
+                      block *out) {
+    rx_dialect dialect = self->file->dialect;
     const char *tail = at + rx_last_line_start(at, (size_t)(end - at));
     if (offset == 0 && at < end)
         out->row_ends = count_filled_lines(at + 1, end);
     else
         out->row_ends = count_filled_lines(at, end);
-    if (dialect.format != RX_FORMAT_CSV) {
-        char mark = dialect.format == RX_FORMAT_LIBSVM ? ':' : ',';
-        out->entries = count_byte(at, tail, mark) + (mark == ',' ? out->row_ends : 0);
-        out->entries_in_tail = count_byte(tail, end, mark);
+    char byte = self->file->format->entry_byte;
+    if (byte) { /* a row has one entry more than it has separators */
+        out->entries = count_byte(at, tail, byte) + (byte == dialect.separator ? out->row_ends : 0);
+        out->entries_in_tail = count_byte(tail, end, byte);
     }
-    /* Without quotes nothing matters before the last line end, or else the last character. */
+    /* Without quotes, the end state depends only on the text from the last line end, or else on the
+     * last character. */
     bool has_quotes = dialect.quote && memchr(at, dialect.quote, (size_t)(end - at));
     const char *from = at;
     if (!has_quotes && at < end && (tail > at || !rx_is_space(end[-1])))
@@ -141,15 +145,15 @@ static void survey_rows(const survey *self, const char *at, const char *end, siz
     follow_quotes(self, from, end, offset + (size_t)(from - at), out);
 }
 
-static void survey_block(void *context, size_t index, size_t worker) {
-    const survey *self = context;
-    const rx_sheet *sheet = self->sheet;
+static void scan_block(void *context, size_t index, size_t worker) {
+    const block_scan *self = context;
+    const rx_data_file *file = self->file;
     block *out = &self->blocks[index];
     size_t offset = index * self->block_bytes;
-    size_t length = rx_min(self->block_bytes, sheet->length - offset);
-    size_t before = rx_min(offset, MARGIN), after = rx_min(sheet->length - offset - length, MARGIN);
-    out->unreadable = !rx_sheet_read(self->scratch, sheet, offset - before, before + length + after,
-                                     &self->buffers[worker]);
+    size_t length = rx_min(self->block_bytes, file->length - offset);
+    size_t before = rx_min(offset, MARGIN), after = rx_min(file->length - offset - length, MARGIN);
+    out->unreadable = !rx_data_file_read(self->scratch, file, offset - before,
+                                         before + length + after, &self->buffers[worker]);
     if (out->unreadable)
         return;
     const char *text = self->buffers[worker] + before;
@@ -161,51 +165,52 @@ static void survey_block(void *context, size_t index, size_t worker) {
     size_t bad = rx_find_bad_byte(text - back, back + length, back + length + after);
     out->bad_byte = bad == RX_NONE ? RX_NONE : offset - back + bad;
 
-    size_t head = rx_min(length, sheet->start - rx_min(sheet->start, offset));
-    survey_rows(self, text + head, text + length, offset + head, out);
+    size_t head = rx_min(length, file->start - rx_min(file->start, offset));
+    scan_rows(self, text + head, text + length, offset + head, out);
 }
 
-static void add_chunk(rx_arena *arena, rx_sheet *sheet, rx_chunk *chunk, size_t end) {
+static void add_chunk(rx_arena *arena, rx_data_file *file, rx_chunk *chunk, size_t end) {
     enum { ENOUGH_ROWS = 64, ENOUGH_BYTES = 4 << 20 };
     /* With few rows to a chunk, threads would write to the same cache lines of every column. */
-    rx_chunk *last = sheet->chunk_count ? &sheet->chunks[sheet->chunk_count - 1] : NULL;
+    rx_chunk *last = file->chunk_count ? &file->chunks[file->chunk_count - 1] : NULL;
     if (!last || last->row_room >= ENOUGH_ROWS || end - last->offset > ENOUGH_BYTES ||
-        sheet->options->block_bytes) {
-        last = RX_PUSH(arena, sheet->chunks, sheet->chunk_count);
+        file->options->block_bytes) {
+        last = RX_PUSH(arena, file->chunks, file->chunk_count);
         last->offset = chunk->offset;
     }
     last->length = end - last->offset;
     last->row_room += chunk->row_room;
     last->entry_room += chunk->entry_room;
-    sheet->row_room += chunk->row_room;
-    sheet->entry_room += chunk->entry_room;
+    file->row_room += chunk->row_room;
+    file->entry_room += chunk->entry_room;
     *chunk = (rx_chunk){.offset = end};
 }
 
-static rx_status cut_chunks(rx_arena *arena, const survey *self, size_t block_count, bool is_whole,
-                            rx_sheet *sheet, rx_error *error) {
-    rx_chunk chunk = {.offset = sheet->start};
-    size_t state = CELL_START, end = sheet->length;
+static rx_status cut_chunks(rx_arena *arena, const block_scan *self, size_t block_count,
+                            bool is_whole, rx_data_file *file, rx_error *error) {
+    rx_chunk chunk = {.offset = file->start};
+    size_t state = CELL_START, end = file->length;
     for (size_t i = 0; i < block_count; i++) {
         const block *next = &self->blocks[i];
         if (next->unreadable)
-            return RX_INVALID_AT(error, (rx_place){.file = sheet->input.name}, RX_FILE_CHANGED);
+            return RX_INVALID_AT(error, (rx_place){.file = file->input.name}, RX_FILE_CHANGED);
         /* A stream's text may stop within a character. */
-        if (next->bad_byte != RX_NONE && (is_whole || next->bad_byte + MARGIN < sheet->length))
-            return rx_sheet_bad_byte(sheet, next->bad_byte, error);
-        sheet->checksum = rx_hash(&next->hash, sizeof next->hash, sheet->checksum);
+        if (next->bad_byte != RX_NONE && (is_whole || next->bad_byte + MARGIN < file->length))
+            return rx_refuse_bad_byte(file, next->bad_byte, error);
+        file->checksum = rx_hash(&next->hash, sizeof next->hash, file->checksum);
         chunk.entry_room += next->entries;
         if (next->cut[state]) {
             chunk.row_room = next->row_ends;
-            add_chunk(arena, sheet, &chunk, next->cut[state]);
+            add_chunk(arena, file, &chunk, next->cut[state]);
         }
         chunk.entry_room += next->entries_in_tail;
         state = next->end_state[state];
-        size_t reached = rx_min((i + 1) * self->block_bytes, sheet->length);
+        size_t reached = rx_min((i + 1) * self->block_bytes, file->length);
         if (reached > chunk.offset + RX_MAX_ROW_BYTES) {
             if (state != IN_QUOTES)
-                return RX_INVALID_AT(error, rx_sheet_place(sheet, chunk.offset), RX_ROW_TOO_LONG);
-            end = reached; /* enough for the reader to say where the quote opens */
+                return RX_INVALID_AT(error, rx_data_file_place(file, chunk.offset),
+                                     RX_ROW_TOO_LONG);
+            end = reached; /* the row reader then reports where the quote opens */
             is_whole = true;
             break;
         }
@@ -213,25 +218,25 @@ static rx_status cut_chunks(rx_arena *arena, const survey *self, size_t block_co
     if (is_whole && chunk.offset < end) {
         chunk.row_room = 1;
         chunk.entry_room++;
-        add_chunk(arena, sheet, &chunk, end);
+        add_chunk(arena, file, &chunk, end);
     }
     return RX_OK;
 }
 
-rx_status rx_survey(rx_arena *arena, rx_sheet *sheet, bool is_whole, rx_error *error) {
+rx_status rx_find_chunks(rx_arena *arena, rx_data_file *file, bool is_whole, rx_error *error) {
     rx_arena *scratch = rx_arena_new(arena);
-    size_t block_bytes = sheet->options->block_bytes ? sheet->options->block_bytes : RX_BLOCK_BYTES;
-    size_t count = rx_blocks(sheet->length, block_bytes);
-    survey self = {.scratch = scratch,
-                   .sheet = sheet,
-                   .block_bytes = block_bytes,
-                   .blocks = RX_NEW(scratch, block, count),
-                   .buffers = RX_NEW(scratch, char *, rx_workers())};
+    size_t block_bytes = file->options->block_bytes ? file->options->block_bytes : RX_BLOCK_BYTES;
+    size_t count = rx_blocks(file->length, block_bytes);
+    block_scan self = {.scratch = scratch,
+                       .file = file,
+                       .block_bytes = block_bytes,
+                       .blocks = RX_NEW(scratch, block, count),
+                       .buffers = RX_NEW(scratch, char *, rx_workers())};
     tabulate_states(&self);
-    rx_parallel_for(count, survey_block, &self);
-    sheet->chunks = NULL;
-    sheet->chunk_count = sheet->row_room = sheet->entry_room = 0;
-    RX_TRY(cut_chunks(arena, &self, count, is_whole, sheet, error));
+    rx_parallel_for(count, scan_block, &self);
+    file->chunks = NULL;
+    file->chunk_count = file->row_room = file->entry_room = 0;
+    RX_TRY(cut_chunks(arena, &self, count, is_whole, file, error));
     rx_arena_free(scratch);
     return RX_OK;
 }

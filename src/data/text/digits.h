@@ -1,5 +1,4 @@
-/* Short numbers without a branch on their length, which nothing predicts. Most bytes of a large
- * file pass through here. Each function may read 8 bytes past the number's end. */
+/* Fast parsers for plain numbers, which avoid hard-to-predict branches on their length. Most bytes of a large file pass through here. Each function may read 8 bytes past the number's end. */
 #ifndef RX_DATA_TEXT_DIGITS_H
 #define RX_DATA_TEXT_DIGITS_H
 
@@ -26,13 +25,13 @@ static inline size_t rx_scan_some_digits(const char *at, uint64_t *number) {
     return count;
 }
 
-/* Up to 16. */
+/* Appends up to 16 digits. */
 static inline size_t rx_scan_digits(const char *at, uint64_t *number) {
     size_t count = rx_scan_some_digits(at, number);
     return count < 8 ? count : 8 + rx_scan_some_digits(at + 8, number);
 }
 
-/* As below, for the 17 to 19 digits and the exponents that programs print. */
+/* Like rx_scan_decimal(), for the 17 to 19 digits and the exponents that programs print. */
 const char *rx_scan_long_decimal(const char *at, char mark, double *value);
 
 /* Reads -?digits[.digits] and returns its end; NULL leaves the text to rx_parse_number(). Up to
@@ -60,7 +59,7 @@ static inline const char *rx_scan_decimal(const char *at, char mark, double *val
     return at;
 }
 
-/* The like in fixed point, where the number fits. An exponent is left unread. */
+/* Like rx_scan_decimal(), into fixed point; NULL if the number does not fit. An exponent is left unread. */
 static inline const char *rx_scan_fixed(const char *at, char mark, size_t decimals,
                                         int32_t *count) {
     bool negative = *at == '-';

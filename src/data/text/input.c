@@ -1,3 +1,4 @@
+/* Reads bytes through zlib and iconv. */
 #include "data/text/input.h"
 
 #include "base/system/memory.h"

@@ -18,8 +18,7 @@ typedef struct {
 rx_status rx_input_open(rx_arena *arena, rx_name path, rx_name encoding, rx_input *input,
                         rx_error *error);
 
-/* Appends until `text` has `length` bytes or the input has ended. Bytes that the encoding does not
- * allow end the input with one that UTF-8 does not allow, so one check finds the line of both. */
+/* Appends until `text` has `length` bytes or the input has ended. A byte that the encoding does not allow ends the text with 0xff, so the check for valid UTF-8 reports its line too. */
 rx_status rx_input_fill(rx_input *input, rx_text *text, size_t length, rx_error *error);
 
 #endif

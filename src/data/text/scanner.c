@@ -1,3 +1,4 @@
+/* The rules for separators, quotes and comments. chunks.c mirrors those that end a row. */
 #include "data/text/scanner.h"
 
 #include <string.h>
@@ -8,16 +9,12 @@ rx_scanner rx_scanner_new(rx_arena *arena, rx_dialect dialect, const char *text,
     return (rx_scanner){dialect, text, end, unescaped};
 }
 
-static bool is_arff(const rx_scanner *scanner) {
-    return scanner->dialect.format == RX_FORMAT_ARFF;
-}
-
 static bool is_comment(const rx_scanner *scanner, char c) {
-    return is_arff(scanner) ? c == '%' : scanner->dialect.format == RX_FORMAT_LIBSVM && c == '#';
+    return c && c == scanner->dialect.comment;
 }
 
 static bool is_quote(const rx_scanner *scanner, char c) {
-    return is_arff(scanner) ? c == '"' || c == '\'' : c && c == scanner->dialect.quote;
+    return scanner->dialect.escapes ? c == '"' || c == '\'' : c && c == scanner->dialect.quote;
 }
 
 static bool ends_row(const rx_scanner *scanner, char c) {
@@ -42,7 +39,7 @@ static size_t space_width(const char *chars, size_t length) {
     return length && rx_is_space(chars[0]);
 }
 
-static void trim(rx_cell *cell) {
+static void trim(rx_cell_text *cell) {
     for (size_t width; (width = space_width(cell->chars, cell->length)); cell->length -= width)
         cell->chars += width;
     while (cell->length) {
@@ -56,10 +53,10 @@ static void trim(rx_cell *cell) {
     }
 }
 
-static void scan_plain(rx_scanner *scanner, rx_cell *cell) {
+static void scan_plain(rx_scanner *scanner, rx_cell_text *cell) {
     const char *at = scanner->at;
     char separator = scanner->dialect.separator;
-    if (scanner->dialect.format == RX_FORMAT_CSV && separator != ' ') {
+    if (!scanner->dialect.comment && separator != ' ') {
         while (*at != separator && !rx_is_line_end(*at))
             at++;
     } else {
@@ -67,7 +64,7 @@ static void scan_plain(rx_scanner *scanner, rx_cell *cell) {
         while (!ends_row(scanner, *at) &&
                !(separator == ' ' ? rx_is_space(*at) : *at == separator) &&
                !(is_comment(scanner, *at) &&
-                 (!is_arff(scanner) || at == cell->start || rx_is_space(at[-1]))))
+                 (!scanner->dialect.escapes || at == cell->start || rx_is_space(at[-1]))))
             at++;
     }
     cell->length = (size_t)(at - cell->chars);
@@ -75,7 +72,7 @@ static void scan_plain(rx_scanner *scanner, rx_cell *cell) {
 }
 
 /* RFC 4180: a doubled quote is one quote, and line ends are text. */
-static bool scan_doubled(rx_scanner *scanner, rx_cell *cell) {
+static bool scan_doubled(rx_scanner *scanner, rx_cell_text *cell) {
     char quote = *scanner->at;
     const char *from = cell->chars = scanner->at + 1, *close;
     rx_text *text = scanner->unescaped;
@@ -90,14 +87,14 @@ static bool scan_doubled(rx_scanner *scanner, rx_cell *cell) {
     cell->length = (size_t)(close - from);
     if (from != cell->chars) {
         rx_text_append(text, from, cell->length);
-        *cell = (rx_cell){cell->start, text->chars, text->length};
+        *cell = (rx_cell_text){cell->start, text->chars, text->length};
     }
     scanner->at = close + 1;
     return true;
 }
 
 /* ARFF: a backslash escapes, and a quote closes on its own line. */
-static bool scan_escaped(rx_scanner *scanner, rx_cell *cell) {
+static bool scan_escaped(rx_scanner *scanner, rx_cell_text *cell) {
     const char *at = scanner->at + 1;
     rx_text *text = scanner->unescaped;
     rx_text_clear(text);
@@ -109,17 +106,18 @@ static bool scan_escaped(rx_scanner *scanner, rx_cell *cell) {
         const char *letters = "nrt", *letter = escaped && *at ? strchr(letters, *at) : NULL;
         rx_text_append(text, letter ? &"\n\r\t"[letter - letters] : at, 1);
     }
-    *cell = (rx_cell){cell->start, text->chars, text->length};
+    *cell = (rx_cell_text){cell->start, text->chars, text->length};
     scanner->at = at + 1;
     return true;
 }
 
-rx_scan rx_scan_cell(rx_scanner *scanner, rx_cell *cell) {
+rx_scan rx_scan_cell(rx_scanner *scanner, rx_cell_text *cell) {
     rx_skip_spaces(scanner);
-    *cell = (rx_cell){scanner->at, scanner->at, 0};
+    *cell = (rx_cell_text){scanner->at, scanner->at, 0};
     if (!is_quote(scanner, *scanner->at))
         scan_plain(scanner, cell);
-    else if (!(is_arff(scanner) ? scan_escaped(scanner, cell) : scan_doubled(scanner, cell)))
+    else if (!(scanner->dialect.escapes ? scan_escaped(scanner, cell)
+                                        : scan_doubled(scanner, cell)))
         return RX_SCAN_OPEN_QUOTE;
     trim(cell);
     const char *behind = scanner->at;
@@ -134,7 +132,7 @@ rx_scan rx_scan_cell(rx_scanner *scanner, rx_cell *cell) {
 }
 
 const char *rx_scan_problem(const rx_scanner *scanner, rx_scan scan) {
-    if (is_arff(scanner))
+    if (scanner->dialect.escapes)
         return scan == RX_SCAN_OPEN_QUOTE
                    ? "this quote is not closed on its line; close it"
                    : "text follows this value's closing quote; write an inner quote as \\'";
@@ -146,10 +144,10 @@ const char *rx_scan_problem(const rx_scanner *scanner, rx_scan scan) {
                  "file";
 }
 
-/* Passes the row if all its cells are empty. */
+/* Skips the row if all its cells are empty. */
 static bool skip_blank_row(rx_scanner *scanner) {
     const char *start = scanner->at;
-    rx_cell cell;
+    rx_cell_text cell;
     rx_scan scan;
     do
         scan = rx_scan_cell(scanner, &cell);
@@ -172,7 +170,7 @@ bool rx_scan_to_row(rx_scanner *scanner) {
 size_t rx_skip_row(rx_scanner *scanner) {
     const char *start = scanner->at;
     size_t count = 1;
-    rx_cell cell;
+    rx_cell_text cell;
     rx_scan scan;
     while ((scan = rx_scan_cell(scanner, &cell)) == RX_SCAN_MORE)
         count++;

@@ -1,4 +1,4 @@
-/* Text to cells, for every format. */
+/* Splits text into cells, for every format. */
 #ifndef RX_DATA_TEXT_SCANNER_H
 #define RX_DATA_TEXT_SCANNER_H
 
@@ -6,10 +6,11 @@
 #include "data/options.h"
 
 typedef struct {
-    rx_data_format format; /* ARFF has both quotes, backslashes and % comments */
-    char separator;        /* a space stands for any run of spaces and tabs */
-    char quote;            /* 0: none */
-    char closer;           /* 0, or a brace that ends the row as a line end does */
+    char separator; /* a space stands for any run of spaces and tabs */
+    char quote;     /* 0: none */
+    char closer;    /* 0, or a brace that ends the row as a line end does */
+    char comment;   /* 0, or the character that starts a comment */
+    bool escapes;   /* ARFF: either quote may enclose a cell, and a backslash escapes */
 } rx_dialect;
 
 typedef struct {
@@ -18,12 +19,12 @@ typedef struct {
     rx_text *unescaped;
 } rx_scanner;
 
-/* Without quotes and outer spaces; it lasts until the next one is scanned. */
+/* A cell without its quotes and outer spaces. It is valid until the next one is scanned. */
 typedef struct {
     const char *start; /* in the scanned text */
     const char *chars;
     size_t length;
-} rx_cell;
+} rx_cell_text;
 
 typedef enum {
     RX_SCAN_MORE, /* the scanner stands behind a separator */
@@ -35,7 +36,7 @@ typedef enum {
 enum { RX_SCAN_PADDING = 17 };
 
 rx_scanner rx_scanner_new(rx_arena *arena, rx_dialect dialect, const char *text, const char *end);
-rx_scan rx_scan_cell(rx_scanner *scanner, rx_cell *cell);
+rx_scan rx_scan_cell(rx_scanner *scanner, rx_cell_text *cell);
 /* The message for a scan that failed. */
 const char *rx_scan_problem(const rx_scanner *scanner, rx_scan scan);
 

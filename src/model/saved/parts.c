@@ -4,7 +4,6 @@
 #include <string.h>
 
 /* The format's own words, in the order of their enumerations. */
-static const char *const FORMATS[] = {"auto", "csv", "arff", "libsvm", NULL};
 static const char *const CHOICES[] = {"unset", "false", "true", NULL};
 static const char *const MISSING[] = {"impute", "drop", "error", NULL};
 static const char *const METHODS[] = {"none", "platt", "isotonic", NULL};
@@ -76,7 +75,7 @@ static void put_by_column(rx_text *out, const char *key, const char *what, rx_na
     }
 }
 
-static void save_seen(rx_text *out, const rx_training_form *seen) {
+static void save_training_form(rx_text *out, const rx_training_form *seen) {
     if (seen->header.count) {
         rx_text_put(out, "\n  header_has: ");
         put_names(out, seen->header);
@@ -88,8 +87,17 @@ static void save_seen(rx_text *out, const rx_training_form *seen) {
                        seen->indices.end);
 }
 
+static const char **format_words(rx_arena *arena) {
+const char **words = NULL;
+for (size_t count = 0; !count || words[count - 1];) {
+const char *word = count ? rx_data_format_word(count) : "auto";
+*RX_PUSH(arena, words, count) = word;
+}
+return words;
+}
+
 void rx_save_reading(rx_text *out, const rx_read_options *read) {
-    rx_text_printf(out, "\ndata:\n  format: %s\n  header: %s\n  columns: ", FORMATS[read->format],
+    rx_text_printf(out, "\ndata:\n  format: %s\n  header: %s\n  columns: ", format_words(out->arena)[read->format],
                    read->header == RX_NO ? "false" : "true");
     put_names(out, read->columns);
     put_character(out, "separator", read->separator);
@@ -100,7 +108,7 @@ void rx_save_reading(rx_text *out, const rx_read_options *read) {
     rx_text_printf(out, "\n  ignore_case: %s\n  missing: %s", CHOICES[read->ignore_case],
                    MISSING[read->missing]);
     put_by_column(out, "missing_values", "marks", read->missing_values);
-    save_seen(out, &read->seen);
+    save_training_form(out, &read->training);
 }
 
 static rx_status get_by_column(rx_arena *arena, const rx_yaml *data, const char *key,
@@ -117,7 +125,7 @@ static rx_status get_by_column(rx_arena *arena, const rx_yaml *data, const char 
     return RX_OK;
 }
 
-static rx_status load_seen(rx_arena *arena, const rx_yaml *data, rx_training_form *seen,
+static rx_status load_training_form(rx_arena *arena, const rx_yaml *data, rx_training_form *seen,
                            rx_error *error) {
     if (rx_yaml_find(data, "header_has"))
         RX_TRY(get_names(arena, data, "header_has", &seen->header, error));
@@ -140,7 +148,7 @@ rx_status rx_load_reading(rx_arena *arena, const rx_yaml *root, rx_read_options 
     unsigned format, ignore_case, missing;
     bool header;
     RX_TRY(rx_yaml_get(root, "data", RX_YAML_MAP, &data, error));
-    RX_TRY(get_word(data, "format", FORMATS, &format, error));
+    RX_TRY(get_word(data, "format", format_words(arena), &format, error));
     RX_TRY(rx_yaml_get_bool(data, "header", &header, error));
     RX_TRY(get_word(data, "ignore_case", CHOICES, &ignore_case, error));
     RX_TRY(get_word(data, "missing", MISSING, &missing, error));
@@ -157,7 +165,7 @@ rx_status rx_load_reading(rx_arena *arena, const rx_yaml *root, rx_read_options 
     read->no_quote = !read->quote;
     RX_TRY(rx_yaml_get_integer(data, "skip", UINT32_MAX, &read->skip, error));
     RX_TRY(get_by_column(arena, data, "missing_values", "marks", &read->missing_values, error));
-    return load_seen(arena, data, &read->seen, error);
+    return load_training_form(arena, data, &read->training, error);
 }
 
 void rx_save_calibration(rx_text *out, const rx_calibration *calibration) {

@@ -1,13 +1,16 @@
-/* The head of a CSV file: its separator, its header among any title rows, and its fields. */
+/* CSV and TSV: finds the separator, the header among any title rows, and the fields.
+ * rx_read_delimited_row() reads the rows. */
 #include "base/number.h"
 #include "base/parallel.h"
+#include "data/formats/format.h"
 #include "data/table/column_index.h"
 
 #include <string.h>
 
 enum { SAMPLE_ROWS = 100, SEARCHED_BYTES = 1 << 20 };
 
-/* Of two that fit alike the earlier wins: commas also stand in numbers and sentences. */
+/* Of two separators that fit equally well the earlier wins, since commas also occur in numbers and
+ * sentences. */
 static const char usual_separators[] = "\t;|,";
 
 typedef struct {
@@ -22,7 +25,7 @@ typedef struct {
     rx_dictionary *wanted; /* in folded case */
 } search;
 
-static const char *fold_cell(rx_arena *arena, rx_cell cell) {
+static const char *fold_cell(rx_arena *arena, rx_cell_text cell) {
     return rx_fold_case(arena, rx_strndup(arena, cell.chars, cell.length));
 }
 
@@ -32,7 +35,7 @@ static candidate try_row(const search *self, rx_scanner scanner, char separator)
     rx_arena *scratch = rx_arena_new(self->scratch);
     rx_dictionary *held = rx_dictionary_new(scratch);
     rx_scan scan = RX_SCAN_MORE;
-    for (rx_cell cell; scan == RX_SCAN_MORE; row.cells++) {
+    for (rx_cell_text cell; scan == RX_SCAN_MORE; row.cells++) {
         scan = rx_scan_cell(&scanner, &cell);
         const char *name = fold_cell(scratch, cell);
         if (scan <= RX_SCAN_LAST && rx_dictionary_find(self->wanted, name, strlen(name)) != RX_NONE)
@@ -48,7 +51,7 @@ static candidate try_row(const search *self, rx_scanner scanner, char separator)
 static bool is_better(candidate a, candidate b) {
     if (a.names_held != b.names_held)
         return a.names_held > b.names_held;
-    if (a.start != b.start) /* a title may be the very name */
+    if (a.start != b.start) /* a title row may consist of the target's name alone */
         return a.names_held && b.cells == 1 && a.cells > 1;
     if ((a.cells > 1) != (b.cells > 1))
         return a.cells > 1;
@@ -87,7 +90,7 @@ static size_t count_alike_rows(rx_scanner scanner, char separator) {
     return alike;
 }
 
-static char steadiest_separator(rx_scanner scanner) {
+static char most_consistent_separator(rx_scanner scanner) {
     char best = ',';
     size_t most = 0;
     for (const char *separator = usual_separators; *separator; separator++) {
@@ -103,7 +106,7 @@ static char steadiest_separator(rx_scanner scanner) {
 static rx_status scan_fields(rx_arena *arena, rx_head *head, rx_field **fields, size_t *count,
                              rx_error *error) {
     for (rx_scan scan = RX_SCAN_MORE; scan == RX_SCAN_MORE;) {
-        rx_cell cell;
+        rx_cell_text cell;
         scan = rx_scan_cell(&head->scanner, &cell);
         if (scan > RX_SCAN_LAST)
             return RX_INVALID_AT(error, rx_head_place(head, cell.start), "%s",
@@ -142,7 +145,7 @@ static rx_status refuse_header(const search *self, rx_head *head, rx_names names
                                rx_error *error) {
     rx_arena *arena = self->scratch;
     rx_scanner *scanner = &head->scanner;
-    /* Space stands first to lose a tie, since it also splits at tabs. */
+    /* Space stands first so that it loses a tie, since it also splits at tabs. */
     candidate other = find_header(self, *scanner, " \t;|,");
     if (other.names_held == rx_dictionary_count(self->wanted) && other.matches_next_row)
         return RX_INVALID_AT(error, rx_head_place(head, other.start),
@@ -181,7 +184,7 @@ static rx_status refuse_header(const search *self, rx_head *head, rx_names names
     }
     const char *name = names.items[missing].text;
     return RX_INVALID_AT(error, rx_head_place(head, start), "no column is named \"%s\"; %s", name,
-                         head->sheet->options->skip && !best.names_held
+                         head->file->options->skip && !best.names_held
                              ? "if the header is among the lines passed over, set `skip` lower"
                              : advise_on_names(arena, name, fields, count));
 }
@@ -195,18 +198,18 @@ static size_t count_without_empty_tail(const rx_field *fields, size_t count) {
 /* Empty unnamed columns at the end may be missing from either the names or the rows, so the first
  * row decides how many there are. */
 static void fit_to_first_row(rx_arena *arena, rx_head head) {
-    rx_sheet *sheet = head.sheet;
+    rx_data_file *file = head.file;
     rx_arena *scratch = rx_arena_new(arena);
     rx_field *cells = NULL;
     size_t count = 0;
     rx_error reported_later;
     if (rx_scan_to_row(&head.scanner) &&
         scan_fields(scratch, &head, &cells, &count, &reported_later) == RX_OK &&
-        count >= count_without_empty_tail(sheet->fields, sheet->field_count) &&
-        count_without_empty_tail(cells, count) <= sheet->field_count) {
-        while (sheet->field_count < count)
-            RX_PUSH(arena, sheet->fields, sheet->field_count)->name = "";
-        sheet->field_count = count;
+        count >= count_without_empty_tail(file->fields, file->field_count) &&
+        count_without_empty_tail(cells, count) <= file->field_count) {
+        while (file->field_count < count)
+            RX_PUSH(arena, file->fields, file->field_count)->name = "";
+        file->field_count = count;
     }
     rx_arena_free(scratch);
 }
@@ -216,7 +219,7 @@ static size_t count_full_rows(rx_scanner scanner, const char *end, size_t cells)
     for (; rx_scan_to_row(&scanner) && scanner.at < end; rx_skip_line(&scanner)) {
         size_t filled = 0;
         rx_scanner row = scanner;
-        rx_cell cell;
+        rx_cell_text cell;
         while (rx_scan_cell(&row, &cell) == RX_SCAN_MORE)
             filled += cell.length > 0;
         count += cells > 1 && filled + (cell.length > 0) == cells;
@@ -235,13 +238,13 @@ static search search_for(rx_arena *arena, rx_names names) {
 }
 
 static rx_status read_header(rx_arena *arena, rx_head *head, rx_names names, rx_error *error) {
-    rx_sheet *sheet = head->sheet;
-    char given[] = {sheet->options->separator, '\0'};
+    rx_data_file *file = head->file;
+    char given[] = {file->options->separator, '\0'};
     const char *separators = *given ? given : usual_separators;
     search self = search_for(arena, names);
     candidate best = find_header(&self, head->scanner, separators);
     if (!names.count) {
-        search former = search_for(self.scratch, sheet->options->seen.header);
+        search former = search_for(self.scratch, file->options->training.header);
         candidate alike = find_header(&former, head->scanner, separators);
         best = alike.names_held == rx_dictionary_count(former.wanted) ? alike : best;
     }
@@ -249,58 +252,57 @@ static rx_status read_header(rx_arena *arena, rx_head *head, rx_names names, rx_
         return refuse_header(&self, head, names, best, error);
     rx_arena_free(self.scratch);
     head->scanner.dialect.separator = best.separator;
-    sheet->full_rows_above = count_full_rows(head->scanner, best.start, best.cells);
+    file->full_rows_above = count_full_rows(head->scanner, best.start, best.cells);
     head->scanner.at = best.start;
-    RX_TRY(scan_fields(arena, head, &sheet->fields, &sheet->field_count, error));
+    RX_TRY(scan_fields(arena, head, &file->fields, &file->field_count, error));
     if (head->scanner.at - best.start > RX_MAX_ROW_BYTES)
         return RX_INVALID_AT(error, rx_head_place(head, best.start), RX_ROW_TOO_LONG);
     return RX_OK;
 }
 
 static rx_status name_without_header(rx_arena *arena, rx_head *head, rx_error *error) {
-    rx_sheet *sheet = head->sheet;
-    rx_names columns = sheet->options->columns;
-    if (!sheet->options->separator)
-        head->scanner.dialect.separator = steadiest_separator(head->scanner);
+    rx_data_file *file = head->file;
+    rx_names columns = file->options->columns;
+    if (!file->options->separator)
+        head->scanner.dialect.separator = most_consistent_separator(head->scanner);
     rx_head first = *head;
     rx_scan_to_row(&first.scanner);
     const char *start = first.scanner.at;
-    RX_TRY(scan_fields(arena, &first, &sheet->fields, &sheet->field_count, error));
-    size_t filled = count_without_empty_tail(sheet->fields, sheet->field_count);
-    if (sheet->needed_columns && sheet->field_count >= sheet->needed_columns)
-        columns.count = rx_min(columns.count, sheet->field_count);
-    if (columns.count && (columns.count > sheet->field_count || columns.count < filled))
+    RX_TRY(scan_fields(arena, &first, &file->fields, &file->field_count, error));
+    size_t filled = count_without_empty_tail(file->fields, file->field_count);
+    if (file->needed_columns && file->field_count >= file->needed_columns)
+        columns.count = rx_min(columns.count, file->field_count);
+    if (columns.count && (columns.count > file->field_count || columns.count < filled))
         return RX_INVALID_AT(
             error, rx_head_place(head, start),
-            "this row has %zu cells, but `columns` names %zu; %s", sheet->field_count,
-            columns.count,
-            sheet->needed_columns
+            "this row has %zu cells, but `columns` names %zu; %s", file->field_count, columns.count,
+            file->needed_columns
                 ? "give it the cells of the model's data, the target's too, or set "
                   "`columns` to the names or former positions of those that are here"
                 : "name each column, and check `separator` and `skip`");
-    for (size_t i = 0; i < sheet->field_count; i++)
+    for (size_t i = 0; i < file->field_count; i++)
         if (columns.count)
-            sheet->fields[i].name = i < columns.count ? columns.items[i].text : "";
+            file->fields[i].name = i < columns.count ? columns.items[i].text : "";
         else
-            sheet->fields[i].name = rx_format(arena, "%zu", i + 1);
+            file->fields[i].name = rx_format(arena, "%zu", i + 1);
     return RX_OK;
 }
 
-rx_status rx_read_csv_head(rx_arena *arena, rx_head *head, rx_names names, rx_error *error) {
-    rx_sheet *sheet = head->sheet;
-    const rx_read_options *options = sheet->options;
+rx_status rx_read_csv_head(rx_arena *arena, rx_head *head, rx_error *error) {
+    rx_data_file *file = head->file;
+    const rx_read_options *options = file->options;
     rx_dialect *dialect = &head->scanner.dialect;
-    rx_place file = {.file = sheet->input.name};
+    rx_place whole_file = {.file = file->input.name};
     dialect->separator = (char)(options->separator ? options->separator : ',');
     if (!options->no_quote)
         dialect->quote = (char)(options->quote ? options->quote : '"');
     if (dialect->separator == dialect->quote || strchr("0123456789-\r\n", dialect->separator))
-        return RX_INVALID_AT(error, file,
+        return RX_INVALID_AT(error, whole_file,
                              "a quote, a digit, a minus or a line end cannot separate cells; set "
                              "`separator` to another character");
     rx_scanner first = head->scanner;
     if (!rx_scan_to_row(&first))
-        return RX_INVALID_AT(error, file, "the file has no rows; check the path%s",
+        return RX_INVALID_AT(error, whole_file, "the file has no rows; check the path%s",
                              options->skip ? " and `skip`" : "");
     if (options->header == RX_NO) {
         RX_TRY(name_without_header(arena, head, error));
@@ -309,11 +311,11 @@ rx_status rx_read_csv_head(rx_arena *arena, rx_head *head, rx_names names, rx_er
                              "`columns` names the columns of a file without a header; set "
                              "`header: false`, with `skip: 1` to replace a header");
     } else {
-        RX_TRY(read_header(arena, head, names, error));
+        RX_TRY(read_header(arena, head, head->names, error));
         fit_to_first_row(arena, *head);
     }
-    for (size_t i = 0; i < sheet->field_count; i++) {
-        rx_field *field = &sheet->fields[i];
+    for (size_t i = 0; i < file->field_count; i++) {
+        rx_field *field = &file->fields[i];
         field->unnamed = !*field->name;
         if (field->unnamed)
             field->name = rx_format(arena, "%zu", i + 1);

@@ -1,0 +1,208 @@
+/* The data checks. Each trigger returns what it saw, or NULL, and its row adds the remedy. */
+#include "data/checks/checks.h"
+
+#include "base/number.h"
+#include "data/formats/format.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Numbers that count up, such as years, are names. */
+static bool has_numbers_for_names(const rx_table *table) {
+    size_t numbers = 0, named = 0;
+    double value, previous = NAN;
+    bool counts_up = true;
+    for (size_t i = 0; i < table->column_count; i++) {
+        const rx_field *field = &table->columns[i].field;
+        named += !field->unnamed;
+        if (field->unnamed ||
+            !rx_parse_number(field->name, strlen(field->name), rx_table_decimal(table), &value))
+            continue;
+        counts_up &= !numbers++ || value == previous + 1;
+        previous = value;
+    }
+    return 2 * numbers >= named && !counts_up;
+}
+
+static const char *header_like_data(rx_arena *arena, const rx_evidence *data) {
+    enum { MOST_HEADER_ROWS = 3 };
+    const rx_table *table = data->table;
+    const char *target = data->target->field.name, *why = NULL;
+    if (!table->file_count || !table->files->format->has_dialect || table->options->header == RX_NO)
+        return NULL;
+    if (table->files->full_rows_above >= MOST_HEADER_ROWS)
+        why = rx_format(arena, "%zu rows of its shape stand above it and were passed over",
+                        table->files->full_rows_above);
+    else if (has_numbers_for_names(table))
+        why = "half or more of its cells are numbers";
+    else if (data->target->words &&
+             rx_dictionary_find(data->target->words, target, strlen(target)) != RX_NONE)
+        why = "the target's name is also among its labels";
+    return why ? rx_format(arena, "the row taken for the header looks like data, as %s", why)
+               : NULL;
+}
+
+/* A categorical column that would be numeric but for a few words, which may be missing-value codes.
+ */
+static const char *words_among_numbers(rx_arena *arena, const rx_evidence *data) {
+    enum { FEW_WORDS = 3, FEW_NUMBERS = 10 };
+    rx_text_profile text = data->text;
+    if (!text.first_word || text.distinct_words > FEW_WORDS || 2 * text.numbers < text.filled ||
+        (text.distinct - text.distinct_words <= FEW_NUMBERS && !strchr("#-.", *text.first_word)))
+        return NULL;
+    return rx_format(arena,
+                     "column \"%s\" is mostly numbers, but cells such as \"%s\" make it text",
+                     data->name, text.first_word);
+}
+
+static const char *left_out(rx_arena *arena, const rx_evidence *data) {
+    return rx_format(arena, "column \"%s\" is left out (%s)", data->name, data->reason);
+}
+
+/* An empty column that nobody named comes from a stray separator, and is not worth a finding. */
+static const char *empty(rx_arena *arena, const rx_evidence *data) {
+    const rx_read_options *options = data->table->options;
+    if (data->cells->field.unnamed || (options->header == RX_NO && !options->columns.count))
+        return NULL;
+    return rx_format(arena, "column \"%s\" is empty and is left out", data->name);
+}
+
+static const char *rows_dropped(rx_arena *arena, const rx_evidence *data) {
+    if (!data->count)
+        return NULL;
+    const char *count = rx_format_count(arena, (double)data->count), *why = "a weight of 0";
+    if (data->cause == RX_DROPPED_IN_PREDICT)
+        return rx_format(arena,
+                         "no answer for %s of %s rows, which have a gap under `missing: drop`",
+                         count, rx_format_count(arena, (double)data->rows));
+    if (data->cause == RX_DROPPED_NO_TARGET)
+        why = rx_format(arena, "want of a value in the target \"%s\"", data->name);
+    else if (data->cause != RX_DROPPED_NO_WEIGHT)
+        why = rx_format(arena, "a gap in \"%s\"", data->name);
+    return rx_format(arena, "%s %s left out for %s", count,
+                     data->count == 1 ? "row is" : "rows are", why);
+}
+
+static const char *constant(rx_arena *arena, const rx_evidence *data) {
+    if (!data->numbers.is_constant)
+        return NULL;
+    return rx_format(arena, "column \"%s\" has one value in all rows, so %s", data->name,
+                     data->cause ? "it is left out" : "no model can learn from it");
+}
+
+static const char *sentinel(rx_arena *arena, const rx_evidence *data) {
+    char value[RX_NUMBER_SIZE];
+    if (!data->numbers.sentinel_count)
+        return NULL;
+    rx_format_number(data->numbers.sentinel, value);
+    return rx_format(arena, "column \"%s\" has the value %s in %s rows, far from all its others",
+                     data->name, value,
+                     rx_format_count(arena, (double)data->numbers.sentinel_count));
+}
+
+static const char *similar_labels(rx_arena *arena, const rx_evidence *data) {
+    if (!data->levels.similar[0])
+        return NULL;
+    return rx_format(arena, "column \"%s\" has both \"%s\" and \"%s\", which count as two levels",
+                     data->name, data->levels.similar[0], data->levels.similar[1]);
+}
+
+static const char *imputed(rx_arena *arena, const rx_evidence *data) {
+    const rx_column *column = data->feature;
+    if (!column || !column->gaps || column->kind == RX_COLUMN_TEXT)
+        return NULL;
+    return rx_format(arena, "column \"%s\" has %s gap%s in %s rows, filled with %s", data->name,
+                     rx_format_count(arena, (double)column->gaps), column->gaps == 1 ? "" : "s",
+                     rx_format_count(arena, (double)data->table->rows),
+                     column->kind == RX_COLUMN_NUMBER
+                         ? "the training rows' mean"
+                         : "the level (missing), or the commonest one if gaps are under 1%");
+}
+
+static const char *new_indices(rx_arena *arena, const rx_evidence *data) {
+    rx_index_range trained = data->trained, met = data->met;
+    if (!trained.end || !met.end || (met.first >= trained.first && met.end <= trained.end))
+        return NULL;
+    return rx_format(arena,
+                     "the training rows have values at the indices %zu to %zu, so one such as %zu "
+                     "is passed over",
+                     trained.first, trained.end - 1,
+                     met.first < trained.first ? met.first : met.end - 1);
+}
+
+/* Of two rows that give a column the same code, the earlier stands. */
+static const struct {
+    rx_check_stage stage;
+    rx_finding_code code;
+    const char *(*trigger)(rx_arena *arena, const rx_evidence *data);
+    const char *remedy;
+    unsigned cause;  /* the row applies to this cause alone; 0: to any */
+    const char *key; /* under which `init` lists a column that is left out for that cause */
+} checks[] = {
+    {RX_CHECK_FILE, RX_FINDING_HEADER_LOOKS_LIKE_DATA, header_like_data,
+     .remedy = "if the file has no header, set `header: false`"},
+
+    {RX_CHECK_KIND, RX_FINDING_SENTINEL_SUSPECTED, words_among_numbers,
+     .remedy = "if they mark gaps, list them under `missing_values`"},
+    {RX_CHECK_KIND, RX_FINDING_COLUMN_LEFT_OUT, left_out,
+     "list it under `id` to copy it beside the predictions, or under `features`, `categorical` or "
+     "`text` to use it",
+     RX_LEFT_OUT_IDENTIFIER, "id"},
+    {RX_CHECK_KIND, RX_FINDING_COLUMN_LEFT_OUT, left_out, "list it under `text` to use its words",
+     RX_LEFT_OUT_FREE_TEXT, "text"},
+    {RX_CHECK_KIND, RX_FINDING_COLUMN_LEFT_OUT, left_out,
+     "list it under `categorical` to use it, or order the folds by it with `validation.method: "
+     "time`",
+     RX_LEFT_OUT_DATE, "ignore"},
+    {RX_CHECK_KIND, RX_FINDING_COLUMN_LEFT_OUT, left_out,
+     "list its number under `features` to use it", RX_LEFT_OUT_UNNAMED, "ignore"},
+    {RX_CHECK_KIND, RX_FINDING_CONSTANT_COLUMN, empty, "list it under `ignore` to say so",
+     RX_LEFT_OUT_CONSTANT, "ignore"},
+
+    {RX_CHECK_DROPPED, RX_FINDING_ROWS_LEFT_OUT, rows_dropped, "fill the target to use them",
+     .cause = RX_DROPPED_NO_TARGET},
+    {RX_CHECK_DROPPED, RX_FINDING_ROWS_LEFT_OUT, rows_dropped, "give them a weight to use them",
+     .cause = RX_DROPPED_NO_WEIGHT},
+    {RX_CHECK_DROPPED, RX_FINDING_ROWS_LEFT_OUT, rows_dropped,
+     "fill the gaps, set `missing: impute`, or `ignore` the column",
+     .cause = RX_DROPPED_MISSING_FEATURE},
+    {RX_CHECK_DROPPED, RX_FINDING_ROWS_LEFT_OUT, rows_dropped, "fill the gaps",
+     .cause = RX_DROPPED_MISSING_REQUIRED},
+    {RX_CHECK_DROPPED, RX_FINDING_ROWS_LEFT_OUT, rows_dropped,
+     "--set data.missing=impute fills gaps instead", .cause = RX_DROPPED_IN_PREDICT},
+
+    {RX_CHECK_VALUES, RX_FINDING_CONSTANT_COLUMN, constant, "list it under `ignore` to say so",
+     .cause = RX_LEFT_OUT_CONSTANT},
+    {RX_CHECK_VALUES, RX_FINDING_CONSTANT_COLUMN, constant,
+     .remedy = "remove it from the features"},
+    {RX_CHECK_VALUES, RX_FINDING_SENTINEL_SUSPECTED, sentinel,
+     .remedy = "if it marks a gap, list it under `missing_values`"},
+    {RX_CHECK_VALUES, RX_FINDING_SIMILAR_LABELS, similar_labels,
+     .remedy = "set `ignore_case: true` to make them one, or `false` to keep them apart"},
+    {RX_CHECK_VALUES, RX_FINDING_MISSING_IMPUTED, imputed,
+     .remedy = "set `missing: drop` to leave such rows out"},
+
+    {RX_CHECK_NEW_ROWS, RX_FINDING_UNSEEN_LEVEL, new_indices,
+     .remedy = "check that both files count from the same number"}};
+
+void rx_check_data(rx_findings *findings, rx_check_stage stage, rx_evidence evidence) {
+    if (!findings)
+        return;
+    rx_arena *scratch = rx_arena_new(findings->arena);
+    for (size_t i = 0; i < RX_COUNT(checks); i++) {
+        if (checks[i].stage != stage || (checks[i].cause && checks[i].cause != evidence.cause))
+            continue;
+        const char *observed = checks[i].trigger(scratch, &evidence);
+        if (observed)
+            rx_findings_add(findings, checks[i].code, NULL, evidence.name, "%s; %s", observed,
+                            checks[i].remedy);
+    }
+    rx_arena_free(scratch);
+}
+
+const char *rx_left_out_key(rx_left_out why) {
+    for (size_t i = 0; i < RX_COUNT(checks); i++)
+        if (checks[i].key && checks[i].cause == why)
+            return checks[i].key;
+    return "";
+}

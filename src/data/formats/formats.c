@@ -1,0 +1,157 @@
+/* The rows of the format table, and how a file's format is found and its head read. */
+#include "base/parallel.h"
+#include "data/formats/format.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { HEAD_LINES = 100, ROOMY_HEAD = 8 << 20 };
+
+/* The formats that are refused stand last, since the first row without a name ends the words. */
+const rx_file_format rx_file_formats[] = {
+    [RX_FORMAT_AUTO] = {.name = ""},
+    [RX_FORMAT_CSV] = {"csv",
+                       {".csv", ".tsv"},
+                       .read_head = rx_read_csv_head,
+                       .read_row = rx_read_delimited_row,
+                       .has_dialect = true},
+    [RX_FORMAT_ARFF] = {"arff",
+                        {".arff"},
+                        .recognises = rx_looks_like_arff,
+                        .read_head = rx_read_arff_head,
+                        .holds_whole_head = rx_has_arff_data_line,
+                        .read_row = rx_read_arff_row,
+                        .target_is_last = true,
+                        .entry_byte = ','},
+    [RX_FORMAT_LIBSVM] = {"libsvm",
+                          {".svm", ".libsvm"},
+                          .recognises = rx_looks_like_libsvm,
+                          .read_head = rx_read_libsvm_head,
+                          .read_row = rx_read_libsvm_row,
+                          .is_indexed = true,
+                          .entry_byte = ':'},
+    {.signature = "PK\3\4",
+     .refusal = "a zip archive or a workbook; unpack it, or save the sheet as CSV"},
+    {.signature = "\xd0\xcf\x11\xe0", .refusal = "a workbook; save the sheet as CSV"},
+    {.signature = "\x1f\x8b",
+     .refusal = "packed with gzip, and this build lacks zlib or it is packed twice; unpack it"},
+    {.signature = "\3757zXZ", .refusal = "packed with xz; unpack it"},
+    {.signature = "\x28\xb5\x2f\xfd", .refusal = "packed with zstd; unpack it"},
+    {.signature = "BZh9", .refusal = "packed with bzip2; unpack it"},
+    {.signature = "PAR1", .refusal = "in the Parquet format; save the table as CSV"}};
+
+const char *rx_data_format_word(size_t index) {
+    return rx_file_formats[index].name;
+}
+
+const rx_file_format *rx_format_by_signature(const char *text) {
+    for (size_t i = 0; i < RX_COUNT(rx_file_formats); i++) {
+        const char *signature = rx_file_formats[i].signature;
+        if (signature && !strncmp(text, signature, strlen(signature)))
+            return &rx_file_formats[i];
+    }
+    return NULL;
+}
+
+static bool has_extension(const char *name, const rx_file_format *format) {
+    size_t length = strlen(name);
+    if (length > 3 && !strcasecmp(name + length - 3, ".gz"))
+        length -= 3;
+    for (size_t i = 0; i < RX_COUNT(format->extensions) && format->extensions[i]; i++) {
+        size_t size = strlen(format->extensions[i]);
+        if (length >= size && !strncasecmp(name + length - size, format->extensions[i], size))
+            return true;
+    }
+    return false;
+}
+
+static size_t whole_lines_length(const rx_data_file *file) {
+    const rx_text *text = &file->text;
+    return file->input.ended ? text->length : rx_last_line_start(text->chars, text->length);
+}
+
+/* Reads on until the text at hand is enough to find the dialect and the fields. */
+static rx_status fill_head(rx_data_file *file, rx_error *error) {
+    rx_text *text = &file->text;
+    for (size_t length = RX_BLOCK_BYTES;; length = 2 * text->length) {
+        RX_TRY(rx_data_file_fill(file, length, error));
+        size_t whole = whole_lines_length(file);
+        size_t bad =
+            rx_find_bad_byte(text->chars, whole ? whole : rx_min(text->length, 1024), text->length);
+        if (bad != RX_NONE)
+            return rx_refuse_bad_byte(file, bad, error);
+        size_t lines = rx_count_lines(text->chars, whole);
+        lines -= rx_min(lines, file->options->skip);
+        if (file->input.ended || (file->format->holds_whole_head
+                                      ? file->format->holds_whole_head(text->chars)
+                                      : lines >= (text->length < ROOMY_HEAD ? HEAD_LINES : 2)))
+            return RX_OK;
+    }
+}
+
+/* Sets the scanner behind the byte-order mark and the lines to skip. */
+static rx_status start_head(rx_arena *scratch, rx_data_file *file, rx_head *head, rx_error *error) {
+    RX_TRY(fill_head(file, error));
+    size_t length = whole_lines_length(file);
+    char *text = NULL;
+    rx_data_file_read(scratch, file, 0, length, &text);
+    *head = (rx_head){file, text,
+                      .scanner = rx_scanner_new(scratch, file->dialect, text, text + length)};
+    rx_scanner *scanner = &head->scanner;
+    while (!strncmp(scanner->at, "\xef\xbb\xbf", 3))
+        scanner->at += 3;
+    for (size_t line = 0; line < file->options->skip && scanner->at < scanner->end; line++) {
+        rx_skip_line(scanner);
+        scanner->at += scanner->at[0] == '\r' && scanner->at[1] == '\n' ? 2 : 1;
+    }
+    if (scanner->at > scanner->end)
+        scanner->at = scanner->end;
+    return RX_OK;
+}
+
+/* The experiment decides, else the first bytes, the extension or the first lines, in that order.
+ * A refused format's signature counts only once a byte proves to be no text, since a header may
+ * start with the same letters. */
+static rx_status find_format(rx_arena *scratch, rx_data_file *file, rx_error *error) {
+    file->format = &rx_file_formats[file->options->format];
+    if (file->options->format != RX_FORMAT_AUTO)
+        return RX_OK;
+    RX_TRY(rx_data_file_fill(file, RX_BLOCK_BYTES, error));
+    const rx_file_format *found = rx_format_by_signature(file->text.chars), *format;
+    found = found && found->name ? found : NULL;
+    for (format = rx_file_formats; !found && format->name; format++)
+        found = has_extension(file->input.name, format) ? format : NULL;
+    rx_head head;
+    if (!found)
+        RX_TRY(start_head(scratch, file, &head, error));
+    for (format = rx_file_formats; !found && format->name; format++)
+        found = format->recognises && format->recognises(&head) ? format : NULL;
+    file->format = found ? found : &rx_file_formats[RX_FORMAT_CSV];
+    return RX_OK;
+}
+
+rx_status rx_data_file_open(rx_arena *arena, rx_name path, const rx_read_options *options,
+                            rx_names names, rx_data_file *file, rx_error *error) {
+    file->options = options;
+    if (!file->input.ended) {
+        file->text = rx_text_new(arena);
+        RX_TRY(rx_input_open(arena, path, options->encoding, &file->input, error));
+    }
+    rx_arena *scratch = rx_arena_new(arena);
+    RX_TRY(find_format(scratch, file, error));
+    if (file->format->convert) {
+        RX_TRY(file->format->convert(arena, file, names, error));
+        file->input.ended = true;
+    } else {
+        rx_head head;
+        RX_TRY(start_head(scratch, file, &head, error));
+        head.names = names;
+        RX_TRY(file->format->read_head(arena, &head, error));
+        while (head.scanner.at < head.scanner.end && rx_is_line_end(*head.scanner.at))
+            head.scanner.at++;
+        file->dialect = head.scanner.dialect;
+        file->start = (size_t)(head.scanner.at - head.text);
+    }
+    rx_arena_free(scratch);
+    return RX_OK;
+}
