@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import sys
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ def logistic(solver: str, tol: float = 1e-6, l2: float = 1) -> BaseEstimator:
     return linear_model.LogisticRegression(C=1 / l2, solver=solver, tol=tol, max_iter=5000)
 
 
-def tuned(penalties: list[float], **options: Any) -> BaseEstimator:
+def tuned(penalties: Sequence[float], **options: Any) -> BaseEstimator:
     folds = StratifiedKFold(5, shuffle=True, random_state=1)
     return linear_model.LogisticRegressionCV(
         Cs=[1 / p for p in penalties], cv=folds, scoring="neg_log_loss", max_iter=5000, **options

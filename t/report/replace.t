@@ -98,7 +98,7 @@ ok 'the old report stays' is_edition old
 is 'and no draft' "$(litter)" ''
 
 # Root may write anywhere, unless it gives that up.
-plain=env
+plain="env"
 [ "$(id -u)" = 0 ] && plain='setpriv --bounding-set=-dac_override --inh-caps=-dac_override'
 chmod a-w home
 if $plain true 2>/dev/null && ! $plain touch home/probe 2>/dev/null; then
