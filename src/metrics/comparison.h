@@ -9,8 +9,8 @@ typedef struct {
     const rx_metric *metric;
     const char *test;
     double difference, low, high, statistic, p_value, p_adjusted;
-    /* The same two, but no less than so few rows or groups can support. The verdict goes by these.
-     */
+    /* `p_value` raised to the least that so few rows or groups can support, and Holm's adjustment
+     * of that. The verdict goes by these. */
     double p_guarded, p_verdict;
 } rx_comparison;
 
@@ -22,8 +22,9 @@ typedef struct {
 /* Pair by pair. A pair has no row where a model is `in_sample` or lacks the metric, and a row has
  * only its difference where no test holds, as with fractional weights or an infinite loss. With
  * repeats the difference is the mean of the folds' differences. */
-rx_comparisons rx_compare(rx_arena *arena, const rx_study *study, const rx_scored_model *entrants,
-                          const rx_evaluation *evaluations, size_t models);
+rx_comparisons rx_compare(rx_arena *arena, const rx_study *study,
+                          const rx_scored_model *scored_models, const rx_evaluation *evaluations,
+                          size_t models);
 
 /* Whether some test holds for that metric in such a study. */
 bool rx_has_paired_test(const rx_study *study, const rx_metric *metric);

@@ -1,15 +1,10 @@
-/* Everything that is measured on one model's held-out rows. NaN is an empty cell. */
+/* Everything that is measured on one model's held-out rows; NaN stands for an empty cell. Each
+ * subfolder uses only those before it: measures/ computes values, uncertainty/ holds the methods
+ * for intervals, evaluate/ applies both to one model, and compare/ tests pairs of models. */
 #ifndef RX_METRICS_EVALUATION_H
 #define RX_METRICS_EVALUATION_H
 
-#include "metrics/metric.h"
-#include "metrics/uncertainty/interval.h"
-
-typedef struct {
-    size_t repeat; /* from 0; folds come repeat by repeat */
-    rx_truth truth;
-    size_t training_rows;
-} rx_held_out;
+#include "metrics/uncertainty/uncertainty.h"
 
 /* What all models of an experiment share. */
 typedef struct {
@@ -23,21 +18,21 @@ typedef struct {
     const rx_metric *rank_by; /* gets an interval and tests too, where any method holds */
 } rx_study;
 
-/* One entrant of a study. */
 typedef struct {
     const rx_scores *scores; /* one for each fold */
     bool in_sample;          /* scored on rows it learned from, so it gets no interval or test */
 } rx_scored_model;
 
+/* One metric of one class, or of the whole outcome: a row of metrics.csv. */
 typedef struct {
     const rx_metric *metric;
-    size_t class_index; /* RX_NONE: the row with an empty class */
+    size_t class_index; /* RX_NONE: the overall value */
     double value, low, high, fold_mean, fold_sd;
     size_t folds;          /* in which it is defined */
     const double *by_fold; /* fold_count values */
 } rx_measure;
 
-/* Counts the rows at or above `score`. */
+/* The rates when the rows at or above `score` are called positive. */
 typedef struct {
     double score, fpr, tpr, precision;
 } rx_curve_point;
@@ -71,7 +66,7 @@ typedef struct {
 } rx_calibration_bin;
 
 typedef struct {
-    rx_measure *measures; /* metric by metric, the empty class first */
+    rx_measure *measures; /* metric by metric, the overall value first */
     size_t measure_count;
     double *confusion; /* [actual * classes + predicted], averaged over repeats */
     rx_curve *curves;
@@ -83,14 +78,14 @@ typedef struct {
     size_t threshold_count;
     rx_calibration_bin *bins;
     size_t bin_count;
-    bool ranking_pooled;  /* no fold has both classes */
-    rx_spread auc_spread; /* of the first repeat's AUC */
+    bool ranking_pooled;         /* no fold has both classes */
+    rx_sampling_error auc_error; /* of the first repeat's AUC */
 } rx_evaluation;
 
-void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_scored_model *entrant,
+void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_scored_model *model,
                  rx_evaluation *evaluation);
 
-/* The measure with an empty class; one of all NaN if there is none. */
+/* The overall measure of the metric with this name; one of all NaN if there is none. */
 const rx_measure *rx_measure_of(const rx_evaluation *evaluation, const char *metric);
 
 /* The held-out rows of one class, in an average repeat. */
@@ -106,8 +101,8 @@ static inline double rx_held_out_rows_of(const rx_evaluation *evaluation, size_t
  * or why there are none. */
 const char **rx_study_caveats(rx_arena *arena, const rx_study *study,
                               const rx_evaluation *evaluations, size_t models, size_t *count);
-/* What there is too little of for the tests to keep their level, such as "12 held-out groups"; or
- * NULL. Any model's evaluation will do. */
+/* Describes a sample that is too small for the tests to keep their level, as in "12 held-out
+ * groups"; NULL if it is large enough. Any model's evaluation will do. */
 const char *rx_study_scarcity(rx_arena *arena, const rx_study *study,
                               const rx_evaluation *evaluation);
 

@@ -1,38 +1,58 @@
-/* The table of metrics. */
+/* The table of metrics. A row says how a metric is computed, which values it can take, and which
+ * interval and paired test it gets. The rows are in measures/table.c. */
 #ifndef RX_METRICS_METRIC_H
 #define RX_METRICS_METRIC_H
 
 #include "model/scores.h"
 
 typedef enum {
-    RX_FROM_COUNTS,
-    RX_FROM_RANKING,
-    RX_FROM_SCORES,
-    RX_FROM_RESIDUALS
+    RX_FROM_COUNTS,      /* of the confusion matrix */
+    RX_FROM_RANKING,     /* the order of the raw scores */
+    RX_FROM_CLASS_LOSS,  /* the mean of a classifier's loss on each row */
+    RX_FROM_CALIBRATION, /* how probabilities agree with the outcomes */
+    RX_FROM_RESIDUALS    /* the mean of a regression's loss on each row */
 } rx_metric_family;
+
 /* A metric such as `prevalence` or `calibration_slope` cannot rank models. */
 typedef enum { RX_NO_DIRECTION, RX_HIGHER_IS_BETTER, RX_LOWER_IS_BETTER } rx_direction;
 
-/* Which number a metric is, where it does not come from counts. */
+/* The metrics that code refers to directly. Those of the ranking come first and index arrays. */
 typedef enum {
-    RX_COUNTED,
+    RX_OTHER_STATISTIC,
     RX_ROC_AUC,
     RX_AVERAGE_PRECISION,
     RX_KS,
     RX_ROC_AUC_OVO,
     RX_LOG_LOSS,
-    RX_BRIER,
-    RX_HINGE_LOSS,
     RX_RMSE,
-    RX_MAE,
-    RX_R2,
-    RX_CALIBRATION_ERROR,
-    RX_CALIBRATION_KL,
-    RX_CALIBRATION_SLOPE,
-    RX_CALIBRATION_INTERCEPT
+    RX_MAE
 } rx_statistic;
 
-/* One class against the rest. */
+/* docs/uncertainty.md describes these methods, and what groups and repeats change in them. */
+typedef enum {
+    RX_NO_INTERVAL,
+    RX_WILSON_INTERVAL, /* for a proportion of rows */
+    RX_BOOTSTRAP_INTERVAL,
+    RX_DELONG_INTERVAL,
+    RX_JACKKNIFE_INTERVAL,
+    RX_SKEWED_T_INTERVAL,
+    RX_DELTA_INTERVAL
+} rx_interval_method;
+
+typedef enum {
+    RX_NO_TEST,
+    RX_MCNEMAR_TEST,
+    RX_BOOTSTRAP_TEST,
+    RX_DELONG_TEST,
+    RX_JACKKNIFE_TEST,
+    RX_T_TEST,
+    RX_CORRECTED_T_TEST
+} rx_test_method;
+
+/* How a metric follows from its mean loss: as it is, as RMSE does, or as R² does. */
+typedef enum { RX_MEAN_LOSS, RX_ROOT_MEAN_LOSS, RX_SHARE_EXPLAINED } rx_loss_scale;
+
+/* The weighted counts of one class against the rest. */
 typedef struct {
     double tp, fp, fn, tn;
 } rx_counts;
@@ -44,23 +64,38 @@ typedef struct {
     double total;
 } rx_confusion;
 
-/* Undefined where `bottom` is 0. */
+/* A fraction, which is undefined where `bottom` is 0. */
 typedef struct {
     double top, bottom;
 } rx_ratio;
+
+typedef struct rx_row_block rx_row_block;
+typedef struct rx_calibration_data rx_calibration_data;
 
 typedef struct rx_metric {
     const char *name;  /* "roc_auc" */
     const char *label; /* for people, within a sentence: "AUC", "log loss" */
     rx_metric_family family;
     rx_direction direction;
+    rx_statistic statistic;
+    double least, most; /* its range, for one class against the rest */
+    rx_interval_method interval;
+    rx_test_method test;
+    bool always_tested; /* comparisons.csv has it even if `rank_by` names another metric */
     bool needs_probabilities;
     bool needs_many_classes; /* and then has no row for each class */
-    bool is_proportion;      /* its ratio counts rows among rows */
-    bool by_support;         /* the mean over classes weighs each by its rows */
-    rx_statistic statistic;
+
+    /* The formula. With many classes the overall value is the plain mean of the classes' values,
+     * unless one of the fields that end in `overall` says otherwise. */
+    unsigned part, rest; /* of counts without `of_counts`: sets of cells, see rx_class_ratio() */
     rx_ratio (*of_counts)(const rx_counts *counts, double beta);
-    rx_ratio (*of_confusion)(const rx_confusion *confusion); /* NULL: the mean over classes */
+    rx_ratio (*of_counts_overall)(const rx_confusion *confusion);
+    bool weighted_overall; /* of counts: each class is weighted by its rows */
+    void (*of_rows)(rx_row_block rows, double *losses);
+    void (*of_rows_overall)(rx_row_block rows, double *losses);
+    bool summed_overall; /* of a loss: the classes' losses are added up */
+    rx_loss_scale scale;
+    double (*of_calibration)(rx_calibration_data *data);
 } rx_metric;
 
 /* In the order of summary.csv's columns; NULL past the last. */
@@ -69,9 +104,9 @@ const rx_metric *rx_metric_find(const char *name);
 const rx_metric *rx_metric_of(rx_statistic statistic);
 size_t rx_metric_index(const rx_metric *metric);
 size_t rx_metric_count(void);
-/* Whether the tables of such an outcome have it. */
+/* Whether the metric is reported for this kind of outcome. */
 bool rx_metric_applies(const rx_metric *metric, const rx_outcome *outcome);
-/* Strictly; NaN is worse than any number. */
+/* Whether `a` is strictly better than `b`. NaN is worse than any number. */
 bool rx_metric_better(const rx_metric *metric, double a, double b);
 
 /* One metric of one set of scores, at no more cost than it needs; NaN where it is undefined. */

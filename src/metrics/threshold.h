@@ -1,4 +1,4 @@
-/* Rules that choose where to cut scores. */
+/* Rules that choose the decision threshold of a model of two classes. */
 #ifndef RX_METRICS_THRESHOLD_H
 #define RX_METRICS_THRESHOLD_H
 
@@ -17,7 +17,7 @@ typedef enum {
 
 typedef struct {
     rx_threshold_kind kind;
-    double value; /* the fixed cut, or the recall or precision to reach */
+    double value; /* the fixed threshold, or the recall or precision to reach */
     double cost_fp, cost_fn;
 } rx_threshold_rule;
 
@@ -27,11 +27,11 @@ static inline bool rx_threshold_is_learned(rx_threshold_rule rule) {
 
 typedef struct {
     double threshold; /* finite */
-    bool unreachable; /* the target cannot be met, and this cut comes nearest */
+    bool unreachable; /* the target cannot be met, and this threshold comes nearest */
     double reached;   /* the recall or precision there */
 } rx_chosen_threshold;
 
-/* Cuts the probabilities where there are any, else the raw scores. */
+/* The threshold applies to the probabilities where there are any, else to the raw scores. */
 rx_chosen_threshold rx_choose_threshold(rx_arena *scratch, rx_threshold_rule rule,
                                         const rx_outcome *outcome, const rx_truth *truth,
                                         const rx_scores *scores);

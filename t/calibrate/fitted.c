@@ -83,7 +83,7 @@ static linear_model fit(const row *rows, size_t count, const size_t *fold_of, si
     return fitted;
 }
 
-/* Near the cut with the best F1. */
+/* Near the threshold with the best F1. */
 static double threshold_of(const regime *setting) {
     return sqrt(setting->positive_share / 2);
 }
@@ -174,6 +174,6 @@ void simulate_fitted(rx_arena *arena, const regime *setting, gsl_rng *random, si
     out->truth[rx_metric_index(rx_metric_of(RX_ROC_AUC))] = sum.auc;
     out->truth[rx_metric_index(rx_metric_of(RX_AVERAGE_PRECISION))] = sum.average_precision;
     out->truth[rx_metric_index(rx_metric_of(RX_LOG_LOSS))] = sum.log_loss;
-    out->truth[rx_metric_index(rx_metric_of(RX_BRIER))] = sum.brier;
+    out->truth[rx_metric_index(rx_metric_find("brier"))] = sum.brier;
     out->true_tpr = sum.tpr;
 }

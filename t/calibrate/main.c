@@ -56,7 +56,8 @@ enum {
 typedef struct {
     const regime *setting;
     double fixed_truth[MOST_METRICS];
-    double (*events)[LINES]; /* by data set: 1, 0, or NaN where there was nothing to judge */
+    double (
+        *events)[LINES]; /* by data set: 1, 0, or NaN where there was nothing to evaluate_rows */
 } trial;
 
 static double covers(double low, double high, double truth) {
@@ -112,11 +113,11 @@ static void run_data_set(void *context, size_t index, size_t worker) {
                       .beta = 2,
                       .seed = index,
                       .rank_by = rx_metric_of(RX_AVERAGE_PRECISION)};
-    rx_scored_model entrants[MODELS];
+    rx_scored_model scored[MODELS];
     rx_evaluation evaluations[MODELS];
     for (size_t model = 0; model < MODELS; model++) {
-        entrants[model] = (rx_scored_model){data.scores[model], false};
-        /* Only the first model's intervals are judged, so the second is spared them. */
+        scored[model] = (rx_scored_model){data.scores[model], false};
+        /* Only the first model's intervals are evaluated_study, so the second is spared them. */
         rx_evaluate(arena, &study, &(rx_scored_model){data.scores[model], model > 0},
                     &evaluations[model]);
     }
@@ -127,7 +128,7 @@ static void run_data_set(void *context, size_t index, size_t worker) {
         events[i] = covers(measure->low, measure->high, truth);
     }
     events[BAND] = band_covers(evaluations->mean_roc, data.true_tpr);
-    rx_comparisons comparisons = rx_compare(arena, &study, entrants, evaluations, MODELS);
+    rx_comparisons comparisons = rx_compare(arena, &study, scored, evaluations, MODELS);
     for (size_t i = 0; i < RX_COUNT(tests); i++) {
         const rx_comparison *test = rx_comparison_of(comparisons, 0, 1, rx_metric_find(tests[i]));
         events[FIRST_TEST + i] = test ? (double)(test->p_guarded < 0.05) : NAN;
@@ -169,10 +170,10 @@ static void print_table(rx_arena *arena, const regime *settings, size_t count, s
     for (size_t i = 0; i < count; i++)
         printf("--:|");
     for (size_t line = 0; line < LINES; line++) {
-        double judged = 0;
+        double evaluated_study = 0;
         for (size_t i = 0; i < count; i++)
-            judged += rates[i][line].weight;
-        if (judged == 0)
+            evaluated_study += rates[i][line].weight;
+        if (evaluated_study == 0)
             continue;
         if (line < BAND)
             printf("\n| `%s` interval |", intervals[line]);

@@ -4,7 +4,7 @@
 
 static const char *caveats_of(rx_arena *arena, held_out_rows rows) {
     static const char *const labels[] = {"well", "ill"};
-    judged result = judge(arena, rows);
+    evaluated_study result = evaluate_rows(arena, rows);
     result.outcome->labels = labels;
     size_t count;
     const char **sentences =

@@ -1,5 +1,5 @@
 /* Intervals and paired tests against SciPy and statsmodels, and where they degenerate. */
-#include "metrics/uncertainty/paired.h"
+#include "metrics/compare/paired.h"
 #include "support.h"
 
 #include <gsl/gsl_cdf.h>
@@ -7,7 +7,7 @@
 
 static void test_reference_answers(rx_arena *arena) {
     held_out_rows rows = reference_rows(arena, 2);
-    judged result = judge(arena, rows);
+    evaluated_study result = evaluate_rows(arena, rows);
     is_near(measure_of(&result, 0, "recall")->low, 0.3461744754671858, 1e-12, "Wilson's low limit");
     is_near(measure_of(&result, 0, "recall")->high, 0.632476915305507, 1e-12, "and his high one");
     rx_comparison test = comparison_of(&result, "log_loss");
@@ -20,7 +20,7 @@ static void test_reference_answers(rx_arena *arena) {
 
     rows.truth.groups = striped(arena, rows.truth.rows, 4, 30);
     rows.group_count = 30;
-    result = judge(arena, rows);
+    result = evaluate_rows(arena, rows);
     test = comparison_of(&result, "log_loss");
     is_near(test.statistic, -0.708082442324, 1e-10, "with groups t has a cluster-robust error");
     is_near(test.p_value, 0.484546834534, 1e-8, "and the groups' degrees of freedom");
@@ -28,7 +28,7 @@ static void test_reference_answers(rx_arena *arena) {
 
     rows = reference_rows(arena, 0);
     rows.rank_by = "r2";
-    result = judge(arena, rows);
+    result = evaluate_rows(arena, rows);
     is_near(comparison_of(&result, "rmse").p_value, 0.22796998662344203, 1e-8, "squared errors");
     is_near(comparison_of(&result, "r2").statistic, 1.2118514951471753, 1e-9, "serve R² as well");
     is_near(comparison_of(&result, "mae").p_value, 0.34632362898846814, 1e-8, "absolute errors");
@@ -59,9 +59,9 @@ static void test_corrected_t(rx_arena *arena) {
     enum { FOLDS = 4, REPEATS = 3, ALL = FOLDS * REPEATS };
     held_out_rows rows = reference_rows(arena, 2);
     rows.fold_of = striped(arena, rows.truth.rows, 1, FOLDS);
-    judged once = judge(arena, rows);
+    evaluated_study once = evaluate_rows(arena, rows);
     rows.repeats = REPEATS;
-    judged result = judge(arena, rows);
+    evaluated_study result = evaluate_rows(arena, rows);
     double sum = 0, squares = 0;
     for (size_t fold = 0; fold < ALL; fold++) {
         double own = measure_of(&result, 0, "f1")->by_fold[fold] -
@@ -86,7 +86,7 @@ static void test_repeated_groups(rx_arena *arena) {
     rows.fold_of = rows.truth.groups = striped(arena, rows.truth.rows, 40, 3);
     rows.group_count = 3;
     rows.repeats = 10;
-    judged result = judge(arena, rows);
+    evaluated_study result = evaluate_rows(arena, rows);
     double own[3];
     for (size_t fold = 0; fold < 3; fold++)
         own[fold] = measure_of(&result, 0, "brier")->by_fold[fold] -
@@ -98,7 +98,7 @@ static void test_repeated_groups(rx_arena *arena) {
     rows.models[1] = (double[]){0.001};
     rows.constant[1] = true;
     for (rows.repeats = 1; rows.repeats <= 10; rows.repeats += 9) {
-        result = judge(arena, rows);
+        result = evaluate_rows(arena, rows);
         double least = 1;
         for (size_t i = 0; i < result.comparisons.count; i++)
             least = fmin(least, result.comparisons.items[i].p_guarded);
@@ -123,7 +123,7 @@ static held_out_rows few_positives(rx_arena *arena, size_t positives, double the
 
 static double p_value_by(rx_arena *arena, held_out_rows rows, const char *metric) {
     rows.rank_by = metric;
-    judged result = judge(arena, rows);
+    evaluated_study result = evaluate_rows(arena, rows);
     return comparison_of(&result, metric).p_guarded;
 }
 
@@ -140,7 +140,7 @@ static void test_few_positives(rx_arena *arena) {
         is_near(p_value_by(arena, rows, metrics[i]), 0.25, 0, "and so are three groups of them");
     }
     held_out_rows rows = few_positives(arena, 3, 0.61);
-    judged plain = judge(arena, rows);
+    evaluated_study plain = evaluate_rows(arena, rows);
     rx_comparison delong = comparison_of(&plain, "roc_auc");
     is_near(delong.p_value / gsl_cdf_ugaussian_Q(delong.statistic), 2, 1e-9,
             "DeLong's own p-value stays beside it");
@@ -162,7 +162,7 @@ static void test_equal_models(rx_arena *arena, size_t groups, size_t repeats) {
     rows.group_count = groups;
     rows.repeats = repeats;
     rows.rank_by = "average_precision";
-    judged result = judge(arena, rows);
+    evaluated_study result = evaluate_rows(arena, rows);
     bool none = result.comparisons.count == 6;
     for (size_t i = 0; i < result.comparisons.count; i++) {
         rx_comparison own = result.comparisons.items[i];
@@ -177,13 +177,13 @@ static void test_against_constant(rx_arena *arena, gsl_rng *random) {
     const double *other = rows.models[1];
     rows.models[1] = (double[]){0.3};
     rows.constant[1] = true;
-    judged two = judge(arena, rows);
+    evaluated_study two = evaluate_rows(arena, rows);
     rx_comparison test = comparison_of(&two, "f1");
     ok(test.p_value < 1e-12 && test.low > 0.5, "a p-value finer than the resamples are many");
     const rx_measure *f1 = measure_of(&two, 1, "f1");
     ok(f1->value == 0 && f1->low == 0 && f1->high == 0, "a model that flags no row has F1 0");
     rows.models[2] = other;
-    judged three = judge(arena, rows);
+    evaluated_study three = evaluate_rows(arena, rows);
     is_near(comparison_of(&two, "roc_auc").statistic, comparison_of(&three, "roc_auc").statistic,
             1e-10, "the AUC's test against a constant needs no placements");
 
@@ -192,7 +192,7 @@ static void test_against_constant(rx_arena *arena, gsl_rng *random) {
                            {6, .labels = labels},
                            .models = {(double[]){0.9, 0.9, 0.1, 0.1, 0.1, 0.1}, rows.models[1]},
                            .constant = {false, true}};
-    two = judge(arena, rows);
+    two = evaluate_rows(arena, rows);
     is_near(comparison_of(&two, "f1").p_value, 0.5, 1e-12, "two lucky rows are two coin tosses");
 }
 
@@ -202,16 +202,16 @@ static void test_without_tests(rx_arena *arena) {
     for (size_t row = 0; row < rows.truth.rows; row++)
         changed[row] *= 1 - 1e-8 * rows.truth.labels[row];
     rows.models[1] = changed;
-    judged result = judge(arena, rows);
+    evaluated_study result = evaluate_rows(arena, rows);
     is_near(comparison_of(&result, "log_loss").p_value, 1, 0, "a solver's last digits are no lead");
     changed[0] = !rows.truth.labels[0];
-    result = judge(arena, rows);
+    result = evaluate_rows(arena, rows);
     ok(isnan(comparison_of(&result, "log_loss").p_value) &&
            comparison_of(&result, "brier").p_value > 0,
        "an infinite loss has no test");
 
     rows.in_sample[0] = true;
-    result = judge(arena, rows);
+    result = evaluate_rows(arena, rows);
     ok(result.comparisons.count == 0 && isnan(measure_of(&result, 0, "accuracy")->low) &&
            isnan(result.evaluations->mean_roc.points[1].low) &&
            measure_of(&result, 1, "accuracy")->low > 0,
@@ -219,7 +219,7 @@ static void test_without_tests(rx_arena *arena) {
 
     rows = reference_rows(arena, 2);
     rows.truth.weights = rows.models[1];
-    result = judge(arena, rows);
+    result = evaluate_rows(arena, rows);
     bool empty = result.comparisons.count == 5;
     for (size_t i = 0; i < result.comparisons.count; i++)
         empty &= isfinite(result.comparisons.items[i].difference) &&

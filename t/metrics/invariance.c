@@ -16,7 +16,8 @@ static void test_weights_are_copies(rx_arena *arena, gsl_rng *random, size_t cla
     rows.group_count = groups;
     rows.fold_of = striped(arena, ROWS, 1, 3);
     rows.rank_by = rank_by[classes];
-    judged weighted = judge(arena, rows), copied = judge(arena, written_out(arena, rows, 0, false));
+    evaluated_study weighted = evaluate_rows(arena, rows),
+                    copied = evaluate_rows(arena, written_out(arena, rows, 0, false));
     ok(same_results(&weighted, &copied, 1e-7),
        "weights are copies, with %zu classes and %zu groups", classes, groups);
 }
@@ -30,10 +31,10 @@ static void test_constant_is_a_column(rx_arena *arena, gsl_rng *random, size_t c
         column[at] = shares[at / ROWS];
     rows.fold_of = striped(arena, ROWS, 1, 2);
     rows.models[1] = column;
-    judged written = judge(arena, rows);
+    evaluated_study written = evaluate_rows(arena, rows);
     rows.models[1] = shares;
     rows.constant[1] = true;
-    judged constant = judge(arena, rows);
+    evaluated_study constant = evaluate_rows(arena, rows);
     ok(same_results(&constant, &written, 1e-7), "a constant is a column of it, with %zu classes",
        classes);
 }
@@ -47,7 +48,8 @@ static void test_groups_of_copies(rx_arena *arena, gsl_rng *random, size_t class
     held_out_rows rows = random_rows(arena, random, classes, count, 0);
     rows.fold_of = striped(arena, count, 1, 3);
     rows.rank_by = rank_by[classes];
-    judged single = judge(arena, rows), grouped = judge(arena, written_out(arena, rows, 4, true));
+    evaluated_study single = evaluate_rows(arena, rows),
+                    grouped = evaluate_rows(arena, written_out(arena, rows, 4, true));
     double worst = 0;
     for (size_t i = 0; i < single.evaluations->measure_count; i++) {
         const rx_measure *own = &single.evaluations->measures[i];
@@ -68,7 +70,7 @@ static void test_folds_of_one_group(rx_arena *arena, gsl_rng *random) {
     held_out_rows rows = random_rows(arena, random, 2, ROWS, 0);
     rows.fold_of = rows.truth.groups = striped(arena, ROWS, 1, GROUPS);
     rows.group_count = GROUPS;
-    judged result = judge(arena, rows);
+    evaluated_study result = evaluate_rows(arena, rows);
     const rx_measure *auc = measure_of(&result, 0, "roc_auc");
     is_near(width(auc), 2 * 2.262157163 * auc->fold_sd / sqrt(GROUPS), 1e-8,
             "where each fold is one group, the AUC has the t interval of the folds");
@@ -78,18 +80,18 @@ static void test_threads(rx_arena *arena, gsl_rng *random) {
     enum { ROWS = 140000 };
     held_out_rows rows = random_rows(arena, random, 2, ROWS, 1e-4);
     rx_set_threads(1);
-    judged one = judge(arena, rows);
+    evaluated_study one = evaluate_rows(arena, rows);
     rx_set_threads(3);
-    judged three = judge(arena, rows);
+    evaluated_study three = evaluate_rows(arena, rows);
     ok(same_results(&one, &three, 0), "the thread count changes no bit");
 }
 
 static void test_huge_weights(rx_arena *arena) {
     static const rx_label labels[] = {1, 1, 0, 0};
-    judged result =
-        judge(arena, (held_out_rows){2,
-                                     {4, labels, .weights = (double[]){3e9, 1e9, 1e9, 5e9}},
-                                     .models = {(double[]){0.9, 0.1, 0.9, 0.1}}});
+    evaluated_study result =
+        evaluate_rows(arena, (held_out_rows){2,
+                                             {4, labels, .weights = (double[]){3e9, 1e9, 1e9, 5e9}},
+                                             .models = {(double[]){0.9, 0.1, 0.9, 0.1}}});
     /* F1 is 2J / (1 + J), where the Jaccard index J = 0.6 is a proportion of 5e9 rows. */
     double error = 2 / (1.6 * 1.6) * sqrt(0.6 * 0.4 / 5e9);
     is_near(width(measure_of(&result, 0, "f1")) / (2 * 1.96 * error), 1, 0.08,

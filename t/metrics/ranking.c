@@ -1,6 +1,5 @@
 /* The sort, the AUC and its variance against counting pairs, and the curves. */
-#include "metrics/measures/ranking.h"
-#include "metrics/measures/curves.h"
+#include "metrics/evaluate/evaluator.h"
 #include "support.h"
 
 #include <float.h>
@@ -27,7 +26,7 @@ static void test_sort(rx_arena *arena, gsl_rng *random) {
                 values[row] = awkward_number(random, kind);
                 numbers += !isnan(values[row]);
             }
-            rx_order order = rx_sort_series(arena, (rx_series){&truth, 1, values, 1});
+            rx_sorted_scores order = rx_sort_series(arena, (rx_series){&truth, 1, values, 1});
             sorted &= order.count == numbers;
             for (size_t at = 1; at < order.count; at++) {
                 size_t before = order.rows[at - 1].row, row = order.rows[at].row;
@@ -74,12 +73,11 @@ static void test_against_pairs(rx_arena *arena, gsl_rng *random, double grain) {
     enum { ROWS = 150, FOLDS = 3 };
     held_out_rows rows = random_rows(arena, random, 2, ROWS, grain);
     rows.fold_of = striped(arena, ROWS, 1, FOLDS);
-    judged result = judge(arena, rows);
+    evaluated_study result = evaluate_rows(arena, rows);
     double auc = 0, variance = 0, paired_variance = 0, own;
     for (size_t fold = 0; fold < FOLDS; fold++) {
         const rx_truth *truth = &result.study.folds[fold].truth;
-        const double *a = result.entrants[0].scores[fold].raw,
-                     *b = result.entrants[1].scores[fold].raw;
+        const double *a = result.scored[0].scores[fold].raw, *b = result.scored[1].scores[fold].raw;
         double counted = by_pairs(arena, truth, a, NULL, &own).mean;
         is_near(rx_auc(arena, truth, 1, a), counted, 1e-14, "a fold's AUC in steps of %g", grain);
         auc += counted / FOLDS;
@@ -99,7 +97,7 @@ static void test_published_ratings(rx_arena *arena) {
     static const rx_label labels[] = {0, 0, 0, 0, 0, 1, 1, 1, 1, 1};
     static const double ratings[] = {1, 2, 3, 4, 5, 1, 2, 3, 4, 5};
     static const double images[] = {33, 6, 6, 11, 2, 3, 2, 2, 11, 33};
-    judged result = judge(
+    evaluated_study result = evaluate_rows(
         arena,
         (held_out_rows){2, {10, labels, .weights = images}, .models = {ratings}, .raw = true});
     is_near(measure_of(&result, 0, "roc_auc")->value, 0.893, 5e-4, "Hanley and McNeil's area");
@@ -116,7 +114,7 @@ static void test_influence(rx_arena *arena, gsl_rng *random, size_t classes,
                            rx_statistic statistic) {
     enum { ROWS = 60, WEIGHT = 1000000 };
     held_out_rows rows = random_rows(arena, random, classes, ROWS, 0.5);
-    judged result = judge(arena, rows);
+    evaluated_study result = evaluate_rows(arena, rows);
     double weights[ROWS], worst = 0;
     for (size_t row = 0; row < ROWS; row++)
         weights[row] = WEIGHT;
@@ -124,7 +122,7 @@ static void test_influence(rx_arena *arena, gsl_rng *random, size_t classes,
     rx_ranking_task task = {arena,
                             result.outcome,
                             &rows.truth,
-                            result.entrants->scores,
+                            result.scored->scores,
                             .statistics = 1U << statistic,
                             .influence = true};
     rx_ranking ranking = rx_rank(&task);
@@ -139,7 +137,7 @@ static void test_influence(rx_arena *arena, gsl_rng *random, size_t classes,
 }
 
 static void test_thinning(rx_arena *arena, gsl_rng *random) {
-    judged result = judge(arena, random_rows(arena, random, 2, 20000, 0));
+    evaluated_study result = evaluate_rows(arena, random_rows(arena, random, 2, 20000, 0));
     const rx_curve *curve = result.evaluations->curves;
     double area = 0;
     for (const rx_curve_point *to = curve->points + 1; to < curve->points + curve->count; to++)
@@ -149,8 +147,8 @@ static void test_thinning(rx_arena *arena, gsl_rng *random) {
     is_near(area, measure_of(&result, 0, "roc_auc")->value, 1e-4, "and its area");
 }
 
-/* Only unweighted rows are passed in leaps, which may end inside a tie. */
-static void test_leaps(rx_arena *arena, gsl_rng *random) {
+/* Only unweighted rows are skipped in strides, which may end inside a tie. */
+static void test_skipping(rx_arena *arena, gsl_rng *random) {
     enum { ROWS = 150000 };
     rx_label *labels = RX_NEW(arena, rx_label, ROWS);
     double *scores = RX_NEW(arena, double, ROWS), *ones = RX_NEW(arena, double, ROWS);
@@ -159,27 +157,27 @@ static void test_leaps(rx_arena *arena, gsl_rng *random) {
         labels[row] = gsl_rng_uniform(random) < pow(scores[row] / 3000, 20);
         ones[row] = 1;
     }
-    rx_order order =
+    rx_sorted_scores order =
         rx_sort_series(arena, (rx_series){&(rx_truth){ROWS, .labels = labels}, 1, scores, 1});
-    rx_curve leaping, walking;
-    rx_trace_curve(arena, &order, &leaping);
+    rx_curve skipping, walking;
+    rx_trace_curve(arena, &order, &skipping);
     order = rx_reweighted(order, ones);
     rx_trace_curve(arena, &order, &walking);
-    bool same = leaping.count == walking.count;
+    bool same = skipping.count == walking.count;
     for (size_t i = 0; same && i < walking.count; i++)
-        same = leaping.points[i].score == walking.points[i].score &&
-               leaping.points[i].fpr == walking.points[i].fpr &&
-               leaping.points[i].tpr == walking.points[i].tpr;
+        same = skipping.points[i].score == walking.points[i].score &&
+               skipping.points[i].fpr == walking.points[i].fpr &&
+               skipping.points[i].tpr == walking.points[i].tpr;
     ok(same, "weights of 1 give the same thinned curve as none");
 }
 
 static void test_mean_curves(rx_arena *arena) {
     static const rx_label labels[] = {0, 1, 0, 1};
     static const double scores[] = {0.2, 0.8, 0.5, 0.5};
-    judged result = judge(arena, (held_out_rows){2,
-                                                 {4, .labels = labels},
-                                                 .fold_of = striped(arena, 4, 2, 2),
-                                                 .models = {scores}});
+    evaluated_study result = evaluate_rows(
+        arena,
+        (held_out_rows){
+            2, {4, .labels = labels}, .fold_of = striped(arena, 4, 2, 2), .models = {scores}});
     rx_band roc = result.evaluations->mean_roc, pr = result.evaluations->mean_pr;
     bool halfway = roc.count > 2 && roc.points[0].y == 0;
     for (const rx_band_point *at = roc.points + 1; at < roc.points + roc.count; at++)
@@ -193,9 +191,9 @@ static void test_leave_one_out(rx_arena *arena, gsl_rng *random) {
     held_out_rows rows = random_rows(arena, random, 2, ROWS, 0.1);
     rows.models[2] = (double[]){0.4};
     rows.constant[2] = true;
-    judged whole = judge(arena, rows);
+    evaluated_study whole = evaluate_rows(arena, rows);
     rows.fold_of = striped(arena, ROWS, 1, ROWS);
-    judged single = judge(arena, rows);
+    evaluated_study single = evaluate_rows(arena, rows);
     ok(single.evaluations->ranking_pooled && single.evaluations->curves->fold == RX_NONE &&
            !whole.evaluations->ranking_pooled,
        "one-row folds are ranked together");
@@ -219,5 +217,5 @@ void run_tests(rx_arena *arena) {
     test_thinning(arena, random);
     test_mean_curves(arena);
     test_leave_one_out(arena, random);
-    test_leaps(arena, random);
+    test_skipping(arena, random);
 }

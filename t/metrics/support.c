@@ -7,16 +7,16 @@ static size_t width_of(size_t classes) {
     return classes > 2 ? classes : 1;
 }
 
-/* The items at `index`, in each of `runs` runs of `rows`. */
-static void *pick(rx_arena *arena, const void *items, size_t size, size_t runs, size_t rows,
+/* The items at `index`, in each of `columns` columns of `rows`. */
+static void *pick(rx_arena *arena, const void *items, size_t size, size_t columns, size_t rows,
                   const size_t *index, size_t count) {
     if (!items)
         return NULL;
-    char *picked = rx_alloc(arena, runs * count, size);
-    for (size_t run = 0; run < runs; run++)
+    char *picked = rx_alloc(arena, columns * count, size);
+    for (size_t column = 0; column < columns; column++)
         for (size_t i = 0; i < count; i++)
-            memcpy(picked + (run * count + i) * size,
-                   (const char *)items + (run * rows + index[i]) * size, size);
+            memcpy(picked + (column * count + i) * size,
+                   (const char *)items + (column * rows + index[i]) * size, size);
     return picked;
 }
 
@@ -46,8 +46,8 @@ static rx_scores scores_of(rx_arena *arena, const rx_outcome *outcome, const hel
     return scores;
 }
 
-judged judge(rx_arena *arena, held_out_rows rows) {
-    judged result = {.outcome = RX_NEW(arena, rx_outcome, 1)};
+evaluated_study evaluate_rows(rx_arena *arena, held_out_rows rows) {
+    evaluated_study result = {.outcome = RX_NEW(arena, rx_outcome, 1)};
     *result.outcome =
         (rx_outcome){.kind = rows.classes ? rx_kind_of_classes(rows.classes) : RX_REGRESSION,
                      .classes = rows.classes,
@@ -86,19 +86,19 @@ judged judge(rx_arena *arena, held_out_rows rows) {
                               1,
                               rows.rank_by ? rx_metric_find(rows.rank_by) : NULL};
     for (size_t model = 0; model < result.models; model++) {
-        result.entrants[model] = (rx_scored_model){scores + model * count, rows.in_sample[model]};
-        rx_evaluate(arena, &result.study, &result.entrants[model], &result.evaluations[model]);
+        result.scored[model] = (rx_scored_model){scores + model * count, rows.in_sample[model]};
+        rx_evaluate(arena, &result.study, &result.scored[model], &result.evaluations[model]);
     }
     result.comparisons =
-        rx_compare(arena, &result.study, result.entrants, result.evaluations, result.models);
+        rx_compare(arena, &result.study, result.scored, result.evaluations, result.models);
     return result;
 }
 
-const rx_measure *measure_of(const judged *result, size_t model, const char *metric) {
+const rx_measure *measure_of(const evaluated_study *result, size_t model, const char *metric) {
     return rx_measure_of(&result->evaluations[model], metric);
 }
 
-rx_comparison comparison_of(const judged *result, const char *metric) {
+rx_comparison comparison_of(const evaluated_study *result, const char *metric) {
     const rx_comparison *found =
         rx_comparison_of(result->comparisons, 1, 0, rx_metric_find(metric));
     return found ? *found : (rx_comparison){0, 1, NULL, "", NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
@@ -108,10 +108,10 @@ rx_comparison comparison_of(const judged *result, const char *metric) {
 static void to_probabilities(double *scores, size_t classes, size_t rows) {
     for (size_t row = 0; classes && row < rows; row++) {
         double sum = 0;
-        for (size_t run = 0; classes > 2 && run < classes; run++)
-            sum += exp(scores[run * rows + row]);
-        for (size_t run = 0; run < width_of(classes); run++) {
-            double *own = &scores[run * rows + row];
+        for (size_t column = 0; classes > 2 && column < classes; column++)
+            sum += exp(scores[column * rows + row]);
+        for (size_t column = 0; column < width_of(classes); column++) {
+            double *own = &scores[column * rows + row];
             *own = classes == 2 ? 1 / (1 + exp(-*own)) : exp(*own) / sum;
         }
     }
@@ -133,12 +133,13 @@ held_out_rows reference_rows(rx_arena *arena, size_t classes) {
     }
     for (size_t model = 0; model < 2; model++) {
         double *scores = RX_NEW(arena, double, ROWS *width_of(classes));
-        for (size_t run = 0; run < width_of(classes); run++)
+        for (size_t column = 0; column < width_of(classes); column++)
             for (size_t i = 0; i < ROWS; i++) {
-                double noise = recurrence(i, factors[model + run], 97) - 48;
-                scores[run * ROWS + i] = classes == 0   ? values[i] + noise / 20
-                                         : classes == 2 ? noise / 20 + 1.6 * labels[i] - 1
-                                                        : noise / 30 + 1.2 * (labels[i] == run);
+                double noise = recurrence(i, factors[model + column], 97) - 48;
+                scores[column * ROWS + i] = classes == 0 ? values[i] + noise / 20
+                                            : classes == 2
+                                                ? noise / 20 + 1.6 * labels[i] - 1
+                                                : noise / 30 + 1.2 * (labels[i] == column);
             }
         to_probabilities(scores, classes, ROWS);
         rows.models[model] = scores;
@@ -224,7 +225,7 @@ static bool same_evaluation(const rx_evaluation *a, const rx_evaluation *b, doub
     return same;
 }
 
-bool same_results(const judged *a, const judged *b, double tolerance) {
+bool same_results(const evaluated_study *a, const evaluated_study *b, double tolerance) {
     bool same = a->models == b->models && a->comparisons.count == b->comparisons.count;
     for (size_t model = 0; same && model < a->models; model++)
         same = same_evaluation(&a->evaluations[model], &b->evaluations[model], tolerance);

@@ -14,7 +14,7 @@ typedef struct {
     size_t group_count;
     const uint32_t *fold_of; /* NULL: one fold */
     size_t repeats;          /* of the same folds; 0 means 1 */
-    /* Each model's runs of probabilities, or of raw scores in a regression or if `raw`. */
+    /* Each model's columns of probabilities, or of raw scores in a regression or if `raw`. */
     const double *models[MOST_MODELS];
     bool raw, constant[MOST_MODELS], in_sample[MOST_MODELS];
     const char *rank_by;
@@ -23,16 +23,16 @@ typedef struct {
 typedef struct {
     rx_outcome *outcome;
     rx_study study;
-    rx_scored_model entrants[MOST_MODELS];
+    rx_scored_model scored[MOST_MODELS];
     rx_evaluation evaluations[MOST_MODELS];
     size_t models;
     rx_comparisons comparisons;
-} judged;
+} evaluated_study;
 
-judged judge(rx_arena *arena, held_out_rows rows);
-const rx_measure *measure_of(const judged *result, size_t model, const char *metric);
+evaluated_study evaluate_rows(rx_arena *arena, held_out_rows rows);
+const rx_measure *measure_of(const evaluated_study *result, size_t model, const char *metric);
 /* Of the first two models; all NaN if there is no p-value. */
-rx_comparison comparison_of(const judged *result, const char *metric);
+rx_comparison comparison_of(const evaluated_study *result, const char *metric);
 
 /* 120 rows and two models from integer recurrences, which other programs can repeat: with
  * s(a, m) = (a i² + 7 i + 3) mod m, the truth comes from s(5, 101) and the noise from s(11, 97),
@@ -51,6 +51,6 @@ held_out_rows written_out(rx_arena *arena, held_out_rows rows, size_t copies, bo
 uint32_t *striped(rx_arena *arena, size_t rows, size_t size, size_t count);
 
 /* Whether all measures, tables and comparisons agree; names the first that does not. */
-bool same_results(const judged *a, const judged *b, double tolerance);
+bool same_results(const evaluated_study *a, const evaluated_study *b, double tolerance);
 
 #endif

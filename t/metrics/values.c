@@ -67,7 +67,7 @@ static const answer regression[] = {
     {"rmse", 1.34883437333}, {"mae", 1.15541666667}, {"r2", 0.759692486514}};
 
 static void test_answers(rx_arena *arena, size_t classes, const answer *answers, size_t count) {
-    judged result = judge(arena, reference_rows(arena, classes));
+    evaluated_study result = evaluate_rows(arena, reference_rows(arena, classes));
     for (const answer *own = answers; own < answers + count; own++)
         is_near(measure_of(&result, 0, own->metric)->value, own->value, 1e-7, "%s of %zu classes",
                 own->metric, classes);
@@ -75,7 +75,7 @@ static void test_answers(rx_arena *arena, size_t classes, const answer *answers,
     for (size_t i = 0; rx_metric_at(i); i++) {
         const rx_metric *metric = rx_metric_at(i);
         double alone = rx_metric_value(arena, metric, result.outcome, &result.study.folds->truth,
-                                       result.entrants->scores, 2);
+                                       result.scored->scores, 2);
         double among = measure_of(&result, 0, metric->name)->value;
         same &= rx_metric_applies(metric, result.outcome) ? fabs(alone - among) < 1e-12
                                                           : isnan(alone) && isnan(among);
@@ -86,7 +86,7 @@ static void test_answers(rx_arena *arena, size_t classes, const answer *answers,
 static void test_tables(rx_arena *arena) {
     held_out_rows rows = reference_rows(arena, 2);
     rows.fold_of = striped(arena, rows.truth.rows, 1, 3);
-    judged result = judge(arena, rows);
+    evaluated_study result = evaluate_rows(arena, rows);
     const rx_evaluation *evaluation = result.evaluations;
     is_near(measure_of(&result, 0, "f1")->value, 0.5, 1e-12, "counts pool the folds");
     is_near(evaluation->confusion[1 * 2 + 0], 22, 0, "the matrix has the actual class first");
@@ -109,7 +109,7 @@ static void test_tables(rx_arena *arena) {
     ok(right, "the threshold table counts the rows above each cut");
 
     rows.raw = true;
-    result = judge(arena, rows);
+    result = evaluate_rows(arena, rows);
     const rx_threshold_row *middle = &result.evaluations->thresholds[30];
     ok(isnan(middle->net_benefit) && middle[-1].threshold < middle->threshold &&
            middle[-1].recall >= middle->recall,
@@ -118,28 +118,29 @@ static void test_tables(rx_arena *arena) {
        "and have no log loss or bins");
 }
 
-static judged four_rows(rx_arena *arena, const double *probabilities) {
+static evaluated_study four_rows(rx_arena *arena, const double *probabilities) {
     static const rx_label labels[] = {0, 0, 1, 1};
-    return judge(arena, (held_out_rows){2, {4, .labels = labels}, .models = {probabilities}});
+    return evaluate_rows(arena,
+                         (held_out_rows){2, {4, .labels = labels}, .models = {probabilities}});
 }
 
 static void test_undefined(rx_arena *arena) {
-    judged timid = four_rows(arena, (double[]){0.1, 0.2, 0.3, 0.5});
+    evaluated_study timid = four_rows(arena, (double[]){0.1, 0.2, 0.3, 0.5});
     is_near(measure_of(&timid, 0, "f1")->value, 0, 0, "F1 is 0 when none is predicted");
     is_near(measure_of(&timid, 0, "precision")->value, NAN, 0, "precision is then empty");
     is_near(measure_of(&timid, 0, "mcc")->high, NAN, 0, "and MCC has no limits");
     is_near(measure_of(&timid, 0, "calibration_slope")->value, NAN, 0, "separation has no slope");
 
-    judged wrong = four_rows(arena, (double[]){0, 0.4, 0, 1});
+    evaluated_study wrong = four_rows(arena, (double[]){0, 0.4, 0, 1});
     const rx_measure *loss = measure_of(&wrong, 0, "log_loss");
     ok(loss->value == INFINITY && isnan(loss->low), "a certain and wrong guess costs infinity");
     is_near(measure_of(&wrong, 0, "brier")->value, 0.29, 1e-15, "but a finite Brier score");
     is_near(measure_of(&wrong, 0, "roc_auc")->value, 0.625, 0, "infinite scores tie");
 
-    judged right = four_rows(arena, (double[]){0, 0.2, 0.2, 1});
+    evaluated_study right = four_rows(arena, (double[]){0, 0.2, 0.2, 1});
     is_near(measure_of(&right, 0, "calibration_intercept")->value, log(4), 1e-7,
             "certain and right rows leave the intercept to the others");
-    judged far = four_rows(arena, (double[]){1e-200, 1e-200, 1e-200, 1e-200});
+    evaluated_study far = four_rows(arena, (double[]){1e-200, 1e-200, 1e-200, 1e-200});
     is_near(measure_of(&far, 0, "calibration_intercept")->value, 200 * log(10), 1e-9,
             "an intercept far from its start");
 
@@ -157,9 +158,11 @@ static void test_slope_of_many_rows(rx_arena *arena, double scale) {
         bent[row] = 1 / (1 + pow(1 / rows.models[0][row] - 1, scale) * 2);
     rows.models[0] = bent;
     rows.models[1] = NULL;
-    judged few = judge(arena, rows), many = judge(arena, written_out(arena, rows, 3, false));
-    for (rx_statistic each = RX_CALIBRATION_SLOPE; each <= RX_CALIBRATION_INTERCEPT; each++) {
-        const char *name = rx_metric_of(each)->name;
+    evaluated_study few = evaluate_rows(arena, rows),
+                    many = evaluate_rows(arena, written_out(arena, rows, 3, false));
+    for (int each = 0; each < 2; each++) {
+        const char *name =
+            rx_metric_find(each ? "calibration_intercept" : "calibration_slope")->name;
         double wanted = measure_of(&few, 0, name)->value;
         is_near(measure_of(&many, 0, name)->value - wanted, 0, 1e-8 * fmax(1, wanted),
                 "copying every row leaves %s, with log-odds times %g", name, scale);

@@ -1,62 +1,58 @@
-/* Metrics of the confusion matrix, with Wilson's and the bootstrap's intervals. */
-#include "metrics/measures/counts.h"
-#include "base/parallel.h"
+/* Evaluates the metrics of the confusion matrix, with Wilson's and the bootstrap's intervals. */
 #include "metrics/evaluate/evaluator.h"
 
 #include <gsl/gsl_cdf.h>
 
 typedef struct {
-    rx_sheet *sheet;
-    size_t measures;   /* of counts; they come first */
-    rx_tally *tallies; /* by fold */
-} counting;
+    rx_evaluator *self;
+    size_t measures;     /* how many come from counts; they are the first */
+    rx_crosstab *tables; /* by fold */
+} count_job;
 
-static rx_ratio ratio_of(const rx_sheet *sheet, size_t index, const rx_confusion *confusion) {
-    const rx_measure *measure = &sheet->evaluation->measures[index];
-    return rx_count_ratio(measure->metric, sheet->study->outcome, confusion, measure->class_index,
-                          sheet->study->beta);
+static rx_ratio ratio_of(const rx_evaluator *self, size_t index, const rx_confusion *confusion) {
+    const rx_measure *measure = &self->evaluation->measures[index];
+    return rx_count_ratio(measure->metric, self->study->outcome, confusion, measure->class_index,
+                          self->study->beta);
 }
 
-static bool is_mean_over_classes(const rx_sheet *sheet, size_t index) {
-    const rx_measure *measure = &sheet->evaluation->measures[index];
-    return sheet->study->outcome->classes > 2 && measure->class_index == RX_NONE &&
-           !measure->metric->of_confusion;
+static bool is_mean_over_classes(const rx_evaluator *self, size_t index) {
+    const rx_measure *measure = &self->evaluation->measures[index];
+    return self->study->outcome->kind == RX_MANY_CLASSES && measure->class_index == RX_NONE &&
+           !measure->metric->of_counts_overall;
 }
 
-static bool is_proportion(const rx_sheet *sheet, size_t index) {
-    return sheet->evaluation->measures[index].metric->is_proportion &&
-           !is_mean_over_classes(sheet, index);
+static bool is_proportion(const rx_evaluator *self, size_t index) {
+    return self->evaluation->measures[index].metric->interval == RX_WILSON_INTERVAL &&
+           !is_mean_over_classes(self, index);
 }
 
 static void count_fold(void *context, size_t fold, size_t worker) {
     (void)worker;
-    const counting *job = context;
-    const rx_sheet *sheet = job->sheet;
-    rx_fold_scores answers = rx_some_folds(&sheet->answers, fold, 1);
-    job->tallies[fold] = rx_tally_rows(sheet->scratch, &answers, NULL);
-    rx_confusion confusion = rx_confusion_new(sheet->scratch, answers.outcome->classes);
-    rx_confusion_fill(&confusion, &job->tallies[fold], false);
-    for (size_t i = 0; i < job->measures; i++) {
-        rx_ratio ratio = ratio_of(sheet, i, &confusion);
-        sheet->by_fold[i * sheet->answers.fold_count + fold] = rx_divide(ratio.top, ratio.bottom);
-    }
+    const count_job *job = context;
+    const rx_evaluator *self = job->self;
+    rx_fold_scores scored = rx_some_folds(&self->scored, fold, 1);
+    job->tables[fold] = rx_cross_tabulate(self->scratch, &scored, NULL, 0);
+    rx_confusion confusion = rx_confusion_new(self->scratch, scored.outcome->classes);
+    rx_confusion_fill(&confusion, &job->tables[fold], false);
+    for (size_t i = 0; i < job->measures; i++)
+        rx_fold_values(self, i)[fold] = rx_ratio_value(ratio_of(self, i, &confusion));
     rx_release(confusion.of_class);
 }
 
-/* For each measure its values in `draws` resamples, or NULL if Wilson's formula needs none. */
-static double **resample(rx_arena *arena, const counting *job, rx_bootstrap *bootstrap,
+/* Gives each measure's values in `draws` resamples, or NULL where Wilson's interval needs none. */
+static double **resample(rx_arena *arena, const count_job *job, rx_bootstrap *bootstrap,
                          size_t draws) {
     double **replicates = RX_NEW(arena, double *, job->measures);
     for (size_t i = 0; i < job->measures; i++)
-        if (bootstrap->source.by_group || !is_proportion(job->sheet, i))
+        if (bootstrap->source.by_group || !is_proportion(job->self, i))
             replicates[i] = RX_NEW(arena, double, draws);
-    rx_confusion confusion = rx_confusion_new(arena, job->sheet->study->outcome->classes);
+    rx_confusion confusion = rx_confusion_new(arena, job->self->study->outcome->classes);
     for (size_t draw = 0; draw < draws; draw++) {
         rx_bootstrap_draw(bootstrap);
         rx_confusion_fill(&confusion, &bootstrap->drawn, false);
         for (size_t i = 0; i < job->measures; i++)
             if (replicates[i]) { /* x / 0 stays infinite, as the upper end of a likelihood ratio */
-                rx_ratio ratio = ratio_of(job->sheet, i, &confusion);
+                rx_ratio ratio = ratio_of(job->self, i, &confusion);
                 replicates[i][draw] = ratio.top / ratio.bottom;
             }
     }
@@ -72,37 +68,38 @@ static rx_estimate grouped_proportion(rx_ratio ratio, double sd, double groups, 
     return rx_wilson(share, fmin(trials, ratio.bottom), rx_critical_value(confidence, groups - 1));
 }
 
-/* With few groups the bootstrap is too narrow as z is beside t, so it reads further into its tails
- * (Hesterberg 2015). */
-static double expanded(double confidence, double groups) {
+/* With few groups the percentile interval is too narrow, as a z interval is beside a t interval.
+ * This is the higher level that makes up for it: the expanded_level percentile interval of
+ * Hesterberg (2015). */
+static double expanded_level(double confidence, double groups) {
     double critical = rx_critical_value(confidence, groups - 1) * sqrt(groups / (groups - 1));
     return isnan(critical) ? NAN : 1 - 2 * gsl_cdf_ugaussian_Q(critical);
 }
 
-static void add_intervals(rx_arena *arena, const counting *job, size_t repeat, rx_tally tally,
+static void add_intervals(rx_arena *arena, const count_job *job, size_t repeat, rx_crosstab table,
                           const rx_confusion *confusion) {
-    const rx_sheet *sheet = job->sheet;
-    double confidence = sheet->study->confidence, normal = rx_critical_value(confidence, INFINITY);
+    const rx_evaluator *self = job->self;
+    double confidence = self->study->confidence, normal = rx_critical_value(confidence, INFINITY);
     rx_bootstrap bootstrap =
-        rx_bootstrap_new(arena, tally, rx_random_key(sheet->study->seed, "bootstrap", repeat, 0));
-    size_t draws = rx_bootstrap_size(tally.count, confusion->classes, 1);
+        rx_bootstrap_new(arena, table, rx_random_key(self->study->seed, "bootstrap", repeat, 0));
+    size_t draws = rx_bootstrap_size(table.count, confusion->classes, 1);
     double **replicates = resample(arena, job, &bootstrap, draws);
-    double reach = tally.by_group ? expanded(confidence, bootstrap.units) : confidence;
+    double level = table.by_group ? expanded_level(confidence, bootstrap.units) : confidence;
     for (size_t i = 0; i < job->measures; i++) {
-        rx_estimate *estimate = &sheet->by_repeat[i * sheet->repeats + repeat];
-        rx_ratio ratio = ratio_of(sheet, i, confusion);
+        rx_estimate *estimate = &rx_repeat_estimates(self, i)[repeat];
+        rx_ratio ratio = ratio_of(self, i, confusion);
         if (isnan(estimate->value))
             continue;
         if (!replicates[i]) {
             *estimate = rx_wilson(estimate->value, ratio.bottom, normal);
-        } else if (is_proportion(sheet, i)) {
+        } else if (is_proportion(self, i)) {
             double sd = rx_summarise(replicates[i], draws).sd;
             *estimate = grouped_proportion(ratio, sd, bootstrap.units, confidence);
         } else {
-            rx_estimate found = rx_percentile_interval(replicates[i], draws, reach);
-            /* Small classes bias their ratios in every resample, and a mean over many of them keeps
-             * that bias while its spread shrinks. */
-            double bias = is_mean_over_classes(sheet, i)
+            rx_estimate found = rx_percentile_interval(replicates[i], draws, level);
+            /* The ratios of small classes are biased in every resample. A mean over many classes
+             * keeps that bias while its variance shrinks, so the limits are shifted back. */
+            double bias = is_mean_over_classes(self, i)
                               ? rx_summarise(replicates[i], draws).mean - estimate->value
                               : 0;
             if (!isnan(found.low))
@@ -116,40 +113,38 @@ static void add_intervals(rx_arena *arena, const counting *job, size_t repeat, r
 
 static void count_repeat(void *context, size_t repeat, size_t worker) {
     (void)worker;
-    const counting *job = context;
-    const rx_sheet *sheet = job->sheet;
-    rx_arena *arena = rx_arena_new(sheet->scratch);
-    rx_fold_scores answers = rx_sheet_repeat(sheet, repeat);
-    size_t groups = sheet->study->group_count;
-    rx_tally tally = groups                    ? rx_tally_groups(arena, &answers, groups)
-                     : answers.fold_count == 1 ? job->tallies[sheet->repeat_starts[repeat]]
-                                               : rx_tally_rows(arena, &answers, NULL);
-    rx_confusion confusion = rx_confusion_new(arena, answers.outcome->classes);
-    rx_confusion_fill(&confusion, &tally, false);
-    for (size_t i = 0; i < job->measures; i++) {
-        rx_ratio ratio = ratio_of(sheet, i, &confusion);
-        sheet->by_repeat[i * sheet->repeats + repeat].value = rx_divide(ratio.top, ratio.bottom);
-    }
-    if (sheet->with_intervals)
-        add_intervals(arena, job, repeat, tally, &confusion);
+    const count_job *job = context;
+    const rx_evaluator *self = job->self;
+    rx_arena *arena = rx_arena_new(self->scratch);
+    rx_fold_scores scored = rx_repeat_scores(self, repeat);
+    size_t groups = self->study->group_count;
+    rx_crosstab table = !groups && scored.fold_count == 1
+                            ? job->tables[self->repeat_starts[repeat]]
+                            : rx_cross_tabulate(arena, &scored, NULL, groups);
+    rx_confusion confusion = rx_confusion_new(arena, scored.outcome->classes);
+    rx_confusion_fill(&confusion, &table, false);
+    for (size_t i = 0; i < job->measures; i++)
+        rx_repeat_estimates(self, i)[repeat].value = rx_ratio_value(ratio_of(self, i, &confusion));
+    if (self->with_intervals)
+        add_intervals(arena, job, repeat, table, &confusion);
     rx_arena_free(arena);
 }
 
-void rx_evaluate_counts(rx_sheet *sheet) {
-    rx_evaluation *evaluation = sheet->evaluation;
-    size_t folds = sheet->answers.fold_count, classes = sheet->study->outcome->classes;
-    counting job = {sheet, 0, RX_NEW(sheet->scratch, rx_tally, folds)};
+void rx_evaluate_counts(rx_evaluator *self) {
+    rx_evaluation *evaluation = self->evaluation;
+    size_t folds = self->scored.fold_count, classes = self->study->outcome->classes;
+    count_job job = {self, 0, RX_NEW(self->scratch, rx_crosstab, folds)};
     while (evaluation->measures[job.measures].metric->family == RX_FROM_COUNTS)
         job.measures++;
     rx_parallel_for(folds, count_fold, &job);
-    rx_parallel_for(sheet->repeats, count_repeat, &job);
+    rx_parallel_for(self->repeats, count_repeat, &job);
 
-    evaluation->confusion = RX_NEW(sheet->arena, double, classes *classes);
+    evaluation->confusion = RX_NEW(self->arena, double, classes *classes);
     for (size_t fold = 0; fold < folds; fold++)
-        for (size_t i = 0; i < job.tallies[fold].count; i++) {
-            rx_cell cell = job.tallies[fold].cells[i];
+        for (size_t i = 0; i < job.tables[fold].count; i++) {
+            rx_crosstab_cell cell = job.tables[fold].cells[i];
             evaluation->confusion[cell.actual * classes + cell.predicted] += cell.weight;
         }
     for (size_t i = 0; i < classes * classes; i++)
-        evaluation->confusion[i] /= (double)sheet->repeats;
+        evaluation->confusion[i] /= (double)self->repeats;
 }

@@ -1,15 +1,16 @@
+/* Evaluates one model: lists its measures, has each family of metrics fill them in, and averages
+ * over folds and repeats. */
 #include "metrics/evaluate/evaluator.h"
 
 #include <string.h>
 
-size_t *rx_repeat_starts(rx_arena *arena, const rx_study *study, size_t *repeats) {
-    size_t *starts = RX_NEW(arena, size_t, study->fold_count + 1);
-    *repeats = 0;
+static void find_repeats(rx_evaluator *self) {
+    const rx_study *study = self->study;
+    self->repeat_starts = RX_NEW(self->scratch, size_t, study->fold_count + 1);
     for (size_t fold = 0; fold < study->fold_count; fold++)
         if (fold == 0 || study->folds[fold].repeat != study->folds[fold - 1].repeat)
-            starts[(*repeats)++] = fold;
-    starts[*repeats] = study->fold_count;
-    return starts;
+            self->repeat_starts[self->repeats++] = fold;
+    self->repeat_starts[self->repeats] = study->fold_count;
 }
 
 /* To a constant model all rows of a class are alike, so one weighted row stands for them. */
@@ -30,36 +31,32 @@ static const rx_held_out *one_row_for_each_class(rx_arena *arena, const rx_study
     return folds;
 }
 
-static rx_measure undefined_measure(const rx_metric *metric, size_t class_index) {
-    return (rx_measure){metric, class_index, NAN, NAN, NAN, NAN, NAN, 0, NULL};
-}
-
-static void lay_out_measures(rx_sheet *sheet) {
-    rx_evaluation *evaluation = sheet->evaluation;
-    size_t *first = RX_NEW(sheet->scratch, size_t, rx_metric_count());
+static void lay_out_measures(rx_evaluator *self) {
+    rx_evaluation *evaluation = self->evaluation;
+    const rx_outcome *outcome = self->study->outcome;
     for (size_t i = 0; i < rx_metric_count(); i++) {
         const rx_metric *metric = rx_metric_at(i);
-        first[i] = evaluation->measure_count;
-        for (size_t slot = 0; slot < rx_slot_count(metric, sheet->study->outcome); slot++)
-            *RX_PUSH(sheet->arena, evaluation->measures, evaluation->measure_count) =
-                undefined_measure(metric, rx_class_of_slot(slot));
+        if (!rx_metric_applies(metric, outcome))
+            continue;
+        for (size_t k = 0; k < rx_measures_per_metric(metric, outcome); k++)
+            *RX_PUSH(self->arena, evaluation->measures, evaluation->measure_count) =
+                (rx_measure){metric, k ? k - 1 : RX_NONE, .low = NAN, .high = NAN};
     }
-    sheet->first_measure = first;
-    size_t values = evaluation->measure_count * sheet->answers.fold_count;
-    sheet->by_fold = RX_NEW(sheet->arena, double, values);
+    size_t values = evaluation->measure_count * self->scored.fold_count;
+    self->by_fold = RX_NEW(self->arena, double, values);
     for (size_t i = 0; i < values; i++)
-        sheet->by_fold[i] = NAN;
-    size_t estimates = evaluation->measure_count * sheet->repeats;
-    sheet->by_repeat = RX_NEW(sheet->scratch, rx_estimate, estimates);
+        self->by_fold[i] = NAN;
+    size_t estimates = evaluation->measure_count * self->repeats;
+    self->by_repeat = RX_NEW(self->scratch, rx_estimate, estimates);
     for (size_t i = 0; i < estimates; i++)
-        sheet->by_repeat[i] = rx_point_estimate(NAN);
+        self->by_repeat[i] = rx_point_estimate(NAN);
 }
 
-static void average_measure(const rx_sheet *sheet, size_t index) {
-    rx_measure *measure = &sheet->evaluation->measures[index];
+static void average_measure(const rx_evaluator *self, size_t index) {
+    rx_measure *measure = &self->evaluation->measures[index];
     rx_mean value = {0}, low = {0}, high = {0};
-    for (size_t repeat = 0; repeat < sheet->repeats; repeat++) {
-        rx_estimate own = sheet->by_repeat[index * sheet->repeats + repeat];
+    for (size_t repeat = 0; repeat < self->repeats; repeat++) {
+        rx_estimate own = rx_repeat_estimates(self, index)[repeat];
         rx_mean_add(&value, own.value, 1);
         rx_mean_add(&low, own.low, 1);
         rx_mean_add(&high, own.high, 1);
@@ -69,42 +66,42 @@ static void average_measure(const rx_sheet *sheet, size_t index) {
         measure->low = rx_mean_value(low);
         measure->high = rx_mean_value(high);
     }
-    measure->by_fold = sheet->by_fold + index * sheet->answers.fold_count;
-    rx_summary folds = rx_summarise(measure->by_fold, sheet->answers.fold_count);
+    measure->by_fold = rx_fold_values(self, index);
+    rx_summary folds = rx_summarise(measure->by_fold, self->scored.fold_count);
     measure->fold_mean = folds.mean;
     measure->fold_sd = folds.sd;
     measure->folds = folds.count;
 }
 
-void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_scored_model *entrant,
+void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_scored_model *model,
                  rx_evaluation *evaluation) {
-    *evaluation = (rx_evaluation){.auc_spread = {NAN, NAN, NAN}};
+    *evaluation = (rx_evaluation){.auc_error = {NAN, NAN, NAN}};
     const rx_outcome *outcome = study->outcome;
-    rx_sheet sheet = {.arena = arena,
-                      .scratch = rx_arena_new(arena),
-                      .study = study,
-                      .answers = {outcome, study->folds, entrant->scores, study->fold_count},
-                      .with_intervals = study->whole_weights && !entrant->in_sample,
-                      .evaluation = evaluation};
-    sheet.repeat_starts = rx_repeat_starts(sheet.scratch, study, &sheet.repeats);
-    if (outcome->classes && entrant->scores->constant && !study->group_count)
-        sheet.answers.folds = one_row_for_each_class(sheet.scratch, study);
-    lay_out_measures(&sheet);
+    rx_evaluator self = {.arena = arena,
+                         .scratch = rx_arena_new(arena),
+                         .study = study,
+                         .scored = {outcome, study->folds, model->scores, study->fold_count},
+                         .with_intervals = study->whole_weights && !model->in_sample,
+                         .evaluation = evaluation};
+    find_repeats(&self);
+    if (outcome->kind != RX_REGRESSION && model->scores->constant && !study->group_count)
+        self.scored.folds = one_row_for_each_class(self.scratch, study);
+    lay_out_measures(&self);
 
-    rx_evaluate_losses(&sheet);
-    if (outcome->classes) {
-        sheet.deciles =
-            RX_NEW(sheet.scratch, const double *, study->fold_count *rx_run_count(outcome));
-        rx_evaluate_counts(&sheet);
-        rx_evaluate_ranking(&sheet);
-        if (entrant->scores->probability)
-            rx_evaluate_calibration(&sheet);
-        if (outcome->classes == 2)
-            rx_evaluate_thresholds(&sheet);
+    rx_evaluate_losses(&self);
+    if (outcome->kind != RX_REGRESSION) {
+        self.deciles =
+            RX_NEW(self.scratch, const double *, study->fold_count *rx_score_runs(outcome));
+        rx_evaluate_counts(&self);
+        rx_evaluate_ranking(&self);
+        if (model->scores->probability)
+            rx_evaluate_calibration(&self);
+        if (outcome->kind == RX_TWO_CLASSES)
+            rx_evaluate_thresholds(&self);
     }
     for (size_t i = 0; i < evaluation->measure_count; i++)
-        average_measure(&sheet, i);
-    rx_arena_free(sheet.scratch);
+        average_measure(&self, i);
+    rx_arena_free(self.scratch);
 }
 
 const rx_measure *rx_measure_of(const rx_evaluation *evaluation, const char *metric) {

@@ -1,56 +1,62 @@
-#include "metrics/measures/calibration_bins.h"
-
-#include "metrics/measures/sorted_scores.h"
+/* Rows in bins of their scores, and the calibration metrics that come from such bins. */
+#include "metrics/measures/measures.h"
 
 typedef struct {
     rx_series series;
-    const double *cuts;
-    size_t cut_count;
-} stratification;
+    const double *boundaries;
+    size_t boundary_count;
+} binning;
 
-static void add_to_strata(const void *context, size_t first, size_t count, void *sums) {
-    const stratification job = *(const stratification *)context;
+static void add_block(const void *context, size_t first, size_t count, void *sums) {
+    const binning job = *(const binning *)context;
     const double *values = job.series.values + first * job.series.step;
-    /* A binary search of all rows in step, which has no branch to mispredict. */
+    /* A binary search for all rows together, which has no branch to mispredict. */
     uint32_t below[RX_ROW_BLOCK] = {0};
-    for (uint32_t open = (uint32_t)job.cut_count + 1; open > 1; open -= open / 2) {
+    for (uint32_t open = (uint32_t)job.boundary_count + 1; open > 1; open -= open / 2) {
         uint32_t half = open / 2;
-        const double *cuts = job.cuts + half - 1;
+        const double *boundaries = job.boundaries + half - 1;
         for (size_t i = 0; i < count; i++)
-            below[i] += half * (values[i * job.series.step] > cuts[below[i]]);
+            below[i] += half * (values[i * job.series.step] > boundaries[below[i]]);
     }
     for (size_t i = 0; i < count; i++) {
-        rx_stratum *stratum = (rx_stratum *)sums + below[i];
-        double weight = rx_weight_at(job.series.truth, first + i);
-        stratum->weight[job.series.truth->labels[first + i] == job.series.positive] += weight;
-        stratum->sum += weight * values[i * job.series.step];
+        rx_score_bin *bin = (rx_score_bin *)sums + below[i];
+        double weight = rx_row_weight(job.series.truth, first + i);
+        bin->weight[job.series.truth->labels[first + i] == job.series.positive] += weight;
+        bin->sum += weight * values[i * job.series.step];
     }
 }
 
-void rx_stratify(rx_arena *scratch, rx_series series, const double *cuts, size_t cut_count,
-                 rx_stratum *strata) {
-    stratification job = {series, cuts, cut_count};
-    rx_sum_blocks(scratch, series.truth->rows, add_to_strata, &job, strata,
-                  (cut_count + 1) * sizeof *strata);
+void rx_add_to_bins(rx_arena *scratch, rx_series series, const double *boundaries,
+                    size_t boundary_count, rx_score_bin *bins) {
+    binning job = {series, boundaries, boundary_count};
+    rx_sum_blocks(scratch, series.truth->rows, add_block, &job, bins,
+                  (boundary_count + 1) * sizeof *bins);
 }
 
-void rx_bin_probabilities(rx_arena *scratch, rx_series probabilities, const double *deciles,
-                          rx_stratum *bins) {
+const rx_score_bin *rx_decile_bins(rx_calibration_data *data) {
+    if (data->has_bins)
+        return data->bins;
+    rx_series series =
+        rx_pooled_series(data->arena, data->scored, &data->truth, RX_PROBABILITIES, data->column);
     double found[RX_BINS - 1];
-    if (!deciles) {
-        rx_order order = rx_sort_series(scratch, probabilities);
-        rx_quantiles(&order, probabilities, RX_BINS, found);
+    if (!data->deciles) {
+        rx_sorted_scores order = rx_sort_series(data->arena, series);
+        rx_quantiles(&order, series, RX_BINS, found);
         rx_release(order.rows);
     }
-    rx_stratify(scratch, probabilities, deciles ? deciles : found, RX_BINS - 1, bins);
+    rx_add_to_bins(data->arena, series, data->deciles ? data->deciles : found, RX_BINS - 1,
+                   data->bins);
+    data->has_bins = true;
+    return data->bins;
 }
 
-static double mean_gap(const rx_stratum *bins, double (*gap)(double observed, double predicted)) {
+static double mean_over_bins(const rx_score_bin *bins,
+                             double (*discrepancy)(double observed, double predicted)) {
     double sum = 0, total = 0;
-    for (const rx_stratum *bin = bins; bin < bins + RX_BINS; bin++) {
+    for (const rx_score_bin *bin = bins; bin < bins + RX_BINS; bin++) {
         double weight = bin->weight[0] + bin->weight[1];
         if (weight > 0)
-            sum += weight * gap(bin->weight[1] / weight, bin->sum / weight);
+            sum += weight * discrepancy(bin->weight[1] / weight, bin->sum / weight);
         total += weight;
     }
     return rx_divide(sum, total);
@@ -70,10 +76,10 @@ static double divergence(double observed, double predicted) {
     return sum < 0 ? 0 : sum;
 }
 
-double rx_calibration_error(const rx_stratum *bins) {
-    return mean_gap(bins, distance);
+double rx_calibration_error(rx_calibration_data *data) {
+    return mean_over_bins(rx_decile_bins(data), distance);
 }
 
-double rx_calibration_kl(const rx_stratum *bins) {
-    return mean_gap(bins, divergence);
+double rx_calibration_kl(rx_calibration_data *data) {
+    return mean_over_bins(rx_decile_bins(data), divergence);
 }

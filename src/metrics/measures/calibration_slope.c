@@ -1,5 +1,5 @@
 /* The calibration slope and intercept, by Newton's method with step halving. */
-#include "metrics/measures/calibration_bins.h"
+#include "metrics/measures/measures.h"
 
 #include "numeric/elementwise.h"
 #include "numeric/newton_2d.h"
@@ -11,7 +11,6 @@ typedef struct {
 typedef struct {
     rx_series log_odds;
     bool fits_slope;
-
     line at;
 } problem;
 
@@ -29,7 +28,7 @@ static void add_derivatives(const void *context, size_t first, size_t count, voi
         x[used] = value;
         margins[used] = fit.at.intercept + fit.at.slope * value;
         targets[used] = truth->labels[row] == fit.log_odds.positive;
-        weights[used++] = rx_weight_at(truth, row);
+        weights[used++] = rx_row_weight(truth, row);
     }
     if (used == 0)
         return;
@@ -46,7 +45,7 @@ static rx_derivatives_2d derivatives_at(rx_arena *scratch, problem fit, line at)
     return sum;
 }
 
-/* What the rows of one class with finite log-odds come to. */
+/* The total weight, weighted sum and range of one class's finite log-odds. */
 typedef struct {
     double weight, sum, least, most;
 } extent;
@@ -64,7 +63,7 @@ static bool find_extents(const problem *fit, extent of_class[2]) {
             continue;
         }
         extent own = is_positive ? positive : negative;
-        double weight = rx_weight_at(truth, row);
+        double weight = rx_row_weight(truth, row);
         own = (extent){own.weight + weight, own.sum + weight * value,
                        value < own.least ? value : own.least, value > own.most ? value : own.most};
         if (is_positive)
@@ -84,20 +83,24 @@ static line newton_step(const rx_derivatives_2d *at, bool fits_slope) {
     return (line){rx_divide(step[0], determinant), rx_divide(step[1], determinant)};
 }
 
-/* `here` holds the derivatives `at` the start; no log-odds are larger than `reach`. */
-static line descend(rx_arena *scratch, problem fit, line at, rx_derivatives_2d here, double reach) {
+/* Minimises the loss from `at`, whose derivatives are `here`. No log-odds are larger than
+ * `largest`. */
+static line descend(rx_arena *scratch, problem fit, line at, rx_derivatives_2d here,
+                    double largest) {
     enum { MOST_PASSES = 200 };
-    double allowed = 8; /* of a step, in log-odds: far from the optimum the loss is nearly flat */
+    /* The longest step, in log-odds. Far from the optimum the loss is nearly flat, and Newton's
+     * step overshoots. */
+    double allowed = 8;
     for (int pass = 0; pass < MOST_PASSES && here.hessian[0] >= 0; pass++) {
         line step = newton_step(&here, fit.fits_slope);
         if (!fit.fits_slope && !isfinite(step.intercept))
             step.intercept = here.gradient[0] ? -copysign(allowed, here.gradient[0]) : 0;
-        double size = fabs(step.intercept) + fabs(step.slope) * reach;
+        double size = fabs(step.intercept) + fabs(step.slope) * largest;
         if (!isfinite(size))
             break;
         double share = fmin(1, allowed / size);
         line next = {at.intercept + share * step.intercept, at.slope + share * step.slope};
-        if (size < 3e-5) /* and the step after it would be about its square */
+        if (size < 3e-5) /* the error that is left is about the square of this */
             return next;
         rx_derivatives_2d there = derivatives_at(scratch, fit, next);
         if (there.value <= here.value * (1 + 1e-13)) {
@@ -113,7 +116,7 @@ static line descend(rx_arena *scratch, problem fit, line at, rx_derivatives_2d h
 
 static line fit_line(rx_arena *scratch, problem fit, const extent of[2]) {
     double total = of[0].weight + of[1].weight, base_rate = log(of[1].weight / of[0].weight);
-    double reach = fmax(fmax(of[0].most, of[1].most), -fmin(of[0].least, of[1].least));
+    double largest = fmax(fmax(of[0].most, of[1].most), -fmin(of[0].least, of[1].least));
 
     /* Start from the model's own line, unless that is worse than a flat one. */
     line start = {0, 1};
@@ -125,7 +128,7 @@ static line fit_line(rx_arena *scratch, problem fit, const extent of[2]) {
         start = fit.fits_slope ? (line){base_rate, 0} : (line){base_rate - mean, 1};
         here = derivatives_at(scratch, fit, start);
     }
-    return descend(scratch, fit, start, here, reach);
+    return descend(scratch, fit, start, here, largest);
 }
 
 static rx_recalibration fit_rows(rx_arena *scratch, rx_series log_odds) {
@@ -146,9 +149,9 @@ static rx_recalibration fit_rows(rx_arena *scratch, rx_series log_odds) {
 enum {
     MANY_ROWS = 20000,
     CELLS_PER_UNIT = 64,
-    REACH = 48,
+    LARGEST = 48,
     STEEP = 3,
-    CELLS = 2 * REACH * CELLS_PER_UNIT
+    CELLS = 2 * LARGEST * CELLS_PER_UNIT
 };
 
 typedef struct {
@@ -162,11 +165,11 @@ static void add_to_grid(const void *context, size_t first, size_t count, void *s
     const rx_series series = *(const rx_series *)context;
     grid *table = sums;
     for (size_t row = first; row < first + count; row++) {
-        double value = series.values[row * series.step], place = (value + REACH) * CELLS_PER_UNIT;
+        double value = series.values[row * series.step], place = (value + LARGEST) * CELLS_PER_UNIT;
         bool is_positive = series.truth->labels[row] == series.positive;
         if (place >= 0 && place < CELLS) {
             int cell = (int)place;
-            double weight = rx_weight_at(series.truth, row), distance = place - cell;
+            double weight = rx_row_weight(series.truth, row), distance = place - cell;
             table->cells[cell][is_positive].weight += weight;
             table->cells[cell][is_positive].sum += weight * distance;
             table->cells[cell][is_positive].squares += weight * distance * distance;
@@ -193,24 +196,38 @@ static rx_recalibration fit_grid(rx_arena *arena, rx_series log_odds) {
             double sd = sqrt(fmax(0, table->cells[cell][label].squares / weight - mean * mean));
             for (int side = -1; side <= 1; side += 2, rows++) {
                 labels[rows] = label;
-                values[rows] = (cell + mean + side * sd) / CELLS_PER_UNIT - REACH;
+                values[rows] = (cell + mean + side * sd) / CELLS_PER_UNIT - LARGEST;
                 weights[rows] = weight / 2;
             }
         }
-    if (rows == 0 ||
-        values[rows - 1] - values[0] < 1) /* too few cells to tell separation or a constant */
+    /* Too few cells cannot show whether the scores are constant or separate the classes. */
+    if (rows == 0 || values[rows - 1] - values[0] < 1)
         return (rx_recalibration){NAN, NAN};
     return fit_rows(arena,
                     (rx_series){&(rx_truth){rows, labels, .weights = weights}, 1, values, 1});
 }
 
-rx_recalibration rx_recalibrate(rx_arena *scratch, rx_series log_odds) {
-    if (log_odds.truth->rows >= MANY_ROWS) {
-        rx_arena *arena = rx_arena_new(scratch);
-        rx_recalibration found = fit_grid(arena, log_odds);
-        rx_arena_free(arena);
-        if (fabs(found.slope) < STEEP)
-            return found;
-    }
-    return fit_rows(scratch, log_odds);
+static rx_recalibration fitted_line(rx_calibration_data *data) {
+    if (data->has_line)
+        return data->line;
+    data->has_line = true;
+    rx_arena *arena = rx_arena_new(data->arena);
+    rx_series log_odds =
+        rx_pooled_series(arena, data->scored, &data->truth, RX_LOG_ODDS, data->column);
+    bool many = data->truth.rows >= MANY_ROWS;
+    if (many)
+        data->line = fit_grid(arena, log_odds);
+    if (!many || !(fabs(data->line.slope) < STEEP))
+        data->line = fit_rows(arena, log_odds);
+    rx_arena_free(arena);
+    return data->line;
+}
+
+/* Constant scores differ between folds only by what was held out, so they have no slope. */
+double rx_calibration_slope(rx_calibration_data *data) {
+    return data->scored->scores->constant ? NAN : fitted_line(data).slope;
+}
+
+double rx_calibration_intercept(rx_calibration_data *data) {
+    return fitted_line(data).intercept;
 }

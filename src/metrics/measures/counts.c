@@ -1,80 +1,80 @@
-#include "metrics/measures/counts.h"
-
-#include "metrics/measures/sorted_scores.h"
+/* Cross-tabulations of actual by predicted classes, and the confusion matrices that they give. */
+#include "base/random.h"
+#include "metrics/measures/measures.h"
 
 #include <string.h>
 
-/* Groups dealt at random into bundles stay independent, so resampling bundles is as sound as
- * resampling groups. This many estimate a standard error to about 3%. */
-enum { BUNDLES = 512 };
+/* Groups that are merged at random into clusters stay independent, so resampling clusters is as
+ * sound as resampling groups. This many clusters estimate a standard error to about 3%. */
+enum { CLUSTERS = 512 };
 
 typedef struct {
     size_t classes;
     const rx_truth *truth;
-    const rx_scores *scores, *rival;
+    const rx_scores *scores, *second;
     size_t group_count;
 } cell_source;
 
 static inline size_t cell_of(const cell_source *source, size_t row) {
-    size_t other = 0;
-    if (source->rival)
-        other = source->rival->predicted[rx_scores_at(source->rival, 0, row)];
-    else if (source->group_count > BUNDLES)
-        other = rx_hash(&source->truth->groups[row], sizeof(uint32_t), 0) % BUNDLES;
+    size_t layer = 0;
+    if (source->second)
+        layer = source->second->predicted[rx_scores_at(source->second, 0, row)];
+    else if (source->group_count > CLUSTERS)
+        layer = rx_hash(&source->truth->groups[row], sizeof(uint32_t), 0) % CLUSTERS;
     else if (source->group_count)
-        other = source->truth->groups[row];
-    return (other * source->classes + source->truth->labels[row]) * source->classes +
+        layer = source->truth->groups[row];
+    return (layer * source->classes + source->truth->labels[row]) * source->classes +
            source->scores->predicted[rx_scores_at(source->scores, 0, row)];
 }
 
-static cell_source source_of(const rx_fold_scores *answers, size_t fold, const rx_scores *rival,
+static cell_source source_of(const rx_fold_scores *scored, size_t fold, const rx_scores *second,
                              size_t group_count) {
-    return (cell_source){answers->outcome->classes, &answers->folds[fold].truth,
-                         &answers->scores[fold], rival ? &rival[fold] : NULL, group_count};
+    return (cell_source){scored->outcome->classes, &scored->folds[fold].truth,
+                         &scored->scores[fold], second ? &second[fold] : NULL, group_count};
 }
 
 static void add_cells(const void *context, size_t first, size_t count, void *sums) {
     const cell_source source = *(const cell_source *)context;
     double *weights = sums;
     for (size_t row = first; row < first + count; row++)
-        weights[cell_of(&source, row)] += rx_weight_at(source.truth, row);
+        weights[cell_of(&source, row)] += rx_row_weight(source.truth, row);
 }
 
-static void push_cell(rx_arena *arena, rx_tally *tally, size_t classes, size_t cell,
+static void push_cell(rx_arena *arena, rx_crosstab *table, size_t classes, size_t cell,
                       double weight) {
-    *RX_PUSH(arena, tally->cells, tally->count) =
-        (rx_cell){(rx_label)(cell / classes % classes), (rx_label)(cell % classes),
-                  (rx_label)(cell / classes / classes), weight};
+    *RX_PUSH(arena, table->cells, table->count) =
+        (rx_crosstab_cell){(rx_label)(cell / classes % classes), (rx_label)(cell % classes),
+                           (rx_label)(cell / classes / classes), weight};
 }
 
-static rx_tally tally(rx_arena *arena, const rx_fold_scores *answers, const rx_scores *rival,
-                      size_t group_count) {
-    size_t classes = answers->outcome->classes, rows = 0;
-    size_t possible = classes * classes * (rival ? classes : group_count ? BUNDLES : 1);
-    for (size_t fold = 0; fold < answers->fold_count; fold++)
-        rows += answers->folds[fold].truth.rows;
-    rx_tally found = {.by_group = group_count > 0};
+rx_crosstab rx_cross_tabulate(rx_arena *arena, const rx_fold_scores *scored,
+                              const rx_scores *second, size_t group_count) {
+    size_t classes = scored->outcome->classes, rows = 0;
+    size_t possible = classes * classes * (second ? classes : group_count ? CLUSTERS : 1);
+    for (size_t fold = 0; fold < scored->fold_count; fold++)
+        rows += scored->folds[fold].truth.rows;
+    rx_crosstab found = {.by_group = group_count > 0};
     rx_arena *scratch = rx_arena_new(arena);
 
     if (possible <= 8 * rows) {
         double *weights = RX_NEW(scratch, double, possible);
-        for (size_t fold = 0; fold < answers->fold_count; fold++) {
-            cell_source source = source_of(answers, fold, rival, group_count);
+        for (size_t fold = 0; fold < scored->fold_count; fold++) {
+            cell_source source = source_of(scored, fold, second, group_count);
             rx_sum_blocks(scratch, source.truth->rows, add_cells, &source, weights,
                           possible * sizeof *weights);
         }
         for (size_t cell = 0; cell < possible; cell++)
             if (weights[cell] > 0)
                 push_cell(arena, &found, classes, cell, weights[cell]);
-    } else { /* most cells are empty, so sort the rows by theirs */
+    } else { /* Most cells are empty, so the rows are sorted by their cell. */
         double *negated = RX_NEW(scratch, double, rows), *next = negated;
-        for (size_t fold = 0; fold < answers->fold_count; fold++) {
-            cell_source source = source_of(answers, fold, rival, group_count);
+        for (size_t fold = 0; fold < scored->fold_count; fold++) {
+            cell_source source = source_of(scored, fold, second, group_count);
             for (size_t row = 0; row < source.truth->rows; row++)
                 *next++ = -(double)cell_of(&source, row);
         }
-        rx_truth all = rx_pooled_truth(scratch, answers);
-        rx_order order = rx_sort_series(scratch, (rx_series){&all, RX_NONE, negated, 1});
+        rx_truth all = rx_pooled_truth(scratch, scored);
+        rx_sorted_scores order = rx_sort_series(scratch, (rx_series){&all, RX_NONE, negated, 1});
         for (rx_tie tie = {0}; rx_next_tie(&order, &tie);)
             push_cell(arena, &found, classes, (size_t)-rx_score_at(&order, tie.first),
                       tie.negatives);
@@ -83,25 +83,17 @@ static rx_tally tally(rx_arena *arena, const rx_fold_scores *answers, const rx_s
     return found;
 }
 
-rx_tally rx_tally_rows(rx_arena *arena, const rx_fold_scores *answers, const rx_scores *rival) {
-    return tally(arena, answers, rival, 0);
-}
-
-rx_tally rx_tally_groups(rx_arena *arena, const rx_fold_scores *answers, size_t group_count) {
-    return tally(arena, answers, NULL, group_count);
-}
-
 rx_confusion rx_confusion_new(rx_arena *arena, size_t classes) {
     return (rx_confusion){classes, RX_NEW(arena, rx_counts, classes), 0};
 }
 
-void rx_confusion_fill(rx_confusion *confusion, const rx_tally *tally, bool of_rival) {
+void rx_confusion_fill(rx_confusion *confusion, const rx_crosstab *table, bool of_second) {
     rx_counts *of_class = confusion->of_class;
     memset(of_class, 0, confusion->classes * sizeof *of_class);
     double total = 0;
-    for (size_t i = 0; i < tally->count; i++) {
-        rx_cell cell = tally->cells[i];
-        size_t predicted = of_rival ? cell.other : cell.predicted;
+    for (size_t i = 0; i < table->count; i++) {
+        rx_crosstab_cell cell = table->cells[i];
+        size_t predicted = of_second ? cell.layer : cell.predicted;
         total += cell.weight;
         if (predicted == cell.actual) {
             of_class[predicted].tp += cell.weight;
@@ -122,18 +114,17 @@ void rx_confusion_fill(rx_confusion *confusion, const rx_tally *tally, bool of_r
 
 rx_ratio rx_count_ratio(const rx_metric *metric, const rx_outcome *outcome,
                         const rx_confusion *confusion, size_t class_index, double beta) {
-    if (outcome->classes == 2)
+    if (outcome->kind == RX_TWO_CLASSES)
         class_index = outcome->positive;
     if (class_index != RX_NONE)
-        return metric->of_counts(&confusion->of_class[class_index], beta);
-    if (metric->of_confusion)
-        return metric->of_confusion(confusion);
+        return rx_class_ratio(metric, &confusion->of_class[class_index], beta);
+    if (metric->of_counts_overall)
+        return metric->of_counts_overall(confusion);
     rx_mean mean = {0};
     for (size_t k = 0; k < confusion->classes; k++) {
         const rx_counts *counts = &confusion->of_class[k];
-        rx_ratio own = metric->of_counts(counts, beta);
-        rx_mean_add(&mean, rx_divide(own.top, own.bottom),
-                    metric->by_support ? counts->tp + counts->fn : 1);
+        rx_mean_add(&mean, rx_ratio_value(rx_class_ratio(metric, counts, beta)),
+                    metric->weighted_overall ? counts->tp + counts->fn : 1);
     }
     return (rx_ratio){mean.sum, mean.weight};
 }

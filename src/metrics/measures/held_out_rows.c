@@ -1,5 +1,5 @@
+/* Pooling of folds, and parallel sums over rows. */
 #include "metrics/measures/held_out_rows.h"
-
 #include "base/parallel.h"
 
 #include <string.h>
@@ -14,14 +14,14 @@ static const void *pool_items(rx_arena *arena, const void *pooled, size_t rows, 
     return all;
 }
 
-rx_truth rx_pooled_truth(rx_arena *arena, const rx_fold_scores *answers) {
-    if (answers->fold_count == 1)
-        return answers->folds->truth;
+rx_truth rx_pooled_truth(rx_arena *arena, const rx_fold_scores *scored) {
+    if (scored->fold_count == 1)
+        return scored->folds->truth;
     rx_truth all = {0};
-    for (size_t fold = 0; fold < answers->fold_count; fold++)
-        all.rows += answers->folds[fold].truth.rows;
-    for (size_t fold = 0, at = 0; fold < answers->fold_count; fold++) {
-        const rx_truth *part = &answers->folds[fold].truth;
+    for (size_t fold = 0; fold < scored->fold_count; fold++)
+        all.rows += scored->folds[fold].truth.rows;
+    for (size_t fold = 0, at = 0; fold < scored->fold_count; fold++) {
+        const rx_truth *part = &scored->folds[fold].truth;
         size_t rows = all.rows, count = part->rows;
         all.labels = pool_items(arena, all.labels, rows, at, part->labels, count, sizeof(rx_label));
         all.values = pool_items(arena, all.values, rows, at, part->values, count, sizeof(double));
@@ -33,24 +33,24 @@ rx_truth rx_pooled_truth(rx_arena *arena, const rx_fold_scores *answers) {
     return all;
 }
 
-static rx_series fold_series(const rx_fold_scores *answers, size_t fold, rx_score_kind kind,
-                             size_t run) {
-    const rx_scores *scores = &answers->scores[fold];
+static rx_series fold_series(const rx_fold_scores *scored, size_t fold, rx_score_kind kind,
+                             size_t column) {
+    const rx_scores *scores = &scored->scores[fold];
     const double *arrays[] = {scores->raw, scores->probability, scores->log_odds};
-    return rx_series_of(answers->outcome, &answers->folds[fold].truth, scores, arrays[kind], run);
+    return rx_series_of(scored->outcome, &scored->folds[fold].truth, scores, arrays[kind], column);
 }
 
-rx_series rx_pooled_series(rx_arena *arena, const rx_fold_scores *answers, const rx_truth *pooled,
-                           rx_score_kind kind, size_t run) {
-    if (answers->fold_count == 1)
-        return fold_series(answers, 0, kind, run);
+rx_series rx_pooled_series(rx_arena *arena, const rx_fold_scores *scored, const rx_truth *pooled,
+                           rx_score_kind kind, size_t column) {
+    if (scored->fold_count == 1)
+        return fold_series(scored, 0, kind, column);
     double *values = RX_NEW(arena, double, pooled->rows), *next = values;
-    for (size_t fold = 0; fold < answers->fold_count; fold++) {
-        rx_series part = fold_series(answers, fold, kind, run);
+    for (size_t fold = 0; fold < scored->fold_count; fold++) {
+        rx_series part = fold_series(scored, fold, kind, column);
         for (size_t row = 0; row < part.truth->rows; row++)
             *next++ = part.values[row * part.step];
     }
-    return (rx_series){pooled, rx_class_of_run(answers->outcome, run), values, 1};
+    return (rx_series){pooled, rx_class_of_column(scored->outcome, column), values, 1};
 }
 
 typedef struct {

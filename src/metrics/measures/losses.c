@@ -1,80 +1,91 @@
-#include "metrics/measures/losses.h"
-
-#include "base/parallel.h"
+/* The loss of each row under each metric, and sums of losses over rows and groups. */
+#include "metrics/measures/measures.h"
 #include "numeric/elementwise.h"
 
 #include <string.h>
 
-static void residual_losses(rx_row_loss loss, const rx_fold_scores *answers, size_t first,
-                            size_t count, double *losses) {
-    const double *actual = answers->folds->truth.values + first;
-    for (size_t i = 0; i < count; i++) {
-        double error =
-            actual[i] - answers->scores->raw[rx_scores_at(answers->scores, 0, first + i)];
-        double distance = actual[i] - loss.centre;
-        losses[i] = loss.statistic == RX_MAE ? fabs(error) : error * error;
-        if (loss.statistic == RX_R2)
-            losses[i] -= loss.unexplained * distance * distance;
+/* Indexed by whether a row is positive, since a branch on that would be mispredicted. */
+static const double TARGET[] = {0, 1}, NEGATED_SIGN[] = {1, -1};
+
+static inline double score_at(const rx_row_block *rows, const double *array, size_t i) {
+    return array[rx_scores_at(rows->scores, rows->column, rows->first + i)];
+}
+
+static inline bool is_positive(const rx_row_block *rows, size_t i) {
+    return rows->truth->labels[rows->first + i] == rows->positive;
+}
+
+void rx_log_losses(rx_row_block rows, double *losses) {
+    for (size_t i = 0; i < rows.count; i++)
+        losses[i] = score_at(&rows, rows.scores->log_odds, i) * NEGATED_SIGN[is_positive(&rows, i)];
+    rx_vector_softplus(rows.count, losses, losses);
+}
+
+void rx_multinomial_log_losses(rx_row_block rows, double *losses) {
+    for (size_t i = 0; i < rows.count; i++) {
+        rows.column = rows.truth->labels[rows.first + i];
+        losses[i] = -score_at(&rows, rows.scores->log_odds, i);
+    }
+    rx_vector_softplus(rows.count, losses, losses);
+}
+
+void rx_brier_losses(rx_row_block rows, double *losses) {
+    for (size_t i = 0; i < rows.count; i++) {
+        double error = score_at(&rows, rows.scores->probability, i) - TARGET[is_positive(&rows, i)];
+        losses[i] = error * error;
     }
 }
 
-static void one_class_losses(rx_statistic statistic, const rx_fold_scores *answers, size_t run,
-                             size_t first, size_t count, double *losses) {
-    static const double wrong_way[] = {1, -1}, target[] = {0, 1};
-    const rx_scores *scores = answers->scores;
-    const double *array = statistic == RX_BRIER      ? scores->probability
-                          : statistic == RX_LOG_LOSS ? scores->log_odds
-                                                     : scores->raw;
-    rx_series series = rx_series_of(answers->outcome, &answers->folds->truth, scores, array, run);
-    const rx_label *labels = series.truth->labels + first;
-    const double *values = series.values + first * series.step;
-    if (statistic == RX_BRIER) {
-        for (size_t i = 0; i < count; i++) {
-            double error = values[i * series.step] - target[labels[i] == series.positive];
-            losses[i] = error * error;
-        }
-        return;
-    }
-    for (size_t i = 0; i < count; i++)
-        losses[i] = values[i * series.step] * wrong_way[labels[i] == series.positive];
-    if (statistic == RX_LOG_LOSS)
-        rx_vector_softplus(count, losses, losses);
-    else
-        for (size_t i = 0; i < count; i++)
-            losses[i] = 1 + (losses[i] < -1 ? -1 : losses[i]);
+void rx_hinge_losses(rx_row_block rows, double *losses) {
+    for (size_t i = 0; i < rows.count; i++)
+        losses[i] = score_at(&rows, rows.scores->raw, i) * NEGATED_SIGN[is_positive(&rows, i)];
+    for (size_t i = 0; i < rows.count; i++)
+        losses[i] = 1 + (losses[i] < -1 ? -1 : losses[i]);
 }
 
-static void many_class_losses(rx_statistic statistic, const rx_fold_scores *answers, size_t first,
-                              size_t count, double *losses) {
-    const rx_scores *scores = answers->scores;
-    if (statistic == RX_LOG_LOSS) {
-        const rx_label *labels = answers->folds->truth.labels;
-        for (size_t i = 0; i < count; i++)
-            losses[i] = -scores->log_odds[rx_scores_at(scores, labels[first + i], first + i)];
-        rx_vector_softplus(count, losses, losses);
-        return;
-    }
-    size_t classes = answers->outcome->classes;
-    double own[RX_ROW_BLOCK], share = statistic == RX_BRIER ? 1 : 1 / (double)classes;
-    memset(losses, 0, count * sizeof *losses);
-    for (size_t run = 0; run < classes; run++) {
-        one_class_losses(statistic, answers, run, first, count, own);
-        for (size_t i = 0; i < count; i++)
+void rx_absolute_errors(rx_row_block rows, double *losses) {
+    for (size_t i = 0; i < rows.count; i++)
+        losses[i] = fabs(rows.truth->values[rows.first + i] - score_at(&rows, rows.scores->raw, i));
+}
+
+void rx_squared_errors(rx_row_block rows, double *losses) {
+    rx_absolute_errors(rows, losses);
+    for (size_t i = 0; i < rows.count; i++)
+        losses[i] *= losses[i];
+}
+
+static void overall_losses(const rx_metric *metric, rx_row_block rows, size_t classes,
+                           double *losses) {
+    double own[RX_ROW_BLOCK], share = metric->summed_overall ? 1 : 1 / (double)classes;
+    memset(losses, 0, rows.count * sizeof *losses);
+    for (size_t k = 0; k < classes; k++) {
+        rows.column = rows.positive = k;
+        metric->of_rows(rows, own);
+        for (size_t i = 0; i < rows.count; i++)
             losses[i] += share * own[i];
     }
 }
 
-void rx_row_losses(rx_row_loss loss, const rx_fold_scores *answers, size_t first, size_t count,
+void rx_row_losses(rx_row_loss loss, const rx_fold_scores *scored, size_t first, size_t count,
                    double *losses) {
-    size_t classes = answers->outcome->classes;
-    if (classes == 0)
-        residual_losses(loss, answers, first, count, losses);
-    else if (classes == 2)
-        one_class_losses(loss.statistic, answers, 0, first, count, losses);
-    else if (loss.class_index != RX_NONE)
-        one_class_losses(loss.statistic, answers, loss.class_index, first, count, losses);
+    const rx_outcome *outcome = scored->outcome;
+    size_t column = outcome->kind == RX_MANY_CLASSES ? loss.class_index : 0;
+    rx_row_block rows = {&scored->folds->truth,
+                         scored->scores,
+                         first,
+                         count,
+                         column,
+                         rx_class_of_column(outcome, column)};
+    if (column != RX_NONE)
+        loss.metric->of_rows(rows, losses);
+    else if (loss.metric->of_rows_overall)
+        loss.metric->of_rows_overall(rows, losses);
     else
-        many_class_losses(loss.statistic, answers, first, count, losses);
+        overall_losses(loss.metric, rows, outcome->classes, losses);
+    for (size_t i = 0; loss.unexplained != 0 && i < count; i++) {
+        double distance = rows.truth->values[first + i] - loss.centre;
+        losses[i] -= loss.unexplained * distance * distance;
+    }
 }
 
 typedef struct {
@@ -89,13 +100,16 @@ static void add_losses(const void *context, size_t first, size_t count, void *su
     rx_moments_add(sums, count, losses, rx_weights_from(&job->fold.folds->truth, first));
 }
 
-rx_moments rx_loss_moments(rx_arena *scratch, rx_row_loss loss, const rx_fold_scores *answers) {
+static void sum_folds(rx_arena *scratch, rx_row_loss loss, const rx_fold_scores *scored,
+                      rx_block_adder add, void *sums, size_t size) {
+    for (size_t fold = 0; fold < scored->fold_count; fold++)
+        rx_sum_blocks(scratch, scored->folds[fold].truth.rows, add,
+                      &(fold_loss){loss, rx_some_folds(scored, fold, 1)}, sums, size);
+}
+
+rx_moments rx_loss_moments(rx_arena *scratch, rx_row_loss loss, const rx_fold_scores *scored) {
     rx_moments moments = {0};
-    for (size_t fold = 0; fold < answers->fold_count; fold++) {
-        fold_loss job = {loss, rx_some_folds(answers, fold, 1)};
-        rx_sum_blocks(scratch, job.fold.folds->truth.rows, add_losses, &job, &moments,
-                      sizeof moments);
-    }
+    sum_folds(scratch, loss, scored, add_losses, &moments, sizeof moments);
     return moments;
 }
 
@@ -106,19 +120,15 @@ static void add_group_losses(const void *context, size_t first, size_t count, vo
     rx_row_losses(job->loss, &job->fold, first, count, losses);
     for (size_t i = 0; i < count; i++) {
         rx_mean *group = (rx_mean *)sums + truth->groups[first + i];
-        group->sum += rx_weight_at(truth, first + i) * losses[i];
-        group->weight += rx_weight_at(truth, first + i);
+        group->sum += rx_row_weight(truth, first + i) * losses[i];
+        group->weight += rx_row_weight(truth, first + i);
     }
 }
 
-double *rx_group_pulls(rx_arena *arena, rx_row_loss loss, const rx_fold_scores *answers,
-                       size_t group_count, size_t *count) {
+double *rx_group_influences(rx_arena *arena, rx_row_loss loss, const rx_fold_scores *scored,
+                            size_t group_count, size_t *count) {
     rx_mean *groups = RX_NEW(arena, rx_mean, group_count), all = {0};
-    for (size_t fold = 0; fold < answers->fold_count; fold++) {
-        fold_loss job = {loss, rx_some_folds(answers, fold, 1)};
-        rx_sum_blocks(arena, job.fold.folds->truth.rows, add_group_losses, &job, groups,
-                      group_count * sizeof *groups);
-    }
+    sum_folds(arena, loss, scored, add_group_losses, groups, group_count * sizeof *groups);
     *count = 0;
     for (size_t group = 0; group < group_count; group++)
         if (groups[group].weight > 0) {
@@ -126,33 +136,33 @@ double *rx_group_pulls(rx_arena *arena, rx_row_loss loss, const rx_fold_scores *
             all.weight += groups[group].weight;
             groups[(*count)++] = groups[group];
         }
-    double *pulls = RX_NEW(arena, double, *count), mean = rx_mean_value(all);
+    double *influences = RX_NEW(arena, double, *count), mean = rx_mean_value(all);
     for (size_t i = 0; i < *count; i++)
-        pulls[i] = (groups[i].sum - mean * groups[i].weight) * (double)*count / all.weight;
+        influences[i] = (groups[i].sum - mean * groups[i].weight) * (double)*count / all.weight;
     rx_release(groups);
-    return pulls;
+    return influences;
 }
 
 /* Distances are from the first value, so that equal values have a variance of exactly 0. */
-rx_target_spread rx_target_spread_of(const rx_fold_scores *answers) {
+rx_target_moments rx_target_moments_of(const rx_fold_scores *scored) {
     double origin = NAN;
     rx_mean distance = {0}, square = {0};
-    for (size_t fold = 0; fold < answers->fold_count; fold++) {
-        const rx_truth *truth = &answers->folds[fold].truth;
+    for (size_t fold = 0; fold < scored->fold_count; fold++) {
+        const rx_truth *truth = &scored->folds[fold].truth;
         for (size_t row = 0; row < truth->rows; row++) {
             origin = isnan(origin) ? truth->values[row] : origin;
             double own = truth->values[row] - origin;
-            rx_mean_add(&distance, own, rx_weight_at(truth, row));
-            rx_mean_add(&square, own * own, rx_weight_at(truth, row));
+            rx_mean_add(&distance, own, rx_row_weight(truth, row));
+            rx_mean_add(&square, own * own, rx_row_weight(truth, row));
         }
     }
     double shift = rx_mean_value(distance);
-    return (rx_target_spread){origin + shift, rx_mean_value(square) - shift * shift};
+    return (rx_target_moments){origin + shift, rx_mean_value(square) - shift * shift};
 }
 
-double rx_loss_metric(rx_statistic statistic, const rx_fold_scores *answers, rx_moments losses) {
+double rx_loss_metric(const rx_metric *metric, const rx_fold_scores *scored, rx_moments losses) {
     double mean = rx_divide(losses.sum, losses.weight);
-    if (statistic == RX_R2)
-        return 1 - rx_divide(mean, rx_target_spread_of(answers).variance);
-    return statistic == RX_RMSE ? sqrt(mean) : mean;
+    if (metric->scale == RX_SHARE_EXPLAINED)
+        return 1 - rx_divide(mean, rx_target_moments_of(scored).variance);
+    return metric->scale == RX_ROOT_MEAN_LOSS ? sqrt(mean) : mean;
 }

@@ -1,18 +1,20 @@
-#include "metrics/measures/ranking.h"
+/* The AUC, average precision and KS statistic of one fold, and each row's influence on them, from
+ * one sort of the scores for each class. */
+#include "metrics/measures/measures.h"
 
 typedef struct {
     double auc, average_precision, ks;
-    /* Summed over the positives: the precision that each owes to one positive at or above it, and
-     * the precision that one negative there costs it. */
+    /* For the jackknife of average precision, summed over the positives: how much each one's
+     * precision gains from one positive at or above it, and loses to one negative there. */
     double gain, loss;
 } ranking_sums;
 
-/* The next tie, or all the negatives up to the next tie that has a positive: no metric tells those
- * apart, and where positives are rare they are nearly all rows. */
-static inline bool next_step(const rx_order *order, rx_tie *tie) {
-    const rx_ranked_row *rows = order->rows;
+/* Advances to the next tie, or over all the negatives before the next tie that has a positive. No
+ * metric tells those negatives apart, and where positives are rare they are nearly all rows. */
+static inline bool next_step(const rx_sorted_scores *order, rx_tie *tie) {
+    const rx_sorted_row *rows = order->rows;
     size_t first = tie->end, end = first;
-    while (end < order->count && !rows[end].positive)
+    while (end < order->count && !rows[end].marked)
         end++;
     while (end > first && end < order->count && rows[end - 1].key == rows[end].key)
         end--;
@@ -25,17 +27,18 @@ static inline bool next_step(const rx_order *order, rx_tie *tie) {
     return true;
 }
 
-/* Of n rows at or above a tie, leaving one out moves their precision by FP or TP over n (n - 1). */
+/* Leaving out one of the n rows at or above a tie moves their precision by FP or TP over n (n - 1).
+ * This is the factor of FP or TP, summed over the positives of the tie. */
 static double leverage(const rx_tie *tie) {
     double flagged = tie->tp + tie->fp;
     return flagged > 1 ? tie->positives / (flagged * (flagged - 1)) : 0;
 }
 
-static ranking_sums sum_ranking(const rx_order *order) {
+static ranking_sums sum_ranking(const rx_sorted_scores *order) {
     ranking_sums sums = {0};
     for (rx_tie tie = {0}; next_step(order, &tie);) {
-        double gap = fabs(tie.tp * order->negatives - tie.fp * order->positives);
-        sums.ks = gap > sums.ks ? gap : sums.ks;
+        double distance = fabs(tie.tp * order->negatives - tie.fp * order->positives);
+        sums.ks = distance > sums.ks ? distance : sums.ks;
         sums.auc += tie.negatives * (tie.tp - tie.positives / 2);
         if (tie.positives > 0) {
             sums.average_precision += tie.positives * tie.tp / (tie.tp + tie.fp);
@@ -49,8 +52,8 @@ static ranking_sums sum_ranking(const rx_order *order) {
     return sums;
 }
 
-/* Turns a class's placements into influences. A lone row has no variance about its own mean, so
- * its placement is measured from 1/2, which can only overstate the variance. */
+/* Turns a class's placement values into influences. A single row has no variance about its own
+ * mean, so its placement is measured from 1/2, which can only overstate the variance. */
 typedef struct {
     double centre, scale;
 } placement_scale;
@@ -61,28 +64,29 @@ static placement_scale delong_scale(double auc, double rows) {
 }
 
 /* Sets each row's influence where `by_row` is not NULL, and returns the sum of the squares. */
-static inline double spread_over_tie(const rx_order *order, const rx_tie *tie, double positive,
-                                     double negative, double *by_row) {
+static inline double record_influence(const rx_sorted_scores *order, const rx_tie *tie,
+                                      double positive, double negative, double *by_row) {
     if (by_row)
         for (size_t at = tie->first; at < tie->end; at++)
-            by_row[order->rows[at].row] = order->rows[at].positive ? positive : negative;
+            by_row[order->rows[at].row] = order->rows[at].marked ? positive : negative;
     return tie->positives * positive * positive + tie->negatives * negative * negative;
 }
 
-static double auc_influence(const rx_order *order, placement_scale positive,
+static double auc_influence(const rx_sorted_scores *order, placement_scale positive,
                             placement_scale negative, double *by_row) {
     double squares = 0, per_positive = 1 / order->positives, per_negative = 1 / order->negatives;
     for (rx_tie tie = {0}; next_step(order, &tie);) {
         double below = 1 - (tie.fp - tie.negatives / 2) * per_negative;
         double above = (tie.tp - tie.positives / 2) * per_positive;
-        squares += spread_over_tie(order, &tie, (below - positive.centre) * positive.scale,
-                                   (above - negative.centre) * negative.scale, by_row);
+        squares += record_influence(order, &tie, (below - positive.centre) * positive.scale,
+                                    (above - negative.centre) * negative.scale, by_row);
     }
     return squares;
 }
 
-/* The jackknife in closed form: how far the step sum falls when a row is left out. */
-static double precision_influence(const rx_order *order, ranking_sums sums, double *by_row) {
+/* The jackknife in closed form: how far average precision falls when a row is left out. */
+static double precision_influence(const rx_sorted_scores *order, ranking_sums sums,
+                                  double *by_row) {
     double squares = 0, scale = 1 / fmax(1, order->positives - 1);
     for (rx_tie tie = {0}; next_step(order, &tie);) {
         double positive = 0, negative = -sums.loss * scale;
@@ -91,13 +95,13 @@ static double precision_influence(const rx_order *order, ranking_sums sums, doub
             sums.gain -= leverage(&tie) * tie.fp;
             sums.loss -= leverage(&tie) * tie.tp;
         }
-        squares += spread_over_tie(order, &tie, positive, negative, by_row);
+        squares += record_influence(order, &tie, positive, negative, by_row);
     }
     return squares;
 }
 
 double rx_auc(rx_arena *scratch, const rx_truth *truth, size_t positive, const double *scores) {
-    rx_order order = rx_sort_series(scratch, (rx_series){truth, positive, scores, 1});
+    rx_sorted_scores order = rx_sort_series(scratch, (rx_series){truth, positive, scores, 1});
     double auc = sum_ranking(&order).auc;
     rx_release(order.rows);
     return auc;
@@ -140,8 +144,8 @@ static void add_to_overall(ranker *self, rx_statistic statistic) {
 
 /* Hand and Till's mean over pairs of classes is the mean over classes of the AUC against the rest,
  * once all classes weigh the same. */
-static double one_against_each(ranker *self, const rx_order *order) {
-    rx_order even = rx_reweighted(*order, self->balanced);
+static double one_against_one_auc(ranker *self, const rx_sorted_scores *order) {
+    rx_sorted_scores even = rx_reweighted(*order, self->balanced);
     double auc = sum_ranking(&even).auc;
     if (self->by_row) {
         auc_influence(&even, (placement_scale){auc, 1 / even.positives},
@@ -151,8 +155,8 @@ static double one_against_each(ranker *self, const rx_order *order) {
     return auc;
 }
 
-/* From influences under balanced weights to those of rows, which cannot move their class's share.
- */
+/* Converts influences under balanced weights into those of rows. A row cannot change its class's
+ * share of the weight, so the class's mean influence is taken off. */
 static void centre_within_classes(const ranker *self, double *influence) {
     const rx_truth *truth = self->task->truth;
     double *means = RX_NEW(self->task->arena, double, self->task->outcome->classes);
@@ -164,16 +168,16 @@ static void centre_within_classes(const ranker *self, double *influence) {
     }
 }
 
-static void rank_class(ranker *self, const rx_order *order, rx_rank_value *values) {
+static void rank_class(ranker *self, const rx_sorted_scores *order, rx_rank_value *values) {
     const rx_ranking_task *task = self->task;
     ranking_sums sums = sum_ranking(order);
     values[RX_ROC_AUC].value = sums.auc;
     values[RX_AVERAGE_PRECISION].value = sums.average_precision;
-    /* Each positive counts itself, whereas the precision of the other rows above it is unbiased. */
+    /* The bias arises because each positive counts itself among the rows at or above it. */
     values[RX_AVERAGE_PRECISION].bias = sums.gain / order->positives;
     values[RX_KS].value = sums.ks;
     if (self->balanced)
-        values[RX_ROC_AUC_OVO].value = one_against_each(self, order);
+        values[RX_ROC_AUC_OVO].value = one_against_one_auc(self, order);
     for (rx_statistic each = RX_ROC_AUC; each <= RX_AVERAGE_PRECISION; each++) {
         if (!wants(task, each) || !(task->squares || task->influence))
             continue;
@@ -192,9 +196,9 @@ static void average_classes(ranker *self, rx_statistic statistic) {
     rx_rank_value *overall = &self->found.overall[statistic];
     rx_mean mean = {0};
     double bias = 0;
-    for (size_t run = 0; run < task->outcome->classes; run++) {
-        rx_mean_add(&mean, self->found.of_run[run][statistic].value, 1);
-        bias += self->found.of_run[run][statistic].bias;
+    for (size_t column = 0; column < task->outcome->classes; column++) {
+        rx_mean_add(&mean, self->found.of_column[column][statistic].value, 1);
+        bias += self->found.of_column[column][statistic].bias;
     }
     *overall = (rx_rank_value){rx_mean_value(mean), rx_divide(bias, mean.weight), NAN, NAN};
     double *influence = self->found.influence[statistic];
@@ -210,25 +214,25 @@ static void average_classes(ranker *self, rx_statistic statistic) {
 
 static ranker ranker_new(const rx_ranking_task *task) {
     const rx_truth *truth = task->truth;
-    size_t runs = rx_run_count(task->outcome);
+    size_t columns = rx_score_runs(task->outcome);
     ranker self = {.task = task};
-    self.found.of_run = rx_alloc(task->arena, runs, sizeof *self.found.of_run);
-    bool keeps_rows = task->influence || (task->squares && runs > 1);
+    self.found.of_column = rx_alloc(task->arena, columns, sizeof *self.found.of_column);
+    bool keeps_rows = task->influence || (task->squares && columns > 1);
     if (keeps_rows || (task->squares && task->groups.count))
         self.by_row = RX_NEW(task->arena, double, truth->rows);
     for (rx_statistic each = RX_ROC_AUC; each <= RX_ROC_AUC_OVO; each++) {
         if (keeps_rows && wants(task, each) && each != RX_KS)
             self.found.influence[each] = RX_NEW(task->arena, double, truth->rows);
-        for (size_t run = 0; run < runs; run++)
-            self.found.of_run[run][each] = (rx_rank_value){NAN, 0, NAN, NAN};
+        for (size_t column = 0; column < columns; column++)
+            self.found.of_column[column][each] = (rx_rank_value){NAN, 0, NAN, NAN};
     }
-    if (runs == 1)
+    if (columns == 1)
         return self;
-    self.totals = rx_class_totals(task->arena, truth, runs);
+    self.totals = rx_class_totals(task->arena, truth, columns);
     if (wants(task, RX_ROC_AUC_OVO)) {
         double *balanced = RX_NEW(task->arena, double, truth->rows);
         for (size_t row = 0; row < truth->rows; row++)
-            balanced[row] = rx_weight_at(truth, row) / self.totals[truth->labels[row]];
+            balanced[row] = rx_row_weight(truth, row) / self.totals[truth->labels[row]];
         self.balanced = balanced;
     }
     return self;
@@ -236,23 +240,23 @@ static ranker ranker_new(const rx_ranking_task *task) {
 
 rx_ranking rx_rank(const rx_ranking_task *task) {
     ranker self = ranker_new(task);
-    size_t runs = rx_run_count(task->outcome);
-    for (size_t run = 0; run < runs; run++) {
-        if (self.totals && self.totals[run] == 0)
+    size_t columns = rx_score_runs(task->outcome);
+    for (size_t column = 0; column < columns; column++) {
+        if (self.totals && self.totals[column] == 0)
             continue;
-        rx_order order =
+        rx_sorted_scores order =
             rx_sort_series(task->arena, rx_series_of(task->outcome, task->truth, task->scores,
-                                                     task->scores->raw, run));
+                                                     task->scores->raw, column));
         if (order.positives > 0 && order.negatives > 0) {
-            rank_class(&self, &order, self.found.of_run[run]);
+            rank_class(&self, &order, self.found.of_column[column]);
             if (task->visit)
-                task->visit(task->context, run, &order);
+                task->visit(task->context, column, &order);
         }
         rx_release(order.rows);
     }
     for (rx_statistic each = RX_ROC_AUC; each <= RX_ROC_AUC_OVO; each++)
-        if (runs == 1)
-            self.found.overall[each] = self.found.of_run[0][each];
+        if (columns == 1)
+            self.found.overall[each] = self.found.of_column[0][each];
         else
             average_classes(&self, each);
     return self.found;

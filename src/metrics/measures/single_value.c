@@ -1,49 +1,30 @@
-/* One metric alone, for tuning. */
-#include "metrics/measures/calibration_bins.h"
-#include "metrics/measures/counts.h"
-#include "metrics/measures/losses.h"
-#include "metrics/measures/ranking.h"
+/* The value of one metric on one set of scores, for tuning and for the library's callers. */
+#include "metrics/measures/measures.h"
 
-static double count_value(rx_arena *arena, const rx_metric *metric, const rx_fold_scores *answers,
-                          double beta) {
-    rx_tally tally = rx_tally_rows(arena, answers, NULL);
-    rx_confusion confusion = rx_confusion_new(arena, answers->outcome->classes);
-    rx_confusion_fill(&confusion, &tally, false);
-    rx_ratio ratio = rx_count_ratio(metric, answers->outcome, &confusion, RX_NONE, beta);
-    return rx_divide(ratio.top, ratio.bottom);
-}
-
-static double calibration_value(rx_arena *arena, rx_statistic statistic,
-                                const rx_fold_scores *answers, size_t run) {
-    const rx_truth *truth = &answers->folds->truth;
-    if (statistic == RX_CALIBRATION_SLOPE || statistic == RX_CALIBRATION_INTERCEPT) {
-        rx_recalibration line =
-            rx_recalibrate(arena, rx_pooled_series(arena, answers, truth, RX_LOG_ODDS, run));
-        return statistic == RX_CALIBRATION_SLOPE ? line.slope : line.intercept;
-    }
-    rx_stratum bins[RX_BINS] = {0};
-    rx_bin_probabilities(arena, rx_pooled_series(arena, answers, truth, RX_PROBABILITIES, run),
-                         NULL, bins);
-    return statistic == RX_CALIBRATION_KL ? rx_calibration_kl(bins) : rx_calibration_error(bins);
-}
-
-static double value_of(rx_arena *arena, const rx_metric *metric, const rx_fold_scores *answers,
+static double value_of(rx_arena *arena, const rx_metric *metric, const rx_fold_scores *scored,
                        double beta) {
-    rx_statistic statistic = metric->statistic;
-    if (metric->family == RX_FROM_COUNTS)
-        return count_value(arena, metric, answers, beta);
-    if (metric->family == RX_FROM_RANKING) {
-        rx_ranking_task task = {arena, answers->outcome, &answers->folds->truth, answers->scores,
-                                .statistics = 1U << statistic};
-        return rx_rank(&task).overall[statistic].value;
+    const rx_outcome *outcome = scored->outcome;
+    const rx_truth *truth = &scored->folds->truth;
+    if (metric->family == RX_FROM_COUNTS) {
+        rx_crosstab table = rx_cross_tabulate(arena, scored, NULL, 0);
+        rx_confusion confusion = rx_confusion_new(arena, outcome->classes);
+        rx_confusion_fill(&confusion, &table, false);
+        return rx_ratio_value(rx_count_ratio(metric, outcome, &confusion, RX_NONE, beta));
     }
-    if (rx_is_row_loss(metric)) {
-        rx_row_loss loss = {.statistic = statistic, .class_index = RX_NONE};
-        return rx_loss_metric(statistic, answers, rx_loss_moments(arena, loss, answers));
+    if (metric->family == RX_FROM_RANKING) {
+        rx_ranking_task task = {arena, outcome, truth, scored->scores,
+                                .statistics = 1U << metric->statistic};
+        return rx_rank(&task).overall[metric->statistic].value;
+    }
+    if (metric->of_rows) {
+        rx_row_loss loss = {metric, .class_index = RX_NONE};
+        return rx_loss_metric(metric, scored, rx_loss_moments(arena, loss, scored));
     }
     rx_mean mean = {0};
-    for (size_t run = 0; run < rx_run_count(answers->outcome); run++)
-        rx_mean_add(&mean, calibration_value(arena, statistic, answers, run), 1);
+    for (size_t column = 0; column < rx_score_runs(outcome); column++) {
+        rx_calibration_data data = {arena, scored, *truth, .column = column};
+        rx_mean_add(&mean, metric->of_calibration(&data), 1);
+    }
     return rx_mean_value(mean);
 }
 

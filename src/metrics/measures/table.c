@@ -1,69 +1,27 @@
-#include "metrics/metric.h"
+/* The table of metrics, and the formulas of those that come from the confusion matrix. */
+#include "metrics/measures/measures.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Every formula of counts has one signature, though only F-beta has a use for `beta`. */
 #define UNUSED __attribute__((unused))
 
-static rx_ratio true_positives(const rx_counts *c, double beta UNUSED) {
-    return (rx_ratio){c->tp, 1};
-}
-
-static rx_ratio false_positives(const rx_counts *c, double beta UNUSED) {
-    return (rx_ratio){c->fp, 1};
-}
-
-static rx_ratio false_negatives(const rx_counts *c, double beta UNUSED) {
-    return (rx_ratio){c->fn, 1};
-}
-
-static rx_ratio true_negatives(const rx_counts *c, double beta UNUSED) {
-    return (rx_ratio){c->tn, 1};
-}
-
 static rx_ratio share(double part, double rest) {
     return (rx_ratio){part, part + rest};
 }
 
-static rx_ratio accuracy(const rx_counts *c, double beta UNUSED) {
-    return share(c->tp + c->tn, c->fp + c->fn);
+enum { TP = 1, FP = 2, FN = 4, TN = 8 };
+
+static double sum_of_cells(const rx_counts *c, unsigned cells) {
+    return (cells & TP ? c->tp : 0) + (cells & FP ? c->fp : 0) + (cells & FN ? c->fn : 0) +
+           (cells & TN ? c->tn : 0);
 }
 
-static rx_ratio error_rate(const rx_counts *c, double beta UNUSED) {
-    return share(c->fp + c->fn, c->tp + c->tn);
-}
-
-static rx_ratio precision(const rx_counts *c, double beta UNUSED) {
-    return share(c->tp, c->fp);
-}
-
-static rx_ratio recall(const rx_counts *c, double beta UNUSED) {
-    return share(c->tp, c->fn);
-}
-
-static rx_ratio specificity(const rx_counts *c, double beta UNUSED) {
-    return share(c->tn, c->fp);
-}
-
-static rx_ratio fpr(const rx_counts *c, double beta UNUSED) {
-    return share(c->fp, c->tn);
-}
-
-static rx_ratio fnr(const rx_counts *c, double beta UNUSED) {
-    return share(c->fn, c->tp);
-}
-
-static rx_ratio npv(const rx_counts *c, double beta UNUSED) {
-    return share(c->tn, c->fn);
-}
-
-static rx_ratio fdr(const rx_counts *c, double beta UNUSED) {
-    return share(c->fp, c->tp);
-}
-
-static rx_ratio false_omission_rate(const rx_counts *c, double beta UNUSED) {
-    return share(c->fn, c->tn);
+rx_ratio rx_class_ratio(const rx_metric *metric, const rx_counts *counts, double beta) {
+    if (metric->of_counts)
+        return metric->of_counts(counts, beta);
+    double part = sum_of_cells(counts, metric->part);
+    return metric->rest ? share(part, sum_of_cells(counts, metric->rest)) : (rx_ratio){part, 1};
 }
 
 static rx_ratio f_beta(const rx_counts *c, double beta) {
@@ -74,10 +32,7 @@ static rx_ratio f1(const rx_counts *c, double beta UNUSED) {
     return f_beta(c, 1);
 }
 
-static rx_ratio jaccard(const rx_counts *c, double beta UNUSED) {
-    return share(c->tp, c->fp + c->fn);
-}
-
+/* The number of pairs of one positive and one negative row. */
 static double mixed_pairs(const rx_counts *c) {
     return (c->tp + c->fn) * (c->tn + c->fp);
 }
@@ -123,10 +78,6 @@ static rx_ratio odds_ratio(const rx_counts *c, double beta UNUSED) {
     return (rx_ratio){c->tp * c->tn, c->fp * c->fn};
 }
 
-static rx_ratio prevalence(const rx_counts *c, double beta UNUSED) {
-    return share(c->tp + c->fn, c->fp + c->tn);
-}
-
 static rx_counts summed(const rx_confusion *confusion) {
     rx_counts sum = {0};
     for (size_t k = 0; k < confusion->classes; k++) {
@@ -148,15 +99,11 @@ static rx_ratio overall_error_rate(const rx_confusion *confusion) {
 }
 
 static rx_ratio mean_recall(const rx_confusion *confusion) {
-    rx_ratio mean = {0};
-    for (size_t k = 0; k < confusion->classes; k++) {
-        rx_ratio found = recall(&confusion->of_class[k], 0);
-        if (found.bottom > 0) {
-            mean.top += found.top / found.bottom;
-            mean.bottom++;
-        }
-    }
-    return mean;
+    rx_mean mean = {0};
+    for (const rx_counts *c = confusion->of_class; c < confusion->of_class + confusion->classes;
+         c++)
+        rx_mean_add(&mean, rx_ratio_value(share(c->tp, c->fn)), 1);
+    return (rx_ratio){mean.sum, mean.weight};
 }
 
 /* Gorodkin's R_K: the correlation of the one-hot truth with the one-hot prediction. */
@@ -182,72 +129,89 @@ static rx_ratio overall_kappa(const rx_confusion *confusion) {
 
 #define HIGHER .direction = RX_HIGHER_IS_BETTER
 #define LOWER .direction = RX_LOWER_IS_BETTER
-#define PROPORTION .is_proportion = true
+#define UNIT .least = 0, .most = 1
+#define SIGNED .least = -1, .most = 1
+#define POSITIVE .least = 0, .most = INFINITY
+#define UNBOUNDED .least = -INFINITY, .most = INFINITY
 #define MANY .needs_many_classes = true
-#define OF_PROBABILITIES .family = RX_FROM_SCORES, .needs_probabilities = true
+#define PROBABILITIES .needs_probabilities = true
+#define TESTED .always_tested = true
 
+#define BOOTSTRAPPED .interval = RX_BOOTSTRAP_INTERVAL, .test = RX_BOOTSTRAP_TEST
+#define PROPORTION UNIT, .interval = RX_WILSON_INTERVAL, .test = RX_BOOTSTRAP_TEST
+#define COUNT(cell) POSITIVE, BOOTSTRAPPED, .part = (cell)
+#define SHARE(cells, others) PROPORTION, .part = (cells), .rest = (others)
+#define FORMULA(range, formula) range, BOOTSTRAPPED, .of_counts = (formula)
+#define AS_ACCURACY HIGHER, MANY, PROPORTION, .of_counts_overall = overall_accuracy
+#define RANKING(which) RX_FROM_RANKING, HIGHER, UNIT, .statistic = (which)
+#define DELONG .interval = RX_DELONG_INTERVAL, .test = RX_DELONG_TEST
+#define LOSS(loss) LOWER, .interval = RX_SKEWED_T_INTERVAL, .test = RX_T_TEST, .of_rows = (loss)
+#define CALIBRATION(formula) RX_FROM_CALIBRATION, PROBABILITIES, .of_calibration = (formula)
+
+/* The metrics of counts must come first. */
 static const rx_metric metrics[] = {
-    {"tp", "true positives", HIGHER, .of_counts = true_positives},
-    {"fp", "false positives", LOWER, .of_counts = false_positives},
-    {"fn", "false negatives", LOWER, .of_counts = false_negatives},
-    {"tn", "true negatives", HIGHER, .of_counts = true_negatives},
-    {"accuracy", "accuracy", HIGHER, PROPORTION, .of_counts = accuracy,
-     .of_confusion = overall_accuracy},
-    {"error_rate", "error rate", LOWER, PROPORTION, .of_counts = error_rate,
-     .of_confusion = overall_error_rate},
-    {"precision", "precision", HIGHER, PROPORTION, .of_counts = precision},
-    {"recall", "recall", HIGHER, PROPORTION, .of_counts = recall},
-    {"specificity", "specificity", HIGHER, PROPORTION, .of_counts = specificity},
-    {"fpr", "false positive rate", LOWER, PROPORTION, .of_counts = fpr},
-    {"fnr", "false negative rate", LOWER, PROPORTION, .of_counts = fnr},
-    {"npv", "negative predictive value", HIGHER, PROPORTION, .of_counts = npv},
-    {"fdr", "false discovery rate", LOWER, PROPORTION, .of_counts = fdr},
-    {"false_omission_rate", "false omission rate", LOWER, PROPORTION,
-     .of_counts = false_omission_rate},
-    {"f1", "F1", HIGHER, .of_counts = f1},
-    {"f_beta", "F-beta", HIGHER, .of_counts = f_beta},
-    {"jaccard", "Jaccard index", HIGHER, PROPORTION, .of_counts = jaccard},
-    {"balanced_accuracy", "balanced accuracy", HIGHER, .of_counts = balanced_accuracy,
-     .of_confusion = mean_recall},
-    {"g_mean", "G-mean", HIGHER, .of_counts = g_mean},
-    {"youden_j", "Youden's J", HIGHER, .of_counts = youden_j},
-    {"mcc", "MCC", HIGHER, .of_counts = mcc, .of_confusion = overall_mcc},
-    {"kappa", "Cohen's kappa", HIGHER, .of_counts = kappa, .of_confusion = overall_kappa},
-    {"lr_positive", "positive likelihood ratio", HIGHER, .of_counts = lr_positive},
-    {"lr_negative", "negative likelihood ratio", LOWER, .of_counts = lr_negative},
-    {"diagnostic_odds_ratio", "diagnostic odds ratio", HIGHER, .of_counts = odds_ratio},
-    {"prevalence", "prevalence", PROPORTION, .of_counts = prevalence},
-    {"precision_weighted", "weighted precision", HIGHER, MANY, .by_support = true,
-     .of_counts = precision},
-    {"recall_weighted", "weighted recall", HIGHER, MANY, PROPORTION,
-     .of_confusion = overall_accuracy},
-    {"f1_weighted", "weighted F1", HIGHER, MANY, .by_support = true, .of_counts = f1},
-    {"precision_micro", "micro precision", HIGHER, MANY, PROPORTION,
-     .of_confusion = overall_accuracy},
-    {"recall_micro", "micro recall", HIGHER, MANY, PROPORTION, .of_confusion = overall_accuracy},
-    {"f1_micro", "micro F1", HIGHER, MANY, PROPORTION, .of_confusion = overall_accuracy},
+    {"tp", "true positives", HIGHER, COUNT(TP)},
+    {"fp", "false positives", LOWER, COUNT(FP)},
+    {"fn", "false negatives", LOWER, COUNT(FN)},
+    {"tn", "true negatives", HIGHER, COUNT(TN)},
+    {"accuracy", "accuracy", HIGHER, UNIT, TESTED, .interval = RX_WILSON_INTERVAL,
+     .test = RX_MCNEMAR_TEST, .part = TP | TN, .rest = FP | FN,
+     .of_counts_overall = overall_accuracy},
+    {"error_rate", "error rate", LOWER, SHARE(FP | FN, TP | TN),
+     .of_counts_overall = overall_error_rate},
+    {"precision", "precision", HIGHER, SHARE(TP, FP)},
+    {"recall", "recall", HIGHER, SHARE(TP, FN)},
+    {"specificity", "specificity", HIGHER, SHARE(TN, FP)},
+    {"fpr", "false positive rate", LOWER, SHARE(FP, TN)},
+    {"fnr", "false negative rate", LOWER, SHARE(FN, TP)},
+    {"npv", "negative predictive value", HIGHER, SHARE(TN, FN)},
+    {"fdr", "false discovery rate", LOWER, SHARE(FP, TP)},
+    {"false_omission_rate", "false omission rate", LOWER, SHARE(FN, TN)},
+    {"f1", "F1", HIGHER, TESTED, FORMULA(UNIT, f1)},
+    {"f_beta", "F-beta", HIGHER, FORMULA(UNIT, f_beta)},
+    {"jaccard", "Jaccard index", HIGHER, SHARE(TP, FP | FN)},
+    {"balanced_accuracy", "balanced accuracy", HIGHER, FORMULA(UNIT, balanced_accuracy),
+     .of_counts_overall = mean_recall},
+    {"g_mean", "G-mean", HIGHER, FORMULA(UNIT, g_mean)},
+    {"youden_j", "Youden's J", HIGHER, FORMULA(SIGNED, youden_j)},
+    {"mcc", "MCC", HIGHER, FORMULA(SIGNED, mcc), .of_counts_overall = overall_mcc},
+    {"kappa", "Cohen's kappa", HIGHER, FORMULA(SIGNED, kappa), .of_counts_overall = overall_kappa},
+    {"lr_positive", "positive likelihood ratio", HIGHER, FORMULA(POSITIVE, lr_positive)},
+    {"lr_negative", "negative likelihood ratio", LOWER, FORMULA(POSITIVE, lr_negative)},
+    {"diagnostic_odds_ratio", "diagnostic odds ratio", HIGHER, FORMULA(POSITIVE, odds_ratio)},
+    {"prevalence", "prevalence", SHARE(TP | FN, FP | TN)},
+    {"precision_weighted", "weighted precision", HIGHER, MANY, SHARE(TP, FP),
+     .weighted_overall = true},
+    {"recall_weighted", "weighted recall", AS_ACCURACY},
+    {"f1_weighted", "weighted F1", HIGHER, MANY, FORMULA(UNIT, f1), .weighted_overall = true},
+    {"precision_micro", "micro precision", AS_ACCURACY},
+    {"recall_micro", "micro recall", AS_ACCURACY},
+    {"f1_micro", "micro F1", AS_ACCURACY},
 
-    {"roc_auc", "AUC", RX_FROM_RANKING, HIGHER, .statistic = RX_ROC_AUC},
-    {"roc_auc_ovo", "one-against-one AUC", RX_FROM_RANKING, HIGHER, MANY,
-     .statistic = RX_ROC_AUC_OVO},
-    {"average_precision", "average precision", RX_FROM_RANKING, HIGHER,
-     .statistic = RX_AVERAGE_PRECISION},
-    {"ks", "KS statistic", RX_FROM_RANKING, HIGHER, .statistic = RX_KS},
+    {"roc_auc", "AUC", RANKING(RX_ROC_AUC), DELONG, TESTED},
+    {"roc_auc_ovo", "one-against-one AUC", RANKING(RX_ROC_AUC_OVO), DELONG, MANY},
+    {"average_precision", "average precision", RANKING(RX_AVERAGE_PRECISION),
+     .interval = RX_JACKKNIFE_INTERVAL, .test = RX_JACKKNIFE_TEST},
+    {"ks", "KS statistic", RANKING(RX_KS)},
 
-    {"log_loss", "log loss", OF_PROBABILITIES, LOWER, .statistic = RX_LOG_LOSS},
-    {"brier", "Brier score", OF_PROBABILITIES, LOWER, .statistic = RX_BRIER},
-    {"hinge_loss", "hinge loss", RX_FROM_SCORES, LOWER, .statistic = RX_HINGE_LOSS},
-    {"calibration_error", "calibration error", OF_PROBABILITIES, LOWER,
-     .statistic = RX_CALIBRATION_ERROR},
-    {"calibration_kl", "calibration divergence", OF_PROBABILITIES, LOWER,
-     .statistic = RX_CALIBRATION_KL},
-    {"calibration_slope", "calibration slope", OF_PROBABILITIES, .statistic = RX_CALIBRATION_SLOPE},
-    {"calibration_intercept", "calibration intercept", OF_PROBABILITIES,
-     .statistic = RX_CALIBRATION_INTERCEPT},
+    {"log_loss", "log loss", RX_FROM_CLASS_LOSS, LOSS(rx_log_losses), POSITIVE, PROBABILITIES,
+     TESTED, .of_rows_overall = rx_multinomial_log_losses, .statistic = RX_LOG_LOSS},
+    {"brier", "Brier score", RX_FROM_CLASS_LOSS, LOSS(rx_brier_losses), UNIT, PROBABILITIES, TESTED,
+     .summed_overall = true},
+    {"hinge_loss", "hinge loss", RX_FROM_CLASS_LOSS, LOSS(rx_hinge_losses), POSITIVE},
+    {"calibration_error", "calibration error", CALIBRATION(rx_calibration_error), LOWER, UNIT},
+    {"calibration_kl", "calibration divergence", CALIBRATION(rx_calibration_kl), LOWER, POSITIVE},
+    {"calibration_slope", "calibration slope", CALIBRATION(rx_calibration_slope), UNBOUNDED},
+    {"calibration_intercept", "calibration intercept", CALIBRATION(rx_calibration_intercept),
+     UNBOUNDED},
 
-    {"rmse", "RMSE", RX_FROM_RESIDUALS, LOWER, .statistic = RX_RMSE},
-    {"mae", "MAE", RX_FROM_RESIDUALS, LOWER, .statistic = RX_MAE},
-    {"r2", "R²", RX_FROM_RESIDUALS, HIGHER, .statistic = RX_R2},
+    {"rmse", "RMSE", RX_FROM_RESIDUALS, LOSS(rx_squared_errors), POSITIVE, TESTED,
+     .scale = RX_ROOT_MEAN_LOSS, .statistic = RX_RMSE},
+    {"mae", "MAE", RX_FROM_RESIDUALS, LOSS(rx_absolute_errors), POSITIVE, TESTED,
+     .statistic = RX_MAE},
+    {"r2", "R²", RX_FROM_RESIDUALS, HIGHER, .least = -INFINITY, .most = 1,
+     .interval = RX_DELTA_INTERVAL, .test = RX_T_TEST, .of_rows = rx_squared_errors,
+     .scale = RX_SHARE_EXPLAINED},
 };
 
 size_t rx_metric_count(void) {
@@ -277,9 +241,9 @@ const rx_metric *rx_metric_of(rx_statistic statistic) {
 }
 
 bool rx_metric_applies(const rx_metric *metric, const rx_outcome *outcome) {
-    if (metric->family == RX_FROM_RESIDUALS)
-        return outcome->classes == 0;
-    return outcome->classes >= (metric->needs_many_classes ? 3 : 2);
+    if (metric->needs_many_classes)
+        return outcome->kind == RX_MANY_CLASSES;
+    return (metric->family == RX_FROM_RESIDUALS) == (outcome->kind == RX_REGRESSION);
 }
 
 bool rx_metric_better(const rx_metric *metric, double a, double b) {

@@ -1,19 +1,18 @@
+/* Learns a decision threshold by trying every one between neighbouring scores. */
 #include "metrics/threshold.h"
+#include "metrics/measures/measures.h"
 
-#include "metrics/measures/sorted_scores.h"
-
-/* Merits this close are a tie, whatever rounding made of them. */
+/* Utilities this close count as equal, so that rounding cannot decide between thresholds. */
 static const double ROUNDING = 1e-12;
 
-/* How well a cut serves the rule, on a scale of about 1; NaN where that is undefined. A cut that
- * meets a target has a merit of at least 1, and any other a smaller one. */
-static double merit(const rx_threshold_rule *rule, const rx_metric *metric, const rx_counts *c) {
+/* How well a threshold serves the rule, on a scale of about 1; NaN where that is undefined. One
+ * that meets a target has a utility of at least 1, and any other has less. */
+static double utility(const rx_threshold_rule *rule, const rx_metric *metric, const rx_counts *c) {
     if (!metric) {
         double worst = rule->cost_fp * (c->fp + c->tn) + rule->cost_fn * (c->tp + c->fn);
         return -rx_divide(rule->cost_fp * c->fp + rule->cost_fn * c->fn, worst);
     }
-    rx_ratio ratio = metric->of_counts(c, 1);
-    double value = rx_divide(ratio.top, ratio.bottom);
+    double value = rx_ratio_value(rx_class_ratio(metric, c, 1));
     if (isnan(value) && c->fp + c->fn == 0) /* rows of one class, and no error on them */
         return 1;
     if (rule->kind == RX_THRESHOLD_RECALL && value >= rule->value - ROUNDING)
@@ -24,24 +23,25 @@ static double merit(const rx_threshold_rule *rule, const rx_metric *metric, cons
 }
 
 static const rx_metric *metric_of(rx_threshold_kind kind) {
-    static const char *const names[RX_THRESHOLD_COST + 1] = {[RX_THRESHOLD_F1] = "f1",
-                                                             [RX_THRESHOLD_YOUDEN] = "youden_j",
-                                                             [RX_THRESHOLD_MCC] = "mcc",
-                                                             [RX_THRESHOLD_RECALL] = "recall",
-                                                             [RX_THRESHOLD_PRECISION] =
-                                                                 "precision"};
+    static const char *const names[RX_THRESHOLD_COST + 1] = {
+        [RX_THRESHOLD_F1] = "f1",
+        [RX_THRESHOLD_YOUDEN] = "youden_j",
+        [RX_THRESHOLD_MCC] = "mcc",
+        [RX_THRESHOLD_RECALL] = "recall",
+        [RX_THRESHOLD_PRECISION] = "precision",
+    };
     return names[kind] ? rx_metric_find(names[kind]) : NULL;
 }
 
-/* The finite cut that leaves the first `above` rows of the order above it. */
-static double cut_after(const rx_order *order, size_t above, bool probabilities) {
+/* The finite threshold that leaves the first `above` rows of the order above it. */
+static double threshold_after(const rx_sorted_scores *order, size_t above, bool probabilities) {
     double upper = above > 0 ? rx_score_at(order, above - 1) : INFINITY;
     double lower = above < order->count ? rx_score_at(order, above) : -INFINITY;
     if (isfinite(upper) && isfinite(lower)) {
         double middle = upper / 2 + lower / 2;
         return middle < upper ? middle : lower;
     }
-    if (probabilities) /* a probability of 0 is above no cut but a negative one */
+    if (probabilities) /* only a negative threshold flags a probability of 0 */
         return above == 0 ? 1 : upper > 0 ? 0 : -ROUNDING;
     if (isfinite(upper))
         return upper - fmax(1, fabs(upper) * ROUNDING);
@@ -59,7 +59,8 @@ rx_chosen_threshold rx_choose_threshold(rx_arena *scratch, rx_threshold_rule rul
     }
     const rx_metric *metric = metric_of(rule.kind);
     const double *values = probabilities ? scores->probability : scores->raw;
-    rx_order order = rx_sort_series(scratch, rx_series_of(outcome, truth, scores, values, 0));
+    rx_sorted_scores order =
+        rx_sort_series(scratch, rx_series_of(outcome, truth, scores, values, 0));
 
     rx_counts chosen = {0, 0, order.positives, order.negatives};
     double best = -INFINITY;
@@ -67,7 +68,7 @@ rx_chosen_threshold rx_choose_threshold(rx_arena *scratch, rx_threshold_rule rul
     rx_tie tie = {0};
     do {
         rx_counts counts = {tie.tp, tie.fp, order.positives - tie.tp, order.negatives - tie.fp};
-        double own = merit(&rule, metric, &counts);
+        double own = utility(&rule, metric, &counts);
         if (own > best + ROUNDING * fabs(own)) {
             best = own;
             chosen = counts;
@@ -75,13 +76,12 @@ rx_chosen_threshold rx_choose_threshold(rx_arena *scratch, rx_threshold_rule rul
         }
     } while (rx_next_tie(&order, &tie));
 
-    rx_chosen_threshold cut = {cut_after(&order, above, probabilities), false, NAN};
+    rx_chosen_threshold found = {threshold_after(&order, above, probabilities), false, NAN};
     if (metric) {
-        rx_ratio ratio = metric->of_counts(&chosen, 1);
         bool has_target = rule.kind == RX_THRESHOLD_RECALL || rule.kind == RX_THRESHOLD_PRECISION;
-        cut.reached = rx_divide(ratio.top, ratio.bottom);
-        cut.unreachable = has_target && best < 1;
+        found.reached = rx_ratio_value(rx_class_ratio(metric, &chosen, 1));
+        found.unreachable = has_target && best < 1;
     }
     rx_release(order.rows);
-    return cut;
+    return found;
 }

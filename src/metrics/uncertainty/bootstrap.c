@@ -1,27 +1,27 @@
-/* Resamples cells instead of rows, so that its cost does not grow with the rows. */
-#include "metrics/measures/counts.h"
-
+/* The bootstrap. It draws the counts of cells and not rows, so its cost does not grow with the
+ * rows. */
 #include "base/parallel.h"
+#include "metrics/uncertainty/uncertainty.h"
 
 #include <gsl/gsl_randist.h>
 #include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
-size_t rx_bootstrap_size(size_t cells, size_t classes, size_t tallies) {
+size_t rx_bootstrap_size(size_t cells, size_t classes, size_t tables) {
     enum { FEWEST = 399, MOST = 1999, WORK = 1000000, WORK_PER_CLASS = 4 };
-    size_t affordable = WORK / ((cells + WORK_PER_CLASS * classes) * tallies);
+    size_t affordable = WORK / ((cells + WORK_PER_CLASS * classes) * tables);
     return rx_min(MOST, rx_max(FEWEST, affordable));
 }
 
-static bool starts_bundle(const rx_tally *tally, size_t cell) {
-    return cell == 0 || tally->cells[cell].other != tally->cells[cell - 1].other;
+static bool starts_cluster(const rx_crosstab *table, size_t cell) {
+    return cell == 0 || table->cells[cell].layer != table->cells[cell - 1].layer;
 }
 
-rx_bootstrap rx_bootstrap_new(rx_arena *arena, rx_tally source, uint64_t key) {
+rx_bootstrap rx_bootstrap_new(rx_arena *arena, rx_crosstab source, uint64_t key) {
     rx_bootstrap bootstrap = {source, source, rx_random_new(arena, key), 0, NULL};
-    bootstrap.drawn.cells = rx_copy(arena, source.cells, source.count, sizeof(rx_cell));
+    bootstrap.drawn.cells = rx_copy(arena, source.cells, source.count, sizeof(rx_crosstab_cell));
     for (size_t i = 0; i < source.count; i++)
-        bootstrap.units += source.by_group ? starts_bundle(&source, i) : source.cells[i].weight;
+        bootstrap.units += source.by_group ? starts_cluster(&source, i) : source.cells[i].weight;
     if (source.by_group)
         bootstrap.times_drawn = RX_NEW(arena, uint32_t, (size_t)bootstrap.units);
     return bootstrap;
@@ -37,7 +37,7 @@ static double binomial(gsl_rng *random, double chance, double trials) {
     return fmin(trials, fmax(0, round(drawn)));
 }
 
-/* A multinomial, as one binomial after another. */
+/* Draws from the multinomial distribution, as one binomial after another. */
 static void draw_rows(rx_bootstrap *bootstrap) {
     double to_draw = bootstrap->units, to_draw_from = bootstrap->units;
     for (size_t i = 0; i < bootstrap->source.count; i++) {
@@ -49,20 +49,20 @@ static void draw_rows(rx_bootstrap *bootstrap) {
     }
 }
 
-static void draw_bundles(rx_bootstrap *bootstrap) {
-    size_t bundles = (size_t)bootstrap->units;
-    memset(bootstrap->times_drawn, 0, bundles * sizeof *bootstrap->times_drawn);
-    for (size_t i = 0; i < bundles; i++)
+static void draw_clusters(rx_bootstrap *bootstrap) {
+    size_t clusters = (size_t)bootstrap->units;
+    memset(bootstrap->times_drawn, 0, clusters * sizeof *bootstrap->times_drawn);
+    for (size_t i = 0; i < clusters; i++)
         bootstrap->times_drawn[(size_t)(gsl_rng_uniform(bootstrap->random) * bootstrap->units)]++;
     for (size_t i = 0, begun = 0; i < bootstrap->source.count; i++) {
-        begun += starts_bundle(&bootstrap->source, i);
+        begun += starts_cluster(&bootstrap->source, i);
         bootstrap->drawn.cells[i].weight =
             bootstrap->source.cells[i].weight * bootstrap->times_drawn[begun - 1];
     }
 }
 
 void rx_bootstrap_draw(rx_bootstrap *bootstrap) {
-    (bootstrap->source.by_group ? draw_bundles : draw_rows)(bootstrap);
+    (bootstrap->source.by_group ? draw_clusters : draw_rows)(bootstrap);
 }
 
 rx_estimate rx_percentile_interval(double *replicates, size_t count, double confidence) {
@@ -77,8 +77,6 @@ rx_estimate rx_percentile_interval(double *replicates, size_t count, double conf
         return rx_point_estimate(NAN);
     size_t rank = (size_t)((double)(defined + 1) * (1 - confidence) / 2 + 1e-9);
     size_t beyond = rx_max(rank, 1) - 1;
-    rx_estimate interval = rx_point_estimate(NAN);
-    interval.low = gsl_stats_select(replicates, 1, defined, beyond);
-    interval.high = gsl_stats_select(replicates, 1, defined, defined - 1 - beyond);
-    return interval;
+    double low = gsl_stats_select(replicates, 1, defined, beyond);
+    return (rx_estimate){NAN, low, gsl_stats_select(replicates, 1, defined, defined - 1 - beyond)};
 }

@@ -1,30 +1,29 @@
-#include "metrics/measures/curves.h"
-
-#include "base/parallel.h"
+/* ROC and precision-recall curves: tracing, thinning, averaging over folds, and the ROC band. */
+#include "metrics/evaluate/evaluator.h"
 
 enum { MOST_POINTS = 1000, GRID_STEPS = 200 };
 
-/* Passes rows of weight 1 by the hundred, as long as the curve stays short of `goal`. Stopping
- * inside a tie does no harm, since a point is only taken at its end. */
-static void hurry(const rx_order *order, double per_positive, double per_negative, double goal,
-                  rx_tie *tie) {
-    enum { LEAP = 128 };
-    while (!order->weights && tie->end + LEAP < order->count) {
+/* Skips unweighted rows in strides for as long as the curve stays short of `goal`. Stopping inside
+ * a tie does no harm, since a point is only taken at the end of one. */
+static void skip_towards(const rx_sorted_scores *order, double per_positive, double per_negative,
+                         double goal, rx_tie *tie) {
+    enum { STRIDE = 128 };
+    while (!order->weights && tie->end + STRIDE < order->count) {
         uint32_t positives = 0;
-        for (size_t i = 0; i < LEAP; i++)
-            positives += order->rows[tie->end + i].positive;
-        double tp = tie->tp + positives, fp = tie->fp + (LEAP - positives);
+        for (size_t i = 0; i < STRIDE; i++)
+            positives += order->rows[tie->end + i].marked;
+        double tp = tie->tp + positives, fp = tie->fp + (STRIDE - positives);
         if (tp * per_positive + fp * per_negative >= goal)
             return;
-        *tie = (rx_tie){.end = tie->end + LEAP, .tp = tp, .fp = fp};
+        *tie = (rx_tie){.end = tie->end + STRIDE, .tp = tp, .fp = fp};
     }
 }
 
-void rx_trace_curve(rx_arena *arena, const rx_order *order, rx_curve *curve) {
+void rx_trace_curve(rx_arena *arena, const rx_sorted_scores *order, rx_curve *curve) {
     size_t room = 1;
     for (rx_tie tie = {0}; room <= MOST_POINTS && rx_next_tie(order, &tie);)
         room++;
-    /* Thinning keeps a point for each equal step along the curve, whose fpr + tpr runs to 2. */
+    /* Thinning keeps a point for each equal step along the curve, whose fpr + tpr columns to 2. */
     bool thinned = room > MOST_POINTS;
     double steps = (MOST_POINTS - 4) / 2.0, next_step = 0;
     double per_positive = steps / order->positives, per_negative = steps / order->negatives;
@@ -40,7 +39,7 @@ void rx_trace_curve(rx_arena *arena, const rx_order *order, rx_curve *curve) {
         points[count++] = (rx_curve_point){rx_score_at(order, tie.first), tie.fp / order->negatives,
                                            tie.tp / order->positives, tie.tp / (tie.tp + tie.fp)};
         if (thinned)
-            hurry(order, per_positive, per_negative, next_step, &tie);
+            skip_towards(order, per_positive, per_negative, next_step, &tie);
     }
     curve->points = points;
     curve->count = count;
@@ -88,8 +87,8 @@ static void add_curve(rx_arena *arena, const rx_curve *curve, rx_band_point *roc
     rx_release(corners);
 }
 
-/* A point is unsure of its tpr, and of the fpr that its threshold really has. Wilson's interval
- * gives both; the curve turns the second into a height, and the two add in squares. */
+/* Both rates of a point have sampling error, and Wilson's interval gives each. The curve turns the
+ * error in fpr into one in height, and the two errors are added in quadrature. */
 static void add_band(rx_band_point *roc, size_t count, double positives, double negatives,
                      double critical) {
     for (rx_band_point *point = roc; point < roc + count; point++) {

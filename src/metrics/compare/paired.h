@@ -1,29 +1,30 @@
-/* The paired tests of one metric, each for all pairs of models at once. */
-#ifndef RX_METRICS_UNCERTAINTY_PAIRED_H
-#define RX_METRICS_UNCERTAINTY_PAIRED_H
+/* The paired tests. Each takes one metric and fills in all pairs of models at once; comparison.c
+ * chooses the test and adjusts the p-values. */
+#ifndef RX_METRICS_COMPARE_PAIRED_H
+#define RX_METRICS_COMPARE_PAIRED_H
 
+#include "base/parallel.h"
 #include "metrics/comparison.h"
-#include "metrics/measures/held_out_rows.h"
 
 typedef struct {
-    rx_fold_scores answers;
+    rx_fold_scores scored;
     const rx_evaluation *evaluation;
     const rx_measure *measure;
-} rx_rival;
+} rx_compared_model;
 
 typedef struct {
     rx_arena *scratch;
     const rx_study *study;
     const rx_metric *metric;
-    const rx_rival *rivals;
-    size_t rival_count;
-    /* `a` and `b` index `rivals`. A test finds their differences set, and sets the rest. */
+    const rx_compared_model *models;
+    size_t model_count;
+    /* `a` and `b` index `models`. A test finds their differences set, and sets the rest. */
     rx_comparison *pairs;
     size_t pair_count;
 } rx_pairing;
 
-/* Sets the limits, statistic and p-value from the spread of the pair's difference. */
-void rx_conclude_by_spread(rx_comparison *pair, rx_spread spread, double confidence);
+/* Sets the limits, statistic and p-value of a t or z test, from the difference's sampling error. */
+void rx_finish_t_test(rx_comparison *pair, rx_sampling_error sampling, double confidence);
 
 void rx_test_mcnemar(const rx_pairing *pairing);
 void rx_test_bootstrap(const rx_pairing *pairing);

@@ -1,33 +1,30 @@
-/* Tests of a difference that is a mean over rows, groups or folds: DeLong's and the t tests. */
-#include "base/parallel.h"
-#include "base/random.h"
-#include "metrics/measures/losses.h"
-#include "metrics/measures/ranking.h"
-#include "metrics/uncertainty/paired.h"
+/* Paired tests of a difference that is a mean over rows, groups or folds: DeLong's test, the
+ * jackknife and the t tests. */
+#include "metrics/compare/paired.h"
 
 #include <stdlib.h>
 
-void rx_conclude_by_spread(rx_comparison *pair, rx_spread spread, double confidence) {
-    if (!isfinite(pair->difference) || !isfinite(spread.variance))
+void rx_finish_t_test(rx_comparison *pair, rx_sampling_error sampling, double confidence) {
+    if (!isfinite(pair->difference) || !isfinite(sampling.variance))
         return;
-    rx_estimate limits = rx_symmetric_interval(pair->difference, spread, confidence);
+    rx_estimate limits = rx_symmetric_interval(pair->difference, sampling, confidence);
     pair->low = limits.low;
     pair->high = limits.high;
     /* Without variance, a difference of the size of rounding is none. */
-    bool is_none = spread.variance < 1e-30 && fabs(pair->difference) < 1e-15;
-    pair->statistic = is_none ? 0 : pair->difference / sqrt(spread.variance);
-    pair->p_value = rx_two_sided_p(pair->statistic, spread.df);
+    bool is_none = sampling.variance < 1e-30 && fabs(pair->difference) < 1e-15;
+    pair->statistic = is_none ? 0 : pair->difference / sqrt(sampling.variance);
+    pair->p_value = rx_two_sided_p(pair->statistic, sampling.df);
 }
 
-/* A value for each of some rows or groups, from each rival. */
+/* For each model, a value for each of some rows or groups. */
 typedef struct {
     const rx_pairing *pairing;
     const double *const *values;
     const double *weights;
-} columns;
+} model_values;
 
 static void add_differences(const void *context, size_t first, size_t count, void *sums) {
-    const columns *table = context;
+    const model_values *table = context;
     double differences[RX_ROW_BLOCK];
     for (size_t i = 0; count > 0 && i < table->pairing->pair_count; i++) {
         const rx_comparison *pair = &table->pairing->pairs[i];
@@ -39,15 +36,15 @@ static void add_differences(const void *context, size_t first, size_t count, voi
     }
 }
 
-/* By pair. */
-static rx_moments *moments_of_differences(rx_arena *arena, columns table, size_t length) {
+/* Gives the moments of the differences for each pair. */
+static rx_moments *moments_of_differences(rx_arena *arena, model_values table, size_t length) {
     size_t pairs = table.pairing->pair_count;
     rx_moments *moments = RX_NEW(arena, rx_moments, pairs);
     rx_sum_blocks(arena, length, add_differences, &table, moments, pairs * sizeof *moments);
     return moments;
 }
 
-/* The rivals' rankings of the same folds, taken as one. */
+/* Every model's ranking of the same rows: one fold, or all folds pooled. */
 typedef struct {
     const rx_pairing *pairing;
     rx_arena *arena;
@@ -58,24 +55,20 @@ typedef struct {
     const double **influences; /* of rows, or else of groups */
 } ranked_folds;
 
-static void rank_rival(void *context, size_t rival, size_t worker) {
+static void rank_model(void *context, size_t model, size_t worker) {
     (void)worker;
     const ranked_folds *job = context;
     rx_statistic statistic = job->pairing->metric->statistic;
-    rx_fold_scores answers =
-        rx_some_folds(&job->pairing->rivals[rival].answers, job->first_fold, job->fold_count);
+    rx_fold_scores scored =
+        rx_some_folds(&job->pairing->models[model].scored, job->first_fold, job->fold_count);
     rx_arena *arena = rx_arena_new(job->arena);
-    rx_scores scores = rx_pooled_ranking_scores(arena, &answers, &job->truth);
-    rx_ranking_task task = {arena,
-                            answers.outcome,
-                            &job->truth,
-                            &scores,
-                            .statistics = 1U << statistic,
-                            .influence = true};
+    rx_scores scores = rx_pooled_ranking_scores(arena, &scored, &job->truth);
+    rx_ranking_task task = {arena, scored.outcome, &job->truth, &scores, .influence = true};
+    task.statistics = 1U << statistic;
     rx_ranking ranking = rx_rank(&task);
     const double *influence = ranking.influence[statistic];
-    job->values[rival] = ranking.overall[statistic];
-    job->influences[rival] = job->groups.count
+    job->values[model] = ranking.overall[statistic];
+    job->influences[model] = job->groups.count
                                  ? rx_group_sums(job->arena, job->groups, &job->truth, influence)
                                  : rx_copy(job->arena, influence, job->truth.rows, sizeof(double));
     rx_arena_free(arena);
@@ -84,14 +77,14 @@ static void rank_rival(void *context, size_t rival, size_t worker) {
 static void add_ranked_folds(const rx_pairing *pairing, size_t first, size_t count,
                              rx_fold_mean *means) {
     rx_arena *arena = rx_arena_new(pairing->scratch);
-    rx_fold_scores answers = rx_some_folds(&pairing->rivals->answers, first, count);
-    ranked_folds job = {pairing, arena, first, count, .truth = rx_pooled_truth(arena, &answers)};
-    job.groups = rx_fold_groups_of(arena, &job.truth, answers.outcome->classes);
-    job.values = RX_NEW(arena, rx_rank_value, pairing->rival_count);
-    job.influences = RX_NEW(arena, const double *, pairing->rival_count);
-    rx_parallel_for(pairing->rival_count, rank_rival, &job);
+    rx_fold_scores scored = rx_some_folds(&pairing->models->scored, first, count);
+    ranked_folds job = {pairing, arena, first, count, .truth = rx_pooled_truth(arena, &scored)};
+    job.groups = rx_fold_groups_of(arena, &job.truth, scored.outcome->classes);
+    job.values = RX_NEW(arena, rx_rank_value, pairing->model_count);
+    job.influences = RX_NEW(arena, const double *, pairing->model_count);
+    rx_parallel_for(pairing->model_count, rank_model, &job);
     size_t groups = job.groups.count;
-    columns table = {pairing, job.influences, groups ? NULL : job.truth.weights};
+    model_values table = {pairing, job.influences, groups ? NULL : job.truth.weights};
     rx_moments *moments = moments_of_differences(arena, table, groups ? groups : job.truth.rows);
     for (size_t i = 0; i < pairing->pair_count; i++) {
         rx_rank_value a = job.values[pairing->pairs[i].a], b = job.values[pairing->pairs[i].b];
@@ -104,24 +97,24 @@ static void add_ranked_folds(const rx_pairing *pairing, size_t first, size_t cou
 }
 
 void rx_test_ranking(const rx_pairing *pairing) {
-    const rx_rival *rivals = pairing->rivals;
+    const rx_compared_model *models = pairing->models;
     double confidence = pairing->study->confidence;
-    if (pairing->metric->statistic == RX_ROC_AUC && pairing->rival_count == 2 &&
-        rivals[1].answers.scores->constant) { /* whose AUC is 1/2 whatever the rows */
-        rx_conclude_by_spread(pairing->pairs, rivals->evaluation->auc_spread, confidence);
+    if (pairing->metric->statistic == RX_ROC_AUC && pairing->model_count == 2 &&
+        models[1].scored.scores->constant) { /* a constant's AUC has no variance */
+        rx_finish_t_test(pairing->pairs, models->evaluation->auc_error, confidence);
         return;
     }
     rx_fold_mean *means = RX_NEW(pairing->scratch, rx_fold_mean, pairing->pair_count);
     size_t folds = pairing->study->fold_count;
-    size_t together = rivals->evaluation->ranking_pooled ? folds : 1;
+    size_t together = models->evaluation->ranking_pooled ? folds : 1;
     for (size_t first = 0; first < folds; first += together)
         add_ranked_folds(pairing, first, together, means);
     for (size_t i = 0; i < pairing->pair_count; i++) {
-        /* Bias is no lead: without it, noise does not beat a constant model. */
+        /* The test is net of the bias, or random scores would beat a constant model. */
         rx_comparison *pair = &pairing->pairs[i];
         double difference = pair->difference;
         pair->difference -= means[i].bias / means[i].folds;
-        rx_conclude_by_spread(pair, rx_fold_mean_spread(&means[i]), confidence);
+        rx_finish_t_test(pair, rx_fold_mean_error(&means[i]), confidence);
         pair->difference = difference;
     }
 }
@@ -135,29 +128,30 @@ typedef struct {
 static void add_loss_differences(const void *context, size_t first, size_t count, void *sums) {
     const fold_losses *job = context;
     const rx_pairing *pairing = job->pairing;
-    double *losses = RX_NEW(pairing->scratch, double, pairing->rival_count *count);
-    const double **values = RX_NEW(pairing->scratch, const double *, pairing->rival_count);
-    for (size_t i = 0; i < pairing->rival_count; i++) {
-        rx_fold_scores fold = rx_some_folds(&pairing->rivals[i].answers, job->fold, 1);
+    double *losses = RX_NEW(pairing->scratch, double, pairing->model_count *count);
+    const double **values = RX_NEW(pairing->scratch, const double *, pairing->model_count);
+    for (size_t i = 0; i < pairing->model_count; i++) {
+        rx_fold_scores fold = rx_some_folds(&pairing->models[i].scored, job->fold, 1);
         rx_row_losses(job->loss, &fold, first, count, losses + i * count);
         values[i] = losses + i * count;
     }
     const double *weights = rx_weights_from(&pairing->study->folds[job->fold].truth, first);
-    add_differences(&(columns){pairing, values, weights}, 0, count, sums);
+    add_differences(&(model_values){pairing, values, weights}, 0, count, sums);
     rx_release(values);
     rx_release(losses);
 }
 
 static rx_moments *loss_differences(const rx_pairing *pairing) {
     const rx_study *study = pairing->study;
-    rx_row_loss loss = {.statistic = pairing->metric->statistic, .class_index = RX_NONE};
+    rx_row_loss loss = {pairing->metric, .class_index = RX_NONE};
     if (study->group_count) {
-        const double **pulls = RX_NEW(pairing->scratch, const double *, pairing->rival_count);
+        const double **influences = RX_NEW(pairing->scratch, const double *, pairing->model_count);
         size_t groups = 0;
-        for (size_t i = 0; i < pairing->rival_count; i++)
-            pulls[i] = rx_group_pulls(pairing->scratch, loss, &pairing->rivals[i].answers,
-                                      study->group_count, &groups);
-        return moments_of_differences(pairing->scratch, (columns){pairing, pulls, NULL}, groups);
+        for (size_t i = 0; i < pairing->model_count; i++)
+            influences[i] = rx_group_influences(pairing->scratch, loss, &pairing->models[i].scored,
+                                                study->group_count, &groups);
+        return moments_of_differences(pairing->scratch, (model_values){pairing, influences, NULL},
+                                      groups);
     }
     rx_moments *moments = RX_NEW(pairing->scratch, rx_moments, pairing->pair_count);
     for (size_t fold = 0; fold < study->fold_count; fold++)
@@ -167,10 +161,10 @@ static rx_moments *loss_differences(const rx_pairing *pairing) {
     return moments;
 }
 
-/* Two solvers of one problem agree to about this share of a loss. What is left is systematic enough
- * for a t test to detect, and says nothing about the models. */
+/* Two solvers of one problem agree to about a millionth of a loss. Their difference is systematic
+ * enough for a t test to detect, yet says nothing about the models. */
 static void dismiss_solver_noise(const rx_pairing *pairing, rx_comparison *pair) {
-    double noise = 1e-6 * fabs(pairing->rivals[pair->a].measure->value);
+    double noise = 1e-6 * fabs(pairing->models[pair->a].measure->value);
     if (fabs(pair->low) <= noise && fabs(pair->high) <= noise && !isnan(pair->p_value)) {
         pair->statistic = 0;
         pair->p_value = 1;
@@ -181,17 +175,19 @@ static void dismiss_solver_noise(const rx_pairing *pairing, rx_comparison *pair)
 
 void rx_test_losses(const rx_pairing *pairing) {
     const rx_moments *moments = loss_differences(pairing);
-    rx_statistic statistic = pairing->metric->statistic;
-    double unit = statistic == RX_R2 ? rx_target_spread_of(&pairing->rivals->answers).variance : 1;
+    rx_loss_scale scale = pairing->metric->scale;
+    /* A difference of the metric is that of the mean losses, divided by this. */
+    double unit =
+        scale == RX_SHARE_EXPLAINED ? rx_target_moments_of(&pairing->models->scored).variance : 1;
     for (size_t i = 0; i < pairing->pair_count; i++) {
         rx_comparison *pair = &pairing->pairs[i];
-        if (statistic == RX_RMSE) /* a - b = (a² - b²) / (a + b) */
+        if (scale == RX_ROOT_MEAN_LOSS) /* a - b = (a² - b²) / (a + b) */
             unit =
-                pairing->rivals[pair->a].measure->value + pairing->rivals[pair->b].measure->value;
-        rx_spread spread = rx_spread_of_mean(moments[i]);
-        if (spread.variance > 0)
-            spread.variance /= unit * unit;
-        rx_conclude_by_spread(pair, spread, pairing->study->confidence);
+                pairing->models[pair->a].measure->value + pairing->models[pair->b].measure->value;
+        rx_sampling_error sampling = rx_error_of_mean(moments[i]);
+        if (sampling.variance > 0)
+            sampling.variance /= unit * unit;
+        rx_finish_t_test(pair, sampling, pairing->study->confidence);
         dismiss_solver_noise(pairing, pair);
     }
 }
@@ -217,8 +213,9 @@ static double count_distinct_splits(rx_arena *scratch, const rx_study *study) {
     return distinct;
 }
 
-/* Nadeau and Bengio (2003): folds share training rows, so more of them never take the variance
- * below its share test rows / training rows. Copies of a split count once. */
+/* The corrected t test of Nadeau and Bengio (2003). Folds share training rows, so the variance
+ * keeps a term in held-out rows / training rows however many folds there are. Identical splits
+ * count once. */
 void rx_test_corrected(const rx_pairing *pairing) {
     const rx_study *study = pairing->study;
     double *differences = RX_NEW(pairing->scratch, double, study->fold_count);
@@ -231,17 +228,17 @@ void rx_test_corrected(const rx_pairing *pairing) {
     for (size_t i = 0; i < pairing->pair_count; i++) {
         rx_comparison *pair = &pairing->pairs[i];
         for (size_t fold = 0; fold < study->fold_count; fold++)
-            differences[fold] = pairing->rivals[pair->a].measure->by_fold[fold] -
-                                pairing->rivals[pair->b].measure->by_fold[fold];
+            differences[fold] = pairing->models[pair->a].measure->by_fold[fold] -
+                                pairing->models[pair->b].measure->by_fold[fold];
         rx_summary folds = rx_summarise(differences, study->fold_count);
         double count = (double)folds.count, splits = count * distinct / (double)study->fold_count;
         if (splits < 2)
             continue;
         double scatter = folds.sd * folds.sd * ((1 - 1 / count) / (1 - 1 / splits));
-        rx_spread spread = {scatter * (1 / splits + rx_divide(tested, trained)),
-                            fmin(splits, groups) - 1, 0};
+        rx_sampling_error sampling = {scatter * (1 / splits + rx_divide(tested, trained)),
+                                      fmin(splits, groups) - 1, 0};
         pair->difference = folds.mean;
-        rx_conclude_by_spread(pair, spread, study->confidence);
+        rx_finish_t_test(pair, sampling, study->confidence);
         dismiss_solver_noise(pairing, pair);
     }
 }

@@ -1,7 +1,5 @@
-/* McNemar's test and the paired bootstrap. */
-#include "base/parallel.h"
-#include "metrics/measures/counts.h"
-#include "metrics/uncertainty/paired.h"
+/* Paired tests of the metrics of counts: McNemar's test and the paired bootstrap. */
+#include "metrics/compare/paired.h"
 
 #include <gsl/gsl_math.h>
 #include <gsl/gsl_sf_gamma.h>
@@ -23,31 +21,32 @@ double rx_sign_test(double fewer, double trials) {
     return fmin(1, 2 * sum * exp(log_term));
 }
 
-static rx_tally tally_pair(rx_arena *arena, const rx_pairing *pairing, const rx_comparison *pair) {
-    return rx_tally_rows(arena, &pairing->rivals[pair->a].answers,
-                         pairing->rivals[pair->b].answers.scores);
+static rx_crosstab tabulate_pair(rx_arena *arena, const rx_pairing *pairing,
+                                 const rx_comparison *pair) {
+    return rx_cross_tabulate(arena, &pairing->models[pair->a].scored,
+                             pairing->models[pair->b].scored.scores, 0);
 }
 
 static void mcnemar(void *context, size_t index, size_t worker) {
     (void)worker;
     const rx_pairing *pairing = context;
     rx_comparison *pair = &pairing->pairs[index];
-    rx_tally tally = tally_pair(pairing->scratch, pairing, pair);
+    rx_crosstab table = tabulate_pair(pairing->scratch, pairing, pair);
     double a_alone = 0, b_alone = 0, rows = 0;
-    for (const rx_cell *cell = tally.cells; cell < tally.cells + tally.count; cell++) {
+    for (const rx_crosstab_cell *cell = table.cells; cell < table.cells + table.count; cell++) {
         rows += cell->weight;
-        a_alone += cell->weight * (cell->predicted == cell->actual && cell->other != cell->actual);
-        b_alone += cell->weight * (cell->predicted != cell->actual && cell->other == cell->actual);
+        a_alone += cell->weight * (cell->predicted == cell->actual && cell->layer != cell->actual);
+        b_alone += cell->weight * (cell->predicted != cell->actual && cell->layer == cell->actual);
     }
-    rx_release(tally.cells);
+    rx_release(table.cells);
     pair->statistic = fmin(a_alone, b_alone);
     pair->p_value = rx_sign_test(pair->statistic, a_alone + b_alone);
 
     /* Bonett and Price (2012): Wald's interval, with one more row for each model alone. */
     double a = (a_alone + 1) / (rows + 2), b = (b_alone + 1) / (rows + 2);
-    rx_spread spread = {(a + b - (a - b) * (a - b)) / (rows + 2), INFINITY, 0};
+    rx_sampling_error sampling = {(a + b - (a - b) * (a - b)) / (rows + 2), INFINITY, 0};
     rx_estimate limits =
-        rx_within(rx_symmetric_interval(a - b, spread, pairing->study->confidence), -1, 1);
+        rx_within(rx_symmetric_interval(a - b, sampling, pairing->study->confidence), -1, 1);
     pair->low = limits.low;
     pair->high = limits.high;
 }
@@ -57,8 +56,8 @@ void rx_test_mcnemar(const rx_pairing *pairing) {
 }
 
 static double drawn_value(const rx_pairing *pairing, const rx_bootstrap *bootstrap,
-                          rx_confusion *confusion, bool of_rival) {
-    rx_confusion_fill(confusion, &bootstrap->drawn, of_rival);
+                          rx_confusion *confusion, bool of_second) {
+    rx_confusion_fill(confusion, &bootstrap->drawn, of_second);
     rx_ratio ratio = rx_count_ratio(pairing->metric, pairing->study->outcome, confusion, RX_NONE,
                                     pairing->study->beta);
     return ratio.top / ratio.bottom;
@@ -68,8 +67,9 @@ static uint64_t key_of(const rx_pairing *pairing) {
     return rx_random_key(pairing->study->seed, "paired bootstrap", 0, 0);
 }
 
-/* The p-value is twice the share of resamples on the far side of 0. Where too few lie there to
- * measure it, as it must be for Holm's adjustment, the normal curve continues the tail. */
+/* The p-value is twice the share of resamples on the far side of 0. Holm's adjustment needs smaller
+ * p-values than the resamples can measure, so where few lie there the normal curve continues the
+ * tail. */
 static void conclude_by_resamples(rx_comparison *pair, double *differences, size_t draws,
                                   double confidence) {
     enum { MEASURABLE = 10 };
@@ -79,7 +79,7 @@ static void conclude_by_resamples(rx_comparison *pair, double *differences, size
         beyond += pair->difference > 0 ? differences[i] <= 0 : differences[i] >= 0;
     }
     double sd = rx_summarise(differences, draws).sd;
-    rx_conclude_by_spread(pair, (rx_spread){sd * sd, INFINITY, 0}, confidence);
+    rx_finish_t_test(pair, (rx_sampling_error){sd * sd, INFINITY, 0}, confidence);
     double counted = pair->difference == 0 ? 1 : 2 * (beyond + 1) / (defined + 1);
     if (beyond < MEASURABLE)
         counted = fmin(counted, fmax(pair->p_value, 2 * beyond / (defined + 1)));
@@ -94,13 +94,13 @@ static void bootstrap_rows(void *context, size_t index, size_t worker) {
     const rx_pairing *pairing = context;
     rx_comparison *pair = &pairing->pairs[index];
     rx_arena *arena = rx_arena_new(pairing->scratch);
-    rx_tally tally = tally_pair(arena, pairing, pair);
-    rx_bootstrap bootstrap = rx_bootstrap_new(arena, tally, key_of(pairing));
+    rx_crosstab table = tabulate_pair(arena, pairing, pair);
+    rx_bootstrap bootstrap = rx_bootstrap_new(arena, table, key_of(pairing));
     rx_confusion confusion = rx_confusion_new(arena, pairing->study->outcome->classes);
-    size_t draws = rx_bootstrap_size(tally.count, confusion.classes, pairing->pair_count);
+    size_t draws = rx_bootstrap_size(table.count, confusion.classes, pairing->pair_count);
     double *differences = RX_NEW(arena, double, draws), discordant = 0;
-    for (size_t i = 0; i < tally.count; i++)
-        discordant += tally.cells[i].weight * (tally.cells[i].predicted != tally.cells[i].other);
+    for (size_t i = 0; i < table.count; i++)
+        discordant += table.cells[i].weight * (table.cells[i].predicted != table.cells[i].layer);
     for (size_t draw = 0; discordant > 0 && draw < draws; draw++) {
         rx_bootstrap_draw(&bootstrap);
         differences[draw] = drawn_value(pairing, &bootstrap, &confusion, false) -
@@ -112,35 +112,37 @@ static void bootstrap_rows(void *context, size_t index, size_t worker) {
 
 typedef struct {
     const rx_pairing *pairing;
-    rx_bootstrap *bootstraps; /* by rival; all draw the same groups */
+    rx_bootstrap *bootstraps; /* by model; all draw the same groups */
     size_t draws;
-    double *values; /* [rival][draw] */
+    double *values; /* [model][draw] */
 } group_draws;
 
-static void draw_groups(void *context, size_t rival, size_t worker) {
+static void draw_groups(void *context, size_t model, size_t worker) {
     (void)worker;
     const group_draws *job = context;
     rx_confusion confusion =
         rx_confusion_new(job->pairing->scratch, job->pairing->study->outcome->classes);
     for (size_t draw = 0; draw < job->draws; draw++) {
-        rx_bootstrap_draw(&job->bootstraps[rival]);
-        job->values[rival * job->draws + draw] =
-            drawn_value(job->pairing, &job->bootstraps[rival], &confusion, false);
+        rx_bootstrap_draw(&job->bootstraps[model]);
+        job->values[model * job->draws + draw] =
+            drawn_value(job->pairing, &job->bootstraps[model], &confusion, false);
     }
 }
 
-/* Groups are often few, so their resamples give a standard error for Student's t. */
+/* Groups are often too few for percentiles, so their resamples give a standard error for a t test.
+ */
 static void bootstrap_groups(const rx_pairing *pairing) {
     rx_arena *arena = pairing->scratch;
     const rx_study *study = pairing->study;
-    group_draws job = {pairing, RX_NEW(arena, rx_bootstrap, pairing->rival_count), SIZE_MAX, NULL};
-    for (size_t i = 0; i < pairing->rival_count; i++) {
-        rx_tally tally = rx_tally_groups(arena, &pairing->rivals[i].answers, study->group_count);
-        job.bootstraps[i] = rx_bootstrap_new(arena, tally, key_of(pairing));
-        job.draws = rx_min(job.draws, rx_bootstrap_size(tally.count, study->outcome->classes, 1));
+    group_draws job = {pairing, RX_NEW(arena, rx_bootstrap, pairing->model_count), SIZE_MAX, NULL};
+    for (size_t i = 0; i < pairing->model_count; i++) {
+        rx_crosstab table =
+            rx_cross_tabulate(arena, &pairing->models[i].scored, NULL, study->group_count);
+        job.bootstraps[i] = rx_bootstrap_new(arena, table, key_of(pairing));
+        job.draws = rx_min(job.draws, rx_bootstrap_size(table.count, study->outcome->classes, 1));
     }
-    job.values = RX_NEW(arena, double, pairing->rival_count *job.draws);
-    rx_parallel_for(pairing->rival_count, draw_groups, &job);
+    job.values = RX_NEW(arena, double, pairing->model_count *job.draws);
+    rx_parallel_for(pairing->model_count, draw_groups, &job);
 
     double groups = job.bootstraps->units, *differences = RX_NEW(arena, double, job.draws);
     for (size_t i = 0; i < pairing->pair_count; i++) {
@@ -149,8 +151,8 @@ static void bootstrap_groups(const rx_pairing *pairing) {
             differences[draw] =
                 job.values[pair->a * job.draws + draw] - job.values[pair->b * job.draws + draw];
         double sd = rx_summarise(differences, job.draws).sd;
-        rx_spread spread = {sd * sd * rx_divide(groups, groups - 1), groups - 1, 0};
-        rx_conclude_by_spread(pair, spread, study->confidence);
+        rx_sampling_error sampling = {sd * sd * rx_divide(groups, groups - 1), groups - 1, 0};
+        rx_finish_t_test(pair, sampling, study->confidence);
     }
 }
 

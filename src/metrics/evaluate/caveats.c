@@ -1,4 +1,5 @@
-/* Where the intervals and tests miss their level. The bounds come from `make calibrate`. */
+/* Warnings for studies in which the intervals and tests miss their level. The bounds come from the
+ * simulations of `make calibrate`. */
 #include "base/text.h"
 #include "metrics/evaluation.h"
 
@@ -10,7 +11,7 @@ typedef struct {
     size_t count;
 } caveats;
 
-static void say(caveats *list, const char *sentence) {
+static void add_caveat(caveats *list, const char *sentence) {
     *RX_PUSH(list->arena, list->sentences, list->count) = sentence;
 }
 
@@ -19,23 +20,24 @@ typedef struct {
     double rows, groups;
     size_t rarest; /* of the classes that have rows */
     double rarest_rows;
-} census;
+} sample_size;
 
-static census take_census(rx_arena *arena, const rx_study *study, const rx_evaluation *evaluation) {
-    census held = {.rarest_rows = INFINITY};
+static sample_size count_held_out(rx_arena *arena, const rx_study *study,
+                                  const rx_evaluation *evaluation) {
+    sample_size held = {.rarest_rows = INFINITY};
     size_t classes = study->outcome->classes;
     for (size_t k = 0; k < classes; k++) {
         double rows = rx_held_out_rows_of(evaluation, classes, k);
         if (rows > 0 && rows < held.rarest_rows)
-            held = (census){.rarest = k, .rarest_rows = rows};
+            held = (sample_size){.rarest = k, .rarest_rows = rows};
     }
-    if (classes && !study->group_count)
+    if (study->outcome->kind != RX_REGRESSION && !study->group_count)
         return held;
     bool *seen = RX_NEW(arena, bool, study->group_count);
     for (size_t fold = 0; fold < study->fold_count && study->folds[fold].repeat == 0; fold++) {
         const rx_truth *truth = &study->folds[fold].truth;
         for (size_t row = 0; row < truth->rows; row++) {
-            held.rows += truth->weights ? truth->weights[row] : 1;
+            held.rows += rx_row_weight(truth, row);
             if (truth->groups && !seen[truth->groups[row]]) {
                 seen[truth->groups[row]] = true;
                 held.groups++;
@@ -46,9 +48,10 @@ static census take_census(rx_arena *arena, const rx_study *study, const rx_evalu
     return held;
 }
 
-static void warn_of_few_rows(caveats *list, const rx_study *study, census held) {
+static void warn_of_few_rows(caveats *list, const rx_study *study, sample_size held) {
     if (held.rarest_rows < ENOUGH_OF_A_CLASS)
-        say(list,
+        add_caveat(
+            list,
             rx_format(list->arena,
                       "The class '%s' has only %.0f held-out %s. With fewer than %d, the intervals "
                       "of AUC, F1, MCC and balanced accuracy are too narrow, and the tests find "
@@ -56,23 +59,25 @@ static void warn_of_few_rows(caveats *list, const rx_study *study, census held) 
                       "hold. Treat a narrow lead as a tie, or gather more rows of that class.",
                       study->outcome->labels[held.rarest], held.rarest_rows,
                       held.rarest_rows == 1 ? "row" : "rows", ENOUGH_OF_A_CLASS));
-    if (!study->outcome->classes && held.rows < ENOUGH_ROWS)
-        say(list,
+    if (study->outcome->kind == RX_REGRESSION && held.rows < ENOUGH_ROWS)
+        add_caveat(
+            list,
             rx_format(list->arena,
                       "Only %.0f rows are held out. With fewer than %d, the intervals of RMSE and "
                       "R² may be too narrow, the more so if large errors are common.",
                       held.rows, ENOUGH_ROWS));
     if (study->group_count && held.groups < ENOUGH_GROUPS)
-        say(list, rx_format(list->arena,
-                            "The intervals and tests rest on %.0f held-out %s, however many rows "
-                            "those hold. With fewer than %d, intervals are too narrow and the "
-                            "tests find differences too readily.",
-                            held.groups, held.groups == 1 ? "group" : "groups", ENOUGH_GROUPS));
+        add_caveat(list,
+                   rx_format(list->arena,
+                             "The intervals and tests rest on %.0f held-out %s, however many rows "
+                             "those hold. With fewer than %d, intervals are too narrow and the "
+                             "tests find differences too readily.",
+                             held.groups, held.groups == 1 ? "group" : "groups", ENOUGH_GROUPS));
 }
 
 const char *rx_study_scarcity(rx_arena *arena, const rx_study *study,
                               const rx_evaluation *evaluation) {
-    census held = take_census(arena, study, evaluation);
+    sample_size held = count_held_out(arena, study, evaluation);
     if (study->group_count && held.groups < ENOUGH_GROUPS)
         return rx_format(arena, "%.0f held-out groups", held.groups);
     if (held.rarest_rows < ENOUGH_OF_A_CLASS)
@@ -93,7 +98,7 @@ static bool has_collapsed_interval(const rx_evaluation *evaluation) {
 const char **rx_study_caveats(rx_arena *arena, const rx_study *study,
                               const rx_evaluation *evaluations, size_t models, size_t *count) {
     caveats list = {.arena = arena};
-    const char *always_has_limits = study->outcome->classes ? "accuracy" : "mae";
+    const char *always_has_limits = study->outcome->kind == RX_REGRESSION ? "mae" : "accuracy";
     size_t with_intervals = 0;
     bool collapsed = false;
     for (size_t model = 0; model < models; model++) {
@@ -102,22 +107,26 @@ const char **rx_study_caveats(rx_arena *arena, const rx_study *study,
         collapsed |= has_collapsed_interval(&evaluations[model]);
     }
     if (!study->whole_weights) {
-        say(&list, "There are no intervals or tests, because weights that are not whole numbers do "
+        add_caveat(&list,
+                   "There are no intervals or tests, because weights that are not whole numbers do "
                    "not say how many rows were seen.");
         *count = list.count;
         return list.sentences;
     }
-    census held = take_census(arena, study, evaluations);
+    sample_size held = count_held_out(arena, study, evaluations);
     if (with_intervals < models && held.groups != 1)
-        say(&list, "A model that is scored on the rows that it learned from gets no intervals or "
+        add_caveat(&list,
+                   "A model that is scored on the rows that it learned from gets no intervals or "
                    "tests. Hold rows out to get them.");
     if (with_intervals > 0 || held.groups == 1)
         warn_of_few_rows(&list, study, held);
     if (collapsed)
-        say(&list, "An interval of no width, as for an F1 of 0 or an AUC of 1, means that these "
+        add_caveat(&list,
+                   "An interval of no width, as for an F1 of 0 or an AUC of 1, means that these "
                    "rows showed no exception, not that new rows never will.");
     if (with_intervals > 0 && evaluations->ranking_pooled)
-        say(&list, "No fold holds two classes, so the ranking metrics pool the scores of different "
+        add_caveat(&list,
+                   "No fold holds two classes, so the ranking metrics pool the scores of different "
                    "fits. That tends to lower them, and their intervals do not allow for it.");
     *count = list.count;
     return list.sentences;
