@@ -50,7 +50,7 @@ static const char *describe_model(rx_arena *arena, const rx_model_spec *spec) {
     }
     if (rx_spec_is_tuned(spec))
         rx_text_printf(&text, ", %zu penalties tried by %s on %zu inner folds",
-                       spec->l2.count * spec->l1.count, spec->tune_metric->label, spec->tune_folds);
+                       rx_spec_candidate_count(spec), spec->tune_metric->label, spec->tune_folds);
     return text.chars;
 }
 

@@ -1,3 +1,4 @@
+/* Checks that span several keys, and what the models ask of the data loader. */
 #include "config/complete.h"
 
 #include "base/dictionary.h"
@@ -56,10 +57,6 @@ static rx_status complete_validation(const rx_reader *reader) {
 
 /* ---- models ---- */
 
-static bool is_in_use(const rx_grid *grid) {
-    return grid->automatic || grid->values[0] > 0;
-}
-
 static rx_status check_model(const rx_model_spec *model, rx_error *error) {
     const rx_yaml *node = model->node;
     if (rx_model_can(model->type, RX_TAKES_COLUMNS) && !model->column.text == !model->columns.count)
@@ -67,19 +64,12 @@ static rx_status check_model(const rx_model_spec *model, rx_error *error) {
                              "the type %s needs either `column` or `columns`; name the column of "
                              "scores, or map each class to its column",
                              model->type->name);
-    if (model->fit.minimizer && (is_in_use(&model->l1) || model->fit.firth))
-        return RX_INVALID_AT(error, rx_place_of(node, "minimizer"),
-                             "`%s` has a solver of its own; remove `minimizer`",
-                             model->fit.firth ? "firth" : "l1");
-    if (model->fit.firth && (is_in_use(&model->l1) || is_in_use(&model->l2)))
-        return RX_INVALID_AT(error, rx_place_of(node, "firth"),
-                             "`firth` is a penalty itself; remove it, or `l2` and `l1`");
-    if (rx_model_can(model->type, RX_HAS_MARGIN) && !model->l2.automatic &&
-        model->l2.values[model->l2.count - 1] == 0)
-        return RX_INVALID_AT(error, rx_place_of(node, "l2"),
-                             "the type %s has no margin without a penalty; set `l2` above 0",
-                             model->type->name);
-    if (model->tune_metric && !rx_model_can(model->type, RX_TAKES_L2 | RX_TAKES_L1))
+    const char *key = NULL, *conflict = NULL;
+    if (model->type->conflict)
+        conflict = model->type->conflict(model->type, &model->options, model->grids, &key);
+    if (conflict)
+        return RX_INVALID_AT(error, rx_place_of(node, key), "%s", conflict);
+    if (model->tune_metric && !rx_hyperparameter_count(model->type))
         return RX_INVALID_AT(error, rx_place_of(node, "tune"),
                              "the type %s has no penalty to tune; remove `metric` from `tune`",
                              model->type->name);
@@ -90,7 +80,7 @@ static rx_status check_models(const rx_reader *reader) {
     const rx_experiment *experiment = reader->experiment;
     rx_arena *scratch = rx_arena_new(reader->arena);
     rx_dictionary *names = rx_dictionary_new(scratch);
-    for (size_t i = 0; i + 1 < experiment->model_count; i++) {
+    for (size_t i = 0; i < rx_baseline_index(experiment); i++) {
         const rx_model_spec *model = &experiment->models[i];
         rx_place place = rx_place_of(model->node, "name");
         if (strcmp(model->name, rx_baseline_type.name) == 0)
@@ -119,7 +109,7 @@ static rx_status collect_needs(const rx_reader *reader) {
     data->seed = reader->experiment->seed;
     data->regression = data->positive.count == 0;
     data->features_unused = true;
-    for (size_t i = 0; i + 1 < reader->experiment->model_count; i++) {
+    for (size_t i = 0; i < rx_baseline_index(reader->experiment); i++) {
         rx_model_spec *model = &reader->experiment->models[i];
         if (!rx_model_can(model->type, RX_FOR_REGRESSION))
             data->regression = false;

@@ -1,3 +1,4 @@
+/* The defaults of keys that cannot be written in the key table as constants. */
 #include "config/defaults.h"
 
 #include "base/files.h"
@@ -20,11 +21,10 @@ const char *rx_default_method(const rx_reader *reader) {
     const rx_experiment *experiment = reader->experiment;
     const rx_yaml *validation = rx_yaml_find(experiment->document, "validation");
     bool needs_folds = rx_yaml_find(validation, "folds") || rx_yaml_find(validation, "repeats");
-    for (size_t i = 0; i + 1 < experiment->model_count; i++) {
+    for (size_t i = 0; i < rx_baseline_index(experiment); i++) {
         const rx_model_spec *model = &experiment->models[i];
-        needs_folds |= !rx_model_can(model->type, RX_TAKES_COLUMNS) ||
-                       rx_threshold_is_learned(model->threshold) ||
-                       model->calibrate != RX_CALIBRATE_NONE;
+        needs_folds |=
+            !rx_model_can(model->type, RX_PRETRAINED) || rx_spec_needs_inner_scores(model);
     }
     return needs_folds ? "kfold" : "none";
 }
@@ -53,9 +53,9 @@ const char *rx_default_encoding(const rx_reader *reader) {
     return reader->experiment->found_csv ? "utf-8" : NULL;
 }
 
-const char *rx_default_l2(const rx_reader *reader) {
-    const rx_model_spec *model = reader->model;
-    return model->l2.automatic ? "auto" : rx_format(reader->arena, "%g", model->type->default_l2);
+const char *rx_default_grid(const rx_model_spec *model, const char *hyperparameter) {
+    size_t index = rx_hyperparameter_index(model->type, hyperparameter);
+    return model->grids[index].automatic ? "auto" : model->type->hyperparameters[index]->fallback;
 }
 
 const char *rx_default_tune_metric(const rx_reader *reader) {

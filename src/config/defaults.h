@@ -15,7 +15,7 @@ const char *rx_default_positive(const rx_reader *reader);
 const char *rx_default_header(const rx_reader *reader);
 const char *rx_default_quote(const rx_reader *reader);
 const char *rx_default_encoding(const rx_reader *reader);
-const char *rx_default_l2(const rx_reader *reader);
+const char *rx_default_grid(const rx_model_spec *model, const char *hyperparameter);
 const char *rx_default_tune_metric(const rx_reader *reader);
 const char *rx_default_rank_by(const rx_reader *reader);
 

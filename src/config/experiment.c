@@ -122,3 +122,13 @@ rx_status rx_experiment_load(rx_arena *arena, const char *path, const char *cons
     return rx_experiment_of_document(arena, path, document, overrides, override_count, experiment,
                                      error);
 }
+
+bool rx_experiment_tunes(const rx_experiment *experiment, const char *hyperparameter) {
+    for (size_t i = 0; i < rx_baseline_index(experiment); i++) {
+        const rx_model_spec *model = &experiment->models[i];
+        size_t index = rx_hyperparameter_index(model->type, hyperparameter);
+        if (index != RX_NONE && (model->grids[index].count > 1 || model->grids[index].automatic))
+            return true;
+    }
+    return false;
+}

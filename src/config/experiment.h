@@ -24,20 +24,14 @@ typedef struct {
     rx_place place;
 } rx_validation;
 
-/* The values to try, strongest first and none twice; at least one, `auto` spelled out. */
-typedef struct {
-    double *values;
-    size_t count;
-    bool automatic;
-} rx_grid;
-
+/* One model of the experiment. */
 typedef struct {
     const char *name;
     rx_place place;
     const rx_model_type *type;
     rx_feature_options features;
-    rx_fit_options fit;
-    rx_grid l2, l1;
+    rx_model_options options;
+    rx_grid grids[RX_MAX_HYPERPARAMETERS]; /* one for each hyperparameter of the type */
     const rx_metric *tune_metric;
     size_t tune_folds;
     bool balanced;
@@ -50,14 +44,34 @@ typedef struct {
     const rx_yaml *node; /* as written; NULL for the baseline */
 
     /* Set by rx_experiment_settle(). */
-    const rx_feature_plan *plan;      /* with RX_TAKES_FEATURES */
-    const double *class_weights;      /* by class, where a map gives them */
-    const char *const *score_columns; /* one, or with many classes one for each in their order */
-    bool given_probabilities;         /* those columns lie within [0, 1] */
+    const rx_feature_plan *plan; /* with RX_TAKES_FEATURES */
+    const double *class_weights; /* by class, where a map gives them */
 } rx_model_spec;
 
+/* How many combinations of hyperparameters there are to try. */
+static inline size_t rx_spec_candidate_count(const rx_model_spec *spec) {
+    size_t count = 1;
+    for (size_t i = 0; i < rx_hyperparameter_count(spec->type); i++)
+        count *= spec->grids[i].count;
+    return count;
+}
+
 static inline bool rx_spec_is_tuned(const rx_model_spec *spec) {
-    return spec->l2.count * spec->l1.count > 1;
+    return rx_spec_candidate_count(spec) > 1;
+}
+
+/* Whether it learns a calibration or a threshold, which takes scores of held-out rows. */
+static inline bool rx_spec_needs_inner_scores(const rx_model_spec *spec) {
+    return spec->calibrate != RX_CALIBRATE_NONE || rx_threshold_is_learned(spec->threshold);
+}
+
+/* Before any calibration. */
+static inline bool rx_spec_gives_probabilities(const rx_model_spec *spec) {
+    return rx_model_can(spec->type, RX_GIVES_PROBABILITIES) || spec->options.given_probabilities;
+}
+
+static inline bool rx_spec_ends_in_probabilities(const rx_model_spec *spec) {
+    return rx_spec_gives_probabilities(spec) || spec->calibrate != RX_CALIBRATE_NONE;
 }
 
 typedef enum { RX_FIGURE_SVG = 1, RX_FIGURE_PNG = 2, RX_FIGURE_PDF = 4 } rx_figure_format;
@@ -94,6 +108,9 @@ typedef struct {
 static inline size_t rx_baseline_index(const rx_experiment *experiment) {
     return experiment->model_count - 1;
 }
+
+/* Whether some model gives this hyperparameter as a list or as `auto`. */
+bool rx_experiment_tunes(const rx_experiment *experiment, const char *hyperparameter);
 
 /* Each override is KEY=VALUE. Looks at no data. */
 rx_status rx_experiment_load(rx_arena *arena, const char *path, const char *const *overrides,

@@ -1,7 +1,10 @@
+/* The keys of an experiment, section by section, with their types, ranges and defaults. */
 #include "config/defaults.h"
 #include "config/values.h"
 
+#include <assert.h>
 #include <math.h>
+#include <pthread.h>
 
 #define AT(member) offsetof(rx_experiment, member)
 #define IN_MODEL(member) offsetof(rx_model_spec, member)
@@ -69,11 +72,13 @@ enum {
     UNSPLIT = 1 << RX_VALIDATE_NONE
 };
 
-static unsigned type_traits(size_t index) {
+static bool type_takes(size_t index, const rx_key *key) {
     const rx_model_type *type = rx_model_type_at(index);
+    if (key->only == RX_LISTS_HYPERPARAMETER)
+        return rx_hyperparameter_index(type, key->name) != RX_NONE;
     bool learns_classes =
         rx_model_can(type, RX_FOR_TWO_CLASSES) && rx_model_can(type, RX_TAKES_FEATURES);
-    return type->abilities | (learns_classes ? RX_LEARNS_CLASSES : 0);
+    return key->only & (type->abilities | (learns_classes ? RX_LEARNS_CLASSES : 0));
 }
 
 /* ---- The keys. Each row: name, summary, type and field, then what else holds for it. ---- */
@@ -207,17 +212,15 @@ static const rx_key model_keys[] = {
      &rx_name_by_name_type, IN_MODEL(columns), .only = RX_TAKES_COLUMNS},
     {"features", "The columns that this model learns from",
      &rx_names_type, IN_MODEL(features.columns), .only = RX_TAKES_FEATURES, .least = 1},
-    {"l2", "The ridge penalty, 1/C; a list or auto is tuned",
-     &rx_grid_type, IN_MODEL(l2), .fallback = "0", .derive = rx_default_l2, .only = RX_TAKES_L2,
-     .most = INFINITY},
-    {"l1", "The lasso penalty; a list or auto is tuned",
-     &rx_grid_type, IN_MODEL(l1), .fallback = "0", .only = RX_TAKES_L1, .most = INFINITY},
+    {"", "Stands for the hyperparameters, which the model types list",
+     &rx_grid_type, .only = RX_LISTS_HYPERPARAMETER},
     {"tune", "The inner cross-validation",
      &rx_section_type, .section = &tune_section},
     {"firth", "Firth's penalty, for finite estimates under separation",
-     &rx_flag_type, IN_MODEL(fit.firth), .fallback = "false", .only = RX_TAKES_FIRTH},
+     &rx_flag_type, IN_MODEL(options.solver.firth), .fallback = "false",
+     .only = RX_TAKES_FIRTH},
     {"scale", "Whether numeric columns get mean 0 and standard deviation 1",
-     &rx_flag_type, IN_MODEL(features.scale), .fallback = "true", .only = RX_TAKES_FEATURES},
+     &rx_flag_type, IN_MODEL(features.scale), .fallback = "true", .only = RX_TAKES_DESIGN},
     {"degree", "The highest power, for all numeric columns or by column",
      &rx_counts_type, IN_MODEL(features.degree), .fallback = "1", .only = RX_TAKES_BASIS,
      .least = 1, .most = 100},
@@ -241,17 +244,17 @@ static const rx_key model_keys[] = {
      &rx_word_type, IN_MODEL(calibrate), .fallback = "none", .word = calibrate_word,
      .only = RX_FOR_TWO_CLASSES | RX_FOR_MANY_CLASSES},
     {"minimizer", "The algorithm that finds the optimum",
-     &rx_minimizer_type, IN_MODEL(fit.minimizer), .fallback = "auto", .word = minimizer_word,
-     .only = RX_TAKES_MINIMIZER},
+     &rx_minimizer_type, IN_MODEL(options.solver.minimizer), .fallback = "auto",
+     .word = minimizer_word, .only = RX_TAKES_MINIMIZER},
     {"tolerance", "The bound on the gradient of the mean objective",
-     &rx_number_type, IN_MODEL(fit.tolerance), .only = RX_TAKES_FEATURES,
+     &rx_number_type, IN_MODEL(options.solver.tolerance), .only = RX_TAKES_DESIGN,
      .most = INFINITY, .open = true},
     {"max_iterations", "The most iterations of one fit",
-     &rx_count_type, IN_MODEL(fit.max_iterations), .only = RX_TAKES_FEATURES,
+     &rx_count_type, IN_MODEL(options.solver.max_iterations), .only = RX_TAKES_DESIGN,
      .least = 1, .most = MOST_ROWS},
     {0}};
 const rx_section rx_model_section = {"in a model", model_keys, .of_model = true,
-                                     .chooser = "type", .traits = type_traits};
+                                     .chooser = "type", .takes = type_takes};
 
 static const rx_key report_keys[] = {
     {"figures", "The formats in which figures are drawn",
@@ -288,3 +291,49 @@ static const rx_key top_keys[] = {
     {0}};
 const rx_section rx_top_section = {"at the top level", .keys = top_keys};
 /* clang-format on */
+
+/* ---- A model's keys with the hyperparameters filled in ---- */
+
+enum { MOST_HYPERPARAMETER_NAMES = 32 };
+static rx_key all_model_keys[RX_COUNT(model_keys) + MOST_HYPERPARAMETER_NAMES];
+
+/* Where types share a name, the schema shows the first one's summary and default, and a range that
+ * holds for all. Reading goes by the model's own type. */
+static rx_key hyperparameter_key(rx_key key, const char *name) {
+    const rx_model_type *type;
+    key.least = INFINITY;
+    key.most = -INFINITY;
+    for (size_t i = 0; (type = rx_model_type_at(i)); i++) {
+        size_t index = rx_hyperparameter_index(type, name);
+        if (index == RX_NONE)
+            continue;
+        const rx_hyperparameter *parameter = type->hyperparameters[index];
+        if (!key.fallback) {
+            key.name = name;
+            key.summary = parameter->summary;
+            key.fallback = parameter->fallback;
+        }
+        key.least = fmin(key.least, parameter->least);
+        key.most = fmax(key.most, parameter->most);
+    }
+    return key;
+}
+
+static void list_model_keys(void) {
+    rx_key *next = all_model_keys;
+    assert(!rx_hyperparameter_name_at(MOST_HYPERPARAMETER_NAMES));
+    for (const rx_key *key = model_keys; key->name; key++)
+        if (key->name[0])
+            *next++ = *key;
+        else
+            for (size_t i = 0; rx_hyperparameter_name_at(i); i++)
+                *next++ = hyperparameter_key(*key, rx_hyperparameter_name_at(i));
+}
+
+const rx_key *rx_keys_of(const rx_section *section) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (section != &rx_model_section)
+        return section->keys;
+    pthread_once(&once, list_model_keys);
+    return all_model_keys;
+}

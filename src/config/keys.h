@@ -44,13 +44,13 @@ struct rx_key {
 
 struct rx_section {
     const char *place;  /* for people: "under `data`" */
-    const rx_key *keys; /* read in this order, up to one without a name */
+    const rx_key *keys; /* see rx_keys_of() */
     bool of_model;
 
     /* The key whose word picks a variant: a method, a shape, a model type. Variant i has the
-     * traits 1 << i, unless `traits` says otherwise. */
+     * trait 1 << i, unless `takes` says which keys apply to it. */
     const char *chooser;
-    unsigned (*traits)(size_t variant);
+    bool (*takes)(size_t variant, const rx_key *key);
     /* A key that takes the place of all those that have an `only`. */
     const char *alternative;
 };
@@ -58,12 +58,15 @@ struct rx_section {
 /* The traits of data. Its format is known only once the file is open. */
 enum { RX_FROM_FILE = 1, RX_FROM_CSV = 2 };
 
-/* A model type's traits are its abilities, and this one. */
-enum { RX_LEARNS_CLASSES = 1 << 30 };
+/* A model type's traits are its abilities, and these. */
+enum { RX_LEARNS_CLASSES = 1 << 30, RX_LISTS_HYPERPARAMETER = 1 << 29 };
 enum { RX_CLASS_TRAITS = RX_FOR_TWO_CLASSES | RX_FOR_MANY_CLASSES | RX_LEARNS_CLASSES };
 
 extern const rx_section rx_top_section, rx_data_section, rx_model_section;
 
+/* In the order of reading, up to one without a name. A model's include the hyperparameters of all
+ * types. */
+const rx_key *rx_keys_of(const rx_section *section);
 /* NULL if the section has no such key. */
 const rx_key *rx_key_find(const rx_section *section, const char *name);
 /* NULL if it has none here. */

@@ -67,7 +67,7 @@ static const rx_yaml *with_defaults(const writer *w, const rx_section *section,
     /* The defaults below the top may differ between a sweep's runs, so each run states its own. */
     bool is_sweep = w->at.experiment->sweep_runs > 0;
     rx_yaml *full = NULL;
-    for (const rx_key *key = section->keys; key->name; key++) {
+    for (const rx_key *key = rx_keys_of(section); key->name; key++) {
         const rx_yaml *node = rx_yaml_find(map, key->name);
         if (key->type == &rx_sweep_type || !rx_key_applies(&w->at, section, map, key))
             continue;

@@ -52,7 +52,7 @@ static void put_key(rx_text *out, const rx_key *key, int indent) {
 /* No key is required, as a sweep or --set may supply it. */
 static void put_section(rx_text *out, const rx_section *section, int indent) {
     rx_text_put(out, "\"type\": \"object\", \"additionalProperties\": false, \"properties\": {\n");
-    for (const rx_key *key = section->keys; key->name; key++) {
+    for (const rx_key *key = rx_keys_of(section); key->name; key++) {
         put_key(out, key, indent + 2);
         rx_text_put(out, key[1].name ? ",\n" : "\n");
     }

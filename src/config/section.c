@@ -1,4 +1,5 @@
 /* Reads one map of an experiment by its part of the key table. */
+#include "config/defaults.h"
 #include "config/values.h"
 
 #include <ctype.h>
@@ -6,13 +7,15 @@
 #include <strings.h>
 
 const rx_key *rx_key_find(const rx_section *section, const char *name) {
-    for (const rx_key *key = section->keys; key->name; key++)
+    for (const rx_key *key = rx_keys_of(section); key->name; key++)
         if (strcmp(key->name, name) == 0)
             return key;
     return NULL;
 }
 
 const char *rx_key_default(const rx_reader *reader, const rx_key *key) {
+    if (key->only == RX_LISTS_HYPERPARAMETER)
+        return rx_default_grid(reader->model, key->name);
     return key->derive ? key->derive(reader) : key->fallback;
 }
 
@@ -41,7 +44,7 @@ static size_t variant_of(const rx_reader *reader, const rx_section *section, con
 }
 
 static bool variant_takes(const rx_section *section, size_t variant, const rx_key *key) {
-    return key->only & (section->traits ? section->traits(variant) : 1U << variant);
+    return section->takes ? section->takes(variant, key) : (key->only >> variant & 1) != 0;
 }
 
 bool rx_key_applies(const rx_reader *reader, const rx_section *section, const rx_yaml *map,
@@ -80,14 +83,14 @@ static rx_status refuse_inapplicable(const rx_reader *reader, const rx_section *
 static void list_homes(const rx_section *section, const char *name, rx_text *homes) {
     if (rx_key_find(section, name))
         rx_text_printf(homes, "%s%s", homes->length ? " or " : "", section->place);
-    for (const rx_key *key = section->keys; key->name; key++)
+    for (const rx_key *key = rx_keys_of(section); key->name; key++)
         if (key->section)
             list_homes(key->section, name, homes);
 }
 
 static void list_keys(rx_arena *arena, const rx_section *section, bool below, const char ***names,
                       size_t *count) {
-    for (const rx_key *key = section->keys; key->name; key++) {
+    for (const rx_key *key = rx_keys_of(section); key->name; key++) {
         *RX_PUSH(arena, *names, *count) = key->name;
         if (below && key->section)
             list_keys(arena, key->section, below, names, count);
@@ -188,7 +191,7 @@ static rx_status read_key(const rx_reader *reader, const rx_section *section, co
 
 rx_status rx_section_read(const rx_reader *reader, const rx_section *section, const rx_yaml *map) {
     RX_TRY(check_keys_known(reader, section, map));
-    for (const rx_key *key = section->keys; key->name; key++)
+    for (const rx_key *key = rx_keys_of(section); key->name; key++)
         RX_TRY(read_key(reader, section, map, key));
     return RX_OK;
 }

@@ -1,8 +1,6 @@
 /* The part of an experiment that depends on its data. */
 #include "config/document.h"
 
-#include <math.h>
-
 typedef struct {
     rx_arena *arena;
     rx_experiment *experiment;
@@ -12,7 +10,7 @@ typedef struct {
 } settling;
 
 static const char *task_in_words(const settling *s) {
-    if (s->outcome->classes == 0)
+    if (s->outcome->kind == RX_REGRESSION)
         return rx_format(s->arena, "\"%s\" is the target of a regression", s->outcome->name);
     return rx_format(s->arena, "\"%s\" has %zu classes", s->outcome->name, s->outcome->classes);
 }
@@ -33,10 +31,7 @@ static rx_status settle_format(const settling *s) {
 /* ---- The model and the task ---- */
 
 static rx_status check_task(const settling *s, const rx_model_spec *model) {
-    size_t classes = s->outcome->classes;
-    rx_ability needed = classes == 0   ? RX_FOR_REGRESSION
-                        : classes == 2 ? RX_FOR_TWO_CLASSES
-                                       : RX_FOR_MANY_CLASSES;
+    rx_ability needed = rx_ability_for(s->outcome);
     if (rx_model_can(model->type, needed))
         return RX_OK;
     rx_text types = rx_text_new(s->arena);
@@ -46,7 +41,7 @@ static rx_status check_task(const settling *s, const rx_model_spec *model) {
     const char *other_way = "";
     if (!rx_model_can(model->type, RX_FOR_TWO_CLASSES))
         other_way = "keep classifiers and `positive` out of a regression, or ";
-    else if (classes > 2)
+    else if (s->outcome->kind == RX_MANY_CLASSES)
         other_way = "name one class in `data.positive` to set it against the rest, or ";
     return RX_INVALID_AT(s->error, rx_place_of(model->node, "type"),
                          "the type %s does not apply, as %s; %suse one of: %s", model->type->name,
@@ -54,7 +49,8 @@ static rx_status check_task(const settling *s, const rx_model_spec *model) {
 }
 
 static rx_status check_class_keys(const settling *s, const rx_model_spec *model) {
-    for (const rx_key *key = rx_model_section.keys; s->outcome->classes == 0 && key->name; key++) {
+    for (const rx_key *key = rx_keys_of(&rx_model_section);
+         s->outcome->kind == RX_REGRESSION && key->name; key++) {
         const rx_yaml *node = rx_yaml_find(model->node, key->name);
         if (node && (key->only & RX_CLASS_TRAITS) && !rx_key_is_off(key, node))
             return RX_INVALID_AT(s->error, node->place,
@@ -62,7 +58,7 @@ static rx_status check_class_keys(const settling *s, const rx_model_spec *model)
                                  "in `data.positive`",
                                  key->name);
     }
-    if (s->outcome->classes > 2 && model->threshold.kind != RX_THRESHOLD_DEFAULT)
+    if (s->outcome->kind == RX_MANY_CLASSES && model->threshold.kind != RX_THRESHOLD_DEFAULT)
         return RX_INVALID_AT(s->error, rx_place_of(model->node, "threshold"),
                              "`threshold` needs two classes, but %s; remove it, or name one class "
                              "in `data.positive`",
@@ -70,20 +66,9 @@ static rx_status check_class_keys(const settling *s, const rx_model_spec *model)
     return RX_OK;
 }
 
-/* Before any calibration. */
-static bool has_probabilities(const rx_model_spec *model) {
-    if (rx_model_can(model->type, RX_TAKES_COLUMNS))
-        return model->given_probabilities;
-    return rx_model_can(model->type, RX_GIVES_PROBABILITIES);
-}
-
-static bool ends_in_probabilities(const rx_model_spec *model) {
-    return has_probabilities(model) || model->calibrate != RX_CALIBRATE_NONE;
-}
-
 static rx_status check_threshold(const settling *s, const rx_model_spec *model) {
     rx_threshold_rule rule = model->threshold;
-    if (rule.kind == RX_THRESHOLD_FIXED && ends_in_probabilities(model) &&
+    if (rule.kind == RX_THRESHOLD_FIXED && rx_spec_ends_in_probabilities(model) &&
         (rule.value < 0 || rule.value > 1))
         return RX_INVALID_AT(s->error, rx_place_of(model->node, "threshold"),
                              "`threshold` cannot be %g, as this model gives probabilities; give a "
@@ -124,7 +109,7 @@ static rx_status use_score_column(const settling *s, rx_model_spec *model, rx_na
     size_t row = 0, rows = s->dataset->rows;
     while (row < rows && !(rx_number_at(column, row) < 0 || rx_number_at(column, row) > 1))
         row++;
-    model->given_probabilities &= row == rows;
+    model->options.given_probabilities &= row == rows;
     *spelling = column->name;
     return RX_OK;
 }
@@ -132,7 +117,7 @@ static rx_status use_score_column(const settling *s, rx_model_spec *model, rx_na
 /* The column that the model names for each class, where it names one. */
 static rx_status columns_by_class(const settling *s, const rx_model_spec *model, rx_name *names) {
     if (model->column.text) {
-        if (s->outcome->classes > 2)
+        if (s->outcome->kind == RX_MANY_CLASSES)
             return RX_INVALID_AT(s->error, model->column.place,
                                  "one `column` serves two classes, but %s; map each class to its "
                                  "column with `columns`, or name one class in `data.positive`",
@@ -165,8 +150,8 @@ static rx_status settle_score_columns(const settling *s, rx_model_spec *model) {
     rx_name *names = RX_NEW(s->arena, rx_name, classes);
     RX_TRY(columns_by_class(s, model, names));
     const char **columns = RX_NEW(s->arena, const char *, count);
-    model->score_columns = columns;
-    model->given_probabilities = true;
+    model->options.score_columns = columns;
+    model->options.given_probabilities = true;
     for (size_t i = 0; i < count; i++) {
         size_t index = classes == 2 ? s->outcome->positive : i;
         if (!names[index].text)
@@ -178,33 +163,17 @@ static rx_status settle_score_columns(const settling *s, rx_model_spec *model) {
     return RX_OK;
 }
 
-/* ---- Features and penalties ---- */
+/* ---- Features and hyperparameters ---- */
 
-/* An `auto` grid runs in half decades from 10^strongest down to 10^weakest. */
-typedef struct {
-    int strongest, weakest;
-} decades;
-
-static void spell_out(rx_arena *arena, rx_grid *grid, decades range) {
-    if (!grid->automatic)
-        return;
-    grid->count = 2 * (size_t)(range.strongest - range.weakest) + 1;
-    grid->values = RX_NEW(arena, double, grid->count);
-    for (size_t i = 0; i < grid->count; i++)
-        grid->values[i] = pow(10, range.strongest - (double)i / 2);
-}
-
-/* A tf-idf row has length 1, where a scaled row has about the square root of its width, so text
- * wants weaker penalties. The solvers for the hinge and for l1 grow slow as theirs vanish. */
-static void settle_penalties(rx_arena *arena, rx_model_spec *model, bool has_text) {
-    if (has_text && rx_model_can(model->type, RX_TAKES_L2) && !model->fit.firth &&
-        !rx_yaml_find(model->node, "l2"))
-        model->l2.automatic = true;
-    decades l2 = has_text ? (decades){2, -4} : (decades){4, -3};
-    if (rx_model_can(model->type, RX_HAS_MARGIN))
-        l2.weakest = -2;
-    spell_out(arena, &model->l2, l2);
-    spell_out(arena, &model->l1, has_text ? (decades){2, -2} : (decades){3, -2});
+/* Text is tuned by default, unless Firth's penalty stands in for the others. */
+static void fill_auto_grids(rx_arena *arena, rx_model_spec *model, bool has_text) {
+    for (size_t i = 0; i < rx_hyperparameter_count(model->type); i++) {
+        const rx_hyperparameter *parameter = model->type->hyperparameters[i];
+        bool by_default = has_text && parameter->auto_with_text && !model->options.solver.firth &&
+                          !rx_yaml_find(model->node, parameter->name);
+        if (parameter->auto_grid && (by_default || model->grids[i].automatic))
+            model->grids[i] = parameter->auto_grid(arena, has_text);
+    }
 }
 
 static rx_status settle_features(const settling *s, rx_model_spec *model) {
@@ -214,7 +183,7 @@ static rx_status settle_features(const settling *s, rx_model_spec *model) {
     model->plan = plan;
     size_t count;
     const rx_column *const *columns = rx_feature_plan_columns(plan, &count);
-    if (!rx_model_can(model->type, RX_TAKES_BASIS) &&
+    if (rx_model_can(model->type, RX_FITS_CURVE) &&
         (count != 1 || columns[0]->kind != RX_COLUMN_NUMBER))
         return RX_INVALID_AT(s->error, rx_place_of(model->node, "features"),
                              "the type %s takes exactly one numeric feature; name it in `features`",
@@ -222,7 +191,7 @@ static rx_status settle_features(const settling *s, rx_model_spec *model) {
     bool has_text = false;
     for (size_t i = 0; i < count; i++)
         has_text |= columns[i]->kind == RX_COLUMN_TEXT;
-    settle_penalties(s->arena, model, has_text);
+    fill_auto_grids(s->arena, model, has_text);
     return RX_OK;
 }
 
@@ -241,7 +210,7 @@ static rx_status check_metric(const settling *s, const rx_metric *metric, bool p
 }
 
 static rx_status settle_tune_metric(const settling *s, rx_model_spec *model) {
-    bool probabilities = has_probabilities(model);
+    bool probabilities = rx_spec_gives_probabilities(model);
     const char *usual = !s->outcome->classes ? "rmse" : probabilities ? "log_loss" : "roc_auc";
     const rx_yaml *given = rx_yaml_find(rx_yaml_find(model->node, "tune"), "metric");
     if (given)
@@ -259,7 +228,7 @@ static bool positive_is_majority(rx_arena *arena, const rx_dataset *dataset) {
 static rx_status settle_rank_by(const settling *s) {
     rx_experiment *experiment = s->experiment;
     const char *usual = s->outcome->classes ? "f1" : "rmse";
-    if (s->outcome->classes == 2 && positive_is_majority(s->arena, s->dataset))
+    if (s->outcome->kind == RX_TWO_CLASSES && positive_is_majority(s->arena, s->dataset))
         usual = "balanced_accuracy";
     const rx_yaml *given = rx_yaml_find(rx_yaml_find(experiment->document, "report"), "rank_by");
     if (!given) {
@@ -267,8 +236,8 @@ static rx_status settle_rank_by(const settling *s) {
         return RX_OK;
     }
     bool probabilities = false;
-    for (size_t i = 0; i + 1 < experiment->model_count; i++)
-        probabilities |= ends_in_probabilities(&experiment->models[i]);
+    for (size_t i = 0; i < rx_baseline_index(experiment); i++)
+        probabilities |= rx_spec_ends_in_probabilities(&experiment->models[i]);
     return check_metric(s, experiment->report.rank_by, probabilities, given->place, usual);
 }
 
@@ -288,10 +257,10 @@ rx_status rx_experiment_settle(rx_arena *arena, rx_experiment *experiment,
                                const rx_dataset *dataset, rx_error *error) {
     settling s = {arena, experiment, dataset, &dataset->outcome, error};
     RX_TRY(settle_format(&s));
-    for (size_t i = 0; i + 1 < experiment->model_count; i++)
+    for (size_t i = 0; i < rx_baseline_index(experiment); i++)
         RX_TRY(settle_model(&s, &experiment->models[i]));
-    RX_TRY(settle_tune_metric(&s, &experiment->models[experiment->model_count - 1]));
-    if (s.outcome->classes == 2)
+    RX_TRY(settle_tune_metric(&s, &experiment->models[rx_baseline_index(experiment)]));
+    if (s.outcome->kind == RX_TWO_CLASSES)
         experiment->found_positive = s.outcome->labels[s.outcome->positive];
     return settle_rank_by(&s);
 }

@@ -52,12 +52,6 @@ static rx_status read_quote(const rx_reader *reader, const rx_key *key, const rx
 
 /* ---- models ---- */
 
-static rx_model_spec blank_model(rx_arena *arena, rx_place place) {
-    return (rx_model_spec){.place = place,
-                           .l2 = {RX_NEW(arena, double, 1), 1, false},
-                           .l1 = {RX_NEW(arena, double, 1), 1, false}};
-}
-
 static rx_status read_models(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
                              void *field) {
     (void)field;
@@ -70,12 +64,12 @@ static rx_status read_models(const rx_reader *reader, const rx_key *key, const r
     for (size_t i = 0; i < count; i++) {
         const rx_yaml *item = rx_item(node, i);
         RX_TRY(rx_expect(reader, key->name, item, RX_YAML_MAP));
-        models[i] = blank_model(reader->arena, item->place);
+        models[i].place = item->place;
         models[i].node = item;
         within.model = &models[i];
         RX_TRY(rx_section_read(&within, key->section, item));
     }
-    models[count] = blank_model(reader->arena, node->place);
+    models[count].place = node->place;
     models[count].name = rx_baseline_type.name;
     models[count].type = &rx_baseline_type;
     models[count].tune_folds = models[0].tune_folds;
@@ -108,30 +102,43 @@ static rx_status read_metric(const rx_reader *reader, const rx_key *key, const r
     return RX_OK;
 }
 
-static int strongest_first(const void *left, const void *right) {
+static int largest_first(const void *left, const void *right) {
     double a = *(const double *)left, b = *(const double *)right;
     return (a < b) - (a > b);
 }
 
 static rx_status read_grid(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
                            void *field) {
-    rx_grid *grid = field;
+    (void)field;
+    size_t index = rx_hyperparameter_index(reader->model->type, key->name);
+    const rx_hyperparameter *parameter = reader->model->type->hyperparameters[index];
+    rx_grid *grid = &reader->model->grids[index];
     size_t count = rx_item_count(node);
     if (count == 0)
         return RX_INVALID_AT(reader->error, node->place,
                              "`%s` is an empty list; give numbers, or auto", key->name);
     const rx_yaml *first = rx_item(node, 0);
-    grid->automatic = count == 1 && first->text && strcasecmp(first->text, "auto") == 0;
-    if (grid->automatic)
+    if (count == 1 && first->text && strcasecmp(first->text, "auto") == 0) {
+        *grid = (rx_grid){rx_copy(reader->arena, &(double){NAN}, 1, sizeof(double)), 1, true};
         return RX_OK;
+    }
+    rx_key range = {.name = key->name,
+                    .open = parameter->open,
+                    .least = parameter->least,
+                    .most = parameter->most};
     double *values = RX_NEW(reader->arena, double, count);
-    for (size_t i = 0; i < count; i++)
-        RX_TRY(rx_read_number(reader, key, rx_item(node, i), &values[i]));
-    qsort(values, count, sizeof *values, strongest_first);
-    *grid = (rx_grid){.values = values};
-    for (size_t i = 0; i < count; i++)
-        if (i == 0 || values[i] != values[i - 1])
-            values[grid->count++] = fabs(values[i]);
+    for (size_t i = 0, whole; i < count; i++) {
+        RX_TRY(rx_read_number(reader, &range, rx_item(node, i), &values[i]));
+        if (parameter->whole)
+            RX_TRY(rx_count_type.read(reader, &range, rx_item(node, i), &whole));
+    }
+    qsort(values, count, sizeof *values, largest_first);
+    *grid = (rx_grid){.values = RX_NEW(reader->arena, double, count)};
+    for (size_t i = 0; i < count; i++) {
+        double value = values[parameter->larger_is_simpler ? i : count - 1 - i];
+        if (i == 0 || value != grid->values[grid->count - 1])
+            grid->values[grid->count++] = value == 0 ? 0 : value; /* -0 would print its sign */
+    }
     return RX_OK;
 }
 

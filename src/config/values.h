@@ -28,7 +28,7 @@ extern const rx_key_type rx_separator_type, /* char */
     rx_model_kind_type,                     /* const rx_model_type * */
     rx_minimizer_type,                      /* const rx_minimizer * */
     rx_metric_type,                         /* const rx_metric * */
-    rx_grid_type,                           /* rx_grid */
+    rx_grid_type,                           /* one of the model's `grids` */
     rx_class_weight_type,                   /* the model's `balanced` and `class_weight` */
     rx_threshold_type,                      /* rx_threshold_rule */
     rx_sweep_type;                          /* none: experiment.c reads it */

@@ -1,34 +1,31 @@
-/* All that a fold, or the final fit, has learned: enough to go from cells to answers. */
+/* A trained model: all that a fold or the final fit has learned, which is enough to go from the
+ * cells of a row to its scores and its predicted class. */
 #ifndef RX_MODEL_PREDICTOR_H
 #define RX_MODEL_PREDICTOR_H
 
 #include "model/calibration.h"
 #include "model/model.h"
 
-typedef struct {
+typedef struct rx_predictor {
     const char *name;
     const rx_model_type *type;
+    const void *state; /* only the type reads it */
     rx_outcome outcome;
     rx_read_options read;
     const char **ids; /* columns to copy beside each prediction */
     size_t id_count;
-    const rx_transform *transform; /* with RX_TAKES_FEATURES */
-    const char *const *columns;    /* with RX_TAKES_COLUMNS: fit.outputs of them */
-    rx_linear_fit fit;
     rx_calibration calibration;
     double threshold; /* NaN unless there are two classes */
 } rx_predictor;
 
+/* The type's scores, calibrated, and the classes that they predict. `findings` may be NULL. */
 rx_status rx_predict(rx_arena *arena, const rx_predictor *predictor, const rx_dataset *dataset,
                      rx_rows rows, rx_findings *findings, rx_scores *scores, rx_error *error);
 
-/* The steps after the margins: scores, calibration, decision. */
-rx_scores rx_predict_from_margins(rx_arena *arena, const rx_predictor *predictor,
-                                  const double *margins, size_t rows);
-
-/* Makes a predictor of RX_TAKES_COLUMNS read these, as probabilities or as raw scores. */
-void rx_predictor_use_columns(rx_arena *arena, rx_predictor *predictor, const char *const *columns,
-                              bool probabilities);
+/* Hands `receive` the uncalibrated scores, without classes, of each fit of one problem. */
+rx_status rx_predict_candidates(rx_arena *scratch, const rx_problem *problem, const rx_fit *fits,
+                                size_t count, rx_rows rows, rx_score_receiver receive,
+                                void *context, rx_error *error);
 
 rx_wanted_columns rx_predictor_columns(rx_arena *arena, const rx_predictor *predictor);
 

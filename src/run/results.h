@@ -15,7 +15,7 @@ typedef struct {
 } rx_fold;
 
 typedef struct {
-    rx_penalty penalty;
+    rx_candidate candidate;
     double value; /* of the tuning metric */
 } rx_tuning_point;
 
@@ -26,7 +26,7 @@ typedef struct {
     size_t iterations;
     bool converged, separated;
     double objective;
-    rx_penalty penalty;
+    rx_candidate candidate; /* the hyperparameters that it was fitted with */
     double threshold;
     rx_tuning_point *tuning;
     size_t tuning_count;

@@ -27,7 +27,7 @@ static void check_manual(rx_arena *arena, const char *page, const rx_section *se
     const char *part = up_to(arena, strstr(page, heading), "\n#");
     const char *table = up_to(arena, strstr(part, "| key |"), "\n\n");
     size_t keys = 0, rows = 0;
-    for (const rx_key *key = section->keys; key->name; key++, keys++) {
+    for (const rx_key *key = rx_keys_of(section); key->name; key++, keys++) {
         const char *dotted = rx_format(arena, "%s%s%s", path, path[0] ? "." : "", key->name);
         const char *row = strstr(table, rx_format(arena, "\n| `%s` |", key->name));
         ok(row && row_is_complete(arena, part, up_to(arena, row + 1, "\n"), key),
@@ -50,7 +50,7 @@ static const rx_yaml *find_below(const rx_yaml *node, const char *key) {
 static bool schema_has(const rx_yaml *schema, const rx_section *section) {
     const rx_yaml *properties = find_below(schema, "properties");
     bool has = true;
-    for (const rx_key *key = section->keys; key->name; key++) {
+    for (const rx_key *key = rx_keys_of(section); key->name; key++) {
         const rx_yaml *property = rx_yaml_find(properties, key->name);
         has &= property && (!key->word || find_below(property, "enum")) &&
                (!key->section || schema_has(property, key->section));

@@ -14,14 +14,15 @@ static const char shared[] = SOME_DATA "models:\n"
 static void test_set(rx_arena *arena) {
     rx_experiment *e = experiment_of(arena, shared, "models.v1.tune.folds=4\nmodels.v1.5.l2=3");
     ok(e->models[0].tune_folds == 4 && e->models[1].tune_folds == 3, "an anchor is not changed");
-    ok(e->models[0].l2.values[0] == 0 && e->models[1].l2.values[0] == 3, "a name with a dot");
+    ok(e->models[0].grids[0].values[0] == 0 && e->models[1].grids[0].values[0] == 3,
+       "a name with a dot");
 
     e = experiment_of(
         arena, shared,
         "models.svm.l2=[1, 2]\nvalidation.folds=10\nreport.figures=[png]\n"
         "data.positive=>50K: #1\ndata.reference.a.b=c\ndata.path=here.csv\n"
         "models.v1.5.threshold.recall=0.9\ndata.separator=,\ndata.quote='\nseed=2\nseed=3");
-    ok(e->models[2].l2.count == 2, "a model by its default name");
+    ok(e->models[2].grids[0].count == 2, "a model by its default name");
     ok(e->validation.folds == 10 && e->report.figures == RX_FIGURE_PNG, "absent sections");
     is_text(e->data.positive.items[0].text, ">50K: #1", "a value stands for itself");
     ok(e->data.read.separator == ',' && e->data.read.quote == '\'', "so does one character");
@@ -33,7 +34,7 @@ static void test_set(rx_arena *arena) {
     e = experiment_of(arena, shared, "models.v1=\nmodels.v1.5.threshold=");
     ok(e->model_count == 3 && e->models[0].threshold.kind == RX_THRESHOLD_DEFAULT, "removal");
     e = experiment_of(arena, shared, "models=[{type: ovr}]\nmodels.ovr.l2=2");
-    ok(e->model_count == 2 && e->models[0].l2.values[0] == 2, "all models at once");
+    ok(e->model_count == 2 && e->models[0].grids[0].values[0] == 2, "all models at once");
 
     static const char *const bad[][2] = {
         {"validation.fold=3", "--set validation.fold: unknown key `fold`"},

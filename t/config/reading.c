@@ -18,15 +18,16 @@ static void test_defaults(rx_arena *arena) {
            e->report.confidence == 0.95 && e->report.beta == 2,
        "the report");
     const rx_model_spec *m = e->models;
-    ok(m->l2.count == 1 && m->l2.values[0] == 0 && m->features.scale && m->tune_folds == 5 &&
-           !m->fit.minimizer && m->threshold.kind == RX_THRESHOLD_DEFAULT,
+    ok(m->grids[0].count == 1 && m->grids[0].values[0] == 0 && m->features.scale &&
+           m->tune_folds == 5 && !m->options.solver.minimizer &&
+           m->threshold.kind == RX_THRESHOLD_DEFAULT,
        "a model");
     ok(e->model_count == 2 && m[1].type == &rx_baseline_type, "the baseline stands last");
 
     e = experiment_of(arena, SOME_DATA "models: [logistic, svm, {type: logistic}]", NULL);
     is_text(rx_format(arena, "%s %s %s", e->models[0].name, e->models[1].name, e->models[2].name),
             "logistic1 svm logistic2", "models are named by type");
-    ok(e->models[1].l2.values[0] == 1, "svm has a penalty");
+    ok(e->models[1].grids[0].values[0] == 1, "svm has a penalty");
 
     e = experiment_of(arena, "data: {synthetic: {shape: line}}\nmodels: linear", NULL);
     ok(e->data.regression && e->data.synthetic.features == 1 &&
@@ -54,12 +55,12 @@ static void test_types(rx_arena *arena) {
     is_text(read->missing_values.items[0].values.items[1].text, "null", "marks by column");
     ok(strcmp(e->data.fold.text, "part") == 0 && e->data.time.count == 0, "the fold column");
     ok(e->report.figures == (RX_FIGURE_PNG | RX_FIGURE_PDF), "figures");
-    const rx_grid *grid = &e->models[0].l2;
+    const rx_grid *grid = &e->models[0].grids[0];
     ok(grid->count == 3 && grid->values[0] == 10 && grid->values[2] == 1e-3, "a grid is sorted");
     const rx_model_spec *b = &e->models[1];
-    is_text(rx_minimizer_name(b->fit.minimizer), "bfgs2", "a merged key");
-    ok(b->l2.automatic && b->threshold.kind == RX_THRESHOLD_COST && b->threshold.cost_fn == 20 &&
-           b->resample == RX_RESAMPLE_SMOTE,
+    is_text(rx_minimizer_name(b->options.solver.minimizer), "bfgs2", "a merged key");
+    ok(b->grids[0].automatic && b->threshold.kind == RX_THRESHOLD_COST &&
+           b->threshold.cost_fn == 20 && b->resample == RX_RESAMPLE_SMOTE,
        "remedies");
 }
 

@@ -45,7 +45,8 @@ static void test_filled_in(rx_arena *arena) {
     rx_experiment *e = settled(arena, "target: two", "type: logistic, l2: auto, l1: auto");
     is_text(e->report.rank_by->name, "balanced_accuracy", "most rows are positive");
     is_text(e->models->tune_metric->name, "log_loss", "tuning probabilities");
-    ok(spans(&e->models->l2, 1e4, 1e-3) && spans(&e->models->l1, 1e3, 1e-2), "the auto grids");
+    ok(spans(&e->models->grids[0], 1e4, 1e-3) && spans(&e->models->grids[1], 1e3, 1e-2),
+       "the auto grids");
 
     e = settled(arena, "target: two, positive: no", "type: svm, class_weight: {no: 4}");
     is_text(e->report.rank_by->name, "f1", "few rows are positive");
@@ -57,17 +58,21 @@ static void test_filled_in(rx_arena *arena) {
        "a regression");
 
     const char *text = "target: two, text: note";
-    ok(spans(&settled(arena, text, "type: logistic")->models->l2, 100, 1e-4), "text is tuned");
-    ok(settled(arena, text, "type: logistic, l2: 0")->models->l2.count == 1, "unless told not to");
-    ok(settled(arena, text, "type: logistic, features: x")->models->l2.count == 1, "or unused");
+    ok(spans(&settled(arena, text, "type: logistic")->models->grids[0], 100, 1e-4),
+       "text is tuned");
+    ok(settled(arena, text, "type: logistic, l2: 0")->models->grids[0].count == 1,
+       "unless told not to");
+    ok(settled(arena, text, "type: logistic, features: x")->models->grids[0].count == 1,
+       "or unused");
 
     e = settled(arena, "target: two", "type: scores, columns: {no: q, yes: P}");
-    is_text(e->models->score_columns[0], "p", "two classes use the positive one's column");
-    ok(e->models->given_probabilities, "scores within [0, 1]");
+    is_text(e->models->options.score_columns[0], "p", "two classes use the positive one's column");
+    ok(e->models->options.given_probabilities, "scores within [0, 1]");
     e = settled(arena, "target: three", "type: scores, columns: {c: p, a: q, b: x}");
-    ok(!strcmp(e->models->score_columns[2], "p") && !e->models->given_probabilities, "by class");
+    ok(!strcmp(e->models->options.score_columns[2], "p") && !e->models->options.given_probabilities,
+       "by class");
     e = settled(arena, "target: three, positive: a", "type: scores, columns: {c: p, a: q, b: x}");
-    is_text(e->models->score_columns[0], "q", "one class against the rest");
+    is_text(e->models->options.score_columns[0], "q", "one class against the rest");
 }
 
 static void test_refused(rx_arena *arena) {

@@ -9,8 +9,9 @@
 static rx_scores scores_of(rx_arena *arena, const rx_model_type *type,
                            const rx_linear_problem *problem, const rx_linear_fit *fit) {
     rx_scores scores = {.rows = problem->sample.truth.rows};
-    type->score(arena, fit, problem->outcome,
-                rx_margins_of(arena, problem->sample.design, fit->beta, fit->outputs), &scores);
+    type->linear->score(arena, fit, problem->outcome,
+                        rx_margins_of(arena, problem->sample.design, fit->beta, fit->outputs),
+                        &scores);
     return scores;
 }
 
@@ -36,7 +37,7 @@ static void test_shares(rx_arena *arena, const rx_model_type *type, const rx_lab
     }
     double at_zero =
         type == &rx_ovr_type && classes > 2 ? (double)classes * log(2) : log((double)classes);
-    ok(error < 1e-7 && fit.iterations < 12 && type->well_formed(&fit, problem.outcome),
+    ok(error < 1e-7 && fit.iterations < 12 && type->linear->well_formed(&fit, problem.outcome),
        "%s, %s: the class shares", type->name, name);
     ok(fit.separated == lacks_class && fit.converged != lacks_class,
        "it has an optimum unless a class is absent");
@@ -74,10 +75,10 @@ static void test_tails(rx_arena *arena) {
                            -900,         -log(3),      -log(exp(1) + 1),
                            -900,         log(5.0 / 3), -log(exp(1) + 1)};
     rx_scores scores = {.rows = 3};
-    rx_softmax_type.score(arena, &fit, &outcome, margins, &scores);
+    rx_softmax_type.linear->score(arena, &fit, &outcome, margins, &scores);
     is_near(largest_difference(scores.log_odds, want, 9), 0, 1e-13,
             "softmax's log-odds in the tails");
-    rx_ovr_type.score(arena, &fit, &outcome, margins, &scores);
+    rx_ovr_type.linear->score(arena, &fit, &outcome, margins, &scores);
     is_near(scores.probability[0], 0.5, 1e-15, "ovr divides by the sum");
     is_near(scores.log_odds[2], 1 - log(2), 1e-13, "even where all its probabilities underflow");
 }

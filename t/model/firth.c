@@ -53,7 +53,7 @@ static void limits(rx_arena *arena) {
     rx_linear_problem problem = wide_problem(arena, 1000);
     rx_linear_fit fit;
     rx_error error = {0};
-    ok(rx_logistic_type.fit(arena, &problem, &(rx_penalty){0}, 1, &fit, &error) != RX_OK,
+    ok(rx_logistic_type.linear->fit(arena, &problem, &(rx_penalty){0}, 1, &fit, &error) != RX_OK,
        "too many terms are refused");
     has_text(error.message, "at most 1,000", "with the limit");
     problem = wide_problem(arena, 200);

@@ -58,7 +58,8 @@ static void hopeless(rx_arena *arena) {
     problem = whole_problem(arena, clinic(arena, 0));
     rx_linear_fit fit;
     rx_error error;
-    ok(rx_logistic_curve_type.fit(arena, &problem, &(rx_penalty){0}, 1, &fit, &error) == RX_INVALID,
+    ok(rx_logistic_curve_type.linear->fit(arena, &problem, &(rx_penalty){0}, 1, &fit, &error) ==
+           RX_INVALID,
        "several features are refused");
 }
 

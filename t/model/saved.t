@@ -20,7 +20,7 @@ for model in "$frozen"/*.yaml; do
     ok "$name predicts what it did when it was saved" agree "$frozen/$name.csv" out
 done
 sed -n 's/^type: //p' "$frozen"/*.yaml | tr -d '"' >types
-for type in $(sed -n 's/^ *\.name = "\(.*\)",$/\1/p' "$top"/src/model/types/*.c); do
+for type in $(sed -n '/^const rx_model_type /{n;s/^ *\.name = "\(.*\)",$/\1/p;}' "$top"/src/model/types/*.c); do
     ok "the type $type has a frozen model" grep -qx "$type" types
 done
 

@@ -83,7 +83,7 @@ rx_linear_fit fit_under(rx_arena *arena, const rx_model_type *type,
                         const rx_linear_problem *problem, rx_penalty penalty) {
     rx_linear_fit fit = {0};
     rx_error error;
-    must(type->fit(arena, problem, &penalty, 1, &fit, &error), &error);
+    must(type->linear->fit(arena, problem, &penalty, 1, &fit, &error), &error);
     return fit;
 }
 
@@ -93,7 +93,7 @@ rx_inference infer_under(rx_arena *arena, const rx_model_type *type,
     rx_linear_fit fit = fit_under(arena, type, problem, penalty);
     rx_inference inference;
     rx_error error;
-    must(type->infer(arena, problem, &fit, 0.95, &inference, findings, &error), &error);
+    must(type->linear->infer(arena, problem, &fit, 0.95, &inference, findings, &error), &error);
     return inference;
 }
 

@@ -4,7 +4,7 @@
 
 #include "features/support.h"
 #include "model/inference.h"
-#include "model/model.h"
+#include "model/types/linear_model.h"
 #include "tap.h"
 
 /* With the columns x1, x2, ... of a matrix given row after row. */

@@ -82,7 +82,7 @@ rx_linear_fit fit_once(rx_arena *arena, const rx_model_type *type, const rx_line
                        double l2) {
     rx_linear_fit fit = {0};
     rx_error error = {0};
-    must(type->fit(arena, problem, &(rx_penalty){.l2 = l2}, 1, &fit, &error), &error);
+    must(type->linear->fit(arena, problem, &(rx_penalty){.l2 = l2}, 1, &fit, &error), &error);
     return fit;
 }
 

@@ -3,7 +3,7 @@
 #define RX_T_MODEL_SUPPORT_SMOOTH_H
 
 #include "model/glm/loss.h"
-#include "model/model.h"
+#include "model/types/linear_model.h"
 
 typedef struct {
     size_t rows, columns, classes;

@@ -21,7 +21,7 @@ static void by_hand(rx_arena *arena) {
 
     rx_linear_fit fit;
     rx_error error;
-    ok(rx_svm_type.fit(arena, &problem, &(rx_penalty){0}, 1, &fit, &error) == RX_INVALID,
+    ok(rx_svm_type.linear->fit(arena, &problem, &(rx_penalty){0}, 1, &fit, &error) == RX_INVALID,
        "l2 = 0 is refused");
 }
 
@@ -65,7 +65,7 @@ static void no_duality_gap(rx_arena *arena, size_t rows, size_t columns, double 
     rx_linear_problem problem = whole_problem(arena, generate(arena, rows, columns, cut));
     rx_linear_fit fits[RX_COUNT(PATH)];
     rx_error error;
-    must(rx_svm_type.fit(arena, &problem, PATH, RX_COUNT(PATH), fits, &error), &error);
+    must(rx_svm_type.linear->fit(arena, &problem, PATH, RX_COUNT(PATH), fits, &error), &error);
     double *signs = RX_NEW(arena, double, rows);
     for (size_t i = 0; i < rows; i++)
         signs[i] = problem.sample.truth.labels[i] ? 1 : -1;

@@ -1,4 +1,4 @@
-/* The `data` and `calibration` keys of a saved model. Each writer starts a new line. */
+/* Writers and readers for parts of a saved model. Each writer starts a new line. */
 #ifndef RX_MODEL_SAVED_PARTS_H
 #define RX_MODEL_SAVED_PARTS_H
 
@@ -11,6 +11,9 @@ rx_status rx_load_reading(rx_arena *arena, const rx_yaml *root, rx_read_options 
 void rx_save_calibration(rx_text *out, const rx_calibration *calibration);
 rx_status rx_load_calibration(rx_arena *arena, const rx_yaml *root, const rx_outcome *outcome,
                               rx_calibration *calibration, rx_error *error);
+
+/* The key `parameters`, which every type of format 1 writes. */
+void rx_save_parameters(rx_text *out, const double *parameters, size_t count);
 
 /* The error for a key whose value does not agree with the rest of the model. */
 rx_status rx_saved_misfit(const rx_yaml *map, const char *key, rx_error *error);

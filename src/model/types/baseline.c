@@ -1,47 +1,63 @@
-/* The guess that ignores every feature. Its parameters are the training rows' class shares (with
- * two classes, the positive one's alone), or their mean. */
+/* The baseline, which ignores every feature. It predicts the training rows' class shares (with two
+ * classes, the positive one's alone), or their mean. */
 #include "model/glm/fit_helpers.h"
-#include "model/model.h"
+#include "model/saved/parts.h"
 
 #include <math.h>
 
-static rx_status fit(rx_arena *arena, const rx_linear_problem *problem, const rx_penalty *penalties,
-                     size_t count, rx_linear_fit *fits, rx_error *error) {
-    (void)penalties, (void)count, (void)error;
-    const rx_outcome *outcome = problem->outcome;
-    const rx_truth *truth = &problem->sample.truth;
-    double total = rx_total_weight(truth), *means = RX_NEW(arena, double, rx_score_runs(outcome));
-    if (outcome->classes) {
-        const double *totals = rx_class_totals(arena, truth, outcome->classes);
-        for (size_t run = 0; run < rx_score_runs(outcome); run++)
-            means[run] = totals[outcome->classes == 2 ? outcome->positive : run] / total;
+typedef struct {
+    double *means;
+    size_t count;
+} baseline;
+
+static rx_status fit(rx_arena *arena, rx_arena *scratch, const rx_problem *problem,
+                     const rx_candidate *candidates, size_t count, rx_fit *fits, rx_error *error) {
+    (void)candidates, (void)count, (void)error;
+    const rx_outcome *outcome = &problem->dataset->outcome;
+    rx_truth truth = rx_dataset_truth(scratch, problem->dataset, problem->rows);
+    baseline *model = RX_NEW(arena, baseline, 1);
+    model->count = rx_score_runs(outcome);
+    model->means = RX_NEW(arena, double, model->count);
+    double total = rx_total_weight(&truth);
+    if (outcome->kind == RX_REGRESSION) {
+        for (size_t row = 0; row < truth.rows; row++)
+            *model->means += rx_row_weight(&truth, row) * truth.values[row];
+        *model->means /= total;
     } else {
-        for (size_t row = 0; row < truth->rows; row++)
-            *means += rx_row_weight(truth, row) * truth->values[row];
-        *means /= total;
+        const double *totals = rx_class_totals(scratch, &truth, outcome->classes);
+        for (size_t i = 0; i < model->count; i++)
+            model->means[i] =
+                totals[outcome->kind == RX_TWO_CLASSES ? outcome->positive : i] / total;
     }
-    fits[0] = (rx_linear_fit){.parameters = means,
-                              .parameter_count = rx_score_runs(outcome),
-                              .converged = true,
-                              .objective = NAN};
+    *fits = (rx_fit){model, .rows = truth.rows, .converged = true, .objective = NAN};
     return RX_OK;
 }
 
-static void score(rx_arena *arena, const rx_linear_fit *fit, const rx_outcome *outcome,
-                  const double *margins, rx_scores *scores) {
-    (void)margins;
+static rx_status predict(rx_arena *arena, const rx_predictor *predictor, const rx_dataset *dataset,
+                         rx_rows rows, rx_findings *findings, rx_scores *scores, rx_error *error) {
+    (void)dataset, (void)rows, (void)findings, (void)error;
+    const baseline *model = predictor->state;
     scores->constant = true;
-    scores->width = fit->parameter_count;
-    scores->raw = rx_copy(arena, fit->parameters, fit->parameter_count, sizeof(double));
-    if (outcome->classes)
+    scores->raw = rx_copy(arena, model->means, model->count, sizeof(double));
+    if (predictor->outcome.kind != RX_REGRESSION)
         rx_scores_from_probabilities(arena, scores->raw, scores);
+    return RX_OK;
 }
 
-static bool well_formed(const rx_linear_fit *fit, const rx_outcome *outcome) {
-    for (size_t i = 0; outcome->classes && i < fit->parameter_count; i++)
-        if (fit->parameters[i] < 0 || fit->parameters[i] > 1)
-            return false;
-    return fit->outputs == 0 && fit->parameter_count == rx_score_runs(outcome);
+static void save(const void *state, rx_text *out) {
+    const baseline *model = state;
+    rx_save_parameters(out, model->means, model->count);
+}
+
+static rx_status load(rx_arena *arena, const rx_yaml *root, rx_predictor *predictor,
+                      rx_error *error) {
+    baseline *model = RX_NEW(arena, baseline, 1);
+    predictor->state = model;
+    RX_TRY(rx_saved_finite(arena, root, "parameters", &model->means, &model->count, error));
+    bool sound = model->count == rx_score_runs(&predictor->outcome);
+    for (size_t i = 0; predictor->outcome.kind != RX_REGRESSION && i < model->count; i++)
+        sound &= model->means[i] >= 0 && model->means[i] <= 1;
+    return sound ? RX_OK : rx_saved_misfit(root, "parameters", error);
 }
 
 const rx_model_type rx_baseline_type = {
@@ -49,7 +65,9 @@ const rx_model_type rx_baseline_type = {
     .summary = "the commonest class, or the mean",
     .abilities =
         RX_FOR_TWO_CLASSES | RX_FOR_MANY_CLASSES | RX_FOR_REGRESSION | RX_GIVES_PROBABILITIES,
+    .saved_format = 1,
     .fit = fit,
-    .score = score,
-    .well_formed = well_formed,
+    .predict = predict,
+    .save = save,
+    .load = load,
 };

@@ -1,3 +1,4 @@
+/* Fits of one class against the rest or of a constant, and log-odds from the classes' weights. */
 #include "model/types/classifier.h"
 
 #include "base/parallel.h"

@@ -3,11 +3,11 @@
 #define RX_MODEL_TYPES_CLASSIFIER_H
 
 #include "model/glm/loss.h"
-#include "model/model.h"
+#include "model/types/linear_model.h"
 
 enum {
-    RX_CLASSIFIER_ABILITIES = RX_FOR_TWO_CLASSES | RX_GIVES_PROBABILITIES | RX_TAKES_FEATURES |
-                              RX_TAKES_BASIS | RX_TAKES_L2 | RX_TAKES_L1 | RX_TAKES_MINIMIZER
+    RX_CLASSIFIER_ABILITIES = RX_FOR_TWO_CLASSES | RX_GIVES_PROBABILITIES | RX_LINEAR_ABILITIES |
+                              RX_TAKES_BASIS | RX_TAKES_MINIMIZER
 };
 
 /* The logistic model of one class against all others. */

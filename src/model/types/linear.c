@@ -2,7 +2,7 @@
 #include "base/system/memory.h"
 #include "model/glm/fit_helpers.h"
 #include "model/inference/residual_tests.h"
-#include "model/model.h"
+#include "model/types/linear_model.h"
 
 #include <math.h>
 #include <string.h>
@@ -196,14 +196,15 @@ static rx_status infer_linear(rx_arena *arena, const rx_linear_problem *problem,
     return RX_OK;
 }
 
+static const rx_linear_method method = {fit_linear, rx_score_margins, rx_has_one_output,
+                                        infer_linear};
+
 const rx_model_type rx_linear_type = {
     .name = "linear",
     .summary = "least squares; with two classes, a linear probability model",
-    .abilities = RX_FOR_TWO_CLASSES | RX_FOR_REGRESSION | RX_TAKES_FEATURES | RX_TAKES_BASIS |
-                 RX_TAKES_L2 | RX_TAKES_L1 | RX_TAKES_MINIMIZER,
+    .abilities = RX_FOR_TWO_CLASSES | RX_FOR_REGRESSION | RX_LINEAR_ABILITIES | RX_TAKES_BASIS |
+                 RX_TAKES_MINIMIZER,
     .raw_threshold = 0.5,
-    .fit = fit_linear,
-    .score = rx_score_margins,
-    .well_formed = rx_has_one_output,
-    .infer = infer_linear,
+    .hyperparameters = {&rx_ridge_penalty, &rx_lasso_penalty},
+    RX_LINEAR_MODEL(&method),
 };

@@ -26,12 +26,13 @@ static bool logistic_well_formed(const rx_linear_fit *fit, const rx_outcome *out
     return fit->outputs == 1 && outcome->classes == 2;
 }
 
+static const rx_linear_method method = {fit_logistic, score_logistic, logistic_well_formed,
+                                        rx_infer_logistic};
+
 const rx_model_type rx_logistic_type = {
     .name = "logistic",
     .summary = "two classes, cross-entropy loss",
     .abilities = RX_CLASSIFIER_ABILITIES | RX_TAKES_FIRTH,
-    .fit = fit_logistic,
-    .score = score_logistic,
-    .well_formed = logistic_well_formed,
-    .infer = rx_infer_logistic,
+    .hyperparameters = {&rx_ridge_penalty, &rx_lasso_penalty},
+    RX_LINEAR_MODEL(&method),
 };

@@ -2,7 +2,7 @@
  * linear predictor is x in the data's units, and its parameters are L, k and x0. */
 #include "model/glm/fit_helpers.h"
 #include "model/inference/coefficients.h"
-#include "model/model.h"
+#include "model/types/linear_model.h"
 
 #include <gsl/gsl_multifit_nlinear.h>
 #include <math.h>
@@ -241,12 +241,11 @@ static rx_status infer_curve(rx_arena *arena, const rx_linear_problem *problem,
     return RX_OK;
 }
 
+static const rx_linear_method method = {fit_curve, score_curve, well_formed, infer_curve};
+
 const rx_model_type rx_logistic_curve_type = {
     .name = "logistic_curve",
     .summary = "the growth curve L / (1 + exp(-k (x - x0))) on one feature",
-    .abilities = RX_FOR_REGRESSION | RX_TAKES_FEATURES,
-    .fit = fit_curve,
-    .score = score_curve,
-    .well_formed = well_formed,
-    .infer = infer_curve,
+    .abilities = RX_FOR_REGRESSION | RX_LINEAR_ABILITIES | RX_FITS_CURVE,
+    RX_LINEAR_MODEL(&method),
 };

@@ -65,7 +65,7 @@ static rx_status fit_ovr(rx_arena *arena, const rx_linear_problem *problem,
                          rx_error *error) {
     size_t classes = problem->outcome->classes, width = rx_design_width(problem->sample.design);
     if (classes == 2)
-        return rx_logistic_type.fit(arena, problem, penalties, count, fits, error);
+        return rx_logistic_type.linear->fit(arena, problem, penalties, count, fits, error);
     RX_TRY(rx_require_memory((double)count * (double)classes * (double)width * sizeof(double),
                              "the coefficients of ovr", error));
     for (size_t i = 0; i < count; i++)
@@ -90,7 +90,7 @@ static rx_status fit_ovr(rx_arena *arena, const rx_linear_problem *problem,
 static void score_ovr(rx_arena *arena, const rx_linear_fit *fit, const rx_outcome *outcome,
                       const double *margins, rx_scores *scores) {
     if (outcome->classes == 2) {
-        rx_logistic_type.score(arena, fit, outcome, margins, scores);
+        rx_logistic_type.linear->score(arena, fit, outcome, margins, scores);
         return;
     }
     /* log sigmoid(m) = -softplus(-m) */
@@ -109,12 +109,12 @@ static bool ovr_well_formed(const rx_linear_fit *fit, const rx_outcome *outcome)
     return outcome->classes >= 2 && fit->outputs == (outcome->classes == 2 ? 1 : outcome->classes);
 }
 
+static const rx_linear_method method = {fit_ovr, score_ovr, ovr_well_formed, rx_infer_ovr};
+
 const rx_model_type rx_ovr_type = {
     .name = "ovr",
     .summary = "one logistic model per class, probabilities divided by their sum",
     .abilities = RX_CLASSIFIER_ABILITIES | RX_FOR_MANY_CLASSES,
-    .fit = fit_ovr,
-    .score = score_ovr,
-    .well_formed = ovr_well_formed,
-    .infer = rx_infer_ovr,
+    .hyperparameters = {&rx_ridge_penalty, &rx_lasso_penalty},
+    RX_LINEAR_MODEL(&method),
 };

@@ -114,12 +114,13 @@ static bool softmax_well_formed(const rx_linear_fit *fit, const rx_outcome *outc
     return outcome->classes >= 2 && fit->outputs == outcome->classes;
 }
 
+static const rx_linear_method method = {fit_softmax, score_softmax, softmax_well_formed,
+                                        rx_infer_softmax};
+
 const rx_model_type rx_softmax_type = {
     .name = "softmax",
     .summary = "two or more classes, cross-entropy loss",
     .abilities = RX_CLASSIFIER_ABILITIES | RX_FOR_MANY_CLASSES,
-    .fit = fit_softmax,
-    .score = score_softmax,
-    .well_formed = softmax_well_formed,
-    .infer = rx_infer_softmax,
+    .hyperparameters = {&rx_ridge_penalty, &rx_lasso_penalty},
+    RX_LINEAR_MODEL(&method),
 };

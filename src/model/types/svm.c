@@ -2,8 +2,8 @@
 #include "base/system/memory.h"
 #include "model/glm/fit_helpers.h"
 #include "model/inference/coefficients.h"
-#include "model/model.h"
 #include "model/svm/hinge.h"
+#include "model/types/linear_model.h"
 
 #include <gsl/gsl_cblas.h>
 #include <math.h>
@@ -179,14 +179,12 @@ static rx_status infer_svm(rx_arena *arena, const rx_linear_problem *problem,
     return RX_OK;
 }
 
+static const rx_linear_method method = {fit_svm, rx_score_margins, rx_has_one_output, infer_svm};
+
 const rx_model_type rx_svm_type = {
     .name = "svm",
     .summary = "linear support vector machine: hinge loss, two classes",
-    .abilities =
-        RX_FOR_TWO_CLASSES | RX_TAKES_FEATURES | RX_TAKES_BASIS | RX_TAKES_L2 | RX_HAS_MARGIN,
-    .default_l2 = 1,
-    .fit = fit_svm,
-    .score = rx_score_margins,
-    .well_formed = rx_has_one_output,
-    .infer = infer_svm,
+    .abilities = RX_FOR_TWO_CLASSES | RX_LINEAR_ABILITIES | RX_TAKES_BASIS | RX_HAS_MARGIN,
+    .hyperparameters = {&rx_hinge_penalty},
+    RX_LINEAR_MODEL(&method),
 };

@@ -1,3 +1,4 @@
+/* The table of model types. Messages, the schema and the manual list them in this order. */
 #include "model/model.h"
 
 #include <string.h>

@@ -130,7 +130,7 @@ static void draw_panel(rx_plot *plot, const rx_band *curves, bool odds) {
 
 static bool has_curve(const forest *self, size_t entries) {
     for (size_t i = 0; i < entries; i++)
-        if (self->results->models[self->models[i]].predictor->fit.parameter_count > 0)
+        if (rx_model_can(self->results->models[self->models[i]].spec->type, RX_FITS_CURVE))
             return true;
     return false;
 }

@@ -164,7 +164,8 @@ static void add_setting(rx_text *settings, const char *setting) {
     rx_text_printf(settings, "%s%s", settings->length ? ", " : "", setting);
 }
 
-static void add_penalty(rx_text *settings, const char *name, double value, const rx_grid *grid) {
+static void add_hyperparameter(rx_text *settings, const char *name, double value,
+                               const rx_grid *grid) {
     if (value > 0 || grid->count > 1)
         add_setting(settings, rx_format(settings->arena, "%s %.3g%s", name, value,
                                         grid->count > 1 ? " (tuned)" : ""));
@@ -178,9 +179,10 @@ static const char *settings_of(rx_arena *arena, const rx_model_spec *spec, const
                                                [RX_CALIBRATE_ISOTONIC] = "isotonic calibration"};
     rx_text settings = rx_text_new(arena);
     add_setting(&settings, spec->type->name);
-    add_penalty(&settings, "l2", fit->penalty.l2, &spec->l2);
-    add_penalty(&settings, "l1", fit->penalty.l1, &spec->l1);
-    if (spec->fit.firth)
+    for (size_t i = 0; i < rx_hyperparameter_count(spec->type); i++)
+        add_hyperparameter(&settings, spec->type->hyperparameters[i]->name,
+                           fit->candidate.values[i], &spec->grids[i]);
+    if (spec->options.solver.firth)
         add_setting(&settings, "Firth's penalty");
     if (spec->balanced || spec->class_weight.count > 0)
         add_setting(&settings, spec->balanced ? "balanced class weights" : "class weights");

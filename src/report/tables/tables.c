@@ -114,6 +114,35 @@ static void put_loss(rx_text *out, const void *context, size_t item) {
     end_row(out, (double[]){at->train_loss, at->test_loss, at->objective, at->gradient_norm}, 4);
 }
 
+/* fits.csv and tuning.csv always have the columns l2 and l1. */
+static void put_penalties(rx_text *out, const subject *of, const rx_candidate *candidate) {
+    rx_csv_number(out, rx_candidate_value(of->model->spec->type, candidate, "l2"));
+    rx_csv_number(out, rx_candidate_value(of->model->spec->type, candidate, "l1"));
+}
+
+/* Any other hyperparameter that some model tunes adds a column at the end of both. */
+static bool adds_column(const rx_results *results, const char *name) {
+    return strcmp(name, "l2") != 0 && strcmp(name, "l1") != 0 &&
+           rx_experiment_tunes(results->experiment, name);
+}
+
+static const char *with_added_columns(rx_arena *arena, const rx_results *results,
+                                      const char *columns) {
+    const char *name;
+    for (size_t i = 0; (name = rx_hyperparameter_name_at(i)); i++)
+        if (adds_column(results, name))
+            columns = rx_format(arena, "%s,%s", columns, name);
+    return columns;
+}
+
+static void end_with_added_columns(rx_text *out, const subject *of, const rx_candidate *candidate) {
+    const char *name;
+    for (size_t i = 0; (name = rx_hyperparameter_name_at(i)); i++)
+        if (adds_column(of->results, name))
+            rx_csv_number(out, rx_candidate_value(of->model->spec->type, candidate, name));
+    rx_csv_end_row(out);
+}
+
 static void put_fit(rx_text *out, const void *context, size_t item) {
     const subject *of = start_row(out, context);
     const rx_training *fit = &of->model->trainings[item];
@@ -123,7 +152,10 @@ static void put_fit(rx_text *out, const void *context, size_t item) {
     rx_csv_text(out, solved ? fit->solver : "");
     rx_csv_number(out, solved ? (double)fit->iterations : NAN);
     rx_csv_text(out, !solved ? "" : fit->converged ? "true" : "false");
-    end_row(out, (double[]){fit->objective, fit->penalty.l2, fit->penalty.l1, fit->threshold}, 4);
+    rx_csv_number(out, fit->objective);
+    put_penalties(out, of, &fit->candidate);
+    rx_csv_number(out, fit->threshold);
+    end_with_added_columns(out, of, &fit->candidate);
 }
 
 static void put_tuning(rx_text *out, const void *context, size_t item) {
@@ -132,10 +164,10 @@ static void put_tuning(rx_text *out, const void *context, size_t item) {
     for (size_t i = 0; i < fit->tuning_count; i++) {
         start_row(out, of);
         put_fold(out, of, item);
-        rx_csv_number(out, fit->tuning[i].penalty.l2);
-        rx_csv_number(out, fit->tuning[i].penalty.l1);
+        put_penalties(out, of, &fit->tuning[i].candidate);
         rx_csv_text(out, of->model->spec->tune_metric->name);
-        end_row(out, &fit->tuning[i].value, 1);
+        rx_csv_number(out, fit->tuning[i].value);
+        end_with_added_columns(out, of, &fit->tuning[i].candidate);
     }
 }
 
@@ -222,6 +254,8 @@ static rx_status write_by_model(rx_arena *scratch, const rx_results *results, co
     for (size_t index = 0; share_of(&first, index).file; index++) {
         rx_arena *arena = rx_arena_new(scratch);
         share table = share_of(&first, index);
+        if (table.put == put_fit || table.put == put_tuning)
+            table.columns = with_added_columns(arena, results, table.columns);
         rx_csv *csv = table_at(arena, folder, table.file, table.columns);
         for (size_t m = 0; m < results->model_count; m++) {
             subject of = subject_of(results, m);

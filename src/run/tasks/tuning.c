@@ -1,58 +1,53 @@
+/* Grid search over every combination of a model's hyperparameters, by inner cross-validation. */
 #include "run/tasks/tuning.h"
 
-#include "base/parallel.h"
 #include "base/random.h"
 #include "base/system/interrupt.h"
 #include "base/system/memory.h"
-#include "run/split/folds.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A run of the grid that shares one transform: the penalties, or the absence of one. */
-typedef struct {
-    size_t first, count;
-    rx_arena *arena; /* of the latest inner fold's fits */
-    rx_linear_fit *fits;
-} path;
-
 typedef struct {
     rx_arena *arena;
-    const rx_training_set *lesson;
-    rx_penalty *penalties; /* strongest first */
+    const rx_training_set *set;
+    rx_predictor plain;       /* its threshold decides classes for the tuning metric */
+    rx_candidate *candidates; /* simplest first */
     size_t count;
-    double *sums, *weights; /* of the tuning metric over the inner folds, by penalty */
+    double *sums, *weights; /* of the tuning metric over the inner folds, by candidate */
     bool converged;
 
-    /* The inner folds' held-out rows, one fold after the other, and by penalty their margins. */
+    /* Of the latest inner fold. */
+    rx_arena *fit_arena;
+    rx_fit *fits;
+    rx_truth truth;
+
+    /* If calibration or a threshold needs them: the inner folds' held-out rows, one fold after the
+     * other, and by candidate their raw scores. */
     uint32_t *held_out;
     size_t held_out_count, held_out_done;
-    double **margins;
+    double **raw;
 } search;
 
-static bool needs_held_out_scores(const rx_model_spec *spec) {
-    return spec->calibrate != RX_CALIBRATE_NONE || rx_threshold_is_learned(spec->threshold);
-}
-
-static void list_penalties(search *state) {
-    const rx_model_spec *spec = state->lesson->spec;
-    for (size_t i = 0; i < rx_max(1, spec->l1.count); i++)
-        for (size_t j = 0; j < rx_max(1, spec->l2.count); j++)
-            *RX_PUSH(state->arena, state->penalties, state->count) =
-                (rx_penalty){.l2 = spec->l2.count ? spec->l2.values[j] : 0,
-                             .l1 = spec->l1.count ? spec->l1.values[i] : 0};
-    state->sums = RX_NEW(state->arena, double, state->count);
-    state->weights = RX_NEW(state->arena, double, state->count);
+/* The first hyperparameter varies fastest, so that a type can follow a path along it. */
+static rx_candidate *list_candidates(rx_arena *arena, const rx_model_spec *spec, size_t count) {
+    rx_candidate *candidates = RX_NEW(arena, rx_candidate, count);
+    for (size_t i = 0; i < count; i++)
+        for (size_t h = 0, rest = i; h < rx_hyperparameter_count(spec->type); h++) {
+            candidates[i].values[h] = spec->grids[h].values[rest % spec->grids[h].count];
+            rest /= spec->grids[h].count;
+        }
+    return candidates;
 }
 
 /* Folds count by their rows, so that a loss is the mean over all inner held-out rows. */
-static void judge(search *state, size_t candidate, const rx_predictor *predictor,
-                  const rx_truth *truth, const double *margins) {
-    const rx_training_set *lesson = state->lesson;
+static void add_to_metric(search *state, size_t candidate, rx_scores *scores) {
+    const rx_truth *truth = &state->truth;
+    const rx_outcome *outcome = &state->plain.outcome;
     rx_arena *scratch = rx_arena_new(state->arena);
-    rx_scores scores = rx_predict_from_margins(scratch, predictor, margins, truth->rows);
-    double value = rx_metric_value(scratch, lesson->spec->tune_metric, &predictor->outcome, truth,
-                                   &scores, lesson->experiment->report.beta);
+    rx_scores_decide(scratch, outcome, state->plain.threshold, scores);
+    double value = rx_metric_value(scratch, state->set->spec->tune_metric, outcome, truth, scores,
+                                   state->set->experiment->report.beta);
     double weight = truth->weights ? 0 : (double)truth->rows;
     for (size_t i = 0; truth->weights && i < truth->rows; i++)
         weight += truth->weights[i];
@@ -63,146 +58,172 @@ static void judge(search *state, size_t candidate, const rx_predictor *predictor
     rx_arena_free(scratch);
 }
 
-static void keep_margins(search *state, size_t candidate, size_t outputs, size_t rows,
-                         const double *margins) {
-    if (!state->margins[candidate])
-        state->margins[candidate] = RX_NEW(state->arena, double, outputs * state->held_out_count);
-    for (size_t output = 0; output < outputs; output++)
-        memcpy(state->margins[candidate] + output * state->held_out_count + state->held_out_done,
-               margins + output * rows, rows * sizeof *margins);
+static void receive_scores(void *context, size_t candidate, rx_scores *scores) {
+    search *state = context;
+    state->converged &= state->fits[candidate].converged || state->fits[candidate].separated;
+    if (state->count > 1)
+        add_to_metric(state, candidate, scores);
+    for (size_t run = 0; state->raw && run < scores->width; run++)
+        memcpy(state->raw[candidate] + run * state->held_out_count + state->held_out_done,
+               scores->raw + run * scores->rows, scores->rows * sizeof(double));
 }
 
-/* All of a path's fits score the held-out rows in one pass. */
-static rx_status score_path(rx_arena *scratch, search *state, const path *run,
-                            const rx_transform *transform, rx_rows rows, rx_error *error) {
-    const rx_dataset *dataset = state->lesson->dataset;
-    size_t outputs = run->fits->outputs, size = outputs * run->fits->width;
-    double *beta = RX_NEW(scratch, double, run->count *size);
-    double *margins = RX_NEW(scratch, double, run->count *outputs *rows.count);
-    for (size_t i = 0; i < run->count; i++)
-        memcpy(beta + i * size, run->fits[i].beta, size * sizeof *beta);
-    RX_TRY(rx_transform_apply(transform, dataset, rows, beta, run->count * outputs, margins, NULL,
-                              scratch, error));
-    rx_truth truth = rx_dataset_truth(scratch, dataset, rows);
-    for (size_t i = 0; i < run->count; i++, margins += outputs * rows.count) {
-        rx_predictor predictor =
-            rx_plain_predictor(scratch, state->lesson, transform, &run->fits[i]);
-        state->converged &= run->fits[i].converged || run->fits[i].separated;
-        if (state->count > 1)
-            judge(state, run->first + i, &predictor, &truth, margins);
-        if (state->margins)
-            keep_margins(state, run->first + i, outputs, rows.count, margins);
-    }
-    return RX_OK;
-}
-
-static rx_status fit_path(search *state, const rx_training_set *inner, rx_rows held_out, path *run,
-                          rx_error *error) {
-    const rx_penalty *penalties = state->penalties + run->first;
+static rx_status fit_and_score(search *state, const rx_fold *fold, size_t index, rx_error *error) {
     rx_arena *arena = rx_arena_new(state->arena), *scratch = rx_arena_new(state->arena);
-    rx_linear_problem problem;
-    RX_TRY(rx_pose_problem(scratch, scratch, inner, rx_is_penalised(*penalties), &problem, error));
+    rx_training_set inner = *state->set;
+    inner.rows = rx_fold_training_rows(scratch, fold, inner.rows);
+    inner.random_key = rx_random_key(inner.random_key, "inner fold", index, 0);
+    rx_problem problem = rx_problem_of(&inner);
     problem.inner = true;
-    if (run->fits && run->fits->width == rx_transform_width(problem.transform))
-        problem.neighbours = run->fits;
-    rx_linear_fit *fits = RX_NEW(arena, rx_linear_fit, run->count);
-    RX_TRY(inner->spec->type->fit(arena, &problem, penalties, run->count, fits, error));
-    rx_arena_free(run->arena);
-    run->arena = arena;
-    run->fits = fits;
-    RX_TRY(score_path(scratch, state, run, problem.transform, held_out, error));
+    problem.warm_starts = state->fits;
+    rx_fit *fits = RX_NEW(arena, rx_fit, state->count);
+    RX_TRY(
+        problem.type->fit(arena, scratch, &problem, state->candidates, state->count, fits, error));
+    rx_arena_free(state->fit_arena);
+    state->fit_arena = arena;
+    state->fits = fits;
+
+    state->truth = rx_dataset_truth(scratch, inner.dataset, fold->test);
+    RX_TRY(rx_predict_candidates(scratch, &problem, fits, state->count, fold->test, receive_scores,
+                                 state, error));
+    for (size_t row = 0; state->held_out && row < fold->test.count; row++)
+        state->held_out[state->held_out_done++] = (uint32_t)rx_row_at(fold->test, row);
     rx_arena_free(scratch);
     return RX_OK;
 }
 
-static rx_status cross_validate(search *state, rx_folds folds, path paths[2], rx_error *error) {
-    for (size_t i = 0; i < folds.count; i++) {
-        if (rx_interrupted())
-            return RX_FAIL(error, "interrupted");
-        rx_rows test = folds.items[i].test;
-        rx_training_set inner = *state->lesson;
-        rx_arena *scratch = rx_arena_new(state->arena);
-        inner.rows = rx_fold_training_rows(scratch, &folds.items[i], inner.rows);
-        inner.random_key = rx_random_key(inner.random_key, "inner fold", i, 0);
-        for (size_t run = 0; run < 2; run++)
-            if (paths[run].count)
-                RX_TRY(fit_path(state, &inner, test, &paths[run], error));
-        for (size_t row = 0; state->held_out && row < test.count; row++)
-            state->held_out[state->held_out_done++] = (uint32_t)rx_row_at(test, row);
-        rx_arena_free(scratch);
-    }
-    return RX_OK;
-}
-
-/* Values that differ by rounding alone are a tie, which the stronger penalty takes. */
+/* Values that differ by rounding alone are a tie, which the simpler candidate takes. */
 static size_t choose(const search *state, rx_tuning *tuning) {
     const double rounding = 1e-12;
     size_t best = 0;
     for (size_t i = 0; state->count > 1 && i < state->count; i++) {
         double value = state->weights[i] > 0 ? state->sums[i] / state->weights[i] : NAN;
         *RX_PUSH(state->arena, tuning->points, tuning->point_count) =
-            (rx_tuning_point){state->penalties[i], value};
+            (rx_tuning_point){state->candidates[i], value};
         double leader = tuning->points[best].value;
-        if (rx_metric_better(state->lesson->spec->tune_metric, value, leader) &&
+        if (rx_metric_better(state->set->spec->tune_metric, value, leader) &&
             !(fabs(value - leader) <= rounding * fabs(value)))
             best = i;
     }
     return best;
 }
 
-/* Scores that are given in the data are the same in any inner folds. */
-static rx_status use_given_scores(rx_arena *arena, const rx_training_set *lesson, rx_tuning *tuning,
-                                  rx_error *error) {
-    rx_predictor predictor = rx_plain_predictor(arena, lesson, NULL, NULL);
-    tuning->truth = rx_dataset_truth(arena, lesson->dataset, lesson->rows);
-    return rx_predict(arena, &predictor, lesson->dataset, lesson->rows, NULL, &tuning->scores,
+static rx_status make_room_for_scores(search *state, rx_folds folds, rx_error *error) {
+    for (size_t i = 0; i < folds.count; i++)
+        state->held_out_count += folds.items[i].test.count;
+    size_t size = state->held_out_count * rx_score_runs(&state->plain.outcome);
+    RX_TRY(rx_require_memory(8.0 * (double)state->count * (double)size, "the inner folds' scores",
+                             error));
+    state->held_out = RX_NEW(state->arena, uint32_t, state->held_out_count);
+    state->raw = RX_NEW(state->arena, double *, state->count);
+    for (size_t i = 0; i < state->count; i++)
+        state->raw[i] = RX_NEW(state->arena, double, size);
+    return RX_OK;
+}
+
+static void pool_scores(const search *state, size_t candidate, rx_tuning *tuning) {
+    const rx_outcome *outcome = &state->plain.outcome;
+    rx_rows rows = {.index = state->held_out, .count = state->held_out_count};
+    tuning->truth = rx_dataset_truth(state->arena, state->set->dataset, rows);
+    tuning->scores = (rx_scores){rows.count, rx_score_runs(outcome), .raw = state->raw[candidate]};
+    if (rx_spec_gives_probabilities(state->set->spec))
+        rx_scores_from_log_odds(state->arena, tuning->scores.raw, &tuning->scores);
+    rx_scores_decide(state->arena, outcome, state->plain.threshold, &tuning->scores);
+}
+
+/* A pretrained model has seen none of the training rows, so it needs no folds to score them. */
+static rx_status score_pretrained(search *state, rx_tuning *tuning, rx_error *error) {
+    rx_arena *arena = state->arena;
+    rx_problem problem = rx_problem_of(state->set);
+    rx_fit fit;
+    RX_TRY(problem.type->fit(arena, arena, &problem, state->candidates, 1, &fit, error));
+    state->plain.state = fit.state;
+    tuning->truth = rx_dataset_truth(arena, problem.dataset, problem.rows);
+    return rx_predict(arena, &state->plain, problem.dataset, problem.rows, NULL, &tuning->scores,
                       error);
 }
 
-rx_status rx_tune(rx_arena *arena, const rx_training_set *lesson, rx_tuning *tuning,
-                  rx_error *error) {
-    const rx_model_spec *spec = lesson->spec;
-    search state = {.arena = arena, .lesson = lesson, .converged = true};
-    list_penalties(&state);
-    *tuning = (rx_tuning){.penalty = state.penalties[0], .converged = true};
-    if (state.count == 1 && !needs_held_out_scores(spec))
+rx_status rx_tune(rx_arena *arena, const rx_training_set *set, rx_tuning *tuning, rx_error *error) {
+    const rx_model_spec *spec = set->spec;
+    size_t count = rx_spec_candidate_count(spec);
+    search state = {.arena = arena,
+                    .set = set,
+                    .plain = rx_plain_predictor(arena, set, NULL),
+                    .candidates = list_candidates(arena, spec, count),
+                    .count = count,
+                    .sums = RX_NEW(arena, double, count),
+                    .weights = RX_NEW(arena, double, count),
+                    .converged = true};
+    *tuning = (rx_tuning){.chosen = state.candidates[0], .converged = true};
+    if (count == 1 && !rx_spec_needs_inner_scores(spec))
         return RX_OK;
-    if (rx_model_can(spec->type, RX_TAKES_COLUMNS))
-        return use_given_scores(arena, lesson, tuning, error);
+    if (rx_model_can(spec->type, RX_PRETRAINED))
+        return score_pretrained(&state, tuning, error);
 
-    rx_folds folds = rx_make_inner_folds(arena, lesson->experiment, lesson->dataset, lesson->rows,
-                                         spec->tune_folds,
-                                         rx_random_key(lesson->random_key, "inner folds", 0, 0));
+    rx_folds folds = rx_inner_folds_of(arena, set);
     if (!folds.count)
         return RX_INVALID_AT(
             error, spec->place,
             "a fold has too few rows, groups or times to cross-validate '%s' "
             "inside it; give fixed penalties and a fixed threshold, or use fewer folds",
             spec->name);
-    if (needs_held_out_scores(spec)) {
-        for (size_t i = 0; i < folds.count; i++)
-            state.held_out_count += folds.items[i].test.count;
-        RX_TRY(rx_require_memory(8.0 * (double)state.count * (double)state.held_out_count *
-                                     (double)rx_score_runs(&lesson->dataset->outcome),
-                                 "the inner folds' scores", error));
-        state.held_out = RX_NEW(arena, uint32_t, state.held_out_count);
-        state.margins = RX_NEW(arena, double *, state.count);
+    if (rx_spec_needs_inner_scores(spec))
+        RX_TRY(make_room_for_scores(&state, folds, error));
+    for (size_t i = 0; i < folds.count; i++) {
+        if (rx_interrupted())
+            return RX_FAIL(error, "interrupted");
+        RX_TRY(fit_and_score(&state, &folds.items[i], i, error));
     }
-    size_t penalised = state.count - !rx_is_penalised(state.penalties[state.count - 1]);
-    path paths[2] = {{.count = penalised}, {.first = penalised, .count = state.count - penalised}};
-    RX_TRY(cross_validate(&state, folds, paths, error));
-
     size_t best = choose(&state, tuning);
-    const path *run = &paths[best >= penalised];
-    tuning->penalty = state.penalties[best];
+    tuning->chosen = state.candidates[best];
     tuning->converged = state.converged;
-    tuning->neighbour = &run->fits[best - run->first];
-    if (state.margins) {
-        rx_rows rows = {.index = state.held_out, .count = state.held_out_count};
-        rx_predictor predictor = rx_plain_predictor(arena, lesson, NULL, tuning->neighbour);
-        tuning->truth = rx_dataset_truth(arena, lesson->dataset, rows);
-        tuning->scores =
-            rx_predict_from_margins(arena, &predictor, state.margins[best], rows.count);
-    }
+    tuning->warm_start = &state.fits[best];
+    if (state.raw)
+        pool_scores(&state, best, tuning);
     return RX_OK;
+}
+
+/* ---- A choice at the edge of its grid ---- */
+
+static double metric_at(const rx_tuning *tuning, const rx_candidate *candidate) {
+    for (size_t i = 0; i < tuning->point_count; i++)
+        if (rx_candidates_agree(&tuning->points[i].candidate, candidate, RX_NONE))
+            return tuning->points[i].value;
+    return NAN;
+}
+
+static void note_edge(rx_findings *findings, const rx_model_spec *spec, const rx_tuning *tuning,
+                      size_t index) {
+    const double flat = 1e-3; /* an automatic grid that ends on a plateau has gone far enough */
+    const rx_hyperparameter *parameter = spec->type->hyperparameters[index];
+    const rx_grid *grid = &spec->grids[index];
+    double chosen = tuning->chosen.values[index];
+    bool simplest = chosen == grid->values[0], largest = simplest == parameter->larger_is_simpler;
+    if (grid->count < 2 || (!simplest && chosen != grid->values[grid->count - 1]) ||
+        chosen == (largest ? parameter->most : parameter->least))
+        return;
+    rx_candidate inward = tuning->chosen;
+    inward.values[index] = grid->values[simplest ? 1 : grid->count - 2];
+    double change = fabs(metric_at(tuning, &inward) / metric_at(tuning, &tuning->chosen) - 1);
+    double beyond =
+        largest ? fmin(chosen * 100, parameter->most) : fmax(chosen / 100, parameter->least);
+    if (!grid->automatic || change > flat)
+        rx_findings_add(findings, RX_FINDING_TUNED_AT_GRID_EDGE, spec->name, NULL,
+                        "tuning chose %s = %g, the %s value tried, so a better one may lie "
+                        "beyond; give a list that goes on to %g",
+                        parameter->name, chosen, largest ? "largest" : "smallest",
+                        parameter->whole ? ceil(beyond) : beyond);
+}
+
+void rx_note_grid_edge(rx_findings *findings, const rx_model_spec *spec, const rx_tuning *tuning) {
+    bool compared = false;
+    for (size_t i = 0; i < tuning->point_count; i++)
+        compared |= isfinite(tuning->points[i].value);
+    if (tuning->point_count && !compared)
+        rx_findings_add(findings, RX_FINDING_TUNED_AT_GRID_EDGE, spec->name, NULL,
+                        "no penalty has a finite %s in the inner folds, so the strongest was taken "
+                        "untried; lower 'tune.folds', or choose another 'tune.metric'",
+                        spec->tune_metric->label);
+    for (size_t i = 0; compared && i < rx_hyperparameter_count(spec->type); i++)
+        note_edge(findings, spec, tuning, i);
 }
