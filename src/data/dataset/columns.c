@@ -32,9 +32,7 @@ static void build_column(void *context, size_t index, size_t worker) {
         for (size_t row = table->own_rows; cells->numbers && row < table->rows; row++)
             column->gaps += rx_cell_is_missing(cells, row);
     } else if (column->kind != RX_COLUMN_UNREAD) {
-        found->levels = column->kind == RX_COLUMN_TEXT ? rx_levels_of_words(table, cells, false)
-                                                       : rx_levels_of_labels(table, cells);
-        rx_column_set_levels(table, cells, found->levels, column->kind, column);
+        found->levels = rx_column_set_levels(table, cells, false, column);
         found->numbers.is_constant = has_one_code(column->codes, table->own_rows);
     }
     if (column->kind != RX_COLUMN_NUMBER || cells->storage == RX_STORAGE_WORDS) {

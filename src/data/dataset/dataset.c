@@ -131,12 +131,10 @@ static const rx_column *side_column(rx_loader *loader, rx_name name, rx_column_k
     rx_cells *cells = &loader->table.columns[index];
     const rx_column *own = &loader->dataset->columns[index];
     rx_column *column = RX_NEW(loader->arena, rx_column, 1);
-    *column = (rx_column){.name = own->name, .role = own->role, .reason = own->reason};
-    rx_levels levels = kind == RX_COLUMN_TEXT ? rx_levels_of_words(&loader->table, cells, true)
-                                              : rx_levels_of_labels(&loader->table, cells);
+    *column = (rx_column){own->name, kind, .role = own->role, .reason = own->reason};
+    rx_levels levels = rx_column_set_levels(&loader->table, cells, true, column);
     rx_check_data(loader->findings, RX_CHECK_VALUES,
                   (rx_evidence){&loader->table, column->name, .levels = levels});
-    rx_column_set_levels(&loader->table, cells, levels, kind, column);
     return column;
 }
 

@@ -302,9 +302,7 @@ static rx_column make_column(const rx_table *table, const rx_wanted_column *want
         for (size_t row = 0; row < table->rows; row++)
             column.gaps += rx_cell_is_missing(cells, row);
     } else {
-        rx_levels levels = wanted->kind == RX_COLUMN_TEXT ? rx_levels_of_words(table, cells, false)
-                                                          : rx_levels_of_labels(table, cells);
-        rx_column_set_levels(table, cells, levels, wanted->kind, &column);
+        rx_column_set_levels(table, cells, false, &column);
     }
     return column;
 }
@@ -316,9 +314,8 @@ rx_status rx_stream_next(rx_arena *arena, rx_stream *stream, rx_batch *batch, rx
     *batch = (rx_batch){dataset, stream->rows_before + 1, table.rows,
                         RX_NEW(arena, rx_column, stream->copy_count)};
     for (size_t i = 0; i < stream->copy_count; i++) {
-        rx_cells *cells = &table.columns[stream->copied[i]];
-        rx_column_set_levels(&table, cells, rx_levels_of_words(&table, cells, true), RX_COLUMN_TEXT,
-                             &batch->copies[i]);
+        batch->copies[i].kind = RX_COLUMN_TEXT;
+        rx_column_set_levels(&table, &table.columns[stream->copied[i]], true, &batch->copies[i]);
     }
     stream->rows_before += table.rows;
     RX_TRY(check_cells(stream, &table, error));

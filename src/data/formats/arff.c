@@ -38,16 +38,13 @@ bool rx_looks_like_arff(const rx_head *head) {
 
 static rx_status read_levels(rx_arena *arena, rx_head *head, rx_field *field, rx_error *error) {
     rx_scanner *scanner = &head->scanner;
-    const char *brace = scanner->at++, **levels = NULL;
+    const char *brace = scanner->at++;
+    rx_field *values = NULL;
     scanner->dialect = list_dialect;
-    for (rx_scan scan = RX_SCAN_MORE; scan == RX_SCAN_MORE;) {
-        rx_cell_text cell;
-        scan = rx_scan_cell(scanner, &cell);
-        if (scan > RX_SCAN_LAST)
-            return RX_INVALID_AT(error, rx_head_place(head, cell.start), "%s",
-                                 rx_scan_problem(scanner, scan));
-        *RX_PUSH(arena, levels, field->level_count) = rx_strndup(arena, cell.chars, cell.length);
-    }
+    RX_TRY(rx_head_scan_fields(arena, head, &values, &field->level_count, error));
+    const char **levels = RX_NEW(arena, const char *, field->level_count);
+    for (size_t i = 0; i < field->level_count; i++)
+        levels[i] = values[i].name;
     if (*scanner->at != '}')
         return RX_INVALID_AT(error, rx_head_place(head, brace),
                              "this list of values is not closed on its line; add the }");

@@ -25,8 +25,9 @@ typedef struct {
     rx_dictionary *wanted; /* in folded case */
 } search;
 
-static const char *fold_cell(rx_arena *arena, rx_cell_text cell) {
-    return rx_fold_case(arena, rx_strndup(arena, cell.chars, cell.length));
+static void add_folded(rx_arena *arena, rx_dictionary *names, const char *name) {
+    name = rx_fold_case(arena, name);
+    rx_dictionary_add(names, name, strlen(name));
 }
 
 static candidate try_row(const search *self, rx_scanner scanner, char separator) {
@@ -37,7 +38,7 @@ static candidate try_row(const search *self, rx_scanner scanner, char separator)
     rx_scan scan = RX_SCAN_MORE;
     for (rx_cell_text cell; scan == RX_SCAN_MORE; row.cells++) {
         scan = rx_scan_cell(&scanner, &cell);
-        const char *name = fold_cell(scratch, cell);
+        const char *name = rx_fold_case(scratch, rx_strndup(scratch, cell.chars, cell.length));
         if (scan <= RX_SCAN_LAST && rx_dictionary_find(self->wanted, name, strlen(name)) != RX_NONE)
             rx_dictionary_add(held, name, strlen(name));
     }
@@ -103,21 +104,6 @@ static char most_consistent_separator(rx_scanner scanner) {
     return best;
 }
 
-static rx_status scan_fields(rx_arena *arena, rx_head *head, rx_field **fields, size_t *count,
-                             rx_error *error) {
-    for (rx_scan scan = RX_SCAN_MORE; scan == RX_SCAN_MORE;) {
-        rx_cell_text cell;
-        scan = rx_scan_cell(&head->scanner, &cell);
-        if (scan > RX_SCAN_LAST)
-            return RX_INVALID_AT(error, rx_head_place(head, cell.start), "%s",
-                                 rx_scan_problem(&head->scanner, scan));
-        rx_field *field = RX_PUSH(arena, *fields, *count);
-        field->name = rx_strndup(arena, cell.chars, cell.length);
-        field->offset = (size_t)(cell.start - head->text);
-    }
-    return RX_OK;
-}
-
 const char *rx_separator_name(rx_arena *arena, char separator) {
     if (rx_is_space(separator))
         return separator == ' ' ? "space" : "tab";
@@ -171,12 +157,10 @@ static rx_status refuse_header(const search *self, rx_head *head, rx_names names
     }
     rx_field *fields = NULL;
     size_t count = 0, missing = 0;
-    RX_TRY(scan_fields(arena, head, &fields, &count, error));
+    RX_TRY(rx_head_scan_fields(arena, head, &fields, &count, error));
     rx_dictionary *held = rx_dictionary_new(arena);
-    for (size_t i = 0; i < count; i++) {
-        const char *name = rx_fold_case(arena, fields[i].name);
-        rx_dictionary_add(held, name, strlen(name));
-    }
+    for (size_t i = 0; i < count; i++)
+        add_folded(arena, held, fields[i].name);
     for (; missing + 1 < names.count; missing++) {
         const char *name = rx_fold_case(arena, names.items[missing].text);
         if (rx_dictionary_find(held, name, strlen(name)) == RX_NONE)
@@ -204,7 +188,7 @@ static void fit_to_first_row(rx_arena *arena, rx_head head) {
     size_t count = 0;
     rx_error reported_later;
     if (rx_scan_to_row(&head.scanner) &&
-        scan_fields(scratch, &head, &cells, &count, &reported_later) == RX_OK &&
+        rx_head_scan_fields(scratch, &head, &cells, &count, &reported_later) == RX_OK &&
         count >= count_without_empty_tail(file->fields, file->field_count) &&
         count_without_empty_tail(cells, count) <= file->field_count) {
         while (file->field_count < count)
@@ -230,10 +214,8 @@ static size_t count_full_rows(rx_scanner scanner, const char *end, size_t cells)
 static search search_for(rx_arena *arena, rx_names names) {
     search self = {.scratch = rx_arena_new(arena)};
     self.wanted = rx_dictionary_new(self.scratch);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = rx_fold_case(self.scratch, names.items[i].text);
-        rx_dictionary_add(self.wanted, name, strlen(name));
-    }
+    for (size_t i = 0; i < names.count; i++)
+        add_folded(self.scratch, self.wanted, names.items[i].text);
     return self;
 }
 
@@ -254,7 +236,7 @@ static rx_status read_header(rx_arena *arena, rx_head *head, rx_names names, rx_
     head->scanner.dialect.separator = best.separator;
     file->full_rows_above = count_full_rows(head->scanner, best.start, best.cells);
     head->scanner.at = best.start;
-    RX_TRY(scan_fields(arena, head, &file->fields, &file->field_count, error));
+    RX_TRY(rx_head_scan_fields(arena, head, &file->fields, &file->field_count, error));
     if (head->scanner.at - best.start > RX_MAX_ROW_BYTES)
         return RX_INVALID_AT(error, rx_head_place(head, best.start), RX_ROW_TOO_LONG);
     return RX_OK;
@@ -268,7 +250,7 @@ static rx_status name_without_header(rx_arena *arena, rx_head *head, rx_error *e
     rx_head first = *head;
     rx_scan_to_row(&first.scanner);
     const char *start = first.scanner.at;
-    RX_TRY(scan_fields(arena, &first, &file->fields, &file->field_count, error));
+    RX_TRY(rx_head_scan_fields(arena, &first, &file->fields, &file->field_count, error));
     size_t filled = count_without_empty_tail(file->fields, file->field_count);
     if (file->needed_columns && file->field_count >= file->needed_columns)
         columns.count = rx_min(columns.count, file->field_count);

@@ -52,6 +52,10 @@ static inline rx_place rx_head_place(const rx_head *head, const char *at) {
     return rx_data_file_place(head->file, (size_t)(at - head->text));
 }
 
+/* Appends a field for each cell in the rest of the row. */
+rx_status rx_head_scan_fields(rx_arena *arena, rx_head *head, rx_field **fields, size_t *count,
+                              rx_error *error);
+
 rx_status rx_read_csv_head(rx_arena *arena, rx_head *head, rx_error *error);
 
 bool rx_looks_like_arff(const rx_head *head);

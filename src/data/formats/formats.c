@@ -65,6 +65,21 @@ static bool has_extension(const char *name, const rx_file_format *format) {
     return false;
 }
 
+rx_status rx_head_scan_fields(rx_arena *arena, rx_head *head, rx_field **fields, size_t *count,
+                              rx_error *error) {
+    for (rx_scan scan = RX_SCAN_MORE; scan == RX_SCAN_MORE;) {
+        rx_cell_text cell;
+        scan = rx_scan_cell(&head->scanner, &cell);
+        if (scan > RX_SCAN_LAST)
+            return RX_INVALID_AT(error, rx_head_place(head, cell.start), "%s",
+                                 rx_scan_problem(&head->scanner, scan));
+        rx_field *field = RX_PUSH(arena, *fields, *count);
+        field->name = rx_strndup(arena, cell.chars, cell.length);
+        field->offset = (size_t)(cell.start - head->text);
+    }
+    return RX_OK;
+}
+
 static size_t whole_lines_length(const rx_data_file *file) {
     const rx_text *text = &file->text;
     return file->input.ended ? text->length : rx_last_line_start(text->chars, text->length);

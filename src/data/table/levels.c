@@ -84,15 +84,16 @@ static void find_similar(rx_arena *scratch, rx_levels *levels, char decimal) {
 }
 
 static rx_cell_error find_undeclared(const rx_table *table, const rx_cells *cells,
-                                const int32_t *key_of_word, size_t declared) {
+                                     const int32_t *key_of_word, size_t declared) {
     for (size_t row = 0; row < table->own_rows; row++) {
         size_t word = rx_word_at(cells, row);
         if (key_of_word[word] >= (int32_t)declared)
-            return (rx_cell_error){rx_format(table->arena,
-                                        "\"%.60s\" is not among the values declared for \"%s\"; "
-                                        "mend it, or add it to the @attribute line",
-                                        rx_dictionary_word(cells->words, word), cells->field.name),
-                              row, cells};
+            return (rx_cell_error){
+                rx_format(table->arena,
+                          "\"%.60s\" is not among the values declared for \"%s\"; "
+                          "mend it, or add it to the @attribute line",
+                          rx_dictionary_word(cells->words, word), cells->field.name),
+                row, cells};
     }
     return (rx_cell_error){0};
 }
@@ -156,7 +157,7 @@ rx_levels rx_levels_of_labels(const rx_table *table, rx_cells *cells) {
     return levels;
 }
 
-rx_levels rx_levels_of_words(const rx_table *table, rx_cells *cells, bool with_missing) {
+static rx_levels levels_of_words(const rx_table *table, rx_cells *cells, bool with_missing) {
     rx_cells_to_words(table, cells);
     size_t words = rx_dictionary_count(cells->words);
     const uint8_t *uses = find_uses(table->arena, table, cells);
@@ -172,19 +173,21 @@ rx_levels rx_levels_of_words(const rx_table *table, rx_cells *cells, bool with_m
     return levels;
 }
 
-void rx_column_set_levels(const rx_table *table, const rx_cells *cells, rx_levels levels,
-                          rx_column_kind kind, rx_column *column) {
+rx_levels rx_column_set_levels(const rx_table *table, rx_cells *cells, bool verbatim,
+                               rx_column *column) {
+    rx_levels levels = column->kind == RX_COLUMN_TEXT ? levels_of_words(table, cells, verbatim)
+                                                      : rx_levels_of_labels(table, cells);
     int32_t *codes = RX_NEW(table->arena, int32_t, table->rows);
     size_t missing = 0;
     for (size_t row = 0; row < table->rows; row++) {
         codes[row] = levels.of_word[rx_word_at(cells, row)];
         missing += codes[row] == RX_MISSING_LEVEL;
     }
-    column->kind = kind;
     column->codes = codes;
     column->levels = levels.names;
     column->level_count = levels.count;
     column->gaps = missing;
+    return levels;
 }
 
 static double value_by_either_mark(const char *text) {
