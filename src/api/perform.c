@@ -109,10 +109,11 @@ static rx_status run_experiment(rx_arena *arena, performance *state, rx_reply *r
     RX_TRY(rx_plan_make(arena, state->experiment, &plan, error));
     RX_TRY(compute(arena, state, &plan, &results, error));
     RX_TRY(rx_draft_open(arena, state->folder, &draft, error));
+    rx_findings findings;
     RX_TRY(rx_report_write(arena, &results, rx_draft_folder(draft), state->folder,
-                           &state->gnuplot_hangs, error));
+                           &state->gnuplot_hangs, &findings, error));
     RX_TRY(rx_draft_publish(draft, error));
-    announce(state, &results.findings);
+    announce(state, &findings);
     reply->summary = rx_report_summary(arena, &results);
     return RX_OK;
 }
@@ -127,11 +128,12 @@ static rx_status add_sweep_run(rx_arena *arena, performance *state, const rx_dra
     RX_TRY(plan_run(scratch, arena, state, &plan, &values, error));
     RX_TRY(compute(scratch, state, &plan, &results, error));
     RX_TRY(rx_make_folder(scratch, folder, error));
+    rx_findings findings;
     RX_TRY(rx_report_write(scratch, &results, folder, rx_path_join(scratch, state->folder, place),
-                           &state->gnuplot_hangs, error));
+                           &state->gnuplot_hangs, &findings, error));
     sweep->runs[state->run] = rx_condense_results(arena, &results, values);
-    for (size_t i = 0; i < results.findings.count; i++) {
-        const rx_finding *finding = &results.findings.items[i];
+    for (size_t i = 0; i < findings.count; i++) {
+        const rx_finding *finding = &findings.items[i];
         rx_findings_add(&sweep->findings, finding->code, finding->model, finding->column,
                         "first in run %zu: %s", state->run + 1, finding->message);
     }
@@ -152,10 +154,11 @@ static rx_status run_sweep(rx_arena *arena, performance *state, rx_reply *reply,
             return status;
         }
     }
+    rx_findings findings;
     RX_TRY(rx_report_write_sweep(arena, &sweep, rx_draft_folder(draft), state->folder,
-                                 state->gnuplot_hangs, error));
+                                 state->gnuplot_hangs, &findings, error));
     RX_TRY(rx_draft_publish(draft, error));
-    announce(state, &sweep.findings);
+    announce(state, &findings);
     reply->summary = rx_report_sweep_summary(arena, &sweep);
     return RX_OK;
 }

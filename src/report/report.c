@@ -1,10 +1,11 @@
+/* Writes the files of a report in order: tables, models, figures, the page, and run.yaml. */
 #include "report/report.h"
 
 #include "base/files.h"
+#include "base/system/clock.h"
 #include "report/html/page.h"
 #include "report/publish/run_record.h"
 #include "report/tables/tables.h"
-#include "run/tasks/schedule.h"
 
 #include <string.h>
 
@@ -25,59 +26,58 @@ static rx_status write_models(rx_arena *scratch, const rx_results *results, cons
     return RX_OK;
 }
 
-/* What a single run and a sweep both have. */
-static rx_status write_setup(rx_arena *scratch, const rx_experiment *experiment,
-                             const rx_findings *findings, const char *folder,
-                             const char *destination, rx_error *error) {
-    RX_TRY(rx_findings_write(scratch, findings, folder, error));
-    return write_text(scratch, folder, "experiment.yaml",
-                      rx_experiment_yaml(scratch, experiment, destination), error);
+/* Writes what follows the figures, for a run and a sweep alike. */
+static rx_status write_page(rx_arena *scratch, const rx_page *page, const char *destination,
+                            rx_error *error) {
+    const char *folder = page->folder;
+    RX_TRY(rx_findings_write(scratch, page->findings, folder, error));
+    RX_TRY(write_text(scratch, folder, "experiment.yaml",
+                      rx_experiment_yaml(scratch, page->experiment, destination), error));
+    RX_TRY(write_text(scratch, folder, "index.html", rx_page_html(scratch, page), error));
+    return rx_record_write(scratch, page->results, page->figures->gnuplot_version, folder, error);
 }
 
-static void add_timing(rx_arena *arena, rx_results *results, const char *stage, double start) {
-    rx_timing *timings = RX_NEW(arena, rx_timing, results->timing_count + 1);
-    for (size_t i = 0; i < results->timing_count; i++)
-        timings[i] = results->timings[i];
-    timings[results->timing_count++] = (rx_timing){stage, rx_seconds_now() - start};
-    results->timings = timings;
-}
-
-rx_status rx_report_write(rx_arena *arena, rx_results *results, const char *folder,
-                          const char *destination, bool *gnuplot_hangs, rx_error *error) {
+rx_status rx_report_write(rx_arena *arena, const rx_results *results, const char *folder,
+                          const char *destination, bool *gnuplot_hangs, rx_findings *findings,
+                          rx_error *error) {
     rx_arena *scratch = rx_arena_new(arena);
-    double start = rx_seconds_now();
+    double start = rx_clock_seconds();
     RX_TRY(rx_tables_write(scratch, results, folder, error));
     if (results->experiment->report.predictions)
         RX_TRY(rx_predictions_write(scratch, results, folder, error));
     RX_TRY(write_models(scratch, results, folder, error));
-    add_timing(arena, results, "tables", start);
 
-    start = rx_seconds_now();
+    double tables_done = rx_clock_seconds();
     rx_figures figures = {.gnuplot_hangs = *gnuplot_hangs};
-    RX_TRY(rx_figures_write(scratch, results, folder, &figures, &results->findings, error));
+    *findings = (rx_findings){.arena = arena};
+    rx_findings_merge(findings, &results->findings);
+    RX_TRY(rx_figures_write(scratch, results, folder, &figures, findings, error));
     *gnuplot_hangs = figures.gnuplot_hangs;
-    add_timing(arena, results, "figures", start);
 
-    RX_TRY(
-        write_setup(scratch, results->experiment, &results->findings, folder, destination, error));
-    RX_TRY(write_text(scratch, folder, "index.html", rx_page(scratch, results, &figures, folder),
-                      error));
-    RX_TRY(rx_record_write(scratch, results, figures.gnuplot_version, folder, error));
+    /* run.yaml gives the time of the report's stages too, so it is written from a copy. */
+    rx_results timed = *results;
+    timed.timings = RX_NEW(scratch, rx_timing, results->timing_count + 2);
+    for (size_t i = 0; i < results->timing_count; i++)
+        timed.timings[i] = results->timings[i];
+    timed.timings[timed.timing_count++] = (rx_timing){"tables", tables_done - start};
+    timed.timings[timed.timing_count++] = (rx_timing){"figures", rx_clock_seconds() - tables_done};
+    rx_page page = {results->experiment, &timed, NULL, findings, &figures, folder};
+    RX_TRY(write_page(scratch, &page, destination, error));
     rx_arena_free(scratch);
     return RX_OK;
 }
 
-rx_status rx_report_write_sweep(rx_arena *arena, rx_sweep_results *sweep, const char *folder,
-                                const char *destination, bool gnuplot_hangs, rx_error *error) {
+rx_status rx_report_write_sweep(rx_arena *arena, const rx_sweep_results *sweep, const char *folder,
+                                const char *destination, bool gnuplot_hangs, rx_findings *findings,
+                                rx_error *error) {
     rx_arena *scratch = rx_arena_new(arena);
     RX_TRY(rx_sweep_table_write(scratch, sweep, folder, error));
-
     rx_figures figures = {.gnuplot_hangs = gnuplot_hangs};
-    RX_TRY(rx_figures_write_sweep(scratch, sweep, folder, &figures, &sweep->findings, error));
-    RX_TRY(write_setup(scratch, sweep->experiment, &sweep->findings, folder, destination, error));
-    RX_TRY(write_text(scratch, folder, "index.html",
-                      rx_sweep_page(scratch, sweep, &figures, folder), error));
-    RX_TRY(rx_record_write(scratch, NULL, figures.gnuplot_version, folder, error));
+    *findings = (rx_findings){.arena = arena};
+    rx_findings_merge(findings, &sweep->findings);
+    RX_TRY(rx_figures_write_sweep(scratch, sweep, folder, &figures, findings, error));
+    rx_page page = {sweep->experiment, NULL, sweep, findings, &figures, folder};
+    RX_TRY(write_page(scratch, &page, destination, error));
     rx_arena_free(scratch);
     return RX_OK;
 }

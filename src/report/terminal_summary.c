@@ -1,21 +1,21 @@
 /* The comparison table and the verdict for a terminal. */
 #include "base/parallel.h"
 #include "report/report.h"
-#include "report/tables/tables.h"
-#include "report/wording.h"
+#include "report/run_summary.h"
+#include "report/sweep_summary.h"
 
 #include <string.h>
 
-enum { LINE_WIDTH = 100, CELL_WIDTH = 32, GAP = 2, MOST_RUNS = 40 };
+enum { LINE_WIDTH = 100, CELL_WIDTH = 32, COLUMN_SPACING = 2, MOST_RUNS = 40 };
 
 /* Cells row by row, the headings first. The first `words` columns are set flush left. */
 typedef struct {
     rx_arena *arena;
     const char **cells;
     size_t count, columns, words;
-} grid;
+} text_table;
 
-static void add_cell(grid *table, const char *text) {
+static void add_cell(text_table *table, const char *text) {
     char *cell = rx_printable(table->arena, text);
     if (rx_display_width(cell) > CELL_WIDTH) {
         /* Names often differ only at their ends, so the middle goes. */
@@ -36,13 +36,13 @@ static void end_line(rx_text *out) {
 }
 
 /* Columns past the first `needed` are left off once the line is full. */
-static void put_grid(rx_text *out, const grid *table, size_t needed) {
+static void put_table(rx_text *out, const text_table *table, size_t needed) {
     size_t *widths = RX_NEW(table->arena, size_t, table->columns);
     for (size_t i = 0; i < table->count; i++)
         widths[i % table->columns] =
             rx_max(widths[i % table->columns], rx_display_width(table->cells[i]));
     size_t shown = 0;
-    for (size_t used = 0; shown < table->columns; used += widths[shown++] + GAP)
+    for (size_t used = 0; shown < table->columns; used += widths[shown++] + COLUMN_SPACING)
         if (shown >= needed && used + widths[shown] > LINE_WIDTH)
             break;
     for (size_t row = 0; row < table->count; row += table->columns) {
@@ -50,7 +50,7 @@ static void put_grid(rx_text *out, const grid *table, size_t needed) {
             const char *cell = table->cells[row + c];
             int slack = (int)(widths[c] - rx_display_width(cell));
             int before = c < table->words ? 0 : slack;
-            rx_text_printf(out, "%*s%s%*s", before, "", cell, slack - before + GAP, "");
+            rx_text_printf(out, "%*s%s%*s", before, "", cell, slack - before + COLUMN_SPACING, "");
         }
         end_line(out);
     }
@@ -76,7 +76,7 @@ static const char *interval_of(rx_arena *arena, const rx_model_result *model,
                                const rx_metric *metric) {
     const rx_measure *measure = rx_measure_of(&model->evaluation, metric->name);
     return model->in_sample ? "training rows"
-                            : rx_word_range(arena, metric, measure->low, measure->high);
+                            : rx_format_interval(arena, metric, measure->low, measure->high);
 }
 
 static void put_comparison(rx_text *out, const rx_results *results) {
@@ -89,7 +89,7 @@ static void put_comparison(rx_text *out, const rx_results *results) {
         intervals |= !results->models[m].in_sample &&
                      *interval_of(arena, &results->models[m], metrics[0]) != '\0';
     }
-    grid table = {.arena = arena, .columns = count + 2, .words = 1};
+    text_table table = {.arena = arena, .columns = count + 2, .words = 1};
     add_cell(&table, "model");
     add_cell(&table, metrics[0]->label);
     add_cell(&table,
@@ -105,18 +105,18 @@ static void put_comparison(rx_text *out, const rx_results *results) {
         add_cell(&table, model->spec->name);
         for (size_t i = 0; i < count; i++) {
             double value = rx_measure_of(&model->evaluation, metrics[i]->name)->value;
-            add_cell(&table, rx_word_metric(arena, metrics[i], value));
+            add_cell(&table, rx_format_metric(arena, metrics[i], value));
             if (i == 0)
                 add_cell(&table, interval_of(arena, model, metrics[0]));
         }
     }
-    put_grid(out, &table, 3);
+    put_table(out, &table, 3);
 }
 
 const char *rx_report_summary(rx_arena *arena, const rx_results *results) {
     rx_text out = rx_text_new(arena);
     put_wrapped(&out, results->experiment->title);
-    put_wrapped(&out, rx_word_task(arena, results));
+    put_wrapped(&out, rx_describe_task(arena, results));
     put_wrapped(&out, rx_format(arena, "Validation: %s.", results->validation));
     end_line(&out);
     put_comparison(&out, results);
@@ -133,7 +133,8 @@ static void put_runs(rx_text *out, const rx_sweep_results *sweep) {
     const rx_experiment *experiment = sweep->experiment;
     const rx_sweep_run *first = &sweep->runs[0];
     size_t keys = experiment->sweep_key_count;
-    grid table = {.arena = arena, .columns = 1 + keys + first->model_count, .words = 1 + keys};
+    text_table table = {
+        .arena = arena, .columns = 1 + keys + first->model_count, .words = 1 + keys};
     add_cell(&table, "run");
     for (size_t k = 0; k < keys; k++)
         add_cell(&table, experiment->sweep_keys[k]);
@@ -146,10 +147,10 @@ static void put_runs(rx_text *out, const rx_sweep_results *sweep) {
         for (size_t m = 0; m < first->model_count; m++) {
             const rx_measure *at =
                 rx_sweep_measure_of(&sweep->runs[r], first->models[m], first->rank_by);
-            add_cell(&table, rx_word_metric(arena, first->rank_by, at->value));
+            add_cell(&table, rx_format_metric(arena, first->rank_by, at->value));
         }
     }
-    put_grid(out, &table, keys + 2);
+    put_table(out, &table, keys + 2);
     if (experiment->sweep_runs > MOST_RUNS)
         rx_text_printf(out, "... and %zu more in sweep.csv\n", experiment->sweep_runs - MOST_RUNS);
 }
@@ -157,11 +158,11 @@ static void put_runs(rx_text *out, const rx_sweep_results *sweep) {
 const char *rx_report_sweep_summary(rx_arena *arena, const rx_sweep_results *sweep) {
     rx_text out = rx_text_new(arena);
     put_wrapped(&out, sweep->experiment->title);
-    put_wrapped(&out, rx_word_sweep_task(arena, sweep));
+    put_wrapped(&out, rx_describe_sweep_task(arena, sweep));
     rx_text_printf(&out, "\n%s by run and model:\n",
                    rx_capitalized(arena, sweep->runs[0].rank_by->label));
     put_runs(&out, sweep);
     end_line(&out);
-    put_wrapped(&out, rx_word_sweep(arena, sweep));
+    put_wrapped(&out, rx_describe_sweep(arena, sweep));
     return out.chars;
 }

@@ -1,8 +1,8 @@
 /* The renderer against scripts and gnuplots that misbehave. */
 #include "tap.h"
 
-#include "report/figures/fonts.h"
-#include "report/figures/render.h"
+#include "report/figures/gnuplot/fonts.h"
+#include "report/figures/gnuplot/render.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,7 +42,7 @@ static outcome render(rx_arena *arena, const char *mischief, double patience) {
 }
 
 static void test_real_gnuplot(rx_arena *arena) {
-    outcome seen = render(arena, "", RX_GNUPLOT_PATIENCE);
+    outcome seen = render(arena, "", RX_GNUPLOT_TIMEOUT);
     if (strstr(seen.failure, "gnuplot was not found")) {
         skip("gnuplot is not installed");
         return;
@@ -50,14 +50,14 @@ static void test_real_gnuplot(rx_arena *arena) {
     is_text(seen.drawn, "111", "good scripts are drawn");
     is_text(seen.failure, "", "and nothing is reported");
 
-    seen = render(arena, "plot no_such(x)", RX_GNUPLOT_PATIENCE);
+    seen = render(arena, "plot no_such(x)", RX_GNUPLOT_TIMEOUT);
     is_text(seen.drawn, "101", "a script that fails leaves no half figure and spares the others");
     has_text(seen.failure, "no_such", "gnuplot's complaint is passed on");
 
     seen = render(arena,
                   "unset multiplot; unset output; set print 'second.svg'; "
                   "print '<svg><g>and then the disk was full'; set print",
-                  RX_GNUPLOT_PATIENCE);
+                  RX_GNUPLOT_TIMEOUT);
     is_text(seen.drawn, "101", "a file that was cut short is removed");
     has_text(seen.failure, "second.svg", "and named");
 
@@ -71,7 +71,7 @@ static void install(const char *name, const char *script) {
 }
 
 static void test_false_gnuplots(rx_arena *arena) {
-    outcome seen = render(arena, "", RX_GNUPLOT_PATIENCE);
+    outcome seen = render(arena, "", RX_GNUPLOT_TIMEOUT);
     is_text(seen.drawn, "000", "without gnuplot nothing is drawn");
     has_text(seen.failure, "gnuplot-nox", "and the package is named");
 
@@ -83,7 +83,7 @@ static void test_false_gnuplots(rx_arena *arena) {
         {"hangs and chatters", "while :; do echo wait; /bin/sleep 0.01; done", "hung"}};
     for (size_t i = 0; i < RX_COUNT(cases); i++) {
         install("gnuplot", rx_format(arena, "#!/bin/sh\n%s\n", cases[i][1]));
-        seen = render(arena, "", strstr(cases[i][0], "hangs") ? 0.2 : RX_GNUPLOT_PATIENCE);
+        seen = render(arena, "", strstr(cases[i][0], "hangs") ? 0.2 : RX_GNUPLOT_TIMEOUT);
         is_text(seen.drawn, "000", "a gnuplot that %s leaves no files", cases[i][0]);
         has_text(seen.failure, cases[i][2], "and is reported");
     }
@@ -91,11 +91,13 @@ static void test_false_gnuplots(rx_arena *arena) {
 
 static void test_fonts(rx_arena *arena) {
     rx_fonts unknown = {.arena = arena}, latin = {.arena = arena};
-    ok(rx_fonts_lack(&unknown, "한글", RX_GNUPLOT_PATIENCE) == 0,
+    ok(rx_fonts_first_missing(&unknown, "한글", RX_GNUPLOT_TIMEOUT) == 0,
        "without fontconfig's answer no figure is held back");
     install("fc-list", "#!/bin/sh\necho '20-7e a0-17f'; echo; echo '20-7e 3b2 ae00'\n");
-    ok(rx_fonts_lack(&latin, "café β 글", RX_GNUPLOT_PATIENCE) == 0, "any font's characters count");
-    ok(rx_fonts_lack(&latin, "café 한글", RX_GNUPLOT_PATIENCE) == 0xD55C, "a missing one is found");
+    ok(rx_fonts_first_missing(&latin, "café β 글", RX_GNUPLOT_TIMEOUT) == 0,
+       "any font's characters count");
+    ok(rx_fonts_first_missing(&latin, "café 한글", RX_GNUPLOT_TIMEOUT) == 0xD55C,
+       "a missing one is found");
     is_text(rx_font_package(0xD55C), "fonts-nanum", "with the package for Korean");
 }
 

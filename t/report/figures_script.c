@@ -3,8 +3,8 @@
 
 #include "base/files.h"
 #include "base/random.h"
-#include "report/figures/curves.h"
-#include "report/figures/render.h"
+#include "report/figures/gnuplot/render.h"
+#include "report/figures/parts/curves.h"
 
 #include <string.h>
 
@@ -27,7 +27,7 @@ static const char *render(rx_arena *arena, rx_figures *figures) {
     unsigned *wanted = RX_NEW(arena, unsigned, figures->count);
     for (size_t i = 0; i < figures->count; i++)
         wanted[i] = RX_FIGURE_SVG;
-    return rx_render(arena, scratch_path("."), figures, wanted, RX_GNUPLOT_PATIENCE);
+    return rx_render(arena, scratch_path("."), figures, wanted, RX_GNUPLOT_TIMEOUT);
 }
 
 /* Resolves the entities that gnuplot writes, and drops zero-width spaces. */

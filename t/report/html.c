@@ -1,6 +1,4 @@
-#include "report/html/html.h"
-#include "report/html/page.h"
-#include "report/wording.h"
+#include "report/html/sections/sections.h"
 #include "tap.h"
 
 #include <math.h>
@@ -49,7 +47,7 @@ static void test_numbers(rx_arena *arena) {
 void run_tests(rx_arena *arena) {
     test_escaping(arena);
     test_numbers(arena);
-    const bool *flags = rx_page_heaviest(arena, (double[]){1, 2, 1, 3, 1}, 5, 3);
+    const bool *flags = rx_flag_largest(arena, (double[]){1, 2, 1, 3, 1}, 5, 3);
     ok(memcmp(flags, (bool[]){true, true, false, true, false}, 5) == 0,
        "of equal items a long list shows the earlier");
 }

@@ -1,10 +1,10 @@
-/* The table of figures, and the way from it to files. */
+/* The table of figures, and the loop that writes and renders those that apply. */
 #include "report/figures/figures.h"
 
 #include "base/files.h"
-#include "report/figures/fonts.h"
-#include "report/figures/kinds.h"
-#include "report/figures/render.h"
+#include "report/figures/gnuplot/fonts.h"
+#include "report/figures/gnuplot/render.h"
+#include "report/figures/kinds/kinds.h"
 
 #include <locale.h>
 #include <string.h>
@@ -43,15 +43,15 @@ typedef struct {
     rx_figures *figures;
     unsigned *wanted; /* by figure: the formats that can be drawn */
     rx_fonts fonts;
-    uint32_t lacking; /* the first character that no font has */
+    uint32_t missing_glyph; /* the first character that no font has */
     rx_findings *findings;
-} album;
+} figure_writer;
 
 static void restore_locale(void *before) {
     freelocale(uselocale(before));
 }
 
-static rx_status open_album(album *self, const char *folder, rx_error *error) {
+static rx_status open_writer(figure_writer *self, const char *folder, rx_error *error) {
     self->fonts.arena = self->scratch = rx_arena_new(self->arena);
     /* Scripts need decimal points, whatever locale a program that links the library has set. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
@@ -60,15 +60,16 @@ static rx_status open_album(album *self, const char *folder, rx_error *error) {
     return rx_make_folder(self->scratch, self->folder, error);
 }
 
-static unsigned drawable_formats(album *self, const char *script) {
+static unsigned drawable_formats(figure_writer *self, const char *script) {
     if (!(self->formats & (RX_FIGURE_PNG | RX_FIGURE_PDF)))
         return self->formats;
-    uint32_t lacking = rx_fonts_lack(&self->fonts, script, RX_GNUPLOT_PATIENCE);
-    self->lacking = self->lacking ? self->lacking : lacking;
-    return lacking ? self->formats & RX_FIGURE_SVG : self->formats;
+    uint32_t missing_glyph = rx_fonts_first_missing(&self->fonts, script, RX_GNUPLOT_TIMEOUT);
+    self->missing_glyph = self->missing_glyph ? self->missing_glyph : missing_glyph;
+    return missing_glyph ? self->formats & RX_FIGURE_SVG : self->formats;
 }
 
-static rx_status add_figure(album *self, const rx_plot *plot, size_t model, rx_error *error) {
+static rx_status add_figure(figure_writer *self, const rx_plot *plot, size_t model,
+                            rx_error *error) {
     const char *script = rx_plot_script(plot, self->formats ? self->formats : RX_FIGURE_SVG);
     const char *stem = rx_path_join(plot->arena, self->folder, plot->name);
     RX_TRY(rx_write_file(rx_format(plot->arena, "%s.gp", stem), script, strlen(script), error));
@@ -79,24 +80,24 @@ static rx_status add_figure(album *self, const rx_plot *plot, size_t model, rx_e
     *RX_PUSH(self->arena, self->figures->items, self->figures->count) =
         (rx_figure){.name = rx_strdup(self->arena, plot->name),
                     .title = rx_strdup(self->arena, plot->title),
-                    .reading = rx_strdup(self->arena, plot->reading),
+                    .how_to_read = rx_strdup(self->arena, plot->how_to_read),
                     .model = model};
     return RX_OK;
 }
 
-static void close_album(album *self) {
+static void render_all(figure_writer *self) {
     const char *failure =
-        rx_render(self->arena, self->folder, self->figures, self->wanted, RX_GNUPLOT_PATIENCE);
+        rx_render(self->arena, self->folder, self->figures, self->wanted, RX_GNUPLOT_TIMEOUT);
     rx_text message = rx_text_new(self->scratch);
     rx_text_put(&message, failure ? failure : "");
-    if (self->lacking) {
+    if (self->missing_glyph) {
         char character[5] = "";
-        rx_utf8_encode(self->lacking, character);
+        rx_utf8_encode(self->missing_glyph, character);
         rx_text_printf(&message,
                        "%sno font has \"%s\" (U+%04X), so figures with such text are not drawn as "
                        "PNG or PDF; install one (%s on Debian and Ubuntu) and run again",
-                       failure ? ". Also, " : "", character, (unsigned)self->lacking,
-                       rx_font_package(self->lacking));
+                       failure ? ". Also, " : "", character, (unsigned)self->missing_glyph,
+                       rx_font_package(self->missing_glyph));
     }
     if (message.length)
         rx_findings_add(self->findings, RX_FINDING_FIGURES_NOT_RENDERED, NULL, NULL, "%s",
@@ -105,7 +106,7 @@ static void close_album(album *self) {
 }
 
 /* `model` is RX_NONE for a figure of all models. */
-static rx_status draw(album *self, const rx_results *results, size_t kind, size_t model,
+static rx_status draw(figure_writer *self, const rx_results *results, size_t kind, size_t model,
                       rx_error *error) {
     rx_arena *arena = rx_arena_new(self->scratch);
     const char *name = kinds[kind].name;
@@ -120,31 +121,31 @@ static rx_status draw(album *self, const rx_results *results, size_t kind, size_
 
 rx_status rx_figures_write(rx_arena *arena, const rx_results *results, const char *folder,
                            rx_figures *figures, rx_findings *findings, rx_error *error) {
-    album self = {.arena = arena,
-                  .formats = results->experiment->report.figures,
-                  .figures = figures,
-                  .findings = findings};
-    RX_TRY(open_album(&self, folder, error));
+    figure_writer self = {.arena = arena,
+                          .formats = results->experiment->report.figures,
+                          .figures = figures,
+                          .findings = findings};
+    RX_TRY(open_writer(&self, folder, error));
     for (size_t kind = 0; kind < RX_COUNT(kinds); kind++) {
         if (kinds[kind].of_all)
             RX_TRY(draw(&self, results, kind, RX_NONE, error));
-        for (size_t model = 0; kinds[kind].of_one && model + 1 < results->model_count; model++)
+        for (size_t model = 0; kinds[kind].of_one && model < rx_baseline_of(results); model++)
             RX_TRY(draw(&self, results, kind, model, error));
     }
-    close_album(&self);
+    render_all(&self);
     return RX_OK;
 }
 
 rx_status rx_figures_write_sweep(rx_arena *arena, const rx_sweep_results *sweep, const char *folder,
                                  rx_figures *figures, rx_findings *findings, rx_error *error) {
-    album self = {.arena = arena,
-                  .formats = sweep->experiment->report.figures,
-                  .figures = figures,
-                  .findings = findings};
-    RX_TRY(open_album(&self, folder, error));
+    figure_writer self = {.arena = arena,
+                          .formats = sweep->experiment->report.figures,
+                          .figures = figures,
+                          .findings = findings};
+    RX_TRY(open_writer(&self, folder, error));
     rx_plot *plot = rx_plot_new(self.scratch, "sweep");
     if (rx_draw_sweep(plot, sweep))
         RX_TRY(add_figure(&self, plot, RX_NONE, error));
-    close_album(&self);
+    render_all(&self);
     return RX_OK;
 }

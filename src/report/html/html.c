@@ -1,3 +1,4 @@
+/* Escapes text for HTML, and writes the frame of a page. */
 #include "report/html/html.h"
 
 #include <stdarg.h>
@@ -29,14 +30,14 @@ static void put_escaped(rx_text *out, const char *text) {
 void rx_html(rx_text *out, const char *markup, ...) {
     va_list arguments;
     va_start(arguments, markup);
-    for (const char *mark; (mark = strchr(markup, '%'));) {
-        rx_text_append(out, markup, (size_t)(mark - markup));
-        if (mark[1] == 's') {
+    for (const char *percent; (percent = strchr(markup, '%'));) {
+        rx_text_append(out, markup, (size_t)(percent - markup));
+        if (percent[1] == 's') {
             put_escaped(out, va_arg(arguments, const char *));
-            markup = mark + strlen("%s");
+            markup = percent + strlen("%s");
         } else {
             rx_text_put(out, rx_format_count(out->arena, (double)va_arg(arguments, size_t)));
-            markup = mark + strlen("%zu");
+            markup = percent + strlen("%zu");
         }
     }
     va_end(arguments);
@@ -68,44 +69,4 @@ const char *rx_html_close(rx_text *out) {
     rx_html(out, "</main>\n<footer>Made by runexp %s.</footer>\n</body>\n</html>\n",
             PACKAGE_VERSION);
     return out->chars;
-}
-
-void rx_html_table(rx_text *out, const char *caption) {
-    if (caption)
-        rx_html(out, "<p class=\"caption\">%s</p>\n", caption);
-    rx_html(out, "<div class=\"scroll\"><table>\n<thead><tr>");
-}
-
-static void put_headings(rx_text *out, const char *headings, bool numbers) {
-    while (*headings) {
-        size_t length = strcspn(headings, "|");
-        rx_html(out, numbers ? "<th class=\"n\">%s</th>" : "<th>%s</th>",
-                rx_strndup(out->arena, headings, length));
-        headings += length + (headings[length] == '|');
-    }
-}
-
-void rx_html_word_headings(rx_text *out, const char *headings) {
-    put_headings(out, headings, false);
-}
-
-void rx_html_number_headings(rx_text *out, const char *headings) {
-    put_headings(out, headings, true);
-}
-
-void rx_html_body(rx_text *out) {
-    rx_html(out, "</tr></thead>\n<tbody>\n");
-}
-
-void rx_html_table_end(rx_text *out) {
-    rx_html(out, "</tbody></table></div>\n");
-}
-
-void rx_html_word(rx_text *out, const char *text) {
-    rx_html(out, "<td>%s</td>", text);
-}
-
-void rx_html_number(rx_text *out, const char *text, const char *below) {
-    rx_html(out, *below ? "<td class=\"n\">%s<small>%s</small></td>" : "<td class=\"n\">%s%s</td>",
-            text, below);
 }

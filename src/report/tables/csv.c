@@ -1,3 +1,5 @@
+/* Formats CSV cells, and writes rows in batches: threads format one batch while the one before it
+ * goes to the file. */
 #include "report/tables/csv.h"
 
 #include "base/number.h"
@@ -8,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { BLOCK_CELLS = 16384, WAVE_BLOCKS = 16 };
+enum { BLOCK_CELLS = 16384, BATCH_BLOCKS = 16 };
 
 static bool looks_like_formula(const char *text, size_t length) {
     double number;
@@ -55,9 +57,9 @@ void rx_csv_end_row(rx_text *out) {
 
 /* Blocks of rows that were formatted together. */
 typedef struct {
-    rx_text blocks[WAVE_BLOCKS];
+    rx_text blocks[BATCH_BLOCKS];
     size_t count;
-} wave;
+} batch;
 
 struct rx_csv {
     const char *name;
@@ -65,8 +67,8 @@ struct rx_csv {
     FILE *stream;
     bool borrowed;
     int failure; /* the errno of the first write that failed */
-    /* While one wave is being formatted, the one before it is written. */
-    wave filling, waiting;
+    /* While one batch is being formatted, the one before it is written. */
+    batch filling, waiting;
 };
 
 static void close_stream(void *object) {
@@ -80,7 +82,7 @@ rx_csv *rx_csv_at(rx_arena *arena, const char *path, const char *header) {
     rx_csv *csv = RX_NEW(arena, rx_csv, 1);
     csv->name = path;
     csv->header = header;
-    for (size_t i = 0; i < WAVE_BLOCKS; i++) {
+    for (size_t i = 0; i < BATCH_BLOCKS; i++) {
         csv->filling.blocks[i] = rx_text_new(arena);
         csv->waiting.blocks[i] = rx_text_new(arena);
     }
@@ -144,12 +146,12 @@ typedef struct {
     size_t first, count, block_items;
     rx_csv_item put;
     const void *context;
-} wave_job;
+} batch_job;
 
-/* Job 0 writes the wave before; each other job formats one block. */
-static void advance_wave(void *context, size_t index, size_t worker) {
+/* Job 0 writes the batch before; each other job formats one block. */
+static void advance_batch(void *context, size_t index, size_t worker) {
     (void)worker;
-    const wave_job *job = context;
+    const batch_job *job = context;
     if (index == 0) {
         write_waiting(job->csv);
         return;
@@ -166,18 +168,18 @@ static void advance_wave(void *context, size_t index, size_t worker) {
 
 rx_status rx_csv_write(rx_csv *csv, size_t count, size_t cells, rx_csv_item put,
                        const void *context, rx_error *error) {
-    wave_job job = {csv, 0, count, BLOCK_CELLS / rx_max(cells, 1) + 1, put, context};
-    for (; job.first < count; job.first += WAVE_BLOCKS * job.block_items) {
+    batch_job job = {csv, 0, count, BLOCK_CELLS / rx_max(cells, 1) + 1, put, context};
+    for (; job.first < count; job.first += BATCH_BLOCKS * job.block_items) {
         if (rx_interrupted())
             return RX_FAIL(error, "interrupted");
-        size_t blocks = rx_min(rx_blocks(count - job.first, job.block_items), WAVE_BLOCKS);
+        size_t blocks = rx_min(rx_blocks(count - job.first, job.block_items), BATCH_BLOCKS);
         if (blocks > 1) {
-            rx_parallel_for(blocks + 1, advance_wave, &job);
+            rx_parallel_for(blocks + 1, advance_batch, &job);
         } else {
-            advance_wave(&job, 0, 0);
-            advance_wave(&job, 1, 0);
+            advance_batch(&job, 0, 0);
+            advance_batch(&job, 1, 0);
         }
-        wave written = csv->waiting;
+        batch written = csv->waiting;
         csv->waiting = csv->filling;
         csv->waiting.count = blocks;
         csv->filling = written;

@@ -1,4 +1,4 @@
-/* CSV as RFC 4180 has it: cells into text, and many rows into a file. */
+/* Writes CSV files as RFC 4180 defines them. */
 #ifndef RX_REPORT_TABLES_CSV_H
 #define RX_REPORT_TABLES_CSV_H
 

@@ -1,3 +1,4 @@
+/* Writes the header and the cells of a table of predictions. */
 #include "report/tables/prediction_cells.h"
 
 #include "base/dictionary.h"
@@ -19,31 +20,31 @@ rx_answer_format rx_answer_format_of(rx_arena *arena, const rx_outcome *outcome)
     return format;
 }
 
-static bool claim(rx_dictionary *taken, const char *name) {
+static bool reserve_name(rx_dictionary *taken, const char *name) {
     size_t before = rx_dictionary_count(taken);
     return rx_dictionary_add(taken, name, strlen(name)) == before;
 }
 
-/* An id column named like one of ours gets the prefix id_, so that readers can go by name. */
+/* An id column whose name is taken gets the prefix id_, so that column names stay unique. */
 const char *rx_answer_header(rx_arena *arena, const char *const *leading,
                              const rx_answer_format *format, const char *const *ids,
                              size_t id_count) {
     rx_dictionary *taken = rx_dictionary_new(arena);
     rx_text header = rx_text_new(arena);
     for (; *leading; leading++) {
-        claim(taken, *leading);
+        reserve_name(taken, *leading);
         rx_csv_text(&header, *leading);
     }
     for (size_t i = 0; i < format->width; i++) {
-        claim(taken, format->names[i]);
+        reserve_name(taken, format->names[i]);
         rx_csv_text(&header, format->names[i]);
     }
     bool *keeps_name = RX_NEW(arena, bool, id_count);
     for (size_t i = 0; i < id_count; i++)
-        keeps_name[i] = claim(taken, ids[i]);
+        keeps_name[i] = reserve_name(taken, ids[i]);
     for (size_t i = 0; i < id_count; i++) {
         const char *name = ids[i];
-        while (!keeps_name[i] && !claim(taken, name))
+        while (!keeps_name[i] && !reserve_name(taken, name))
             name = rx_format(arena, "id_%s", name);
         rx_csv_text(&header, name);
     }
@@ -64,7 +65,7 @@ void rx_answer_put(rx_text *out, const rx_answer_format *format, const rx_scores
                    size_t row) {
     const rx_outcome *outcome = format->outcome;
     double score = rx_scores_shown(scores, row);
-    if (outcome->classes > 0)
+    if (outcome->kind != RX_REGRESSION)
         rx_answer_put_label(out, format, scores->predicted[rx_scores_at(scores, 0, row)]);
     else
         rx_csv_number(out, score);

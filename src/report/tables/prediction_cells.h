@@ -14,7 +14,7 @@ typedef struct {
 
 rx_answer_format rx_answer_format_of(rx_arena *arena, const rx_outcome *outcome);
 
-/* The header line: `leading`, which ends in NULL, the answer's columns, and the ids. */
+/* The header line: the names in `leading`, which ends in NULL, the prediction's, and the ids'. */
 const char *rx_answer_header(rx_arena *arena, const char *const *leading,
                              const rx_answer_format *format, const char *const *ids,
                              size_t id_count);
@@ -22,7 +22,7 @@ void rx_answer_put_id(rx_text *out, const rx_column *id, size_t row);
 void rx_answer_put_label(rx_text *out, const rx_answer_format *format, size_t class_index);
 void rx_answer_put(rx_text *out, const rx_answer_format *format, const rx_scores *scores,
                    size_t row);
-/* Empty cells, for a row that has no answer. */
+/* Empty cells, for a row that has no prediction. */
 void rx_answer_put_none(rx_text *out, const rx_answer_format *format);
 
 #endif

@@ -1,4 +1,4 @@
-/* Results -> the CSV tables of a report. */
+/* Writes the CSV tables of a report. */
 #ifndef RX_REPORT_TABLES_TABLES_H
 #define RX_REPORT_TABLES_TABLES_H
 
@@ -13,11 +13,5 @@ rx_status rx_findings_write(rx_arena *scratch, const rx_findings *findings, cons
                             rx_error *error);
 rx_status rx_sweep_table_write(rx_arena *scratch, const rx_sweep_results *sweep, const char *folder,
                                rx_error *error);
-
-/* NULL if that run has no such metric. */
-const rx_measure *rx_sweep_measure(const rx_sweep_run *run, size_t model, const rx_metric *metric);
-/* By the model's name, since a sweep may change the models; all NaN if the run lacks it. */
-const rx_measure *rx_sweep_measure_of(const rx_sweep_run *run, const char *model,
-                                      const rx_metric *metric);
 
 #endif

@@ -1,0 +1,73 @@
+/* The figure `thresholds`: precision, recall, F1 and accuracy at every threshold. */
+#include "report/figures/parts/captions.h"
+
+#include <stddef.h>
+
+static const struct {
+    const char *label;
+    size_t member;
+} columns[] = {{"Precision", offsetof(rx_threshold_row, precision)},
+               {"Recall", offsetof(rx_threshold_row, recall)},
+               {"F1", offsetof(rx_threshold_row, f1)},
+               {"Accuracy", offsetof(rx_threshold_row, accuracy)}};
+
+static rx_band over_thresholds(rx_arena *arena, const rx_model_result *model, size_t member) {
+    rx_band curve = {0};
+    for (size_t i = 0; i < model->evaluation.threshold_count; i++) {
+        const rx_threshold_row *row = &model->evaluation.thresholds[i];
+        double value = *(const double *)((const char *)row + member);
+        if (!isnan(value))
+            rx_curve_add_xy(arena, &curve, row->threshold, value);
+    }
+    return curve;
+}
+
+/* Probabilities and raw scores share no scale, so each kind has panels of its own. */
+static void draw_metric(rx_plot *plot, const rx_results *results, size_t column,
+                        bool probabilities) {
+    rx_band *curves = RX_NEW(plot->arena, rx_band, plot->entry_count);
+    rx_extent thresholds = probabilities ? RX_UNIT_EXTENT : RX_NO_EXTENT;
+    bool any = false;
+    for (size_t index = 0; index < plot->entry_count; index++) {
+        const rx_model_result *model = &results->models[index];
+        if ((model->scores[0].probability != NULL) != probabilities)
+            continue;
+        any = true;
+        curves[index] = over_thresholds(plot->arena, model, columns[column].member);
+        for (size_t i = 0; i < model->evaluation.threshold_count; i++)
+            rx_extent_add(&thresholds, model->evaluation.thresholds[i].threshold);
+    }
+    if (!any)
+        return;
+    rx_plot_axis(plot, 'x',
+                 probabilities ? "Threshold on the probability" : "Threshold on the score",
+                 thresholds, 0);
+    rx_plot_axis(plot, 'y', columns[column].label, RX_UNIT_EXTENT, 0);
+    rx_plot_curves(plot, curves, RX_AS_LINES, NULL);
+}
+
+bool rx_draw_thresholds(rx_plot *plot, const rx_results *results) {
+    bool any = false;
+    for (size_t index = 0; index < rx_baseline_of(results); index++) {
+        const rx_model_result *model = &results->models[index];
+        double threshold = model->trainings[results->fold_count].threshold;
+        any |= model->evaluation.threshold_count > 0;
+        rx_key_model(plot, results, index,
+                     isnan(threshold) ? "" : rx_format(plot->arena, ", cuts at %.3g", threshold));
+    }
+    if (!any)
+        return false;
+    plot->title = "What each threshold would give";
+    plot->how_to_read =
+        "A higher threshold flags fewer rows, which trades recall for precision; a peak "
+        "picked from these held-out curves flatters the model, so let it tune its own.";
+    rx_note_validation(plot, results);
+    plot->columns = 2;
+    plot->panel_width = 250;
+    plot->panel_height = 180;
+    for (size_t column = 0; column < RX_COUNT(columns); column++) {
+        draw_metric(plot, results, column, true);
+        draw_metric(plot, results, column, false);
+    }
+    return true;
+}

@@ -1,0 +1,73 @@
+/* The section that counts each model's mistakes, or with many classes the best model's by class. */
+#include "report/html/sections/sections.h"
+
+#include <math.h>
+
+enum { MOST_CLASSES = 20 };
+
+static void put_two_class_costs(rx_text *out, const rx_results *results) {
+    const rx_outcome *outcome = &results->dataset->outcome;
+    rx_operating_point first = rx_operating_point_of(&results->models[0]);
+    rx_html(out,
+            "<h2 id=\"costs\">What each choice costs</h2>\n"
+            "<p>Of the rows scored, %s are positive ('%s') and %s are negative ('%s').%s</p>\n",
+            rx_format_rows(out->arena, first.tp + first.fn), outcome->labels[outcome->positive],
+            rx_format_rows(out->arena, first.fp + first.tn), outcome->labels[1 - outcome->positive],
+            results->folds[results->fold_count - 1].repeat > 0
+                ? " Counts are means over the repeats."
+                : "");
+    rx_html_table table = rx_html_table_new(
+        out, NULL, "Model|#Positives found|#Positives missed|#Falsely flagged|#Rightly passed");
+    for (size_t m = 0; m < results->model_count; m++) {
+        rx_operating_point at = rx_operating_point_of(&results->models[m]);
+        rx_page_model_row(&table, results, m);
+        rx_html_numbers(&table, rx_format_rows, (double[]){at.tp, at.fn, at.fp, at.tn}, 4);
+    }
+    rx_html_table_end(&table);
+}
+
+static void put_class_costs(rx_text *out, const rx_results *results, const rx_model_result *model) {
+    rx_arena *arena = out->arena;
+    const rx_outcome *outcome = &results->dataset->outcome;
+    size_t classes = outcome->classes;
+    const double *confusion = model->evaluation.confusion;
+    double *missed = RX_NEW(arena, double, classes), *flagged = RX_NEW(arena, double, classes);
+    size_t *taken_for = RX_NEW(arena, size_t, classes);
+    for (size_t actual = 0; actual < classes; actual++) {
+        double most = 0;
+        for (size_t predicted = 0; predicted < classes; predicted++) {
+            double rows = predicted == actual ? 0 : confusion[actual * classes + predicted];
+            missed[actual] += rows;
+            flagged[predicted] += rows;
+            taken_for[actual] = rows > most ? predicted : taken_for[actual];
+            most = fmax(most, rows);
+        }
+    }
+    rx_html(out, "<h2 id=\"costs\">Class by class</h2>\n<p>How '%s' fares on %s%s.</p>\n",
+            model->spec->name,
+            classes > MOST_CLASSES ? "the classes that it misses most" : "each class",
+            model->in_sample ? ", in its training rows" : "");
+    rx_html_table table =
+        rx_html_table_new(out, NULL, "Class|#Found|#Missed|#Falsely flagged|Most often taken for");
+    const bool *shown = rx_flag_largest(arena, missed, classes, MOST_CLASSES);
+    for (size_t c = 0; c < classes; c++) {
+        if (!shown[c])
+            continue;
+        rx_html_row(&table, outcome->labels[c]);
+        rx_html_numbers(&table, rx_format_rows,
+                        (double[]){confusion[c * classes + c], missed[c], flagged[c]}, 3);
+        rx_html_word(&table, missed[c] > 0 ? outcome->labels[taken_for[c]] : "");
+    }
+    rx_html_table_end(&table);
+    rx_page_link_rest(out, classes, MOST_CLASSES, "classes", "confusion.csv");
+}
+
+void rx_section_costs(rx_text *out, const rx_page *page) {
+    const rx_results *results = page->results;
+    rx_outcome_kind kind = results->dataset->outcome.kind;
+    size_t best = results->verdict.best;
+    if (kind == RX_TWO_CLASSES)
+        put_two_class_costs(out, results);
+    else if (kind == RX_MANY_CLASSES)
+        put_class_costs(out, results, &results->models[best == RX_NONE ? 0 : best]);
+}

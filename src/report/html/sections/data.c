@@ -1,0 +1,78 @@
+/* The section "The data": the source of the rows, and the role of each column. */
+#include "report/html/sections/sections.h"
+
+#include "base/files.h"
+
+#include <string.h>
+
+enum { MOST_COLUMNS = 40 };
+
+static const char *contents_of(rx_arena *arena, const rx_column *column) {
+    switch (column->kind) {
+    case RX_COLUMN_NUMBER:
+        return "numbers";
+    case RX_COLUMN_LEVELS:
+        return rx_format(arena, "%s level%s", rx_format_count(arena, (double)column->level_count),
+                         column->level_count == 1 ? "" : "s");
+    case RX_COLUMN_TEXT:
+        return "text";
+    case RX_COLUMN_SPARSE:
+        return rx_format(arena, "%s sparse features",
+                         rx_format_count(arena, (double)column->sparse.width));
+    default:
+        return "";
+    }
+}
+
+static void put_columns(rx_text *out, const rx_dataset *dataset) {
+    rx_arena *arena = out->arena;
+    /* If not all columns fit, the target comes first, then those with another special role, then
+     * those that are unused or have missing values. */
+    double *priority = RX_NEW(arena, double, dataset->column_count);
+    bool any_missing = false;
+    for (size_t i = 0; i < dataset->column_count; i++) {
+        const rx_column *column = &dataset->columns[i];
+        any_missing |= column->gaps > 0;
+        priority[i] = strcmp(column->name, dataset->outcome.name) == 0 ? 4
+                      : column->is_feature                             ? 1 + (column->gaps > 0)
+                      : column->kind != RX_COLUMN_UNREAD               ? 3
+                                                                       : 2;
+    }
+    const bool *shown = rx_flag_largest(arena, priority, dataset->column_count, MOST_COLUMNS);
+    rx_html_table table =
+        rx_html_table_new(out, NULL, any_missing ? "Column|Role|Holds|#Gaps" : "Column|Role|Holds");
+    for (size_t i = 0; i < dataset->column_count; i++) {
+        const rx_column *column = &dataset->columns[i];
+        if (!shown[i])
+            continue;
+        rx_html_row(&table, column->name);
+        rx_html(out, "<td>%s", column->role);
+        if (!column->is_feature && column->kind == RX_COLUMN_UNREAD && column->reason)
+            rx_html(out, "<small>%s</small>", column->reason);
+        rx_html(out, "</td>");
+        rx_html_word(&table, contents_of(arena, column));
+        if (any_missing)
+            rx_html_number(&table, column->gaps ? rx_format_count(arena, (double)column->gaps) : "",
+                           "");
+    }
+    rx_html_table_end(&table);
+    if (dataset->column_count > MOST_COLUMNS)
+        rx_html(out,
+                "<p class=\"note\">And %zu more; <code>runexp --check</code> lists every column "
+                "with its role.</p>\n",
+                dataset->column_count - MOST_COLUMNS);
+}
+
+void rx_section_data(rx_text *out, const rx_page *page) {
+    const rx_dataset *dataset = page->results->dataset;
+    const char *path = dataset->sources[0].path;
+    rx_html(out, "<h2 id=\"data\">The data</h2>\n<p>%zu rows %s %s", dataset->own_rows,
+            path ? "from" : "of", path ? rx_path_name(out->arena, path) : "synthetic data");
+    if (dataset->source_count > 1)
+        rx_html(out, ", and %zu held-out rows from %s", dataset->rows - dataset->own_rows,
+                rx_path_name(out->arena, dataset->sources[1].path));
+    if (dataset->group_count > 0)
+        rx_html(out, ", in %zu groups", dataset->group_count);
+    rx_html(out, ".</p>\n");
+    put_columns(out, dataset);
+}

@@ -1,0 +1,60 @@
+/* The section "The saved models": each final fit's file, settings and solver. */
+#include "report/html/sections/sections.h"
+
+static void add_setting(rx_text *settings, const char *setting) {
+    rx_text_printf(settings, "%s%s", settings->length ? ", " : "", setting);
+}
+
+static void add_hyperparameter(rx_text *settings, const char *name, double value,
+                               const rx_grid *grid) {
+    if (value > 0 || grid->count > 1)
+        add_setting(settings, rx_format(settings->arena, "%s %.3g%s", name, value,
+                                        grid->count > 1 ? " (tuned)" : ""));
+}
+
+static const char *settings_of(rx_arena *arena, const rx_model_spec *spec, const rx_training *fit) {
+    static const char *const resamplings[] = {[RX_RESAMPLE_OVER] = "oversampling",
+                                              [RX_RESAMPLE_UNDER] = "undersampling",
+                                              [RX_RESAMPLE_SMOTE] = "SMOTE"};
+    static const char *const calibrations[] = {[RX_CALIBRATE_PLATT] = "Platt calibration",
+                                               [RX_CALIBRATE_ISOTONIC] = "isotonic calibration"};
+    rx_text settings = rx_text_new(arena);
+    add_setting(&settings, spec->type->name);
+    for (size_t i = 0; i < rx_hyperparameter_count(spec->type); i++)
+        add_hyperparameter(&settings, spec->type->hyperparameters[i]->name,
+                           fit->candidate.values[i], &spec->grids[i]);
+    if (spec->options.solver.firth)
+        add_setting(&settings, "Firth's penalty");
+    if (spec->balanced || spec->class_weight.count > 0)
+        add_setting(&settings, spec->balanced ? "balanced class weights" : "class weights");
+    if (spec->resample != RX_RESAMPLE_NONE)
+        add_setting(&settings, resamplings[spec->resample]);
+    if (spec->calibrate != RX_CALIBRATE_NONE)
+        add_setting(&settings, calibrations[spec->calibrate]);
+    if (spec->threshold.kind != RX_THRESHOLD_DEFAULT)
+        add_setting(&settings, rx_format(arena, "threshold %.3g", fit->threshold));
+    return settings.chars;
+}
+
+void rx_section_saved_models(rx_text *out, const rx_page *page) {
+    const rx_results *results = page->results;
+    rx_html(out, "<h2 id=\"fits\">The saved models</h2>\n"
+                 "<p>To apply one to new rows, run <code>runexp predict MODEL.yaml DATA</code>."
+                 "</p>\n");
+    rx_html_table table = rx_html_table_new(out, NULL, "Model|Settings|Solver");
+    for (size_t m = 0; m < results->model_count; m++) {
+        const rx_model_result *model = &results->models[m];
+        const rx_training *fit = &model->trainings[results->fold_count];
+        rx_html_row(&table, NULL);
+        rx_html(out, "<th><a href=\"models/%s.yaml\">%s</a></th>",
+                rx_html_url(out->arena, model->file_name), model->spec->name);
+        rx_html_word(&table, settings_of(out->arena, model->spec, fit));
+        if (fit->solver && fit->solver[0])
+            rx_html(out, "<td>%s<small>%s after %zu iteration%s</small></td>", fit->solver,
+                    fit->converged ? "converged" : "not converged", fit->iterations,
+                    fit->iterations == 1 ? "" : "s");
+        else
+            rx_html_word(&table, "");
+    }
+    rx_html_table_end(&table);
+}

@@ -1,0 +1,42 @@
+/* The sections of the page, one file each, and what they share. ../page.c puts them in order. */
+#ifndef RX_REPORT_HTML_SECTIONS_SECTIONS_H
+#define RX_REPORT_HTML_SECTIONS_SECTIONS_H
+
+#include "report/html/page.h"
+#include "report/html/table.h"
+#include "report/run_summary.h"
+
+/* Appends a section, or nothing if it has nothing to say. It shortens a long list, and links to the
+ * CSV file that has the rest. */
+typedef void rx_section(rx_text *out, const rx_page *page);
+
+rx_section rx_section_verdict;
+rx_section rx_section_findings_link;
+rx_section rx_section_comparison;
+rx_section rx_section_costs;
+rx_section rx_section_thresholds;
+rx_section rx_section_findings;
+rx_section rx_section_figures;
+rx_section rx_section_pairs;
+rx_section rx_section_caveats;
+rx_section rx_section_coefficients;
+rx_section rx_section_saved_models;
+rx_section rx_section_data;
+rx_section rx_section_files;
+rx_section rx_section_sweep_verdict;
+rx_section rx_section_runs;
+rx_section rx_section_run_verdicts;
+
+/* Says that `file` has all `count` items, if fewer are `shown`. */
+void rx_page_link_rest(rx_text *out, size_t count, size_t shown, const char *what,
+                       const char *file);
+/* Of many models, only the best and the first few get figures and coefficients on the page. */
+bool rx_page_shows_model(const rx_results *results, size_t model);
+/* Starts a row with the model's colour and name. */
+void rx_page_model_row(rx_html_table *table, const rx_results *results, size_t model);
+/* The two-class counts and metrics at the model's own threshold. */
+rx_operating_point rx_operating_point_of(const rx_model_result *model);
+/* Flags the `most` largest weights, at least one. Of equal weights the earlier is taken. */
+bool *rx_flag_largest(rx_arena *arena, const double *weights, size_t count, size_t most);
+
+#endif

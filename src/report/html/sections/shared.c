@@ -1,0 +1,57 @@
+/* What several sections of the page share. */
+#include "report/html/sections/sections.h"
+
+#include "base/parallel.h"
+
+#include <gsl/gsl_sort_double.h>
+
+enum { MOST_SHOWN_MODELS = 5 };
+
+bool rx_page_shows_model(const rx_results *results, size_t model) {
+    return model < MOST_SHOWN_MODELS || model == results->verdict.best;
+}
+
+bool *rx_flag_largest(rx_arena *arena, const double *weights, size_t count, size_t most) {
+    bool *flags = RX_NEW(arena, bool, count);
+    size_t chosen = rx_min(count, most), ties = 0;
+    double *largest = RX_NEW(arena, double, chosen);
+    gsl_sort_largest(largest, chosen, weights, 1, count);
+    for (size_t i = 0; i < chosen; i++)
+        ties += largest[i] == largest[chosen - 1];
+    for (size_t i = 0; i < count; i++) {
+        bool tied = ties > 0 && weights[i] == largest[chosen - 1];
+        flags[i] = tied || weights[i] > largest[chosen - 1];
+        ties -= tied;
+    }
+    return flags;
+}
+
+void rx_page_link_rest(rx_text *out, size_t count, size_t shown, const char *what,
+                       const char *file) {
+    if (count > shown)
+        rx_html(out,
+                "<p class=\"note\">These are %zu of %zu %s; <a href=\"%s\">%s</a> has them "
+                "all.</p>\n",
+                shown, count, what, file, file);
+}
+
+rx_operating_point rx_operating_point_of(const rx_model_result *model) {
+    const rx_evaluation *of = &model->evaluation;
+    return (rx_operating_point){.tp = rx_measure_of(of, "tp")->value,
+                                .fp = rx_measure_of(of, "fp")->value,
+                                .fn = rx_measure_of(of, "fn")->value,
+                                .tn = rx_measure_of(of, "tn")->value,
+                                .accuracy = rx_measure_of(of, "accuracy")->value,
+                                .precision = rx_measure_of(of, "precision")->value,
+                                .recall = rx_measure_of(of, "recall")->value,
+                                .f1 = rx_measure_of(of, "f1")->value};
+}
+
+void rx_page_model_row(rx_html_table *table, const rx_results *results, size_t model) {
+    rx_html_bare_row(table, model == results->verdict.best);
+    rx_html(table->out, "<th><span class=\"dot\" style=\"background:%s\"></span><div>%s",
+            rx_model_colour(results, model), results->models[model].spec->name);
+    if (results->models[model].in_sample)
+        rx_html(table->out, "<small>scored on its training rows</small>");
+    rx_html(table->out, "</div></th>");
+}

@@ -1,0 +1,48 @@
+/* The section that sets a model's result at its own threshold beside that at the default one. */
+#include "report/html/sections/sections.h"
+
+#include <math.h>
+
+static void put_operating_point(rx_html_table *table, const char *threshold, const char *origin,
+                                const rx_operating_point *at) {
+    rx_html_number(table, threshold, origin);
+    rx_html_numbers(table, rx_format_proportion,
+                    (double[]){at->f1, at->accuracy, at->precision, at->recall}, 4);
+    rx_html_numbers(table, rx_format_rows, (double[]){at->tp, at->fn, at->fp}, 3);
+}
+
+static const char *thresholds_of(rx_arena *arena, const rx_model_result *model, size_t folds) {
+    double low = INFINITY, high = -INFINITY;
+    for (size_t f = 0; f < folds; f++) {
+        low = fmin(low, model->trainings[f].threshold);
+        high = fmax(high, model->trainings[f].threshold);
+    }
+    return low == high ? rx_format(arena, "%g", low) : rx_format_interval(arena, NULL, low, high);
+}
+
+void rx_section_thresholds(rx_text *out, const rx_page *page) {
+    const rx_results *results = page->results;
+    rx_html_table table = rx_html_table_new(
+        out, NULL,
+        "Model|#Threshold|#F1|#Accuracy|#Precision|#Recall|#Found|#Missed|#Falsely flagged");
+    for (size_t m = 0; m < results->model_count; m++) {
+        const rx_model_result *model = &results->models[m];
+        if (!model->at_default)
+            continue;
+        if (table.rows == 0)
+            rx_html(out,
+                    "<h2 id=\"thresholds\">What the threshold changes</h2>\n"
+                    "<p>A row is flagged when its probability or score is above the threshold. "
+                    "Here the same scores are cut in two places. A learned threshold comes "
+                    "from each fold's training rows alone, so it can vary.</p>\n");
+        rx_operating_point own = rx_operating_point_of(model);
+        rx_page_model_row(&table, results, m);
+        put_operating_point(&table, thresholds_of(out->arena, model, results->fold_count),
+                            rx_threshold_is_learned(model->spec->threshold) ? "learned" : "given",
+                            &own);
+        rx_html_row(&table, "");
+        put_operating_point(&table, rx_format(out->arena, "%g", model->at_default->threshold),
+                            "default", model->at_default);
+    }
+    rx_html_table_end(&table);
+}

@@ -1,0 +1,60 @@
+/* Formats metrics, describes the task, and picks the metrics to show. */
+#include "report/run_summary.h"
+
+#include <math.h>
+
+const char *rx_format_metric(rx_arena *arena, const rx_metric *metric, double value) {
+    bool has_units =
+        !metric || (metric->family == RX_FROM_RESIDUALS && metric->direction == RX_LOWER_IS_BETTER);
+    return has_units ? rx_format_significant(arena, value) : rx_format_proportion(arena, value);
+}
+
+const char *rx_format_interval(rx_arena *arena, const rx_metric *metric, double low, double high) {
+    if (isnan(low) || isnan(high))
+        return "";
+    return rx_format(arena, "%s to %s", rx_format_metric(arena, metric, low),
+                     rx_format_metric(arena, metric, high));
+}
+
+const char *rx_describe_task(rx_arena *arena, const rx_results *results) {
+    const rx_dataset *dataset = results->dataset;
+    const rx_outcome *outcome = &dataset->outcome;
+    const char *rows = rx_format_count(arena, (double)dataset->own_rows);
+    if (outcome->kind == RX_REGRESSION)
+        return rx_format(arena, "Predicting the number %s, from %s rows.", outcome->name, rows);
+    if (outcome->kind == RX_MANY_CLASSES)
+        return rx_format(
+            arena,
+            "Predicting %s, which has %s classes, from %s rows. Each class is the "
+            "positive class in turn, and precision, recall, F1 and AUC are their mean.",
+            outcome->name, rx_format_count(arena, (double)outcome->classes), rows);
+    double positives = results->class_rows[outcome->positive];
+    double all = results->class_rows[0] + results->class_rows[1];
+    return rx_format(arena, "Predicting %s. Positive class: %s (%s of %s %srows, %.3g%%).",
+                     outcome->name, outcome->labels[outcome->positive],
+                     rx_format_rows(arena, positives), rx_format_rows(arena, all),
+                     dataset->truth.weights ? "weighted " : "", 100 * positives / all);
+}
+
+static bool any_model_has(const rx_results *results, const rx_metric *metric) {
+    /* The baseline does not count, since it has a log loss even where no other model has one. */
+    for (size_t m = 0; m < rx_baseline_of(results); m++)
+        if (!isnan(rx_measure_of(&results->models[m].evaluation, metric->name)->value))
+            return true;
+    return false;
+}
+
+size_t rx_shown_metrics(const rx_results *results,
+                        const rx_metric *metrics[RX_MOST_SHOWN_METRICS]) {
+    static const char *const usual[] = {"f1",      "accuracy", "precision",         "recall",
+                                        "roc_auc", "log_loss", "average_precision", "rmse",
+                                        "mae",     "r2"};
+    size_t count = 0;
+    metrics[count++] = results->experiment->report.rank_by;
+    for (size_t i = 0; i < RX_COUNT(usual) && count < RX_MOST_SHOWN_METRICS; i++) {
+        const rx_metric *metric = rx_metric_find(usual[i]);
+        if (metric != metrics[0] && any_model_has(results, metric))
+            metrics[count++] = metric;
+    }
+    return count;
+}
