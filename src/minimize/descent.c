@@ -1,9 +1,10 @@
+/* L-BFGS's two-loop recursion, and a line search for Wolfe's conditions. */
 #include "minimize/descent.h"
 
 #include <string.h>
 
 enum { MOST_TRIES = 40 };
-static const double ENOUGH_FALL = 1e-4, ENOUGH_FLATTENING = 0.9;
+static const double WOLFE_DECREASE = 1e-4, WOLFE_CURVATURE = 0.9;
 
 size_t rx_descent_storage(size_t size, size_t memory) {
     return (5 + 2 * memory) * size;
@@ -42,7 +43,7 @@ static void apply_first_guess(rx_descent *d, const rx_preconditioner *preconditi
     }
 }
 
-double rx_descent_aim(rx_descent *d, const rx_preconditioner *preconditioner) {
+double rx_descent_direction(rx_descent *d, const rx_preconditioner *preconditioner) {
     size_t size = d->size;
     double shares[RX_MOST_SECANTS];
     for (size_t i = 0; i < size; i++)
@@ -102,16 +103,17 @@ static double next_step(const rx_descent *d, double rise) {
         return 4 * d->step;
     if (d->too_short > 0)
         return (d->too_short + d->too_long) / 2;
-    double promised = -d->slope * d->step;
-    return d->step * fmin(fmax(promised / (2 * (rise + promised)), 0.1), 0.5);
+    double predicted = -d->slope * d->step;
+    return d->step * fmin(fmax(predicted / (2 * (rise + predicted)), 0.1), 0.5);
 }
 
-rx_trial_result rx_descent_judge(rx_descent *d) {
+rx_trial_result rx_descent_check_trial(rx_descent *d) {
     double slope = rx_inner_product(d->size, d->trial.gradient, d->direction);
-    double rise = rx_rise(d->here.value, d->trial.value, d->step * d->slope, d->step * slope);
+    double rise =
+        rx_value_change(d->here.value, d->trial.value, d->step * d->slope, d->step * slope);
     /* Written so that NaN counts as no fall. */
-    bool fell = rise <= ENOUGH_FALL * d->step * d->slope && isfinite(slope);
-    if (fell && slope >= ENOUGH_FLATTENING * d->slope) {
+    bool fell = rise <= WOLFE_DECREASE * d->step * d->slope && isfinite(slope);
+    if (fell && slope >= WOLFE_CURVATURE * d->slope) {
         accept_trial(d, slope);
         return RX_MOVED;
     }
@@ -146,7 +148,7 @@ int rx_descent_iterate(rx_descent *d, gsl_multimin_function_fdf *function, gsl_v
     rx_trial_result result = rx_descent_begin(d) ? RX_TRY_AGAIN : RX_STUCK;
     while (result == RX_TRY_AGAIN) {
         evaluate(function, &d->trial);
-        result = rx_descent_judge(d);
+        result = rx_descent_check_trial(d);
     }
     if (result == RX_STUCK) {
         gsl_vector_set_zero(dx);

@@ -2,8 +2,8 @@
  * 3 and 7). The caller evaluates the function, so it can serve several descents at once:
  *
  *     fill `here`
- *     repeat: rx_descent_aim(), rx_descent_begin(),
- *             then fill in `trial` and call rx_descent_judge() while that says RX_TRY_AGAIN
+ *     repeat: rx_descent_direction(), rx_descent_begin(),
+ *             then fill in `trial` and call rx_descent_check_trial() while that says RX_TRY_AGAIN
  */
 #ifndef RX_MINIMIZE_DESCENT_H
 #define RX_MINIMIZE_DESCENT_H
@@ -38,13 +38,13 @@ rx_descent rx_descent_make(size_t size, size_t memory, double *storage);
 
 /* Sets `direction` to the L-BFGS step, which builds on the preconditioner if there is one. Returns
  * the decrement, -gradient . direction: twice the fall that the step promises. */
-double rx_descent_aim(rx_descent *descent, const rx_preconditioner *preconditioner);
+double rx_descent_direction(rx_descent *descent, const rx_preconditioner *preconditioner);
 
 /* Puts `trial` a whole step along `direction`. False if that does not lead downhill. */
 bool rx_descent_begin(rx_descent *descent);
 
 /* Moves `here` to the trial if that meets Wolfe's conditions, or else picks another trial. */
-rx_trial_result rx_descent_judge(rx_descent *descent);
+rx_trial_result rx_descent_check_trial(rx_descent *descent);
 
 /* For GSL minimizer types. The first evaluates `here` at x. The second searches along `direction`,
  * and returns GSL_ENOPROG if it finds nothing lower. */

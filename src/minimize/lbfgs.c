@@ -29,7 +29,7 @@ static int lbfgs_set(void *context, gsl_multimin_function_fdf *function, const g
 static int lbfgs_iterate(void *context, gsl_multimin_function_fdf *function, gsl_vector *x,
                          double *value, gsl_vector *gradient, gsl_vector *dx) {
     lbfgs_state *state = context;
-    rx_descent_aim(&state->descent, NULL);
+    rx_descent_direction(&state->descent, NULL);
     return rx_descent_iterate(&state->descent, function, x, value, gradient, dx);
 }
 

@@ -1,3 +1,4 @@
+/* The table of minimizers that an experiment can name. A new one is one row here. */
 #include "base/error.h"
 #include "minimize/methods.h"
 

@@ -12,7 +12,7 @@ typedef struct {
 /* to - from, for two values of a smooth function. Near a minimum that difference is lost in
  * rounding long before the gradient is, and then the trapezoid rule gives it: the slopes are the
  * gradients at both ends times the whole step. */
-static inline double rx_rise(double from, double to, double slope_from, double slope_to) {
+static inline double rx_value_change(double from, double to, double slope_from, double slope_to) {
     double rounding = 1e-9 * fabs(from), trapezoid = (slope_from + slope_to) / 2;
     return fabs(to - from) <= rounding && fabs(trapezoid) <= 2 * rounding ? trapezoid : to - from;
 }

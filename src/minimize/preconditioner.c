@@ -1,3 +1,4 @@
+/* Factors the blocks of a preconditioner, and maps vectors to and from whitened coordinates. */
 #include "minimize/preconditioner.h"
 
 #include "minimize/point.h"
@@ -21,7 +22,7 @@ static bool try_cholesky(size_t size, double *matrix, double ridge) {
     return gsl_linalg_cholesky_decomp1(&view.matrix) == GSL_SUCCESS;
 }
 
-rx_factor rx_factor_dense(rx_arena *arena, size_t size, double *matrix) {
+rx_hessian_block rx_hessian_block_dense(rx_arena *arena, size_t size, double *matrix) {
     double *scales = RX_NEW(arena, double, size);
     for (size_t i = 0; i < size; i++)
         scales[i] = inverse_root(matrix[i * size + i]);
@@ -32,10 +33,10 @@ rx_factor rx_factor_dense(rx_arena *arena, size_t size, double *matrix) {
     double ridge = 4 * DBL_EPSILON;
     while (!try_cholesky(size, matrix, ridge) && ridge < (double)size)
         ridge *= 16;
-    return (rx_factor){.size = size, .scales = scales, .lower = matrix};
+    return (rx_hessian_block){.size = size, .scales = scales, .lower = matrix};
 }
 
-rx_factor rx_factor_centred(size_t size, double *first_row, double *diagonal) {
+rx_hessian_block rx_hessian_block_centred(size_t size, double *first_row, double *diagonal) {
     double first = diagonal[0];
     for (size_t i = 1; i < size; i++) {
         double centre = first > 0 ? first_row[i] / first : 0;
@@ -45,25 +46,26 @@ rx_factor rx_factor_centred(size_t size, double *first_row, double *diagonal) {
     }
     diagonal[0] = inverse_root(first);
     first_row[0] = 0;
-    return (rx_factor){.size = size, .scales = diagonal, .centres = first_row};
+    return (rx_hessian_block){.size = size, .scales = diagonal, .centres = first_row};
 }
 
-static void apply_scales(const rx_factor *factor, double *x) {
+static void apply_scales(const rx_hessian_block *factor, double *x) {
     for (size_t i = 0; i < factor->size; i++)
         x[i] *= factor->scales[i];
 }
 
-static void solve_triangle(const rx_factor *factor, enum CBLAS_TRANSPOSE transpose, double *x) {
+static void solve_triangular(const rx_hessian_block *factor, enum CBLAS_TRANSPOSE transpose,
+                             double *x) {
     int size = (int)factor->size;
     cblas_dtrsv(CblasRowMajor, CblasLower, transpose, CblasNonUnit, size, factor->lower, size, x,
                 1);
 }
 
-static void ease(const rx_factor *factor, double *x) {
-    for (size_t k = 0; k < factor->stiff_count; k++) {
-        const double *direction = factor->stiff + k * factor->size;
+static void deflate(const rx_hessian_block *factor, double *x) {
+    for (size_t k = 0; k < factor->deflated; k++) {
+        const double *direction = factor->eigenvectors + k * factor->size;
         double along = rx_inner_product(factor->size, direction, x);
-        rx_add_multiple(factor->size, -factor->easing[k] * along, direction, x);
+        rx_add_multiple(factor->size, -factor->reductions[k] * along, direction, x);
     }
 }
 
@@ -88,25 +90,25 @@ void rx_whiten(const rx_preconditioner *preconditioner, const double *gradient, 
     copy_vector(preconditioner, gradient, whitened);
     subtract_block_means(preconditioner, whitened);
     for (size_t block = 0; block < preconditioner->blocks; block++) {
-        const rx_factor *factor = &preconditioner->factors[block];
+        const rx_hessian_block *factor = &preconditioner->factors[block];
         double *x = whitened + block * factor->size;
         if (!factor->lower)
             rx_add_multiple(factor->size, -x[0], factor->centres, x);
         apply_scales(factor, x);
         if (factor->lower)
-            solve_triangle(factor, CblasNoTrans, x);
-        ease(factor, x);
+            solve_triangular(factor, CblasNoTrans, x);
+        deflate(factor, x);
     }
 }
 
 void rx_unwhiten(const rx_preconditioner *preconditioner, const double *whitened, double *step) {
     copy_vector(preconditioner, whitened, step);
     for (size_t block = 0; block < preconditioner->blocks; block++) {
-        const rx_factor *factor = &preconditioner->factors[block];
+        const rx_hessian_block *factor = &preconditioner->factors[block];
         double *x = step + block * factor->size;
-        ease(factor, x);
+        deflate(factor, x);
         if (factor->lower)
-            solve_triangle(factor, CblasTrans, x);
+            solve_triangular(factor, CblasTrans, x);
         apply_scales(factor, x);
         if (!factor->lower)
             x[0] -= rx_inner_product(factor->size, factor->centres, x);

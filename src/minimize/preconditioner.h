@@ -12,23 +12,23 @@ typedef struct {
     double *lower;   /* the Cholesky factor of the block scaled to a unit diagonal, or NULL */
     double *centres; /* without `lower`: each coordinate's coupling to the first */
 
-    /* Orthonormal directions that are still too steep after all that, and the share of a whitened
-     * vector that is taken away along each. */
-    size_t stiff_count;
-    double *stiff, *easing;
-} rx_factor;
+    /* Deflation: orthonormal directions whose curvature is still large after whitening, and the
+     * share of a whitened vector that is removed along each. */
+    size_t deflated;
+    double *eigenvectors, *reductions;
+} rx_hessian_block;
 
 /* Overwrites and keeps the symmetric `matrix`. One that is singular to rounding gets a ridge. */
-rx_factor rx_factor_dense(rx_arena *arena, size_t size, double *matrix);
+rx_hessian_block rx_hessian_block_dense(rx_arena *arena, size_t size, double *matrix);
 
 /* From the block's first row and diagonal alone, which it overwrites and keeps: the coordinates
  * are taken to be coupled through the first only. */
-rx_factor rx_factor_centred(size_t size, double *first_row, double *diagonal);
+rx_hessian_block rx_hessian_block_centred(size_t size, double *first_row, double *diagonal);
 
 /* H is block-diagonal, with blocks of one size. */
 typedef struct {
     size_t blocks;
-    rx_factor *factors;
+    rx_hessian_block *factors;
     bool zero_sum; /* steps leave each coordinate's sum over the blocks as it is */
 } rx_preconditioner;
 

@@ -1,3 +1,5 @@
+/* Adapts an objective to GSL's minimizers: whitens and rescales it, caches the latest evaluation,
+ * and bounds the work of a step. */
 #include "minimize/search.h"
 
 #include "minimize/methods.h"
@@ -7,7 +9,8 @@
 
 /* bfgs2 quits early under a much smaller tolerance, and steepest_descent hangs at 1. */
 static const double LINE_TOLERANCE = 0.1;
-/* Newton's probe, as a share of the distance over which the function doubles. */
+/* The spacing of Newton's finite differences, as a share of the distance over which the function
+ * doubles. */
 static const double PROBE = 1e-6;
 /* GSL's line searches have no bound of their own where rounding hides every fall. */
 enum { MOST_EVALUATIONS_A_STEP = 400 };
@@ -63,9 +66,9 @@ static void visit(rx_search *s, const gsl_vector *z) {
     s->function.evaluate(s->function.context, &s->actual);
     s->evaluations_left -= s->evaluations_left > 0;
 
-    double rise =
-        rx_rise(s->origin.value, s->actual.value, rx_inner_product(size, s->origin.gradient, step),
-                rx_inner_product(size, s->actual.gradient, step));
+    double rise = rx_value_change(s->origin.value, s->actual.value,
+                                  rx_inner_product(size, s->origin.gradient, step),
+                                  rx_inner_product(size, s->actual.gradient, step));
     /* GSL's minimizers take NaN for progress, and its simplex refuses infinity. */
     s->whitened.value = fmin(rise / (s->unit * s->unit), 1e100);
     rx_whiten(s->preconditioner, s->actual.gradient, s->whitened.gradient);

@@ -10,20 +10,20 @@
 
 enum { PANEL = 48 };
 
-static void make_identity_row(rx_triangle *triangle, size_t column) {
-    double *row = triangle->r + column * triangle->order;
-    memset(row, 0, triangle->order * sizeof *row);
+static void make_identity_row(rx_triangle *factor, size_t column) {
+    double *row = factor->r + column * factor->order;
+    memset(row, 0, factor->order * sizeof *row);
     row[column] = 1;
-    triangle->dropped[column] = true;
+    factor->dropped[column] = true;
 }
 
 /* Finishes a row from which the panels before `first` have been subtracted already. */
-static void factor_row(rx_triangle *triangle, size_t first, size_t column, double diagonal,
+static void factor_row(rx_triangle *factor, size_t first, size_t column, double diagonal,
                        double tolerance) {
-    size_t order = triangle->order;
-    double *row = triangle->r + column * order, *above = triangle->r + first * order + column;
-    if (triangle->dropped[column] || diagonal == 0) {
-        make_identity_row(triangle, column);
+    size_t order = factor->order;
+    double *row = factor->r + column * order, *above = factor->r + first * order + column;
+    if (factor->dropped[column] || diagonal == 0) {
+        make_identity_row(factor, column);
         return;
     }
     if (column > first)
@@ -31,52 +31,52 @@ static void factor_row(rx_triangle *triangle, size_t first, size_t column, doubl
                     above, (int)order, above, (int)order, 1, row + column, 1);
     double share = row[column] / diagonal;
     if (!(share > tolerance)) {
-        triangle->least_share = 0;
-        make_identity_row(triangle, column);
+        factor->least_share = 0;
+        make_identity_row(factor, column);
         return;
     }
-    triangle->least_share = fmin(triangle->least_share, share);
+    factor->least_share = fmin(factor->least_share, share);
     memset(row, 0, column * sizeof *row);
     cblas_dscal((int)(order - column), 1 / sqrt(row[column]), row + column, 1);
 }
 
 rx_triangle rx_triangle_of_gram(rx_arena *arena, double *gram, size_t order, const bool *absent,
                                 double tolerance) {
-    rx_triangle triangle = {
+    rx_triangle factor = {
         .order = order, .r = gram, .dropped = RX_NEW(arena, bool, order), .least_share = 1};
     if (absent)
-        memcpy(triangle.dropped, absent, order * sizeof *absent);
+        memcpy(factor.dropped, absent, order * sizeof *absent);
     double *diagonal = RX_NEW(arena, double, order);
     cblas_dcopy((int)order, gram, (int)order + 1, diagonal, 1);
     for (size_t first = 0; first < order; first += PANEL) {
         size_t end = rx_min(first + PANEL, order);
         for (size_t column = first; column < end; column++)
-            factor_row(&triangle, first, column, diagonal[column], tolerance);
+            factor_row(&factor, first, column, diagonal[column], tolerance);
         if (end < order)
             cblas_dsyrk(CblasRowMajor, CblasUpper, CblasTrans, (int)(order - end),
                         (int)(end - first), -1, gram + first * order + end, (int)order, 1,
                         gram + end * order + end, (int)order);
     }
     rx_release(diagonal);
-    return triangle;
+    return factor;
 }
 
-double rx_triangle_drop(rx_triangle *triangle, size_t column) {
-    size_t order = triangle->order;
-    double *spare = triangle->r + column * order, *projection = triangle->projection;
-    if (triangle->dropped[column])
+double rx_triangle_drop(rx_triangle *factor, size_t column) {
+    size_t order = factor->order;
+    double *spare = factor->r + column * order, *projection = factor->projection;
+    if (factor->dropped[column])
         return 0;
     /* Givens rotations fold the column's row into the rows below it. */
     for (size_t j = column + 1; j < order; j++) {
-        if (triangle->dropped[j] || spare[j] == 0)
+        if (factor->dropped[j] || spare[j] == 0)
             continue;
-        double *row = triangle->r + j * order, length = hypot(row[j], spare[j]);
+        double *row = factor->r + j * order, length = hypot(row[j], spare[j]);
         double cosine = row[j] / length, sine = spare[j] / length;
         cblas_drot((int)(order - j), row + j, 1, spare + j, 1, cosine, sine);
         if (projection)
             cblas_drot(1, projection + j, 1, projection + column, 1, cosine, sine);
     }
-    make_identity_row(triangle, column);
+    make_identity_row(factor, column);
     if (!projection)
         return 0;
     double lost = projection[column];
@@ -84,49 +84,49 @@ double rx_triangle_drop(rx_triangle *triangle, size_t column) {
     return lost * lost;
 }
 
-static void clear_dropped(const rx_triangle *triangle, size_t count, double *vector) {
+static void clear_dropped(const rx_triangle *factor, size_t count, double *vector) {
     for (size_t j = 0; j < count; j++)
-        if (triangle->dropped[j])
+        if (factor->dropped[j])
             vector[j] = 0;
 }
 
-static void substitute(const rx_triangle *triangle, enum CBLAS_TRANSPOSE transpose, size_t count,
+static void substitute(const rx_triangle *factor, enum CBLAS_TRANSPOSE transpose, size_t count,
                        double *vector) {
-    clear_dropped(triangle, count, vector);
-    cblas_dtrsv(CblasRowMajor, CblasUpper, transpose, CblasNonUnit, (int)count, triangle->r,
-                (int)triangle->order, vector, 1);
-    clear_dropped(triangle, count, vector);
+    clear_dropped(factor, count, vector);
+    cblas_dtrsv(CblasRowMajor, CblasUpper, transpose, CblasNonUnit, (int)count, factor->r,
+                (int)factor->order, vector, 1);
+    clear_dropped(factor, count, vector);
 }
 
-void rx_triangle_whiten(const rx_triangle *triangle, double *vector) {
-    substitute(triangle, CblasTrans, triangle->order, vector);
+void rx_cholesky_whiten(const rx_triangle *factor, double *vector) {
+    substitute(factor, CblasTrans, factor->order, vector);
 }
 
-void rx_triangle_unwhiten(const rx_triangle *triangle, double *vector) {
-    substitute(triangle, CblasNoTrans, triangle->order, vector);
+void rx_triangle_unwhiten(const rx_triangle *factor, double *vector) {
+    substitute(factor, CblasNoTrans, factor->order, vector);
 }
 
-void rx_triangle_solve(const rx_triangle *triangle, double *vector) {
-    rx_triangle_whiten(triangle, vector);
-    rx_triangle_unwhiten(triangle, vector);
+void rx_triangle_solve(const rx_triangle *factor, double *vector) {
+    rx_cholesky_whiten(factor, vector);
+    rx_triangle_unwhiten(factor, vector);
 }
 
-void rx_triangle_remainder(const rx_triangle *triangle, size_t column, double *coefficients) {
-    for (size_t j = 0; j < triangle->order; j++)
-        coefficients[j] = j < column ? -triangle->r[j * triangle->order + column] : 0;
-    substitute(triangle, CblasNoTrans, column, coefficients);
+void rx_cholesky_remainder(const rx_triangle *factor, size_t column, double *coefficients) {
+    for (size_t j = 0; j < factor->order; j++)
+        coefficients[j] = j < column ? -factor->r[j * factor->order + column] : 0;
+    substitute(factor, CblasNoTrans, column, coefficients);
     coefficients[column] = 1;
 }
 
-double *rx_triangle_variances(rx_arena *arena, const rx_triangle *triangle) {
-    size_t order = triangle->order;
+double *rx_triangle_variances(rx_arena *arena, const rx_triangle *factor) {
+    size_t order = factor->order;
     double *variances = RX_NEW(arena, double, order);
-    double *inverse = rx_copy(arena, triangle->r, order * order, sizeof *inverse);
+    double *inverse = rx_copy(arena, factor->r, order * order, sizeof *inverse);
     gsl_matrix_view view = gsl_matrix_view_array(inverse, order, order);
     gsl_linalg_tri_upper_invert(&view.matrix);
     for (size_t j = 0; j < order; j++)
         for (size_t k = j; k < order; k++)
-            if (!triangle->dropped[k])
+            if (!factor->dropped[k])
                 variances[j] += inverse[j * order + k] * inverse[j * order + k];
     rx_release(inverse);
     return variances;

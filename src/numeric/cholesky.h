@@ -25,17 +25,17 @@ rx_triangle rx_triangle_of_gram(rx_arena *arena, double *gram, size_t order, con
 
 /* Updates the factor as if the column had never been there. Returns by how much that raises the
  * residual sum of squares, if the factor has a projection. */
-double rx_triangle_drop(rx_triangle *triangle, size_t column);
+double rx_triangle_drop(rx_triangle *factor, size_t column);
 
 /* These replace a vector v by R'^-1 v, by R^-1 v, and by (A'A)^-1 v. */
-void rx_triangle_whiten(const rx_triangle *triangle, double *vector);
-void rx_triangle_unwhiten(const rx_triangle *triangle, double *vector);
-void rx_triangle_solve(const rx_triangle *triangle, double *vector);
+void rx_cholesky_whiten(const rx_triangle *factor, double *vector);
+void rx_triangle_unwhiten(const rx_triangle *factor, double *vector);
+void rx_triangle_solve(const rx_triangle *factor, double *vector);
 
 /* Writes the x for which A x is the column less its least-squares fit by the earlier columns. */
-void rx_triangle_remainder(const rx_triangle *triangle, size_t column, double *coefficients);
+void rx_cholesky_remainder(const rx_triangle *factor, size_t column, double *coefficients);
 
 /* The diagonal of (A'A)^-1. */
-double *rx_triangle_variances(rx_arena *arena, const rx_triangle *triangle);
+double *rx_triangle_variances(rx_arena *arena, const rx_triangle *factor);
 
 #endif

@@ -1,3 +1,4 @@
+/* Finds the root of a convex function's slope along a line. */
 #include "numeric/line_search.h"
 
 #include <math.h>

@@ -79,7 +79,7 @@ static void test_search(rx_arena *arena, const rx_minimizer *minimizer) {
     for (size_t i = 0; i < SIZE; i++)
         for (size_t j = 0; j < (size_t)SIZE * SIZE; j++)
             hessian[j] += (double)(1 + i % 3) * entry(i, j / SIZE) * entry(i, j % SIZE);
-    rx_factor factor = rx_factor_dense(arena, SIZE, hessian);
+    rx_hessian_block factor = rx_hessian_block_dense(arena, SIZE, hessian);
     rx_preconditioner preconditioner = {.blocks = 1, .factors = &factor};
     double x[SIZE] = {-3}, gradient[SIZE], error = 1;
     rx_point point = {.x = x, .gradient = gradient};

@@ -63,12 +63,12 @@ static void test_derivatives(rx_arena *arena, rx_loss loss, size_t classes, cons
             "%s: the closed form for intercepts alone", name);
 }
 
-static void test_thinning(rx_arena *arena) {
+static void test_subsampling(rx_arena *arena) {
     rx_linear_problem problem = random_problem(arena, (problem_shape){20000, 2, 3, .seed = 3});
-    rx_sample few = rx_thin_by_class(arena, &problem.sample, 3, RX_NONE, 3000);
+    rx_sample few = rx_subsample_by_class(arena, &problem.sample, 3, RX_NONE, 3000);
     const double *want = rx_class_totals(arena, &problem.sample.truth, 3);
     const double *got = rx_class_totals(arena, &few.truth, 3);
-    is_near((double)few.truth.rows, 3000, 1e-3, "thinning takes as many rows as asked");
+    is_near((double)few.truth.rows, 3000, 1e-3, "a subsample has as many rows as asked");
     is_near(largest_difference(got, want, 3), 0, 0.08, "and they weigh as much as all");
     few.truth.weights = NULL;
     is_near(rx_class_totals(arena, &few.truth, 3)[1], 1000, 0.08, "in equal shares by class");
@@ -77,7 +77,7 @@ static void test_thinning(rx_arena *arena) {
     for (size_t row = 0; row < 20000; row++)
         alternating[row] = row % 2;
     problem.sample.truth.labels = alternating;
-    few = rx_thin_by_class(arena, &problem.sample, 2, 1, 1000);
+    few = rx_subsample_by_class(arena, &problem.sample, 2, 1, 1000);
     is_near(rx_class_totals(arena, &few.truth, 2)[1], 10000, 0.1, "alternating rows too");
 }
 
@@ -87,5 +87,5 @@ void run_tests(rx_arena *arena) {
     test_derivatives(arena, (rx_loss){RX_LOSS_LOGISTIC, 1, 2}, 4, "one against the rest");
     test_derivatives(arena, (rx_loss){RX_LOSS_SOFTMAX, 4, 0}, 4, "softmax");
     test_derivatives(arena, (rx_loss){RX_LOSS_SQUARED, 1, 1}, 2, "squared");
-    test_thinning(arena);
+    test_subsampling(arena);
 }

@@ -46,7 +46,7 @@ static void test_shapes(rx_arena *arena) {
 }
 
 /* Three factors drive all columns, which makes three directions very steep. */
-static void test_stiff_directions(rx_arena *arena) {
+static void test_deflation(rx_arena *arena) {
     enum { ROWS = 150, COLUMNS = 1200, FACTORS = 3 };
     double *cells = normal_numbers(arena, (size_t)ROWS * COLUMNS, 1);
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, ROWS, COLUMNS, FACTORS, 1,
@@ -211,7 +211,7 @@ static void test_path(rx_arena *arena, problem_shape shape) {
 
 void run_tests(rx_arena *arena) {
     test_shapes(arena);
-    test_stiff_directions(arena);
+    test_deflation(arena);
     test_minimizers(arena);
     test_stopping(arena);
     test_separation(arena);

@@ -50,7 +50,7 @@ static void test_cholesky(rx_arena *arena) {
         a[i * ORDER + 55] = 2 * a[i * ORDER + 1] - a[i * ORDER + 50];
     const double *gram = gram_of(arena, a, ROWS);
     rx_triangle factor = rx_triangle_of_gram(arena, gram_of(arena, a, ROWS), ORDER, NULL, 1e-10);
-    rx_triangle_remainder(&factor, 55, got);
+    rx_cholesky_remainder(&factor, 55, got);
     is_near(distance(got, (double[ORDER]){[1] = -2, [50] = 1, [55] = 1}, ORDER), 0, 1e-10,
             "the factor says how a dependent column is made");
     rx_triangle_drop(&factor, 7);

@@ -1,7 +1,7 @@
-/* The objective is the summed loss less half the log-determinant of the information X'WX
- * (Firth 1993). Its gradient is that of a plain fit to data in which each row gains h/2 positives
- * and h/2 negatives, h being its leverage. Intervals and tests follow Heinze and Schemper (2002).
- */
+/* Firth's logistic regression. The objective is the summed loss less half the log-determinant of
+ * the information X'WX (Firth 1993). Its gradient is that of a plain fit to augmented data, in
+ * which each row gains h/2 positives and h/2 negatives, h being its leverage. Intervals and tests
+ * use the profile likelihood (Heinze and Schemper 2002). */
 #include "model/glm/firth.h"
 
 #include "base/parallel.h"
@@ -29,17 +29,17 @@ typedef struct {
      * penalty always is that of the whole model. */
     const bool *held;
     const double *contrast;
-    double least_gain; /* of a step that is still worth taking */
-} search;
+    double least_gain; /* the search ends when a step promises less than this */
+} firth_problem;
 
 typedef struct {
     double *beta, *gradient;
-    double *curvature; /* of each row in the enlarged data */
+    double *curvature; /* of each row in the augmented data */
     double loss, objective;
     double multiplier; /* the profile's slope along `contrast` */
 } point;
 
-static point new_point(rx_arena *arena, const search *firth, const double *beta) {
+static point new_point(rx_arena *arena, const firth_problem *firth, const double *beta) {
     return (point){.beta = rx_copy(arena, beta, firth->width, sizeof *beta),
                    .gradient = RX_NEW(arena, double, firth->width),
                    .curvature = RX_NEW(arena, double, firth->problem->sample.truth.rows)};
@@ -62,14 +62,14 @@ static double *row_variances(rx_arena *arena, const rx_design *design, const rx_
     return variances;
 }
 
-static rx_triangle weighted_factor(rx_arena *arena, const search *firth, const double *weights,
-                                   const bool *absent) {
+static rx_triangle weighted_factor(rx_arena *arena, const firth_problem *firth,
+                                   const double *weights, const bool *absent) {
     rx_squares squares = {firth->problem->sample.design, weights, .absent = absent};
     return rx_triangle_of_squares(arena, &squares, NULL, 1e-5);
 }
 
 /* Fills in all that follows from the point's coefficients, and returns the information's factor. */
-static rx_triangle evaluate(rx_arena *arena, const search *firth, point *at) {
+static rx_triangle evaluate(rx_arena *arena, const firth_problem *firth, point *at) {
     const rx_sample *sample = &firth->problem->sample;
     size_t rows = sample->truth.rows, width = firth->width;
     double *slopes = rx_margins_of(arena, sample->design, at->beta, 1);
@@ -92,81 +92,82 @@ static rx_triangle evaluate(rx_arena *arena, const search *firth, point *at) {
     return factor;
 }
 
-/* L-BFGS in coordinates that are whitened by the enlarged data's information. That is nearly the
+/* L-BFGS in coordinates that are whitened by the augmented data's information. That is nearly the
  * Hessian where rows are many, and the secants make up for the rest where they are few. */
 typedef struct {
     rx_arena *parent, *arena;
-    const search *firth;
+    const firth_problem *firth;
     point *at;
     size_t steps;
     double *origin, *normal; /* `normal` is the whitened contrast */
     rx_triangle factor;
     rx_descent descent;
-} walk;
+} minimizer;
 
-/* Gives `whitened` the value and gradient of `at`, less what would change the contrast. */
-static void report(const walk *way, rx_point *whitened) {
-    size_t width = way->firth->width;
-    whitened->value = way->at->objective;
-    memcpy(whitened->gradient, way->at->gradient, width * sizeof(double));
-    rx_triangle_whiten(&way->factor, whitened->gradient);
-    if (!way->normal)
+/* Gives `whitened` the current value and gradient. Under a contrast, the gradient is projected so
+ * that steps leave the contrast unchanged. */
+static void whiten_gradient(const minimizer *run, rx_point *whitened) {
+    size_t width = run->firth->width;
+    whitened->value = run->at->objective;
+    memcpy(whitened->gradient, run->at->gradient, width * sizeof(double));
+    rx_cholesky_whiten(&run->factor, whitened->gradient);
+    if (!run->normal)
         return;
-    way->at->multiplier = rx_inner_product(width, way->normal, whitened->gradient) /
-                          rx_inner_product(width, way->normal, way->normal);
-    rx_add_multiple(width, -way->at->multiplier, way->normal, whitened->gradient);
+    run->at->multiplier = rx_inner_product(width, run->normal, whitened->gradient) /
+                          rx_inner_product(width, run->normal, run->normal);
+    rx_add_multiple(width, -run->at->multiplier, run->normal, whitened->gradient);
 }
 
-static void visit(const walk *way, rx_point *whitened) {
-    size_t width = way->firth->width;
-    memcpy(way->at->beta, whitened->x, width * sizeof(double));
-    rx_triangle_unwhiten(&way->factor, way->at->beta);
-    rx_add_multiple(width, 1, way->origin, way->at->beta);
-    rx_arena *scratch = rx_arena_new(way->arena);
-    evaluate(scratch, way->firth, way->at);
+static void evaluate_whitened(const minimizer *run, rx_point *whitened) {
+    size_t width = run->firth->width;
+    memcpy(run->at->beta, whitened->x, width * sizeof(double));
+    rx_triangle_unwhiten(&run->factor, run->at->beta);
+    rx_add_multiple(width, 1, run->origin, run->at->beta);
+    rx_arena *scratch = rx_arena_new(run->arena);
+    evaluate(scratch, run->firth, run->at);
     rx_arena_free(scratch);
-    report(way, whitened);
+    whiten_gradient(run, whitened);
 }
 
-static void whiten_anew(walk *way) {
-    const search *firth = way->firth;
-    if (way->arena)
-        rx_arena_free(way->arena);
-    rx_arena *arena = way->arena = rx_arena_new(way->parent);
-    way->origin = rx_copy(arena, way->at->beta, firth->width, sizeof(double));
-    way->factor = weighted_factor(arena, firth, way->at->curvature, firth->held);
+static void renew_whitening(minimizer *run) {
+    const firth_problem *firth = run->firth;
+    if (run->arena)
+        rx_arena_free(run->arena);
+    rx_arena *arena = run->arena = rx_arena_new(run->parent);
+    run->origin = rx_copy(arena, run->at->beta, firth->width, sizeof(double));
+    run->factor = weighted_factor(arena, firth, run->at->curvature, firth->held);
     if (firth->contrast) {
-        way->normal = rx_copy(arena, firth->contrast, firth->width, sizeof(double));
-        rx_triangle_whiten(&way->factor, way->normal);
+        run->normal = rx_copy(arena, firth->contrast, firth->width, sizeof(double));
+        rx_cholesky_whiten(&run->factor, run->normal);
     }
     size_t storage = rx_descent_storage(firth->width, SECANTS);
-    way->descent = rx_descent_make(firth->width, SECANTS, RX_NEW(arena, double, storage));
-    report(way, &way->descent.here);
+    run->descent = rx_descent_make(firth->width, SECANTS, RX_NEW(arena, double, storage));
+    whiten_gradient(run, &run->descent.here);
 }
 
-typedef enum { MOVED, ARRIVED, STUCK } progress;
+typedef enum { MOVED, CONVERGED, STUCK } step_result;
 
-static progress advance(walk *way) {
-    rx_descent *descent = &way->descent;
-    if (!isfinite(way->at->objective))
+static step_result advance(minimizer *run) {
+    rx_descent *descent = &run->descent;
+    if (!isfinite(run->at->objective))
         return STUCK;
-    if (way->steps++ % SECANTS == 0 || way->steps == EARLY_STEPS + 1)
-        whiten_anew(way);
-    double gain = rx_descent_aim(descent, NULL);
-    if (gain <= way->firth->least_gain)
-        return ARRIVED;
+    if (run->steps++ % SECANTS == 0 || run->steps == EARLY_STEPS + 1)
+        renew_whitening(run);
+    double gain = rx_descent_direction(descent, NULL);
+    if (gain <= run->firth->least_gain)
+        return CONVERGED;
     rx_trial_result result = rx_descent_begin(descent) ? RX_TRY_AGAIN : RX_STUCK;
     while (result == RX_TRY_AGAIN) {
-        visit(way, &descent->trial);
-        result = rx_descent_judge(descent);
+        evaluate_whitened(run, &descent->trial);
+        result = rx_descent_check_trial(descent);
     }
     if (result == RX_MOVED)
         return MOVED;
-    visit(way, &descent->here);
-    return gain < 1e-10 ? ARRIVED : STUCK;
+    evaluate_whitened(run, &descent->here);
+    return gain < 1e-10 ? CONVERGED : STUCK;
 }
 
-static double largest_gradient(const search *firth, const point *at) {
+static double largest_gradient(const firth_problem *firth, const point *at) {
     double largest = 0;
     for (size_t j = 0; j < firth->width; j++)
         largest = firth->dropped[j] ? largest : fmax(largest, fabs(at->gradient[j]));
@@ -184,13 +185,13 @@ rx_status rx_fit_firth(rx_arena *arena, const rx_linear_problem *problem, const 
     RX_TRY(rx_begin_fit(arena, problem, (rx_penalty){0}, fit, error));
     rx_arena *scratch = rx_arena_new(arena);
     const bool *dropped = rx_dropped_terms(scratch, fit);
-    search firth = {problem, loss, fit->width, dropped, dropped, NULL, 1e-20};
+    firth_problem firth = {problem, loss, fit->width, dropped, dropped, NULL, 1e-20};
     point at = new_point(scratch, &firth, fit->beta);
     evaluate(scratch, &firth, &at);
     size_t limit =
         problem->options.max_iterations ? problem->options.max_iterations : MAX_ITERATIONS;
     double enough = problem->options.tolerance * rx_total_weight(&problem->sample.truth);
-    walk way = {.parent = scratch, .firth = &firth, .at = &at};
+    minimizer run = {.parent = scratch, .firth = &firth, .at = &at};
     fit->solver = "firth_lbfgs";
     for (;; fit->iterations++) {
         memcpy(fit->beta, at.beta, fit->width * sizeof *at.beta);
@@ -199,8 +200,8 @@ rx_status rx_fit_firth(rx_arena *arena, const rx_linear_problem *problem, const 
         if (problem->trace)
             rx_extend_curve(arena, problem, fit, at.loss,
                             rx_held_out_loss(scratch, problem, loss, at.beta), gradient);
-        progress result = gradient <= enough ? ARRIVED : advance(&way);
-        fit->converged = result == ARRIVED;
+        step_result result = gradient <= enough ? CONVERGED : advance(&run);
+        fit->converged = result == CONVERGED;
         if (result != MOVED || fit->iterations == limit)
             break;
     }
@@ -209,47 +210,50 @@ rx_status rx_fit_firth(rx_arena *arena, const rx_linear_problem *problem, const 
 }
 
 /* Twice the rise of the objective from `least` to the profile's minimum; NaN if none is found. */
-static double profile(rx_arena *arena, const search *firth, point *at, double least) {
+static double profile(rx_arena *arena, const firth_problem *firth, point *at, double least) {
     rx_arena *scratch = rx_arena_new(arena);
     evaluate(scratch, firth, at);
-    walk way = {.parent = scratch, .firth = firth, .at = at};
-    progress result = MOVED;
+    minimizer run = {.parent = scratch, .firth = firth, .at = at};
+    step_result result = MOVED;
     for (int iteration = 0; result == MOVED && iteration < MAX_ITERATIONS; iteration++)
-        result = advance(&way);
+        result = advance(&run);
     rx_arena_free(scratch);
-    return result == ARRIVED ? fmax(0, 2 * (at->objective - least)) : NAN;
+    return result == CONVERGED ? fmax(0, 2 * (at->objective - least)) : NAN;
 }
 
 /* The profile of one coefficient in the data's units. */
 typedef struct {
-    search firth;
+    firth_problem firth;
     const rx_linear_fit *fit;
-    double *ridge; /* how the others follow when it grows by 1, were the objective quadratic */
+    double *tangent; /* how the others follow when it grows by 1, were the objective quadratic */
     point at;
-} trail;
+} coefficient_profile;
 
-/* The statistic after moving the coefficient by `offset` from where it is in `start`. */
-static double profile_from(rx_arena *arena, trail *path, const double *start, double offset) {
+/* The profile's statistic, starting from `start` with the coefficient moved by `offset`. */
+static double profile_from(rx_arena *arena, coefficient_profile *path, const double *start,
+                           double offset) {
     for (size_t j = 0; j < path->fit->width; j++)
-        path->at.beta[j] = start[j] + offset * path->ridge[j];
+        path->at.beta[j] = start[j] + offset * path->tangent[j];
     return profile(arena, &path->firth, &path->at, path->fit->objective);
 }
 
-/* On few rows a much steeper fit, which nearly separates them, can lie in a valley of its own. Ends
- * in the lowest valley found, with the coefficient where it was, and returns the statistic. */
-static double try_steeper_fits(rx_arena *arena, trail *path, double statistic) {
+/* On few rows a much steeper fit, which nearly separates the classes, can be a second local
+ * minimum. Moves to the lowest minimum found with the coefficient unchanged, and returns its
+ * statistic. */
+static double try_steeper_fits(rx_arena *arena, coefficient_profile *path, double statistic) {
     size_t width = path->fit->width;
     const double *contrast = path->firth.contrast;
-    const double *gentle = rx_copy(arena, path->at.beta, width, sizeof *gentle), *best = gentle;
-    double held = rx_inner_product(width, contrast, gentle);
+    const double *original = rx_copy(arena, path->at.beta, width, sizeof *original),
+                 *best = original;
+    double held = rx_inner_product(width, contrast, original);
     double along = held / rx_inner_product(width, contrast, contrast);
     for (int factor = 2; factor <= STEEPEST; factor *= 2) {
         for (size_t j = 0; j < width; j++)
-            path->at.beta[j] = factor * gentle[j] - (factor - 1) * along * contrast[j];
+            path->at.beta[j] = factor * original[j] - (factor - 1) * along * contrast[j];
         double other = profile(arena, &path->firth, &path->at, path->fit->objective);
         /* So steep a start may leave too few digits to hold the coefficient. */
-        double slip = rx_inner_product(width, contrast, path->at.beta) - held;
-        if (other < statistic - 1e-4 && fabs(slip) <= 1e-7 * fabs(held)) {
+        double drift = rx_inner_product(width, contrast, path->at.beta) - held;
+        if (other < statistic - 1e-4 && fabs(drift) <= 1e-7 * fabs(held)) {
             statistic = other;
             best = rx_copy(arena, path->at.beta, width, sizeof *best);
         }
@@ -257,11 +261,12 @@ static double try_steeper_fits(rx_arena *arena, trail *path, double statistic) {
     return profile_from(arena, path, best, 0);
 }
 
-/* How far from the estimate the root of the profile's statistic reaches `quantile`, on the side of
- * `guess`: Newton's method, kept within a bracket. The objective can have several valleys, so each
- * trial starts from the last one inside the interval, and an outer end may prove false. */
-static double find_limit(rx_arena *arena, trail *path, const double *start, double start_offset,
-                         double guess, double quantile) {
+/* Finds a confidence limit, as the offset from the estimate, on the side of `guess`, at which the
+ * root of the profile's statistic reaches `quantile`. It uses Newton's method within a bracket. The
+ * objective can have several local minima, so each trial starts from the last one inside the
+ * interval, and the bracket's outer end is given up when it proves wrong. */
+static double find_limit(rx_arena *arena, coefficient_profile *path, const double *start,
+                         double start_offset, double guess, double quantile) {
     size_t width = path->fit->width;
     double inner = start_offset / guess, outer = INFINITY, size = fmax(1, 1.05 * inner);
     double *inside = rx_copy(arena, start, width, sizeof *inside);
@@ -285,14 +290,14 @@ static double find_limit(rx_arena *arena, trail *path, const double *start, doub
     return NAN;
 }
 
-static void profile_term(rx_arena *arena, trail *path, const rx_triangle *information,
+static void profile_term(rx_arena *arena, coefficient_profile *path, const rx_triangle *information,
                          double quantile, rx_coefficient *row) {
     int width = (int)information->order;
-    path->ridge = rx_copy(arena, path->firth.contrast, information->order, sizeof(double));
-    rx_triangle_whiten(information, path->ridge);
-    row->std_error = cblas_dnrm2(width, path->ridge, 1);
-    rx_triangle_unwhiten(information, path->ridge);
-    cblas_dscal(width, 1 / (row->std_error * row->std_error), path->ridge, 1);
+    path->tangent = rx_copy(arena, path->firth.contrast, information->order, sizeof(double));
+    rx_cholesky_whiten(information, path->tangent);
+    row->std_error = cblas_dnrm2(width, path->tangent, 1);
+    rx_triangle_unwhiten(information, path->tangent);
+    cblas_dscal(width, 1 / (row->std_error * row->std_error), path->tangent, 1);
 
     /* The test of zero keeps the better of two starts. If zero is not rejected, the search on that
      * side begins there, so that interval and test agree. */
@@ -323,8 +328,8 @@ void rx_profile_firth(rx_arena *arena, const rx_linear_problem *problem, const r
     }
     rx_arena *scratch = rx_arena_new(arena);
     const bool *dropped = rx_dropped_terms(scratch, fit);
-    search whole = {problem, loss, fit->width, dropped, dropped, NULL, 1e-12};
-    trail path = {whole, fit, .at = new_point(scratch, &whole, fit->beta)};
+    firth_problem whole = {problem, loss, fit->width, dropped, dropped, NULL, 1e-12};
+    coefficient_profile path = {whole, fit, .at = new_point(scratch, &whole, fit->beta)};
     rx_triangle information = evaluate(scratch, &whole, &path.at);
     for (size_t j = 0; j < fit->width; j++) {
         if (dropped[j])

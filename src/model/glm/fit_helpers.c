@@ -1,3 +1,4 @@
+/* Sums over rows, loss curves and the set-up of a fit, which all the linear solvers share. */
 #include "model/glm/fit_helpers.h"
 
 #include "model/glm/degeneracy/collinearity.h"
@@ -76,7 +77,7 @@ void rx_extend_curve(rx_arena *arena, const rx_linear_problem *problem, rx_linea
         .gradient_norm = gradient / total};
 }
 
-rx_sample rx_sample_thin(rx_arena *arena, const rx_sample *sample, size_t count) {
+rx_sample rx_subsample_evenly(rx_arena *arena, const rx_sample *sample, size_t count) {
     const rx_truth *truth = &sample->truth;
     size_t stride = truth->rows / count;
     uint32_t *positions = RX_NEW(arena, uint32_t, count);

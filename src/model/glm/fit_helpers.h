@@ -1,4 +1,5 @@
-/* Small things that the solvers and their inference share. */
+/* What the linear solvers and their inference share: weighted sums over rows, the loss curve, and
+ * the set-up of a fit. */
 #ifndef RX_MODEL_GLM_FIT_HELPERS_H
 #define RX_MODEL_GLM_FIT_HELPERS_H
 
@@ -28,7 +29,7 @@ void rx_extend_curve(rx_arena *arena, const rx_linear_problem *problem, rx_linea
                      double loss, double held_out_loss, double gradient);
 
 /* About `count` rows of a sample, spread evenly over it. */
-rx_sample rx_sample_thin(rx_arena *arena, const rx_sample *sample, size_t count);
+rx_sample rx_subsample_evenly(rx_arena *arena, const rx_sample *sample, size_t count);
 
 /* One flag for each coefficient of the fit. */
 bool *rx_dropped_terms(rx_arena *arena, const rx_linear_fit *fit);
@@ -41,7 +42,8 @@ rx_status rx_begin_fit(rx_arena *arena, const rx_linear_problem *problem, rx_pen
 /* The vector whose product with a design's coefficients is the intercept in the data's units. */
 double *rx_intercept_contrast(rx_arena *arena, const rx_transform *transform);
 
-/* For types whose scores are their margins, and that have one output. */
+/* The `score` and `well_formed` of model types that have one output and score rows by its
+ * margin. */
 void rx_score_margins(rx_arena *arena, const rx_linear_fit *fit, const rx_outcome *outcome,
                       const double *margins, rx_scores *scores);
 bool rx_has_one_output(const rx_linear_fit *fit, const rx_outcome *outcome);

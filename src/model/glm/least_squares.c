@@ -41,7 +41,7 @@ static void mixed_rows(const rx_squares *squares, size_t first, size_t count, do
     }
 }
 
-rx_triangle rx_triangle_of_rows(rx_arena *arena, const rx_squares *squares) {
+rx_triangle rx_qr_factor(rx_arena *arena, const rx_squares *squares) {
     size_t runs = squares->mixes ? squares->runs : 1, rows = rx_design_rows(squares->design);
     size_t width = runs * rx_design_width(squares->design);
     size_t order = width + 1, block = rx_blocks(rx_max(QR_ROWS, order), runs);
@@ -58,49 +58,50 @@ rx_triangle rx_triangle_of_rows(rx_arena *arena, const rx_squares *squares) {
         rx_qr_add_rows(order, top, count * runs, below, work);
     }
 
-    rx_triangle triangle = {.order = width,
-                            .r = RX_NEW(arena, double, width *width),
-                            .dropped = RX_NEW(arena, bool, width),
-                            .projection = RX_NEW(arena, double, width)};
+    rx_triangle factor = {.order = width,
+                          .r = RX_NEW(arena, double, width *width),
+                          .dropped = RX_NEW(arena, bool, width),
+                          .projection = RX_NEW(arena, double, width)};
     for (size_t j = 0; j < width; j++) {
-        memcpy(triangle.r + j * width + j, top + j * order + j, (width - j) * sizeof *top);
-        triangle.projection[j] = top[j * order + width];
+        memcpy(factor.r + j * width + j, top + j * order + j, (width - j) * sizeof *top);
+        factor.projection[j] = top[j * order + width];
     }
     rx_arena_free(scratch);
     for (size_t j = 0; j < width; j++)
-        if ((squares->absent && squares->absent[j]) || triangle.r[j * width + j] == 0)
-            rx_triangle_drop(&triangle, j);
-    return triangle;
+        if ((squares->absent && squares->absent[j]) || factor.r[j * width + j] == 0)
+            rx_triangle_drop(&factor, j);
+    return factor;
 }
 
 /* The rounding error in what the earlier terms leave of a term. A small difference of large terms
  * inherits all of their rounding errors. */
-static double blur_of_remainder(rx_arena *scratch, const rx_triangle *triangle, size_t term,
-                                const double *blurs) {
-    double blur = 0, *recipe = RX_NEW(scratch, double, triangle->order);
-    rx_triangle_remainder(triangle, term, recipe);
+static double remainder_error(rx_arena *scratch, const rx_triangle *factor, size_t term,
+                              const double *rounding_errors) {
+    double error = 0, *combination = RX_NEW(scratch, double, factor->order);
+    rx_cholesky_remainder(factor, term, combination);
     for (size_t j = 0; j <= term; j++)
-        blur += fabs(recipe[j]) * blurs[j];
-    rx_release(recipe);
-    return blur;
+        error += fabs(combination[j]) * rounding_errors[j];
+    rx_release(combination);
+    return error;
 }
 
-rx_triangle rx_triangle_of_full_rank(rx_arena *arena, const rx_squares *squares, double tolerance) {
-    rx_triangle triangle = rx_triangle_of_rows(arena, squares);
-    size_t order = triangle.order;
+rx_triangle rx_qr_full_rank(rx_arena *arena, const rx_squares *squares, double tolerance) {
+    rx_triangle factor = rx_qr_factor(arena, squares);
+    size_t order = factor.order;
     for (size_t j = 0; j < order; j++) {
         double squared_length = 0;
         for (size_t i = 0; i <= j; i++)
-            squared_length += triangle.r[i * order + j] * triangle.r[i * order + j];
-        double blur = squares->blurs ? blur_of_remainder(arena, &triangle, j, squares->blurs) : 0;
-        if (fabs(triangle.r[j * order + j]) <= tolerance * sqrt(squared_length) + blur)
-            rx_triangle_drop(&triangle, j);
+            squared_length += factor.r[i * order + j] * factor.r[i * order + j];
+        double error = squares->rounding_errors
+                           ? remainder_error(arena, &factor, j, squares->rounding_errors)
+                           : 0;
+        if (fabs(factor.r[j * order + j]) <= tolerance * sqrt(squared_length) + error)
+            rx_triangle_drop(&factor, j);
     }
-    return triangle;
+    return factor;
 }
 
-bool rx_triangle_prefers_rows(rx_arena *scratch, const rx_design *design, const bool *absent,
-                              size_t runs) {
+bool rx_prefers_qr(rx_arena *scratch, const rx_design *design, const bool *absent, size_t runs) {
     size_t width = rx_design_width(design);
     double order = (double)(runs * width);
     if ((double)(runs * rx_design_rows(design)) * order * order > QUICK_QR)
@@ -112,15 +113,15 @@ bool rx_triangle_prefers_rows(rx_arena *scratch, const rx_design *design, const 
     return doubtful;
 }
 
-static double *project(rx_arena *arena, const rx_triangle *triangle, const rx_squares *squares) {
+static double *project(rx_arena *arena, const rx_triangle *factor, const rx_squares *squares) {
     size_t rows = rx_design_rows(squares->design);
-    double *projection = RX_NEW(arena, double, triangle->order);
+    double *projection = RX_NEW(arena, double, factor->order);
     double *weighted = rx_copy(arena, squares->targets, rows, sizeof *weighted);
     for (size_t i = 0; squares->weights && i < rows; i++)
         weighted[i] *= squares->weights[i];
     rx_design_transpose_multiply(squares->design, weighted, 1, projection);
     rx_release(weighted);
-    rx_triangle_whiten(triangle, projection);
+    rx_cholesky_whiten(factor, projection);
     return projection;
 }
 
@@ -138,12 +139,12 @@ rx_triangle rx_triangle_of_squares(rx_arena *arena, const rx_squares *squares, c
         rx_design_gram(squares->design, squares->weights, matrix);
     for (size_t j = 1; j < width; j++)
         matrix[j * width + j] += squares->l2;
-    rx_triangle triangle = rx_triangle_of_gram(arena, matrix, width, squares->absent, wanted);
-    if (triangle.least_share == 0) {
+    rx_triangle factor = rx_triangle_of_gram(arena, matrix, width, squares->absent, wanted);
+    if (factor.least_share == 0) {
         rx_release(matrix);
-        return rx_triangle_of_rows(arena, squares);
+        return rx_qr_factor(arena, squares);
     }
     if (squares->targets)
-        triangle.projection = project(arena, &triangle, squares);
-    return triangle;
+        factor.projection = project(arena, &factor, squares);
+    return factor;
 }

@@ -1,3 +1,4 @@
+/* Second derivatives of a family's loss over all the rows of a design. */
 #include "model/glm/loss.h"
 
 #include "base/parallel.h"
@@ -14,7 +15,7 @@ enum { CHUNK = 256 };
 typedef struct {
     const rx_loss *loss;
     const rx_truth *truth;
-    double caution;
+    double damping;
     double *out;
     const double *margins; /* where they are known */
 } curvature_job;
@@ -26,7 +27,7 @@ static void keep_curvature(void *context, size_t first, size_t count, double *va
     bool floored = rx_family_of(job->loss)->separable;
     sums[0] += rx_loss_block(job->loss, job->truth, first, count, values, out);
     for (size_t i = 0; floored && i < count; i++) {
-        double least = job->caution * fabs(values[i]);
+        double least = job->damping * fabs(values[i]);
         out[i] = out[i] > least ? out[i] : least;
     }
 }
@@ -41,15 +42,15 @@ static void keep_probabilities(void *context, size_t first, size_t count, double
                           values + done, log_totals);
     for (size_t i = 0; i < count; i++) {
         double *own = values + job->truth->labels[first + i] * count + i;
-        *own = fmax(*own, job->caution);
+        *own = fmax(*own, job->damping);
     }
     for (size_t k = 0; k < job->loss->outputs; k++)
         memcpy(job->out + k * job->truth->rows + first, values + k * count, count * sizeof(double));
 }
 
-double *rx_cautious_curvature(rx_arena *arena, const rx_loss *loss, const rx_sample *sample,
-                              const double *beta, double caution) {
-    curvature_job job = {loss, &sample->truth, caution,
+double *rx_damped_curvature(rx_arena *arena, const rx_loss *loss, const rx_sample *sample,
+                            const double *beta, double damping) {
+    curvature_job job = {loss, &sample->truth, damping,
                          .out = RX_NEW(arena, double, loss->outputs * sample->truth.rows)};
     double *sums = RX_NEW(arena, double, loss->outputs);
     rx_design_pass(sample->design, beta, loss->outputs,
@@ -69,15 +70,15 @@ static void curve_chunk(void *context, size_t chunk, size_t worker) {
 }
 
 double *rx_curvature_at_margins(rx_arena *arena, const rx_loss *loss, const rx_truth *truth,
-                                const double *margins, double caution) {
-    curvature_job job = {loss, truth, caution, RX_NEW(arena, double, truth->rows), margins};
+                                const double *margins, double damping) {
+    curvature_job job = {loss, truth, damping, RX_NEW(arena, double, truth->rows), margins};
     rx_share_out((double)truth->rows, rx_blocks(truth->rows, CHUNK), curve_chunk, &job);
     return job.out;
 }
 
 double *rx_loss_curvature(rx_arena *arena, const rx_loss *loss, const rx_sample *sample,
                           const double *beta) {
-    return rx_cautious_curvature(arena, loss, sample, beta, 0);
+    return rx_damped_curvature(arena, loss, sample, beta, 0);
 }
 
 /* Block (k, l) is -X' diag(weight p_k p_l) X. A row of blocks sums to zero, which gives those on

@@ -1,5 +1,5 @@
-/* Fits a smooth loss under each of several penalties, every fit starting from the best one known.
- */
+/* Fits a model under each of several penalties: hands each to its solver, and warm-starts it from
+ * the best fit known. */
 #include "base/parallel.h"
 #include "base/system/memory.h"
 #include "minimize/search.h"
@@ -10,11 +10,9 @@
 #include "model/glm/smooth/preconditioning.h"
 #include "model/glm/smooth/solvers.h"
 #include "model/glm/smooth/subsample.h"
+#include "model/glm/solver_rules.h"
 
 #include <string.h>
-
-/* Fits that share passes have at most this much between them. */
-static const double MOST_SHARED_BYTES = 128e6;
 
 static void shape_fits(rx_arena *arena, const rx_linear_problem *problem, const rx_loss *loss,
                        const rx_penalty *penalties, size_t count, rx_linear_fit *fits) {
@@ -26,15 +24,15 @@ static void shape_fits(rx_arena *arena, const rx_linear_problem *problem, const 
                                   .penalty = penalties[i]};
 }
 
-/* Coefficients move about evenly with log l2, so the two fits before this one point the way. Its
- * own coefficients hold the guess. */
+/* Coefficients are nearly linear in log l2, so the start is extrapolated from the two previous
+ * fits. It is stored in this fit's own coefficients. */
 static rx_linear_fit predicted_start(rx_linear_fit *fit) {
     rx_linear_fit start = fit[-1];
-    double reach =
+    double fraction =
         log(fit->penalty.l2 / fit[-1].penalty.l2) / log(fit[-1].penalty.l2 / fit[-2].penalty.l2);
-    reach = fmin(fmax(reach, 0), 1);
+    fraction = fmin(fmax(fraction, 0), 1);
     for (size_t i = 0; i < fit->outputs * fit->width; i++)
-        fit->beta[i] = fit[-1].beta[i] + reach * (fit[-1].beta[i] - fit[-2].beta[i]);
+        fit->beta[i] = fit[-1].beta[i] + fraction * (fit[-1].beta[i] - fit[-2].beta[i]);
     start.beta = fit->beta;
     return start;
 }
@@ -48,22 +46,22 @@ static void solve_in_turn(rx_arena *arena, const rx_objective *objective, rx_lin
     }
 }
 
-/* Rough fits on a small sample of the rows, to start from; NULL where rows are too few for that. */
+/* Approximate fits on a subsample of the rows, to start from; NULL where the rows are too few. */
 static const rx_linear_fit *pilot_fits(rx_arena *scratch, const rx_objective *whole,
                                        const rx_linear_fit *fits, size_t count) {
     const rx_linear_problem *problem = whole->problem;
     const rx_loss *loss = whole->loss;
     size_t all_rows = problem->sample.truth.rows;
-    size_t rows = rx_max(all_rows / 20, 80 * whole->size + 2000);
-    if (rx_family_of(loss)->quadratic || 4 * rows > all_rows)
+    size_t rows = rx_max(all_rows / rx_auto_rules.pilot_divisor, 80 * whole->size + 2000);
+    if (rx_family_of(loss)->quadratic || rx_auto_rules.pilot_least_ratio * rows > all_rows)
         return NULL;
     size_t classes = problem->outcome->classes;
     rx_linear_problem pilot = {.outcome = problem->outcome, .transform = problem->transform};
     pilot.sample =
-        rx_thin_by_class(scratch, &problem->sample, classes,
-                         rx_family_of(loss)->multinomial ? RX_NONE : loss->class_index, rows);
+        rx_subsample_by_class(scratch, &problem->sample, classes,
+                              rx_family_of(loss)->multinomial ? RX_NONE : loss->class_index, rows);
     rx_objective objective = rx_objective_make(scratch, &pilot, loss, whole->held, 1);
-    objective.rough = true;
+    objective.is_pilot = true;
     /* A rare term may separate the sample though not all rows, so there is always some penalty. */
     rx_penalty *penalties = RX_NEW(scratch, rx_penalty, count);
     for (size_t i = 0; i < count; i++)
@@ -74,7 +72,8 @@ static const rx_linear_fit *pilot_fits(rx_arena *scratch, const rx_objective *wh
     return starts;
 }
 
-/* A fit with more terms than rows follows those rows closely, and says little about others. */
+/* Whether the fits of another inner fold make good starts. With more terms than rows a fit follows
+ * its own rows closely, and says little about others. */
 static bool has_useful_neighbours(const rx_linear_problem *problem, const rx_linear_fit *fits) {
     return problem->neighbours && !problem->trace && fits->penalty.l2 > 0 &&
            fits->width < problem->sample.truth.rows;
@@ -94,9 +93,9 @@ static void solve_automatically(rx_arena *arena, rx_arena *scratch, const rx_obj
     double bytes = rx_solver_bytes(problem->sample.design, single->size);
     if (rx_curvature_plan(scratch, single, fits->penalty.l2).shape != RX_CURVATURE_DIAGONAL)
         bytes += 2.0 * (double)single->size * (double)single->width * sizeof(double);
-    size_t batch = rx_min(count, 1 + (size_t)(MOST_SHARED_BYTES / bytes));
+    size_t batch = rx_min(count, 1 + (size_t)(rx_auto_rules.shared_pass_bytes / bytes));
     rx_objective shared = rx_objective_make(scratch, problem, single->loss, single->held, batch);
-    shared.piloted = starts != problem->neighbours;
+    shared.from_pilot = starts != problem->neighbours;
     for (size_t first = 0; first < count; first += batch)
         rx_solve_together(arena, &shared, starts + first, fits + first,
                           rx_min(batch, count - first));

@@ -1,3 +1,5 @@
+/* Builds the table of coefficients in the data's units, with Wald tests and intervals, and decides
+ * whether such inference is valid for a fit. */
 #include "model/inference/coefficients.h"
 
 #include "model/glm/fit_helpers.h"
@@ -43,8 +45,8 @@ bool rx_stopped_short(const rx_linear_problem *problem, const rx_linear_fit *fit
     return fit->separated ? limit > 0 && fit->iterations >= limit : !fit->converged;
 }
 
-static const char *obstacle(const rx_linear_problem *problem, const rx_linear_fit *fit,
-                            size_t count) {
+static const char *why_no_inference(const rx_linear_problem *problem, const rx_linear_fit *fit,
+                                    size_t count) {
     if (fit->penalty.l1 > 0 || fit->penalty.l2 > 0)
         return "A penalty shrinks the estimates toward zero, so standard errors, p-values and "
                "intervals would mislead and are left empty.";
@@ -65,7 +67,7 @@ static const char *obstacle(const rx_linear_problem *problem, const rx_linear_fi
 
 bool rx_inference_holds(const rx_linear_problem *problem, const rx_linear_fit *fit, size_t count,
                         rx_inference *inference) {
-    inference->note = obstacle(problem, fit, count);
+    inference->note = why_no_inference(problem, fit, count);
     if (inference->note)
         return false;
     size_t dropped = 0;
@@ -93,7 +95,7 @@ double *rx_standard_errors(rx_arena *arena, const rx_transform *transform,
     for (size_t start = 0; start < order; start += width) {
         memset(whitened, 0, order * sizeof *whitened);
         memcpy(whitened + start, contrast, width * sizeof *whitened);
-        rx_triangle_whiten(information, whitened);
+        rx_cholesky_whiten(information, whitened);
         errors[start] = cblas_dnrm2((int)order, whitened, 1);
     }
     return errors;

@@ -1,3 +1,5 @@
+/* Inference for logistic, softmax and one-against-rest fits: Wald intervals, odds ratios, deviances
+ * and a likelihood-ratio test for each column. */
 #include "model/inference/likelihood.h"
 
 #include "model/glm/firth.h"
@@ -21,11 +23,11 @@ typedef struct {
     bool *held;   /* the coefficients that stay 0: dropped, or of softmax's reference class */
     double *hessian;
     double loss_sum;
-} maximum;
+} likelihood_fit;
 
-static maximum maximum_of(rx_arena *arena, const rx_linear_problem *problem, rx_loss loss,
-                          rx_linear_fit fit) {
-    maximum best = {
+static likelihood_fit likelihood_fit_of(rx_arena *arena, const rx_linear_problem *problem,
+                                        rx_loss loss, rx_linear_fit fit) {
+    likelihood_fit best = {
         problem,        loss, fit, fit.outputs * fit.width, rx_dropped_terms(arena, &fit),
         .hessian = NULL};
     if (rx_family_of(&loss)->multinomial)
@@ -33,13 +35,13 @@ static maximum maximum_of(rx_arena *arena, const rx_linear_problem *problem, rx_
     return best;
 }
 
-static rx_triangle factor_hessian(rx_arena *arena, const maximum *best, const bool *held) {
+static rx_triangle factor_hessian(rx_arena *arena, const likelihood_fit *best, const bool *held) {
     double *copy = rx_copy(arena, best->hessian, best->order * best->order, sizeof *copy);
     return rx_triangle_of_gram(arena, copy, best->order, held, 1e-13);
 }
 
 /* A row's weight * (diag p - pp') is M'M, where row k of M is sqrt(weight p[k]) (e[k] - p). */
-static const double *information_roots(rx_arena *arena, const maximum *best) {
+static const double *information_roots(rx_arena *arena, const likelihood_fit *best) {
     const rx_sample *sample = &best->problem->sample;
     size_t rows = sample->truth.rows, runs = best->fit.outputs;
     const double *p = rx_loss_curvature(arena, &best->loss, sample, best->fit.beta);
@@ -56,7 +58,7 @@ static const double *information_roots(rx_arena *arena, const maximum *best) {
 
 /* Under separation the separated rows weigh next to nothing, so this is the information of the
  * other rows, and its generalised inverse is right for every term that those determine. */
-static rx_triangle information(rx_arena *arena, maximum *best) {
+static rx_triangle information(rx_arena *arena, likelihood_fit *best) {
     const rx_sample *sample = &best->problem->sample;
     best->hessian = RX_NEW(arena, double, best->order * best->order);
     rx_loss_hessian(arena, &best->loss, sample, best->fit.beta, best->hessian);
@@ -67,11 +69,10 @@ static rx_triangle information(rx_arena *arena, maximum *best) {
     }
     rx_triangle factor = factor_hessian(arena, best, best->held);
     if (factor.least_share > TRUSTED_SHARE ||
-        !rx_triangle_prefers_rows(arena, sample->design, rx_dropped_terms(arena, &best->fit),
-                                  squares.runs))
+        !rx_prefers_qr(arena, sample->design, rx_dropped_terms(arena, &best->fit), squares.runs))
         return factor;
     squares.mixes = information_roots(arena, best);
-    return rx_triangle_of_full_rank(arena, &squares, 1e-13);
+    return rx_qr_full_rank(arena, &squares, 1e-13);
 }
 
 static bool diverges(const rx_linear_fit *fit, size_t coefficient) {
@@ -80,7 +81,7 @@ static bool diverges(const rx_linear_fit *fit, size_t coefficient) {
 
 /* The least loss with the `held` coefficients at 0, by Newton's method with the full model's
  * Hessian. That takes few passes on large data; NaN where it does not converge fast. */
-static double refit_nearby(rx_arena *arena, const maximum *best, const bool *held) {
+static double refit_nearby(rx_arena *arena, const likelihood_fit *best, const bool *held) {
     int order = (int)best->order;
     rx_triangle factor = factor_hessian(arena, best, held);
     if (factor.least_share < 1e-9)
@@ -95,12 +96,12 @@ static double refit_nearby(rx_arena *arena, const maximum *best, const bool *hel
         }
     cblas_dgemv(CblasRowMajor, CblasNoTrans, order, order, 1, best->hessian, order, change, 1, 0,
                 step, 1);
-    rx_triangle_whiten(&factor, step);
+    rx_cholesky_whiten(&factor, step);
     for (double last_gain = INFINITY;;) {
         rx_triangle_unwhiten(&factor, step);
         cblas_daxpy(order, -1, step, 1, beta, 1);
         double loss = rx_summed_loss(arena, &best->loss, &best->problem->sample, beta, step);
-        rx_triangle_whiten(&factor, step);
+        rx_cholesky_whiten(&factor, step);
         double gain = cblas_ddot(order, step, 1, step, 1) / 2;
         if (gain <= 1e-8 * (loss - best->loss_sum) + 1e-14)
             return loss - gain;
@@ -110,7 +111,8 @@ static double refit_nearby(rx_arena *arena, const maximum *best, const bool *hel
     }
 }
 
-static rx_status refit(rx_arena *arena, const maximum *best, size_t source, double *loss,
+/* The least loss without the terms of one column (`source`); NaN if that fit does not converge. */
+static rx_status refit(rx_arena *arena, const likelihood_fit *best, size_t source, double *loss,
                        rx_error *error) {
     const rx_transform *transform = best->problem->transform;
     const bool *held = rx_without_source(arena, transform, best->held, best->order, source);
@@ -133,7 +135,7 @@ static rx_status refit(rx_arena *arena, const maximum *best, size_t source, doub
     return RX_OK;
 }
 
-static rx_status test_columns(rx_arena *arena, const maximum *best, rx_inference *inference,
+static rx_status test_columns(rx_arena *arena, const likelihood_fit *best, rx_inference *inference,
                               rx_error *error) {
     const rx_transform *transform = best->problem->transform;
     rx_list_term_tests(arena, transform, best->held, best->order, inference);
@@ -159,7 +161,8 @@ static rx_status test_columns(rx_arena *arena, const maximum *best, rx_inference
 }
 
 /* The rows are those of every output but softmax's reference class. */
-static void add_wald(rx_arena *arena, maximum *best, double confidence, rx_coefficient *rows) {
+static void add_wald(rx_arena *arena, likelihood_fit *best, double confidence,
+                     rx_coefficient *rows) {
     rx_triangle factor = information(arena, best);
     const double *errors = rx_standard_errors(arena, best->problem->transform, &factor);
     for (size_t j = 0; j < best->order; j++) {
@@ -180,7 +183,7 @@ static double null_loss(rx_arena *arena, const rx_linear_problem *problem) {
     return loss;
 }
 
-static void add_deviances(rx_arena *arena, maximum *best, rx_inference *inference) {
+static void add_deviances(rx_arena *arena, likelihood_fit *best, rx_inference *inference) {
     const rx_linear_problem *problem = best->problem;
     const rx_linear_fit *fit = &best->fit;
     double loss = NAN, null = NAN, parameters = 0;
@@ -238,7 +241,7 @@ rx_status rx_infer_logistic(rx_arena *arena, const rx_linear_problem *problem,
     *inference = (rx_inference){0};
     rx_arena *scratch = rx_arena_new(arena);
     rx_loss loss = {RX_LOSS_LOGISTIC, 1, problem->outcome->positive};
-    maximum best = maximum_of(scratch, problem, loss, *fit);
+    likelihood_fit best = likelihood_fit_of(scratch, problem, loss, *fit);
     rx_coefficient *rows = list_output(arena, problem, fit, 0, inference);
     add_deviances(arena, &best, inference);
     if (rx_inference_holds(problem, fit, fit->width, inference)) {
@@ -284,7 +287,7 @@ rx_status rx_infer_softmax(rx_arena *arena, const rx_linear_problem *problem,
     *inference = (rx_inference){0};
     rx_arena *scratch = rx_arena_new(arena);
     rx_loss loss = {RX_LOSS_SOFTMAX, fit->outputs, outcome->reference};
-    maximum best = maximum_of(scratch, problem, loss, *fit);
+    likelihood_fit best = likelihood_fit_of(scratch, problem, loss, *fit);
     bool penalised = fit->penalty.l1 > 0 || fit->penalty.l2 > 0;
     for (size_t k = 0; k < fit->outputs; k++)
         if (penalised || k != outcome->reference)
@@ -316,7 +319,7 @@ rx_status rx_infer_ovr(rx_arena *arena, const rx_linear_problem *problem, const 
     for (size_t k = 0; k < fit->outputs; k++) {
         rx_arena *scratch = rx_arena_new(arena);
         rx_loss loss = {RX_LOSS_LOGISTIC, 1, k};
-        maximum best = maximum_of(scratch, problem, loss, output_of(fit, k));
+        likelihood_fit best = likelihood_fit_of(scratch, problem, loss, output_of(fit, k));
         rx_coefficient *rows = list_output(arena, problem, fit, k, inference);
         if (holds)
             add_wald(scratch, &best, confidence, rows);

@@ -1,10 +1,10 @@
-/* The `infer` of the types that maximise a likelihood. */
+/* Coefficient tables, tests and diagnostics for the model types that maximise a likelihood. */
 #ifndef RX_MODEL_INFERENCE_LIKELIHOOD_H
 #define RX_MODEL_INFERENCE_LIKELIHOOD_H
 
 #include "model/inference.h"
 
-/* Heeds options.firth. */
+/* Uses the profile likelihood if options.firth is set. */
 rx_status rx_infer_logistic(rx_arena *arena, const rx_linear_problem *problem,
                             const rx_linear_fit *fit, double confidence, rx_inference *inference,
                             rx_findings *findings, rx_error *error);

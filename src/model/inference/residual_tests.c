@@ -1,3 +1,5 @@
+/* The Jarque-Bera, Durbin-Watson and Breusch-Pagan tests of least-squares residuals, and the
+ * findings that they raise. */
 #include "model/inference/residual_tests.h"
 
 #include "model/glm/fit_helpers.h"
@@ -20,8 +22,9 @@ static rx_diagnostic jarque_bera(const rx_truth *truth, const double *residuals)
     return (rx_diagnostic){.statistic = statistic, .p_value = gsl_cdf_chisq_Q(statistic, 2)};
 }
 
-/* Two-sided, by the normal distribution with the statistic's mean and variance for a model with an
- * intercept alone. A weighted row stands for equal neighbours, so then there is nothing to test. */
+/* Two-sided, by the normal distribution with the mean and variance that the statistic has under a
+ * model with an intercept alone. A row of weight k stands for k equal neighbours, so weighted rows
+ * get no p-value. */
 static rx_diagnostic durbin_watson(const rx_truth *truth, const double *residuals) {
     double total = rx_total_weight(truth), jumps = 0;
     for (size_t i = 1; i < truth->rows; i++)
@@ -50,7 +53,7 @@ static rx_diagnostic breusch_pagan(rx_arena *arena, const rx_sample *sample,
         return (rx_diagnostic){.statistic = NAN, .p_value = NAN};
     double *explained = RX_NEW(arena, double, factor->order);
     rx_design_transpose_multiply(sample->design, weighted, 1, explained);
-    rx_triangle_whiten(factor, explained);
+    rx_cholesky_whiten(factor, explained);
     double statistic = total * cblas_ddot((int)factor->order, explained, 1, explained, 1) / spread;
     return (rx_diagnostic){.statistic = statistic, .p_value = gsl_cdf_chisq_Q(statistic, df)};
 }
@@ -69,7 +72,7 @@ static double *standardise(rx_arena *arena, const rx_truth *truth, const double 
 static const struct {
     const char *test, *title;
     rx_finding_code code;
-    const char *seen, *advice;
+    const char *symptom, *advice;
 } CHECKS[] = {
     {"jarque_bera", "Jarque-Bera", RX_FINDING_RESIDUALS_NOT_NORMAL, "are not normal",
      "look for outliers or skew in the qq figure, and consider a transformed target"},
@@ -103,7 +106,7 @@ void rx_test_residuals(rx_arena *arena, const rx_linear_problem *problem, const 
         bool of_classes = problem->outcome->kind != RX_REGRESSION &&
                           CHECKS[i].code != RX_FINDING_RESIDUALS_CORRELATED;
         rx_findings_add(findings, CHECKS[i].code, problem->model, NULL,
-                        "the residuals %s (%s %.3g, p %s %.2g); %s", CHECKS[i].seen,
+                        "the residuals %s (%s %.3g, p %s %.2g); %s", CHECKS[i].symptom,
                         CHECKS[i].title, results[i].statistic,
                         results[i].p_value < 1e-4 ? "<" : "=", fmax(results[i].p_value, 1e-4),
                         of_classes ? "that is so with any line through a 0/1 target, so take "

@@ -1,5 +1,6 @@
-/* Dual coordinate descent with shrinking (Hsieh et al. 2008). That method penalises the intercept;
- * here the penalty's centre moves to the intercept after every sweep, so it fades away. */
+/* The SVM's dual coordinate descent, with shrinking (Hsieh et al. 2008). That method penalises the
+ * intercept. Here the penalty is centred on the current intercept after every sweep, so its effect
+ * vanishes. */
 #include "model/svm/hinge.h"
 
 #include "base/random.h"
@@ -8,9 +9,9 @@
 #include <gsl/gsl_cblas.h>
 #include <math.h>
 
-/* The intercept moves this much as readily as other terms. Every row shares it, so more would have
- * the rows' steps undo one another. */
-static const double INTERCEPT_EASE = 0.05;
+/* The intercept's step, relative to another term's. Every row shares the intercept, so with larger
+ * steps the rows' updates would undo one another. */
+static const double INTERCEPT_RATE = 0.05;
 
 struct rx_hinge_dual {
     const rx_hinge *hinge;
@@ -19,18 +20,18 @@ struct rx_hinge_dual {
     double *curvatures;
     uint32_t *active; /* the first `active_count` are swept */
     size_t active_count;
-    double imbalance; /* sum weight * pull * sign / l2 */
-    double violation, next_review, visits;
+    double imbalance; /* sum weight * alpha * sign / l2 */
+    double violation, next_unshrinking, visits;
 };
 
-static void add_row(rx_hinge_dual *dual, size_t row, double pull) {
+static void add_row(rx_hinge_dual *dual, size_t row, double alpha) {
     const rx_hinge *hinge = dual->hinge;
     const rx_compressed *rows = dual->rows;
     double factor =
-        pull * hinge->signs[row] * rx_row_weight(&hinge->sample->truth, row) / hinge->l2;
+        alpha * hinge->signs[row] * rx_row_weight(&hinge->sample->truth, row) / hinge->l2;
     for (size_t e = rows->starts[row] + 1; e < rows->starts[row + 1]; e++)
         hinge->beta[rows->indices[e]] += factor * rows->values[e];
-    hinge->beta[0] += INTERCEPT_EASE * factor;
+    hinge->beta[0] += INTERCEPT_RATE * factor;
     dual->imbalance += factor;
 }
 
@@ -44,14 +45,14 @@ rx_hinge_dual *rx_hinge_dual_new(rx_arena *arena, const rx_hinge *hinge,
                             .active = RX_NEW(arena, uint32_t, rows->count),
                             .active_count = rows->count,
                             .violation = INFINITY,
-                            .next_review = 0.1};
+                            .next_unshrinking = 0.1};
     double intercept = hinge->beta[0];
     for (size_t j = 0; j < rx_design_width(hinge->sample->design); j++)
         hinge->beta[j] = 0;
     for (size_t i = 0; i < rows->count; i++) {
         const double *values = rows->values + rows->starts[i];
         int count = (int)(rows->starts[i + 1] - rows->starts[i]);
-        dual->curvatures[i] = (cblas_ddot(count, values, 1, values, 1) - 1 + INTERCEPT_EASE) *
+        dual->curvatures[i] = (cblas_ddot(count, values, 1, values, 1) - 1 + INTERCEPT_RATE) *
                               rx_row_weight(&hinge->sample->truth, i) / hinge->l2;
         dual->active[i] = (uint32_t)i;
         if (hinge->pulls[i] > 0)
@@ -80,11 +81,12 @@ static double excess_margin(const rx_hinge_dual *dual, size_t row) {
 }
 
 double rx_hinge_dual_step(rx_hinge_dual *dual, double tolerance) {
-    double *pulls = dual->hinge->pulls, worst = 0;
-    /* Rows that were set aside come back whenever two more digits are won, and at the end. */
-    if (dual->violation <= fmax(dual->next_review, tolerance)) {
+    double *alphas = dual->hinge->pulls, worst = 0;
+    /* Rows that shrinking set aside return whenever the violation has fallen a hundredfold, and at
+     * the end. */
+    if (dual->violation <= fmax(dual->next_unshrinking, tolerance)) {
         dual->active_count = dual->rows->count;
-        dual->next_review = dual->violation / 100;
+        dual->next_unshrinking = dual->violation / 100;
     }
     bool complete = dual->active_count == dual->rows->count;
     dual->visits += (double)dual->active_count;
@@ -94,7 +96,7 @@ double rx_hinge_dual_step(rx_hinge_dual *dual, double tolerance) {
         if (k > 0)
             prefetch_row(dual->rows, dual->active[k - 1]);
         double excess = excess_margin(dual, row);
-        if (pulls[row] == (excess > 0 ? 0 : 1)) {
+        if (alphas[row] == (excess > 0 ? 0 : 1)) {
             if (fabs(excess) > dual->violation) {
                 dual->active[k] = dual->active[--dual->active_count];
                 dual->active[dual->active_count] = row;
@@ -102,11 +104,11 @@ double rx_hinge_dual_step(rx_hinge_dual *dual, double tolerance) {
             continue;
         }
         worst = fmax(worst, fabs(excess));
-        double pull = fmin(fmax(pulls[row] - excess / dual->curvatures[row], 0), 1);
-        add_row(dual, row, pull - pulls[row]);
-        pulls[row] = pull;
+        double alpha = fmin(fmax(alphas[row] - excess / dual->curvatures[row], 0), 1);
+        add_row(dual, row, alpha - alphas[row]);
+        alphas[row] = alpha;
     }
-    dual->hinge->beta[0] += INTERCEPT_EASE * dual->imbalance;
+    dual->hinge->beta[0] += INTERCEPT_RATE * dual->imbalance;
     dual->violation = fmax(worst, fabs(dual->imbalance));
     return complete ? dual->violation : fmax(dual->violation, 2 * tolerance);
 }

@@ -1,11 +1,11 @@
-/* Ties are found by duality. At the minimum of
+/* Finds the tight inequalities by duality. At the minimum of
  *
- *     1/2 sum over tied (a'd)^2  +  1/2 sum over the others max(0, 1 - a'd)^2
+ *     1/2 sum over the known tight ones (a'd)^2  +  1/2 sum over the others max(0, 1 - a'd)^2
  *
- * the gradient vanishes: sum u a = 0, where u > 0 for the other contests that fall short of 1.
- * Multiplying by any d of the cone shows that those are tied too. If none falls short, d itself
- * proves that the rest are not. Newton's method reaches the minimum of this piecewise quadratic
- * function in finitely many steps (Mangasarian 2002). */
+ * the gradient vanishes: sum u a = 0, where u > 0 for the others whose slack is below 1.
+ * Multiplying by any solution d shows that those are tight too. If no slack is below 1, d itself
+ * proves that the others are not tight. Newton's method reaches the minimum of this piecewise
+ * quadratic function in finitely many steps (Mangasarian 2002). */
 #include "model/glm/degeneracy/inequalities.h"
 
 #include "numeric/line_search.h"
@@ -16,106 +16,114 @@
 
 enum { MAX_STEPS = 200 };
 
-static const double SINGULAR = 1e-11; /* an unexplained share that is rounding error */
-static const double SHORT = 1e-4;     /* a shortfall that is none */
-static const double SETTLED = 1e-7;   /* a change of lead that ends the search */
+static const double SINGULAR = 1e-11;  /* an unexplained share that is rounding error */
+static const double NEARLY_ONE = 1e-4; /* a slack this close to 1 counts as 1 */
+static const double SETTLED = 1e-7;    /* a change of slack that ends the search */
 
-/* The run of a row's own class; `rivals` stands for the reference class. */
-static size_t own_run(const rx_cone *cone, size_t row) {
-    size_t label = cone->sample->truth.labels[row], special = cone->loss->class_index;
-    if (!rx_family_of(cone->loss)->multinomial)
+/* The block of a direction that belongs to a row's own class. The number `other_classes` stands for
+ * the reference class, which has none. */
+static size_t own_block(const rx_inequalities *set, size_t row) {
+    size_t label = set->sample->truth.labels[row], special = set->loss->class_index;
+    if (!rx_family_of(set->loss)->multinomial)
         return label != special;
-    return label == special ? cone->rivals : label - (label > special);
+    return label == special ? set->other_classes : label - (label > special);
 }
 
-/* A row's k-th contest is against run k, or against the reference class if that is its own. */
-static size_t rival_run(const rx_cone *cone, size_t own, size_t k) {
-    return k == own ? cone->rivals : k;
+/* A row's k-th inequality compares its class with block k, or with the reference class if block k
+ * is its own. */
+static size_t other_block(const rx_inequalities *set, size_t own, size_t k) {
+    return k == own ? set->other_classes : k;
 }
 
-size_t rx_cone_output(const rx_cone *cone, size_t run) {
-    return !rx_family_of(cone->loss)->multinomial ? 0 : run + (run >= cone->loss->class_index);
+size_t rx_output_of_block(const rx_inequalities *set, size_t block) {
+    return rx_family_of(set->loss)->multinomial ? block + (block >= set->loss->class_index) : 0;
 }
 
-void rx_cone_leads(rx_arena *scratch, const rx_cone *cone, const double *direction, double *leads) {
-    size_t rows = cone->sample->truth.rows, rivals = cone->rivals;
-    double *margins = RX_NEW(scratch, double, (rivals + 1) * rows);
-    rx_design_multiply(cone->sample->design, direction, rivals, margins);
+void rx_inequality_slacks(rx_arena *scratch, const rx_inequalities *set, const double *direction,
+                          double *slacks) {
+    size_t rows = set->sample->truth.rows, other_classes = set->other_classes;
+    double *margins = RX_NEW(scratch, double, (other_classes + 1) * rows);
+    rx_design_multiply(set->sample->design, direction, other_classes, margins);
     for (size_t i = 0; i < rows; i++) {
-        size_t own = own_run(cone, i);
-        for (size_t k = 0; k < rivals; k++)
-            leads[i * rivals + k] =
-                margins[own * rows + i] - margins[rival_run(cone, own, k) * rows + i];
+        size_t own = own_block(set, i);
+        for (size_t k = 0; k < other_classes; k++)
+            slacks[i * other_classes + k] =
+                margins[own * rows + i] - margins[other_block(set, own, k) * rows + i];
     }
     rx_release(margins);
 }
 
-void rx_cone_sum(rx_arena *scratch, const rx_cone *cone, const double *values, double *sum) {
-    size_t rows = cone->sample->truth.rows, rivals = cone->rivals;
-    double *slopes = RX_NEW(scratch, double, (rivals + 1) * rows);
+void rx_inequality_sum(rx_arena *scratch, const rx_inequalities *set, const double *values,
+                       double *sum) {
+    size_t rows = set->sample->truth.rows, other_classes = set->other_classes;
+    double *slopes = RX_NEW(scratch, double, (other_classes + 1) * rows);
     for (size_t i = 0; i < rows; i++) {
-        size_t own = own_run(cone, i);
-        for (size_t k = 0; k < rivals; k++) {
-            slopes[own * rows + i] += values[i * rivals + k];
-            slopes[rival_run(cone, own, k) * rows + i] -= values[i * rivals + k];
+        size_t own = own_block(set, i);
+        for (size_t k = 0; k < other_classes; k++) {
+            slopes[own * rows + i] += values[i * other_classes + k];
+            slopes[other_block(set, own, k) * rows + i] -= values[i * other_classes + k];
         }
     }
-    rx_design_transpose_multiply(cone->sample->design, slopes, rivals, sum);
+    rx_design_transpose_multiply(set->sample->design, slopes, other_classes, sum);
     rx_release(slopes);
 }
 
-/* What a row's x x' is multiplied by in the block of runs k and l. */
-static double block_weight(const rx_cone *cone, const double *weights, size_t row, size_t k,
+/* What a row's x x' is multiplied by in the part of the matrix that couples blocks k and l. */
+static double block_weight(const rx_inequalities *set, const double *weights, size_t row, size_t k,
                            size_t l) {
-    size_t own = own_run(cone, row);
-    weights += row * cone->rivals;
+    size_t own = own_block(set, row);
+    weights += row * set->other_classes;
     if (k != l)
         return own == k ? -weights[l] : own == l ? -weights[k] : 0;
-    return own == k ? cblas_dasum((int)cone->rivals, weights, 1) : weights[k];
+    return own == k ? cblas_dasum((int)set->other_classes, weights, 1) : weights[k];
 }
 
-static rx_triangle factor_by_rows(rx_arena *arena, const rx_cone *cone, const double *weights) {
-    size_t rivals = cone->rivals;
-    double *mixes = RX_NEW(arena, double, cone->contests *rivals);
-    for (size_t c = 0; c < cone->contests; c++) {
-        size_t own = own_run(cone, c / rivals), rival = rival_run(cone, own, c % rivals);
-        for (size_t run = 0; run < rivals; run++)
-            mixes[c * rivals + run] = sqrt(weights[c]) * ((run == own) - (run == rival));
+static rx_triangle factor_by_rows(rx_arena *arena, const rx_inequalities *set,
+                                  const double *weights) {
+    size_t other_classes = set->other_classes;
+    double *mixes = RX_NEW(arena, double, set->count *other_classes);
+    for (size_t c = 0; c < set->count; c++) {
+        size_t own = own_block(set, c / other_classes),
+               other = other_block(set, own, c % other_classes);
+        for (size_t block = 0; block < other_classes; block++)
+            mixes[c * other_classes + block] =
+                sqrt(weights[c]) * ((block == own) - (block == other));
     }
-    rx_squares squares = {cone->sample->design, .absent = cone->dropped, .mixes = mixes,
-                          .runs = rivals};
-    rx_triangle factor = rx_triangle_of_full_rank(arena, &squares, RX_ROUNDING_LEVEL);
+    rx_squares squares = {set->sample->design, .absent = set->dropped, .mixes = mixes,
+                          .runs = other_classes};
+    rx_triangle factor = rx_qr_full_rank(arena, &squares, RX_ROUNDING_LEVEL);
     rx_release(mixes);
     return factor;
 }
 
-rx_triangle rx_cone_factor(rx_arena *arena, const rx_cone *cone, const double *weights) {
-    size_t rows = cone->sample->truth.rows, order = cone->order, width = order / cone->rivals;
+rx_triangle rx_inequality_factor(rx_arena *arena, const rx_inequalities *set,
+                                 const double *weights) {
+    size_t rows = set->sample->truth.rows, order = set->order, width = order / set->other_classes;
     double *matrix = RX_NEW(arena, double, order *order);
     double *block = RX_NEW(arena, double, width *width);
     double *row_weights = RX_NEW(arena, double, rows);
-    for (size_t k = 0; k < cone->rivals; k++)
-        for (size_t l = k; l < cone->rivals; l++) {
+    for (size_t k = 0; k < set->other_classes; k++)
+        for (size_t l = k; l < set->other_classes; l++) {
             for (size_t i = 0; i < rows; i++)
-                row_weights[i] = block_weight(cone, weights, i, k, l);
-            rx_design_gram(cone->sample->design, row_weights, block);
+                row_weights[i] = block_weight(set, weights, i, k, l);
+            rx_design_gram(set->sample->design, row_weights, block);
             for (size_t j = 0; j < width; j++)
                 memcpy(matrix + (k * width + j) * order + l * width, block + j * width,
                        width * sizeof *block);
         }
     rx_release(block);
     rx_release(row_weights);
-    return rx_triangle_of_gram(arena, matrix, order, cone->dropped, SINGULAR);
+    return rx_triangle_of_gram(arena, matrix, order, set->dropped, SINGULAR);
 }
 
-static double shortfall(bool tied, double lead) {
-    return tied ? -lead : lead < 1 ? 1 - lead : 0;
+static double shortfall(bool tight, double slack) {
+    return tight ? -slack : slack < 1 ? 1 - slack : 0;
 }
 
 typedef struct {
     size_t count;
-    const bool *tied;
-    const double *leads, *changes;
+    const bool *tight;
+    const double *slacks, *changes;
 } line;
 
 static double slope_along(const void *context, double step, double *curvature) {
@@ -123,34 +131,34 @@ static double slope_along(const void *context, double step, double *curvature) {
     double slope = 0;
     for (size_t c = 0; c < along->count; c++) {
         double change = along->changes[c];
-        double missing = shortfall(along->tied[c], along->leads[c] + step * change);
+        double missing = shortfall(along->tight[c], along->slacks[c] + step * change);
         slope -= missing * change;
         *curvature += missing != 0 ? change * change : 0;
     }
     return slope;
 }
 
-/* Moves `leads` to the minimum. */
-static void minimize_shortfall(rx_arena *parent, const rx_cone *cone, const bool *tied,
-                               double *leads) {
+/* Moves `slacks` to the minimum described at the top of this file. */
+static void minimize_shortfall(rx_arena *parent, const rx_inequalities *set, const bool *tight,
+                               double *slacks) {
     for (int iteration = 0; iteration < MAX_STEPS; iteration++) {
         rx_arena *arena = rx_arena_new(parent);
-        double *values = RX_NEW(arena, double, cone->contests);
-        double *direction = RX_NEW(arena, double, cone->order);
-        for (size_t c = 0; c < cone->contests; c++)
-            values[c] = tied[c] || leads[c] < 1 + SETTLED;
-        rx_triangle factor = rx_cone_factor(arena, cone, values);
-        for (size_t c = 0; c < cone->contests; c++)
-            values[c] = shortfall(tied[c], leads[c]);
-        rx_cone_sum(arena, cone, values, direction);
+        double *values = RX_NEW(arena, double, set->count);
+        double *direction = RX_NEW(arena, double, set->order);
+        for (size_t c = 0; c < set->count; c++)
+            values[c] = tight[c] || slacks[c] < 1 + SETTLED;
+        rx_triangle factor = rx_inequality_factor(arena, set, values);
+        for (size_t c = 0; c < set->count; c++)
+            values[c] = shortfall(tight[c], slacks[c]);
+        rx_inequality_sum(arena, set, values, direction);
         rx_triangle_solve(&factor, direction);
-        rx_cone_leads(arena, cone, direction, values);
-        double step = rx_line_minimum(slope_along, &(line){cone->contests, tied, leads, values});
+        rx_inequality_slacks(arena, set, direction, values);
+        double step = rx_line_minimum(slope_along, &(line){set->count, tight, slacks, values});
         double change = 0, worst = 0;
-        for (size_t c = 0; c < cone->contests; c++) {
-            double before = shortfall(tied[c], leads[c]);
-            leads[c] += step * values[c];
-            double after = shortfall(tied[c], leads[c]);
+        for (size_t c = 0; c < set->count; c++) {
+            double before = shortfall(tight[c], slacks[c]);
+            slacks[c] += step * values[c];
+            double after = shortfall(tight[c], slacks[c]);
             change = fmax(change, fabs(after - before));
             worst = fmax(worst, fabs(after));
         }
@@ -160,32 +168,33 @@ static void minimize_shortfall(rx_arena *parent, const rx_cone *cone, const bool
     }
 }
 
-bool rx_cone_find_ties(rx_arena *arena, const rx_cone *cone, bool *tied, rx_triangle *tied_factor) {
-    double *leads = RX_NEW(arena, double, cone->contests);
-    double *weights = RX_NEW(arena, double, cone->contests);
-    /* A Gram matrix would take high powers of a column for dependent, and so for diverging. The
-     * ties that the search adds have only a Gram matrix's digits, and are judged by one. */
-    for (bool by_rows =
-             rx_triangle_prefers_rows(arena, cone->sample->design, cone->dropped, cone->rivals);
+bool rx_find_tight_inequalities(rx_arena *arena, const rx_inequalities *set, bool *tight,
+                                rx_triangle *tight_factor) {
+    double *slacks = RX_NEW(arena, double, set->count);
+    double *weights = RX_NEW(arena, double, set->count);
+    /* A Gram matrix would take high powers of a column for dependent, and so for diverging, which
+     * is why the first round may use QR. What the search adds later is only as accurate as a Gram
+     * matrix, and is judged by one. */
+    for (bool by_rows = rx_prefers_qr(arena, set->sample->design, set->dropped, set->other_classes);
          ; by_rows = false) {
         size_t open = 0, found = 0;
-        for (size_t c = 0; c < cone->contests; c++) {
-            weights[c] = tied[c];
-            open += !tied[c];
+        for (size_t c = 0; c < set->count; c++) {
+            weights[c] = tight[c];
+            open += !tight[c];
         }
         if (open == 0)
             return false;
-        *tied_factor = (by_rows ? factor_by_rows : rx_cone_factor)(arena, cone, weights);
-        if (memcmp(tied_factor->dropped, cone->dropped, cone->order) == 0)
+        *tight_factor = (by_rows ? factor_by_rows : rx_inequality_factor)(arena, set, weights);
+        if (memcmp(tight_factor->dropped, set->dropped, set->order) == 0)
             return false;
-        minimize_shortfall(arena, cone, tied, leads);
-        for (size_t c = 0; c < cone->contests; c++)
-            if (!tied[c] && leads[c] < 1 - SHORT) {
-                tied[c] = true;
+        minimize_shortfall(arena, set, tight, slacks);
+        for (size_t c = 0; c < set->count; c++)
+            if (!tight[c] && slacks[c] < 1 - NEARLY_ONE) {
+                tight[c] = true;
                 found++;
             }
         if (found == 0)
             return true;
-        rx_release(tied_factor->r);
+        rx_release(tight_factor->r);
     }
 }

@@ -1,11 +1,12 @@
-/* The directions in which a classifier's coefficients can move without harm to any row.
+/* The linear inequalities that define separation.
  *
- * Every row has a contest against each class but its own. Moving along d changes the contest's lead
- * by a'd = x'(d[own class] - d[rival]). The cone holds the d with a'd >= 0 in every contest, and a
- * contest is tied if a'd = 0 all over the cone.
+ * Each row has one inequality for each class but its own: a'd = x'(d[own class] - d[other class])
+ * >= 0, which says that moving the coefficients along d does not worsen the row's fit. a'd is the
+ * inequality's slack. An inequality is tight if its slack is 0 for every d that satisfies them all.
+ * The classes are separated if some inequality is not tight.
  *
- * Directions have `width` entries for each class but the reference class, whose own are 0.
- * Values per contest lie row after row, classes - 1 for each. */
+ * A direction d has a block of `width` entries for each class but the reference class. Arrays with
+ * a value for each inequality go row by row, with classes - 1 values for each row. */
 #ifndef RX_MODEL_GLM_DEGENERACY_INEQUALITIES_H
 #define RX_MODEL_GLM_DEGENERACY_INEQUALITIES_H
 
@@ -15,22 +16,26 @@
 typedef struct {
     const rx_sample *sample;
     const rx_loss *loss;
-    size_t rivals, order, contests;
+    size_t other_classes, order, count;
     const bool *dropped; /* `order` flags of entries that stay 0 */
-} rx_cone;
+} rx_inequalities;
 
-/* The output that the given run of a direction belongs to. */
-size_t rx_cone_output(const rx_cone *cone, size_t run);
+/* The output of the fit that a block of a direction belongs to. */
+size_t rx_output_of_block(const rx_inequalities *set, size_t block);
 
-/* a'd for every contest. */
-void rx_cone_leads(rx_arena *scratch, const rx_cone *cone, const double *direction, double *leads);
+/* a'd for every inequality. */
+void rx_inequality_slacks(rx_arena *scratch, const rx_inequalities *set, const double *direction,
+                          double *slacks);
 /* The sum of value * a. */
-void rx_cone_sum(rx_arena *scratch, const rx_cone *cone, const double *values, double *sum);
+void rx_inequality_sum(rx_arena *scratch, const rx_inequalities *set, const double *values,
+                       double *sum);
 /* The factor of the sum of weight * a a'. */
-rx_triangle rx_cone_factor(rx_arena *arena, const rx_cone *cone, const double *weights);
+rx_triangle rx_inequality_factor(rx_arena *arena, const rx_inequalities *set,
+                                 const double *weights);
 
-/* Given flags of some tied contests, flags them all. Returns whether any contest is not tied;
- * then the dropped terms of `tied_factor` span the cone. */
-bool rx_cone_find_ties(rx_arena *arena, const rx_cone *cone, bool *tied, rx_triangle *tied_factor);
+/* Given flags of some tight inequalities, flags them all. Returns whether any is not tight. If so,
+ * the dropped columns of `tight_factor` span the solutions. */
+bool rx_find_tight_inequalities(rx_arena *arena, const rx_inequalities *set, bool *tight,
+                                rx_triangle *tight_factor);
 
 #endif

@@ -1,11 +1,13 @@
-/* The likelihood has no maximum exactly when some contest of cone.h is not tied (Albert and
- * Anderson 1984). A fit that has reached a maximum carries most of the proof that all are: its
- * gradient is -sum u a, with u the weighted probability of each contest's rival. */
+/* Tests a fit for separation. The likelihood has a maximum exactly when every inequality of
+ * inequalities.h is tight (Albert and Anderson 1984). A fit that has reached a maximum nearly
+ * proves that they are: its gradient, which is 0, is -sum u a, where the multiplier u > 0 is the
+ * weighted probability of the inequality's other class. */
 #include "model/glm/degeneracy/separation.h"
 
 #include "base/system/memory.h"
 #include "model/glm/degeneracy/inequalities.h"
 #include "model/glm/fit_helpers.h"
+#include "model/glm/solver_rules.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,86 +15,88 @@
 /* Beyond this many coefficients only the fit's own direction is tried. */
 enum { MAX_ORDER = 5000 };
 
-/* A rival less likely than this leaves too faint a trace in the gradient to prove anything. */
-static const double FAINT = 1e-6;
+/* A class less likely than this adds too little to the gradient to prove anything. */
+static const double NEGLIGIBLE = 1e-6;
 
-static rx_cone cone_of(const rx_cone *like, const rx_sample *sample) {
-    rx_cone cone = *like;
-    cone.sample = sample;
-    cone.contests = sample->truth.rows * cone.rivals;
-    return cone;
+static rx_inequalities inequalities_of(const rx_inequalities *like, const rx_sample *sample) {
+    rx_inequalities set = *like;
+    set.sample = sample;
+    set.count = sample->truth.rows * set.other_classes;
+    return set;
 }
 
-static double *leads_of(rx_arena *arena, const rx_cone *cone, const double *beta) {
-    double *leads = RX_NEW(arena, double, cone->contests);
-    rx_cone_leads(arena, cone, beta, leads);
-    return leads;
+static double *slacks_of(rx_arena *arena, const rx_inequalities *set, const double *beta) {
+    double *slacks = RX_NEW(arena, double, set->count);
+    rx_inequality_slacks(arena, set, beta, slacks);
+    return slacks;
 }
 
-/* Replaces leads by u, or by 0 where the rival is faint. */
-static void weigh_rivals(const rx_cone *cone, double *leads) {
-    for (size_t i = 0; i < cone->sample->truth.rows; i++, leads += cone->rivals) {
+/* Replaces each slack by its multiplier u, or by 0 where the other class's probability is
+ * negligible. */
+static void to_multipliers(const rx_inequalities *set, double *slacks) {
+    for (size_t i = 0; i < set->sample->truth.rows; i++, slacks += set->other_classes) {
         double total = 1;
-        for (size_t k = 0; k < cone->rivals; k++)
-            total += leads[k] = exp(-fmax(leads[k], -500));
-        for (size_t k = 0; k < cone->rivals; k++)
-            leads[k] = leads[k] > FAINT * total
-                           ? rx_row_weight(&cone->sample->truth, i) * leads[k] / total
-                           : 0;
+        for (size_t k = 0; k < set->other_classes; k++)
+            total += slacks[k] = exp(-fmax(slacks[k], -500));
+        for (size_t k = 0; k < set->other_classes; k++)
+            slacks[k] = slacks[k] > NEGLIGIBLE * total
+                            ? rx_row_weight(&set->sample->truth, i) * slacks[k] / total
+                            : 0;
     }
 }
 
-/* With (sum u a a') d = sum u a, the multipliers u (1 - a'd) make the sum vanish exactly. If they
- * are all still positive, their contests are tied. */
-static bool stay_positive(rx_arena *arena, const rx_cone *cone, const rx_triangle *factor,
+/* With (sum u a a') d = sum u a, the corrected multipliers u (1 - a'd) make the sum vanish exactly.
+ * If they are all still positive, their inequalities are tight. */
+static bool stay_positive(rx_arena *arena, const rx_inequalities *set, const rx_triangle *factor,
                           const double *multipliers, double *sum) {
     rx_triangle_solve(factor, sum);
-    const double *corrections = leads_of(arena, cone, sum);
-    for (size_t c = 0; c < cone->contests; c++)
+    const double *corrections = slacks_of(arena, set, sum);
+    for (size_t c = 0; c < set->count; c++)
         if (multipliers[c] > 0 && !(corrections[c] < 0.5))
             return false;
     return true;
 }
 
-/* Corrects the multipliers of a few rows only. If those span all directions, the cone is {0}. */
-static bool few_rows_overlap(rx_arena *arena, const rx_cone *cone, const rx_linear_fit *fit,
-                             const double *beta) {
+/* A quick proof that the classes overlap, which corrects the multipliers of a subsample only. If
+ * its inequalities are tight and span all directions, d = 0 is the only solution. */
+static bool overlaps_in_subsample(rx_arena *arena, const rx_inequalities *set,
+                                  const rx_linear_fit *fit, const double *beta) {
     size_t count = 20 * fit->width + 2000;
-    if (cone->sample->truth.rows < 4 * count || !fit->converged)
+    if (set->sample->truth.rows < rx_auto_rules.separation_sample_ratio * count || !fit->converged)
         return false;
-    rx_sample few = rx_sample_thin(arena, cone->sample, count);
-    rx_cone part = cone_of(cone, &few);
-    double *multipliers = leads_of(arena, &part, beta);
-    weigh_rivals(&part, multipliers);
-    rx_triangle factor = rx_cone_factor(arena, &part, multipliers);
-    if (memcmp(factor.dropped, cone->dropped, cone->order) != 0)
+    rx_sample few = rx_subsample_evenly(arena, set->sample, count);
+    rx_inequalities part = inequalities_of(set, &few);
+    double *multipliers = slacks_of(arena, &part, beta);
+    to_multipliers(&part, multipliers);
+    rx_triangle factor = rx_inequality_factor(arena, &part, multipliers);
+    if (memcmp(factor.dropped, set->dropped, set->order) != 0)
         return false;
     double *gradient = RX_NEW(arena, double, fit->outputs * fit->width);
-    double *sum = RX_NEW(arena, double, cone->order);
-    rx_summed_loss(arena, cone->loss, cone->sample, fit->beta, gradient);
-    for (size_t j = 0; j < cone->order; j++)
-        sum[j] = -gradient[rx_cone_output(cone, j / fit->width) * fit->width + j % fit->width];
+    double *sum = RX_NEW(arena, double, set->order);
+    rx_summed_loss(arena, set->loss, set->sample, fit->beta, gradient);
+    for (size_t j = 0; j < set->order; j++)
+        sum[j] = -gradient[rx_output_of_block(set, j / fit->width) * fit->width + j % fit->width];
     return stay_positive(arena, &part, &factor, multipliers, sum);
 }
 
-/* A coefficient diverges if it changes within the cone. The intercept is taken as tables show it,
- * in the data's units. */
-static bool *moving_terms(rx_arena *arena, const rx_linear_problem *problem, const rx_cone *cone,
-                          const rx_triangle *tied_factor) {
-    size_t width = cone->order / cone->rivals;
+/* A coefficient diverges if some solution of the inequalities changes it. The intercept is taken as
+ * tables show it, in the data's units. */
+static bool *moving_terms(rx_arena *arena, const rx_linear_problem *problem,
+                          const rx_inequalities *set, const rx_triangle *tight_factor) {
+    size_t width = set->order / set->other_classes;
     const double *contrast = rx_intercept_contrast(arena, problem->transform);
     double *sums = RX_NEW(arena, double, width), *squares = RX_NEW(arena, double, width);
-    rx_design_moments(cone->sample->design, NULL, sums, squares);
-    double *direction = RX_NEW(arena, double, cone->order);
-    bool *moving = RX_NEW(arena, bool, cone->order);
-    for (size_t free = 0; free < cone->order; free++) {
-        if (!tied_factor->dropped[free] || cone->dropped[free])
+    rx_design_moments(set->sample->design, NULL, sums, squares);
+    double *direction = RX_NEW(arena, double, set->order);
+    bool *moving = RX_NEW(arena, bool, set->order);
+    for (size_t spanning = 0; spanning < set->order; spanning++) {
+        if (!tight_factor->dropped[spanning] || set->dropped[spanning])
             continue;
-        rx_triangle_remainder(tied_factor, free, direction);
+        rx_cholesky_remainder(tight_factor, spanning, direction);
         double noise = 0;
-        for (size_t j = 0; j <= free; j++)
+        for (size_t j = 0; j <= spanning; j++)
             noise = fmax(noise, 1e-6 * fabs(direction[j]) * sqrt(squares[j % width]));
-        for (size_t start = 0; start <= free; start += width) {
+        for (size_t start = 0; start <= spanning; start += width) {
             double intercept = direction[start], size = fabs(intercept);
             for (size_t j = 1; j < width; j++)
                 if (fabs(direction[start + j]) * sqrt(squares[j]) > noise) {
@@ -108,46 +112,48 @@ static bool *moving_terms(rx_arena *arena, const rx_linear_problem *problem, con
 
 /* Flags of the diverging coefficients; NULL without separation. */
 static const bool *diverging_terms(rx_arena *arena, const rx_linear_problem *problem,
-                                   const rx_cone *cone, const double *beta) {
-    double *multipliers = leads_of(arena, cone, beta);
-    size_t won = 0;
-    while (won < cone->contests && multipliers[won] > 1e-3)
-        won++;
-    if (won == cone->contests)
-        return memset(RX_NEW(arena, bool, cone->order), true, cone->order);
-    if (cone->order > MAX_ORDER)
+                                   const rx_inequalities *set, const double *beta) {
+    double *multipliers = slacks_of(arena, set, beta);
+    size_t satisfied = 0;
+    while (satisfied < set->count && multipliers[satisfied] > 1e-3)
+        satisfied++;
+    if (satisfied == set->count)
+        return memset(RX_NEW(arena, bool, set->order), true, set->order);
+    if (set->order > MAX_ORDER)
         return NULL;
 
-    weigh_rivals(cone, multipliers);
-    double *sum = RX_NEW(arena, double, cone->order);
-    rx_cone_sum(arena, cone, multipliers, sum);
-    rx_triangle factor = rx_cone_factor(arena, cone, multipliers);
-    bool *tied = RX_NEW(arena, bool, cone->contests);
-    if (stay_positive(arena, cone, &factor, multipliers, sum)) {
-        if (memcmp(factor.dropped, cone->dropped, cone->order) == 0)
+    to_multipliers(set, multipliers);
+    double *sum = RX_NEW(arena, double, set->order);
+    rx_inequality_sum(arena, set, multipliers, sum);
+    rx_triangle factor = rx_inequality_factor(arena, set, multipliers);
+    bool *tight = RX_NEW(arena, bool, set->count);
+    if (stay_positive(arena, set, &factor, multipliers, sum)) {
+        if (memcmp(factor.dropped, set->dropped, set->order) == 0)
             return NULL;
-        for (size_t c = 0; c < cone->contests; c++)
-            tied[c] = multipliers[c] > 0;
+        for (size_t c = 0; c < set->count; c++)
+            tight[c] = multipliers[c] > 0;
     }
     rx_release(factor.r);
-    if (!rx_cone_find_ties(arena, cone, tied, &factor))
+    if (!rx_find_tight_inequalities(arena, set, tight, &factor))
         return NULL;
-    return moving_terms(arena, problem, cone, &factor);
+    return moving_terms(arena, problem, set, &factor);
 }
 
 rx_status rx_find_separation(rx_arena *scratch, const rx_linear_problem *problem,
                              const rx_loss *loss, rx_linear_fit *fit, rx_error *error) {
     rx_arena *arena = rx_arena_new(scratch);
-    size_t width = fit->width, rivals = rx_family_of(loss)->multinomial ? loss->outputs - 1 : 1;
-    size_t order = rivals * width;
+    size_t width = fit->width,
+           other_classes = rx_family_of(loss)->multinomial ? loss->outputs - 1 : 1;
+    size_t order = other_classes * width;
     bool *dropped = RX_NEW(arena, bool, order);
-    rx_cone cone =
-        cone_of(&(rx_cone){.loss = loss, .rivals = rivals, .order = order, .dropped = dropped},
-                &problem->sample);
+    rx_inequalities set = inequalities_of(
+        &(rx_inequalities){
+            .loss = loss, .other_classes = other_classes, .order = order, .dropped = dropped},
+        &problem->sample);
     size_t *places = RX_NEW(arena, size_t, order);
     double *beta = RX_NEW(arena, double, order);
     for (size_t j = 0; j < order; j++) {
-        places[j] = rx_cone_output(&cone, j / width) * width + j % width;
+        places[j] = rx_output_of_block(&set, j / width) * width + j % width;
         beta[j] = fit->beta[places[j]];
         dropped[j] = fit->states[places[j]] == RX_TERM_DROPPED;
     }
@@ -155,9 +161,9 @@ rx_status rx_find_separation(rx_arena *scratch, const rx_linear_problem *problem
     if (small)
         RX_TRY(rx_require_memory(3.0 * (double)(order * order) * sizeof(double),
                                  "the test for separation (set l2)", error));
-    const bool *diverging = small && few_rows_overlap(arena, &cone, fit, beta)
+    const bool *diverging = small && overlaps_in_subsample(arena, &set, fit, beta)
                                 ? NULL
-                                : diverging_terms(arena, problem, &cone, beta);
+                                : diverging_terms(arena, problem, &set, beta);
     fit->separated = diverging != NULL;
     fit->converged = fit->converged && !fit->separated;
     for (size_t j = 0; diverging && j < order; j++)

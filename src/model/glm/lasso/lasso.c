@@ -1,4 +1,5 @@
-/* The proximal Newton method (Lee, Sun and Saunders 2014), along a path of penalties. */
+/* Fits the lasso and the elastic net along a path of penalties, by the proximal Newton method (Lee,
+ * Sun and Saunders 2014). */
 #include "model/glm/lasso/lasso.h"
 
 #include "base/random.h"
@@ -6,27 +7,30 @@
 #include "model/glm/fit_helpers.h"
 #include "model/glm/lasso/subproblem.h"
 #include "model/glm/smooth/objective.h"
+#include "model/glm/solver_rules.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MAX_ITERATIONS = 200, MAX_SHORT_STEPS = 10, MAX_HALVINGS = 50, MAX_HESSIAN_ORDER = 600 };
+enum { MAX_ITERATIONS = 200, MAX_INEXACT_STEPS = 10, MAX_HALVINGS = 50 };
 
-/* Violations, as cosines between a term and the residuals, that end a fit. */
+/* A fit ends when the optimality conditions are violated by less than this, measured as the cosine
+ * between a term and the residuals. */
 static const double PRECISE = 1e-10, PRECISE_FOR_TUNING = 1e-7;
 
-/* The factor between the penalties of two stages. */
-static const double EASING = 2.5;
+/* The factor by which l1 falls from one stage of continuation to the next. */
+static const double CONTINUATION = 2.5;
 
 typedef struct {
     const rx_linear_problem *problem;
     rx_objective smooth;
     rx_lasso_model model;
-    double *beta, *gradient, *hessian; /* the model's, to write to */
+    double *beta, *gradient, *hessian; /* writable views of the quadratic model's */
     double *next, *trial, *trial_gradient;
     double loss, tolerance;
 } solver;
 
+/* For each term, the gradient that counts as a violation of 1. */
 static double *violation_units(rx_arena *arena, const rx_linear_problem *problem,
                                const rx_loss *loss) {
     const rx_sample *sample = &problem->sample;
@@ -48,7 +52,7 @@ static double *violation_units(rx_arena *arena, const rx_linear_problem *problem
     return units;
 }
 
-/* The best model that has only intercepts, or with `trace` all zeros. */
+/* Starts from the best model that has only intercepts, or from all zeros if a curve is wanted. */
 static void start_afresh(rx_arena *arena, solver *lasso) {
     const rx_linear_problem *problem = lasso->problem;
     if (problem->trace)
@@ -67,12 +71,13 @@ static double penalty_change(const solver *lasso, const double *to) {
     return change;
 }
 
-/* Backtracks from `next` until the objective falls by a share of what the model promised. */
-static bool move(rx_arena *arena, solver *lasso) {
+/* Armijo's line search: backtracks from `next` until the objective falls by a share of what the
+ * quadratic model predicts. */
+static bool line_search(rx_arena *arena, solver *lasso) {
     size_t order = lasso->model.order;
-    double promise = penalty_change(lasso, lasso->next);
+    double predicted = penalty_change(lasso, lasso->next);
     for (size_t c = 0; c < order; c++)
-        promise += lasso->gradient[c] * (lasso->next[c] - lasso->beta[c]);
+        predicted += lasso->gradient[c] * (lasso->next[c] - lasso->beta[c]);
     for (int halving = 0; halving < MAX_HALVINGS; halving++) {
         double length = ldexp(1, -halving);
         for (size_t c = 0; c < order; c++)
@@ -81,7 +86,7 @@ static bool move(rx_arena *arena, solver *lasso) {
                                      lasso->trial_gradient);
         double rounding = 1e-12 * (lasso->loss + lasso->smooth.total_weight * 1e-3);
         if (loss - lasso->loss + penalty_change(lasso, lasso->trial) <=
-            0.01 * length * promise + rounding) {
+            0.01 * length * predicted + rounding) {
             memcpy(lasso->beta, lasso->trial, order * sizeof(double));
             memcpy(lasso->gradient, lasso->trial_gradient, order * sizeof(double));
             lasso->loss = loss;
@@ -103,7 +108,7 @@ static double worst_violation(const rx_lasso_model *model, bool as_slope) {
 }
 
 /* Sets the objective, and extends the curve if one is wanted. */
-static void take_stock(rx_arena *arena, const solver *lasso, rx_linear_fit *fit) {
+static void record_iteration(rx_arena *arena, const solver *lasso, rx_linear_fit *fit) {
     const rx_lasso_model *model = &lasso->model;
     fit->objective = lasso->loss;
     for (size_t c = 0; c < model->order; c++)
@@ -118,30 +123,31 @@ static void take_stock(rx_arena *arena, const solver *lasso, rx_linear_fit *fit)
 static void solve(rx_arena *arena, solver *lasso, rx_linear_fit *fit) {
     rx_lasso_model *model = &lasso->model;
     size_t limit = lasso->problem->options.max_iterations;
-    size_t short_steps = 0;
+    size_t inexact_steps = 0;
     bool quadratic = rx_family_of(model->loss)->quadratic;
     model->penalty = fit->penalty;
-    /* A weak penalty would let in more terms than the rows can bear, and weeding them out is slow.
-     * So with many terms it is approached in stages, from the one that keeps all at zero. */
+    /* A weak penalty would at first admit more terms than the rows can determine, and removing them
+     * again is slow. So with many terms l1 falls in stages, from the value that keeps them all at
+     * zero. */
     bool wide = 2 * model->width > model->sample->truth.rows;
     double stage = wide ? fit->penalty.l1 + worst_violation(model, true) : 0;
     for (double last = INFINITY;; fit->iterations++) {
         model->penalty.l1 = fit->penalty.l1;
-        take_stock(arena, lasso, fit);
+        record_iteration(arena, lasso, fit);
         fit->converged = worst_violation(model, false) <= lasso->tolerance;
         if (fit->converged || fit->iterations == (limit ? limit : MAX_ITERATIONS) ||
-            (!limit && short_steps == MAX_SHORT_STEPS))
+            (!limit && inexact_steps == MAX_INEXACT_STEPS))
             return;
-        stage /= EASING;
+        stage /= CONTINUATION;
         model->penalty.l1 = fmax(stage, fit->penalty.l1);
         double worst = worst_violation(model, false);
-        /* A Hessian serves for as long as it gains well over a digit in a step. */
+        /* The Hessian is kept for as long as each step cuts the violation thirtyfold. */
         if (lasso->hessian && !quadratic && (fit->iterations == 0 || worst > last / 30))
             rx_loss_hessian(arena, model->loss, model->sample, lasso->beta, lasso->hessian);
         double accuracy = (lasso->hessian && !wide ? 1e-4 : 0.03) * worst;
-        short_steps +=
+        inexact_steps +=
             !rx_lasso_step(arena, model, fmax(accuracy, lasso->tolerance / 3), lasso->next);
-        if (!move(arena, lasso))
+        if (!line_search(arena, lasso))
             return;
         last = worst;
     }
@@ -185,7 +191,7 @@ rx_status rx_fit_lasso(rx_arena *arena, const rx_linear_problem *problem, const 
     const rx_design *design = problem->sample.design;
     size_t width = rx_design_width(design), order = loss->outputs * width;
     double entries = rx_design_entries(design);
-    bool with_hessian = order <= MAX_HESSIAN_ORDER;
+    bool with_hessian = order <= rx_auto_rules.lasso_hessian_order;
     double numbers = (double)((count + 8) * order) + (with_hessian ? 0 : 1.5 * entries) +
                      3.0 * (double)(loss->outputs * rx_design_rows(design));
     RX_TRY(rx_require_memory(numbers * sizeof(double), "a fit with l1", error));

@@ -1,5 +1,6 @@
-/* Coordinate descent finds which coefficients are zero, but crawls where terms are correlated. So
- * it takes turns with a Newton step on the others, for which the penalty is smooth. */
+/* Minimizes the lasso's quadratic subproblem. Coordinate descent finds which coefficients are zero,
+ * but is slow where terms are correlated. So it alternates with a Newton step on the active set,
+ * the coefficients that are not zero, where the penalty is smooth. */
 #include "model/glm/lasso/subproblem.h"
 
 #include "base/random.h"
@@ -13,9 +14,10 @@
 
 enum { MAX_ROUNDS = 100, SWEEPS = 4, MAX_CONJUGATE_STEPS = 60, BACKTRACKS = 4 };
 
-/* A change d of the coefficients is carried as its "image", from which an entry of H d costs one
- * column: H d itself, or the rows' weighted margins, or for softmax each class's margins and their
- * mean under the row's probabilities. */
+/* The change d of the coefficients is kept as its image under a linear map, chosen so that one
+ * entry of H d costs one column of the design. With a Hessian H the image is H d itself. Without
+ * one it is the change of each row's margin times its curvature, or for softmax the change of each
+ * class's margin followed by their mean under the row's probabilities. */
 typedef struct {
     const rx_lasso_model *model;
     const double *curvature; /* as from rx_loss_curvature() */
@@ -133,10 +135,10 @@ static double sweep(descent *state, double margin) {
             continue;
         state->working[kept++] = c;
         worst = fmax(worst, rx_lasso_violation(model, c, value, slope));
-        double pull = state->diagonal[c] * value - slope;
-        state->next[c] = fabs(pull) > penalty.l1 ? (pull - copysign(penalty.l1, pull)) /
-                                                       (state->diagonal[c] + penalty.l2)
-                                                 : 0;
+        double unshrunk = state->diagonal[c] * value - slope;
+        state->next[c] = fabs(unshrunk) > penalty.l1 ? (unshrunk - copysign(penalty.l1, unshrunk)) /
+                                                           (state->diagonal[c] + penalty.l2)
+                                                     : 0;
         if (state->next[c] != value)
             add_to_image(state, state->image, c, state->next[c] - value);
     }
@@ -144,49 +146,51 @@ static double sweep(descent *state, double margin) {
     return worst;
 }
 
-/* The coefficients that are free to move, and vectors with an entry for each. */
+/* The active coefficients, with the loss's gradient and the Newton step for each. */
 typedef struct {
     uint32_t *members;
     size_t count;
     double *slopes, *step;
-} face;
+} active_set;
 
-/* The loss's Hessian times a vector of the face. Leaves the vector's image in `spare_image`. */
-static void multiply(const descent *state, const face *on, const double *vector, double *product) {
+/* The loss's Hessian times a vector over the active set. Leaves that vector's image in
+ * `spare_image`. */
+static void multiply(const descent *state, const active_set *active, const double *vector,
+                     double *product) {
     memset(state->spare_image, 0, state->image_size * sizeof(double));
-    for (size_t k = 0; k < on->count; k++)
-        add_to_image(state, state->spare_image, on->members[k], vector[k]);
-    for (size_t k = 0; k < on->count; k++)
-        product[k] = read_image(state, state->spare_image, on->members[k]);
+    for (size_t k = 0; k < active->count; k++)
+        add_to_image(state, state->spare_image, active->members[k], vector[k]);
+    for (size_t k = 0; k < active->count; k++)
+        product[k] = read_image(state, state->spare_image, active->members[k]);
 }
 
-/* The objective's negative gradient on the face. */
-static void downhill(const descent *state, const face *on, double *vector) {
-    for (size_t k = 0; k < on->count; k++) {
-        rx_penalty penalty = penalty_of(state->model, on->members[k]);
-        double value = state->next[on->members[k]];
-        vector[k] = -on->slopes[k] - penalty.l2 * value - copysign(penalty.l1, value);
+/* The objective's negative gradient over the active set. */
+static void negative_gradient(const descent *state, const active_set *active, double *vector) {
+    for (size_t k = 0; k < active->count; k++) {
+        rx_penalty penalty = penalty_of(state->model, active->members[k]);
+        double value = state->next[active->members[k]];
+        vector[k] = -active->slopes[k] - penalty.l2 * value - copysign(penalty.l1, value);
     }
 }
 
-/* Sets `step`, as if no sign could change. Dependent terms leave flat directions, along which a
- * faint ridge lets the step run until some coefficient is zero. */
-static void solve_directly(rx_arena *arena, const descent *state, face *on) {
+/* Solves for `step` as if no sign could change. Dependent terms leave flat directions, along which
+ * a tiny ridge lets the step run until some coefficient reaches zero. */
+static void solve_directly(rx_arena *arena, const descent *state, active_set *active) {
     const rx_lasso_model *model = state->model;
-    double *matrix = RX_NEW(arena, double, on->count * on->count);
-    for (size_t k = 0; k < on->count; k++) {
-        size_t c = on->members[k];
-        for (size_t l = k + 1; l < on->count; l++)
-            matrix[k * on->count + l] = model->hessian[c * model->order + on->members[l]];
-        matrix[k * on->count + k] = state->diagonal[c] * (1 + 1e-12) + penalty_of(model, c).l2;
+    double *matrix = RX_NEW(arena, double, active->count * active->count);
+    for (size_t k = 0; k < active->count; k++) {
+        size_t c = active->members[k];
+        for (size_t l = k + 1; l < active->count; l++)
+            matrix[k * active->count + l] = model->hessian[c * model->order + active->members[l]];
+        matrix[k * active->count + k] = state->diagonal[c] * (1 + 1e-12) + penalty_of(model, c).l2;
     }
-    rx_triangle factor = rx_triangle_of_gram(arena, matrix, on->count, NULL, 0);
-    rx_triangle_solve(&factor, on->step);
+    rx_triangle factor = rx_triangle_of_gram(arena, matrix, active->count, NULL, 0);
+    rx_triangle_solve(&factor, active->step);
 }
 
 typedef struct {
     const descent *state;
-    const face *on;
+    const active_set *active;
     double tolerance, squared_residual;
 } newton_system;
 
@@ -195,27 +199,27 @@ typedef struct {
 static double precondition(void *context, const double *residual, double *out) {
     newton_system *system = context;
     const descent *state = system->state;
-    const face *on = system->on;
+    const active_set *active = system->active;
     const rx_lasso_model *model = state->model;
     double squared = 0, worst = 0;
     size_t crossings = 0;
-    for (size_t k = 0; k < on->count; k++) {
-        size_t c = on->members[k];
+    for (size_t k = 0; k < active->count; k++) {
+        size_t c = active->members[k];
         out[k] = residual[k] / (state->diagonal[c] + penalty_of(model, c).l2);
         squared += out[k] * residual[k];
         worst = fmax(worst, fabs(residual[k]) / model->units[c % model->width]);
-        crossings += c % model->width && (state->next[c] + on->step[k]) * state->next[c] < 0;
+        crossings += c % model->width && (state->next[c] + active->step[k]) * state->next[c] < 0;
     }
     system->squared_residual = squared;
-    return worst <= system->tolerance / 2 || crossings > on->count / 50 ? 0 : squared;
+    return worst <= system->tolerance / 2 || crossings > active->count / 50 ? 0 : squared;
 }
 
 static double penalised_product(void *context, const double *direction, double *out) {
     const newton_system *system = context;
-    multiply(system->state, system->on, direction, out);
+    multiply(system->state, system->active, direction, out);
     double curvature = 0;
-    for (size_t k = 0; k < system->on->count; k++) {
-        out[k] += penalty_of(system->state->model, system->on->members[k]).l2 * direction[k];
+    for (size_t k = 0; k < system->active->count; k++) {
+        out[k] += penalty_of(system->state->model, system->active->members[k]).l2 * direction[k];
         curvature += out[k] * direction[k];
     }
     /* Dependent terms leave directions with no curvature at all. */
@@ -223,57 +227,60 @@ static double penalised_product(void *context, const double *direction, double *
 }
 
 /* Takes `length` times the step, with coefficients stopping at zero, if that lowers the model. */
-static bool try_step(rx_arena *arena, descent *state, const face *on, double length) {
-    double *change = RX_NEW(arena, double, 2 * on->count), *product = change + on->count, rise = 0;
-    for (size_t k = 0; k < on->count; k++) {
-        double value = state->next[on->members[k]];
-        change[k] = length * on->step[k];
-        if (on->members[k] % state->model->width && change[k] / value < -1 + 1e-12)
+static bool try_step(rx_arena *arena, descent *state, const active_set *active, double length) {
+    double *change = RX_NEW(arena, double, 2 * active->count), *product = change + active->count,
+           rise = 0;
+    for (size_t k = 0; k < active->count; k++) {
+        double value = state->next[active->members[k]];
+        change[k] = length * active->step[k];
+        if (active->members[k] % state->model->width && change[k] / value < -1 + 1e-12)
             change[k] = -value;
     }
-    multiply(state, on, change, product);
-    for (size_t k = 0; k < on->count; k++) {
-        double value = state->next[on->members[k]];
-        rise += change[k] * (on->slopes[k] + product[k] / 2);
-        rx_penalty penalty = penalty_of(state->model, on->members[k]);
+    multiply(state, active, change, product);
+    for (size_t k = 0; k < active->count; k++) {
+        double value = state->next[active->members[k]];
+        rise += change[k] * (active->slopes[k] + product[k] / 2);
+        rx_penalty penalty = penalty_of(state->model, active->members[k]);
         rise += change[k] * (copysign(penalty.l1, value) + penalty.l2 * (value + change[k] / 2));
     }
     if (!(rise < 0))
         return false;
-    for (size_t k = 0; k < on->count; k++)
-        state->next[on->members[k]] += change[k];
+    for (size_t k = 0; k < active->count; k++)
+        state->next[active->members[k]] += change[k];
     cblas_daxpy((int)state->image_size, 1, state->spare_image, 1, state->image, 1);
     return true;
 }
 
-/* Returns whether a zero got in the way. */
-static bool descend_on_face(rx_arena *parent, descent *state, double tolerance) {
+/* Takes a Newton step on the active set. Returns whether it was cut short by a coefficient that
+ * reached zero. */
+static bool newton_step(rx_arena *parent, descent *state, double tolerance) {
     rx_arena *arena = rx_arena_new(parent);
-    face on = {RX_NEW(arena, uint32_t, state->count), 0, RX_NEW(arena, double, state->count),
-               RX_NEW(arena, double, state->count)};
+    active_set active = {RX_NEW(arena, uint32_t, state->count), 0,
+                         RX_NEW(arena, double, state->count), RX_NEW(arena, double, state->count)};
     for (size_t k = 0; k < state->count; k++) {
         uint32_t c = state->working[k];
         if (state->next[c] != 0 || c % state->model->width == 0) {
-            on.slopes[on.count] = slope_of(state, c);
-            on.members[on.count++] = c;
+            active.slopes[active.count] = slope_of(state, c);
+            active.members[active.count++] = c;
         }
     }
-    downhill(state, &on, on.step);
+    negative_gradient(state, &active, active.step);
     rx_linear_system system = {
-        on.count,     MAX_CONJUGATE_STEPS, 0,
-        precondition, penalised_product,   &(newton_system){state, &on, tolerance, 0}};
+        active.count, MAX_CONJUGATE_STEPS, 0,
+        precondition, penalised_product,   &(newton_system){state, &active, tolerance, 0}};
     if (state->model->hessian)
-        solve_directly(arena, state, &on);
+        solve_directly(arena, state, &active);
     else
-        rx_conjugate_gradients(&system, on.step, RX_NEW(arena, double, 3 * on.count));
+        rx_conjugate_gradients(&system, active.step, RX_NEW(arena, double, 3 * active.count));
     double first_zero = 1;
-    for (size_t k = 0; k < on.count; k++)
-        if (on.members[k] % state->model->width && on.step[k] * state->next[on.members[k]] < 0)
-            first_zero = fmin(first_zero, -state->next[on.members[k]] / on.step[k]);
+    for (size_t k = 0; k < active.count; k++)
+        if (active.members[k] % state->model->width &&
+            active.step[k] * state->next[active.members[k]] < 0)
+            first_zero = fmin(first_zero, -state->next[active.members[k]] / active.step[k]);
     bool moved = false;
     for (int tries = 0; !moved && tries < BACKTRACKS && ldexp(1, -tries) > first_zero; tries++)
-        moved = try_step(arena, state, &on, ldexp(1, -tries));
-    moved = moved || try_step(arena, state, &on, first_zero);
+        moved = try_step(arena, state, &active, ldexp(1, -tries));
+    moved = moved || try_step(arena, state, &active, first_zero);
     rx_arena_free(arena);
     return moved && first_zero < 1;
 }
@@ -300,9 +307,9 @@ bool rx_lasso_step(rx_arena *scratch, const rx_lasso_model *model, double tolera
         }
     double worst = INFINITY;
     for (int round = 0; round < MAX_ROUNDS && worst > tolerance; round++) {
-        /* Exact steps are cheap enough to go on until they find their face. */
+        /* With a Hessian, Newton steps are cheap enough to repeat until the active set settles. */
         for (size_t left = round == 0 ? 0 : model->hessian ? state.count : 1; left > 0; left--)
-            if (!descend_on_face(arena, &state, tolerance))
+            if (!newton_step(arena, &state, tolerance))
                 break;
         for (int again = 0; again < SWEEPS && worst > tolerance; again++)
             worst = sweep(&state, worst);

@@ -1,12 +1,12 @@
-/* Subspace iteration from random vectors (Halko, Martinsson and Tropp 2011), on the whitened
- * Hessian. One pass serves all vectors. */
+/* Finds the leading eigenvectors of the whitened Hessian by subspace iteration from random vectors
+ * (Halko, Martinsson and Tropp 2011). One pass over the rows serves all the vectors. */
 #include "model/glm/smooth/deflation.h"
 
 #include "base/random.h"
 
 #include <gsl/gsl_eigen.h>
 
-enum { COUNT = RX_STIFF_DIRECTIONS, ROUNDS = 2 };
+enum { COUNT = RX_DEFLATED_DIRECTIONS, ROUNDS = 2 };
 
 static void weigh_margins(void *context, size_t first, size_t count, double *values, double *sums) {
     (void)sums;
@@ -18,7 +18,7 @@ static void weigh_margins(void *context, size_t first, size_t count, double *val
 
 /* `vectors` are overwritten. The products lack the division by the total weight. */
 static void multiply_by_hessian(const rx_objective *o, double l2, const double *weights,
-                                rx_factor *factor, double *vectors, double *products) {
+                                rx_hessian_block *factor, double *vectors, double *products) {
     rx_preconditioner diagonal = {.blocks = 1, .factors = factor};
     size_t width = o->width;
     for (size_t at = 0; at < COUNT * width; at += width)
@@ -39,33 +39,34 @@ static void free_workspace(void *workspace) {
  * rank for them. */
 static bool decompose(rx_arena *scratch, size_t width, const double *products, double *values,
                       double *vectors) {
-    double gram[COUNT * COUNT], turn[COUNT * COUNT];
+    double gram[COUNT * COUNT], rotation[COUNT * COUNT];
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, COUNT, COUNT, (int)width, 1, products,
                 (int)width, products, (int)width, 0, gram, COUNT);
     if (!isfinite(cblas_ddot(COUNT * COUNT, gram, 1, gram, 1)))
         return false;
     gsl_matrix_view gram_view = gsl_matrix_view_array(gram, COUNT, COUNT),
-                    turn_view = gsl_matrix_view_array(turn, COUNT, COUNT);
+                    rotation_view = gsl_matrix_view_array(rotation, COUNT, COUNT);
     gsl_vector_view squares = gsl_vector_view_array(values, COUNT);
-    gsl_eigen_symmv(&gram_view.matrix, &squares.vector, &turn_view.matrix,
+    gsl_eigen_symmv(&gram_view.matrix, &squares.vector, &rotation_view.matrix,
                     rx_own(scratch, gsl_eigen_symmv_alloc(COUNT), free_workspace));
-    gsl_eigen_symmv_sort(&squares.vector, &turn_view.matrix, GSL_EIGEN_SORT_VAL_DESC);
+    gsl_eigen_symmv_sort(&squares.vector, &rotation_view.matrix, GSL_EIGEN_SORT_VAL_DESC);
     if (!(values[COUNT - 1] > 1e-13 * values[0]))
         return false;
     for (size_t k = 0; k < COUNT; k++) {
         values[k] = sqrt(values[k]);
-        cblas_dscal(COUNT, 1 / values[k], turn + k, COUNT);
+        cblas_dscal(COUNT, 1 / values[k], rotation + k, COUNT);
     }
-    cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, COUNT, (int)width, COUNT, 1, turn, COUNT,
-                products, (int)width, 0, vectors, (int)width);
+    cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, COUNT, (int)width, COUNT, 1, rotation,
+                COUNT, products, (int)width, 0, vectors, (int)width);
     return true;
 }
 
-void rx_find_stiff_directions(rx_arena *arena, const rx_objective *o, double l2,
-                              const double *weights, rx_factor *factor) {
+void rx_find_deflation(rx_arena *arena, const rx_objective *o, double l2, const double *weights,
+                       rx_hessian_block *factor) {
     rx_arena *scratch = rx_arena_new(arena);
     size_t size = COUNT * o->width;
     double *vectors = RX_NEW(arena, double, size), *products = RX_NEW(scratch, double, size);
+    /* The name only seeds the generator. Another would change the last digits of wide fits. */
     gsl_rng *random = rx_random_new(scratch, rx_random_key(0, "stiff directions", 0, 0));
     for (size_t i = 0; i < size; i++)
         vectors[i] = gsl_rng_uniform(random) - 0.5;
@@ -78,10 +79,10 @@ void rx_find_stiff_directions(rx_arena *arena, const rx_objective *o, double l2,
     rx_arena_free(scratch);
     if (!found)
         return;
-    /* Each is brought down to the curvature of the last. */
-    factor->stiff = vectors;
-    factor->stiff_count = COUNT - 1;
-    factor->easing = RX_NEW(arena, double, COUNT);
+    /* Each direction's curvature is scaled down to that of the last. */
+    factor->eigenvectors = vectors;
+    factor->deflated = COUNT - 1;
+    factor->reductions = RX_NEW(arena, double, COUNT);
     for (size_t k = 0; k < COUNT; k++)
-        factor->easing[k] = 1 - sqrt(curvatures[COUNT - 1] / curvatures[k]);
+        factor->reductions[k] = 1 - sqrt(curvatures[COUNT - 1] / curvatures[k]);
 }

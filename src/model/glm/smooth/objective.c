@@ -1,6 +1,8 @@
+/* Evaluates the penalised objective, at several points in one pass over the rows. */
 #include "model/glm/smooth/objective.h"
 
 #include "model/glm/fit_helpers.h"
+#include "model/glm/solver_rules.h"
 
 #include <string.h>
 
@@ -9,9 +11,9 @@ rx_objective rx_objective_make(rx_arena *arena, const rx_linear_problem *problem
     size_t width = rx_design_width(problem->sample.design), size = loss->outputs * width;
     size_t gathered = most_points > 1 ? most_points * size : 0;
     size_t rows = problem->sample.truth.rows;
-    bool keeps_margins =
-        loss->outputs == 1 && !rx_family_of(loss)->quadratic &&
-        4 * (double)(most_points * rows) <= rx_design_entries(problem->sample.design);
+    bool keeps_margins = loss->outputs == 1 && !rx_family_of(loss)->quadratic &&
+                         rx_auto_rules.kept_margin_entries * (double)(most_points * rows) <=
+                             rx_design_entries(problem->sample.design);
     return (rx_objective){
         .problem = problem,
         .loss = loss,
@@ -56,8 +58,8 @@ static void add_penalty(const rx_objective *o, double l2, double summed_loss,
     point->value = summed_loss * share + rx_objective_penalty(o, l2, point->x);
     for (size_t start = 0; start < o->size; start += o->width)
         for (size_t j = 0, i = start; j < o->width; j++, i++) {
-            double pull = j > 0 ? l2 * point->x[i] : 0;
-            point->gradient[i] = o->held[j] ? 0 : (loss_gradient[i] + pull) * share;
+            double shrinkage = j > 0 ? l2 * point->x[i] : 0;
+            point->gradient[i] = o->held[j] ? 0 : (loss_gradient[i] + shrinkage) * share;
         }
 }
 
@@ -75,15 +77,16 @@ void rx_objective_evaluate(const rx_objective *o, const double *l2, rx_point *co
         add_penalty(o, l2[i], o->sums[i * outputs], gradients + i * o->size, points[i]);
 }
 
-/* Before the first pass both `betas` and `margins` are 0, and so agree too. */
+/* Reuses the margins of a point in `betas`. Before the first pass both are 0, so they agree then
+ * too. */
 double *rx_objective_curvature(rx_arena *arena, const rx_objective *o, const double *beta,
-                               double caution) {
+                               double damping) {
     const rx_sample *sample = &o->problem->sample;
     for (size_t i = 0; o->margins && i < o->most_points; i++)
         if (memcmp(o->betas + i * o->size, beta, o->size * sizeof *beta) == 0)
             return rx_curvature_at_margins(arena, o->loss, &sample->truth,
-                                           o->margins + i * sample->truth.rows, caution);
-    return rx_cautious_curvature(arena, o->loss, sample, beta, caution);
+                                           o->margins + i * sample->truth.rows, damping);
+    return rx_damped_curvature(arena, o->loss, sample, beta, damping);
 }
 
 static double mean_target(const rx_objective *o, const double *targets, double *beta) {
@@ -111,11 +114,11 @@ double rx_objective_intercepts(rx_arena *scratch, const rx_objective *o, double 
         beta[output * o->width] = family->link(share, rest);
         value += family->null_loss(share, rest);
     }
-    rx_objective_restate(o, RX_NONE, beta);
+    rx_set_reference_class(o, RX_NONE, beta);
     return value;
 }
 
-void rx_objective_restate(const rx_objective *o, size_t reference, double *beta) {
+void rx_set_reference_class(const rx_objective *o, size_t reference, double *beta) {
     size_t outputs = o->loss->outputs;
     for (size_t j = 0; rx_family_of(o->loss)->multinomial && j < o->width; j++) {
         double base = reference == RX_NONE ? 0 : beta[reference * o->width + j];

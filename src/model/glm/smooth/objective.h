@@ -1,7 +1,9 @@
-/* A smooth loss plus the l2 penalty, both over the sum of the rows' weights.
+/* The objective of a fit without l1: the summed loss plus the l2 penalty, divided by the rows'
+ * total weight.
  *
- * Softmax's loss ignores what all classes' coefficients share, so the solvers keep each term's sum
- * over the classes at zero, and state the result against a reference class afterwards. */
+ * Softmax's loss does not change when a number is added to a term's coefficient in every class. So
+ * the solvers keep each term's sum over the classes at zero, and express the result against a
+ * reference class afterwards. */
 #ifndef RX_MODEL_GLM_SMOOTH_OBJECTIVE_H
 #define RX_MODEL_GLM_SMOOTH_OBJECTIVE_H
 
@@ -15,8 +17,8 @@ typedef struct {
     const bool *held;   /* `width` flags of terms that stay 0 */
     double total_weight;
     const double *intercept_contrast; /* see rx_intercept_contrast() */
-    bool rough;                       /* the fits only serve as starts for others */
-    bool piloted;                     /* they start from such fits */
+    bool is_pilot;                    /* the fits are on a subsample, and only serve as starts */
+    bool from_pilot;                  /* the fits start from pilot fits */
 
     /* Work space for as many points as one pass may serve. */
     size_t most_points;
@@ -32,9 +34,9 @@ rx_objective rx_objective_make(rx_arena *arena, const rx_linear_problem *problem
 void rx_objective_evaluate(const rx_objective *objective, const double *l2, rx_point *const *points,
                            size_t count);
 
-/* rx_cautious_curvature(), which needs no pass at a point that was just evaluated. */
+/* rx_damped_curvature(), which needs no pass at a point that was just evaluated. */
 double *rx_objective_curvature(rx_arena *arena, const rx_objective *objective, const double *beta,
-                               double caution);
+                               double damping);
 
 /* The penalty's part of the value. */
 double rx_objective_penalty(const rx_objective *objective, double l2, const double *beta);
@@ -44,6 +46,6 @@ double rx_objective_intercepts(rx_arena *scratch, const rx_objective *objective,
 
 /* Subtracts from each term's coefficients that of the `reference` output, or with RX_NONE their
  * mean. Only softmax has such freedom; other losses are left alone. */
-void rx_objective_restate(const rx_objective *objective, size_t reference, double *beta);
+void rx_set_reference_class(const rx_objective *objective, size_t reference, double *beta);
 
 #endif

@@ -1,3 +1,5 @@
+/* Chooses and computes the approximate Hessian that preconditions a smooth fit: diagonal, one block
+ * for each class, or whole. */
 #include "model/glm/smooth/preconditioning.h"
 
 #include "base/random.h"
@@ -5,13 +7,11 @@
 #include "model/glm/least_squares.h"
 #include "model/glm/smooth/deflation.h"
 #include "model/glm/smooth/subsample.h"
+#include "model/glm/solver_rules.h"
 
 #include <string.h>
 
-enum { MOST_SHARED_SIZE = 1000, PROBES = 8, NARROW = 200 };
-static const double MOST_BYTES = 400e6;
-/* A first measurement may take this many passes; fits without a penalty are harder. */
-static const double FIRST_COST = 40, FIRST_COST_UNPENALISED = 200;
+enum { PROBES = 8, MAX_QR_WIDTH = 200 };
 
 static const rx_sample *sample_of(const rx_curvature *c) {
     return &c->objective->problem->sample;
@@ -22,19 +22,23 @@ static bool is_dense(const rx_design *design) {
            (double)rx_design_rows(design) * (double)rx_design_width(design);
 }
 
-/* A sample would miss the rare terms of a sparse design, and saves little on a narrow one. */
+/* How many rows a Gram matrix is computed from. A subsample would miss the rare terms of a sparse
+ * design, and saves little on a narrow one. */
 static size_t rows_for_gram(const rx_curvature *c) {
     const rx_design *design = sample_of(c)->design;
     size_t rows = rx_design_rows(design);
-    return is_dense(design) && c->objective->width > NARROW && 2 * c->rows < rows ? c->rows : rows;
+    return is_dense(design) && c->objective->width > rx_auto_rules.sampled_gram_width &&
+                   2 * c->rows < rows
+               ? c->rows
+               : rows;
 }
 
-/* Sparse terms are seldom correlated enough to repay the search. */
-static bool seeks_stiff_directions(const rx_curvature *c) {
+/* Sparse terms are seldom correlated enough for deflation to pay. */
+static bool wants_deflation(const rx_curvature *c) {
     const rx_objective *o = c->objective;
-    double numbers = (double)o->most_points * (double)o->size * RX_STIFF_DIRECTIONS;
-    return is_dense(sample_of(c)->design) && o->width > NARROW &&
-           numbers * sizeof(double) <= MOST_BYTES;
+    double numbers = (double)o->most_points * (double)o->size * RX_DEFLATED_DIRECTIONS;
+    return is_dense(sample_of(c)->design) && o->width > rx_auto_rules.deflation_width &&
+           numbers * sizeof(double) <= rx_auto_rules.preconditioner_bytes;
 }
 
 /* Times are in units of one entry of the design in a pass. They need only be right to a factor of
@@ -46,11 +50,12 @@ double rx_curvature_cost(const rx_curvature *c, rx_curvature_shape shape) {
     double outputs = (double)o->loss->outputs, per_row = entries / rows;
     double pass = entries * (2 + outputs) / 3 + 10 * rows * outputs + 30 * (double)o->size + 1e4;
     if (shape == RX_CURVATURE_DIAGONAL)
-        return 1 + (seeks_stiff_directions(c) ? 4 : 1) * outputs * entries / pass;
+        return 1 + (wants_deflation(c) ? 4 : 1) * outputs * entries / pass;
 
     bool coupled = shape == RX_CURVATURE_FULL && outputs > 1;
     double order = (double)(coupled ? o->size : o->width), factors = coupled ? 1 : outputs;
-    if ((double)o->most_points * factors * order * order * sizeof(double) > MOST_BYTES)
+    if ((double)o->most_points * factors * order * order * sizeof(double) >
+        rx_auto_rules.preconditioner_bytes)
         return INFINITY;
     double gram_rows = coupled ? rows : (double)rows_for_gram(c);
     double gram = gram_rows * per_row * (1 + per_row / (is_dense(design) ? 20 : 1));
@@ -71,11 +76,13 @@ rx_curvature rx_curvature_plan(rx_arena *arena, const rx_objective *objective, d
     size_t rows_a_term = objective->loss->outputs > 1 ? 6 : 30;
     rx_curvature c = {
         .objective = objective, .l2 = l2, .rows = rows_a_term * objective->width, .parent = arena};
-    rx_curvature_upgrade(&c, (size_t)(l2 > 0 ? FIRST_COST : FIRST_COST_UNPENALISED));
+    rx_curvature_upgrade(&c, l2 > 0 ? rx_auto_rules.first_passes
+                                    : rx_auto_rules.first_passes_unpenalised);
     return c;
 }
 
-/* A diagonal entry with its penalty. One that a sample left at 0 must not hold its term still. */
+/* A diagonal entry plus its penalty. A 0 would freeze the term, so an entry that is 0 only in a
+ * subsample gets the intercept's instead. */
 static double penalised_entry(const rx_curvature *c, size_t term, double entry, double intercept) {
     if (c->objective->held[term])
         return 0;
@@ -83,15 +90,15 @@ static double penalised_entry(const rx_curvature *c, size_t term, double entry, 
     return entry > 0 ? entry : intercept;
 }
 
-static rx_factor dense_factor(const rx_curvature *c, size_t size, double *hessian) {
+static rx_hessian_block dense_factor(const rx_curvature *c, size_t size, double *hessian) {
     for (size_t i = 0; i < size; i++)
         hessian[i * size + i] =
             penalised_entry(c, i % c->objective->width, hessian[i * size + i], hessian[0]);
-    return rx_factor_dense(c->arena, size, hessian);
+    return rx_hessian_block_dense(c->arena, size, hessian);
 }
 
 /* Gives the directions that softmax's loss ignores a curvature like that of the others. */
-static void pin_class_sums(const rx_objective *o, double *hessian) {
+static void regularise_class_sums(const rx_objective *o, double *hessian) {
     size_t classes = o->loss->outputs;
     for (size_t j = 0; j < o->width; j++) {
         double mean = 0;
@@ -107,8 +114,9 @@ static void start_measurement(rx_curvature *c, size_t blocks) {
     rx_arena_free(c->arena);
     c->arena = rx_arena_new(c->parent);
     c->hessian = NULL;
-    c->preconditioner = (rx_preconditioner){
-        .blocks = blocks, .factors = RX_NEW(c->arena, rx_factor, blocks), .zero_sum = blocks > 1};
+    c->preconditioner = (rx_preconditioner){.blocks = blocks,
+                                            .factors = RX_NEW(c->arena, rx_hessian_block, blocks),
+                                            .zero_sum = blocks > 1};
 }
 
 static void find_term_scales(rx_curvature *c) {
@@ -124,10 +132,10 @@ static void find_term_scales(rx_curvature *c) {
 
 static void factor_whole(rx_curvature *c, double *hessian) {
     const rx_objective *o = c->objective;
-    if (o->size <= MOST_SHARED_SIZE)
+    if (o->size <= rx_auto_rules.shared_hessian_order)
         c->hessian = rx_copy(c->arena, hessian, o->size * o->size, sizeof(double));
     if (rx_family_of(o->loss)->multinomial)
-        pin_class_sums(o, hessian);
+        regularise_class_sums(o, hessian);
     c->preconditioner.factors[0] = dense_factor(c, o->size, hessian);
     find_term_scales(c);
 }
@@ -143,9 +151,9 @@ static void to_mean(const rx_objective *o, size_t count, double *sums) {
     cblas_dscal((int)count, 1 / o->total_weight, sums, 1);
 }
 
-/* Each row's x' H^-1 x under the last measurement, or |x|^2 before the first, up to a factor and
- * roughly: the sum of its squared products with a few random vectors. A sample must not miss the
- * rows that stand out so. NULL where Gram matrices take all rows. */
+/* Estimates each row's leverage x' H^-1 x, up to a factor, from its products with a few random
+ * vectors. H is the previous preconditioner, or the identity at first. A subsample must not miss
+ * rows of high leverage. Returns NULL if Gram matrices use all rows. */
 static const double *find_leverages(rx_arena *arena, const rx_curvature *c) {
     const rx_sample *sample = sample_of(c);
     size_t width = c->objective->width, rows = sample->truth.rows;
@@ -158,7 +166,7 @@ static const double *find_leverages(rx_arena *arena, const rx_curvature *c) {
         for (size_t j = 0; j < width; j++)
             values[j] = gsl_rng_uniform_int(random, 2) ? 1 : -1;
         if (values == signs) {
-            rx_factor *factor = &c->preconditioner.factors[probe % c->preconditioner.blocks];
+            rx_hessian_block *factor = &c->preconditioner.factors[probe % c->preconditioner.blocks];
             rx_unwhiten(&(rx_preconditioner){.blocks = 1, .factors = factor}, signs,
                         probes + probe * width);
         }
@@ -181,7 +189,7 @@ static double *mean_gram(const rx_curvature *c, const double *weights, const dou
         double *importance = RX_NEW(scratch, double, sample.truth.rows);
         for (size_t row = 0; row < sample.truth.rows; row++)
             importance[row] = weights[row] * leverages[row];
-        sample = rx_thin_by_importance(scratch, &sample, weights, importance, c->rows);
+        sample = rx_subsample_by_importance(scratch, &sample, weights, importance, c->rows);
         weights = sample.truth.weights;
     }
     rx_design_gram(sample.design, weights, gram);
@@ -192,7 +200,7 @@ static double *mean_gram(const rx_curvature *c, const double *weights, const dou
 
 /* With more terms than rows the optimum lies in the span of the rows, and outside it the objective
  * is nearly flat. Steps stay within that span if all terms are scaled alike. */
-static void level_spreads(size_t width, const double *sums, double *squares) {
+static void equalise_variances(size_t width, const double *sums, double *squares) {
     double mean = 0;
     for (size_t j = 1; j < width; j++)
         mean += (squares[j] - sums[j] * sums[j] / sums[0]) / (double)(width - 1);
@@ -200,7 +208,7 @@ static void level_spreads(size_t width, const double *sums, double *squares) {
         squares[j] = mean + sums[j] * sums[j] / sums[0];
 }
 
-static rx_factor diagonal_factor(const rx_curvature *c, const double *weights) {
+static rx_hessian_block diagonal_factor(const rx_curvature *c, const double *weights) {
     size_t width = c->objective->width;
     double *sums = RX_NEW(c->arena, double, width), *squares = RX_NEW(c->arena, double, width);
     rx_design_moments(sample_of(c)->design, weights, sums, squares);
@@ -208,12 +216,12 @@ static rx_factor diagonal_factor(const rx_curvature *c, const double *weights) {
     to_mean(c->objective, width, squares);
     const rx_design *design = sample_of(c)->design;
     if (width > rx_design_rows(design) && is_dense(design) && c->l2 > 0 && sums[0] > 0)
-        level_spreads(width, sums, squares);
+        equalise_variances(width, sums, squares);
     for (size_t j = 0; j < width; j++)
         squares[j] = penalised_entry(c, j, squares[j], squares[0]);
-    rx_factor factor = rx_factor_centred(width, sums, squares);
-    if (seeks_stiff_directions(c))
-        rx_find_stiff_directions(c->arena, c->objective, c->l2, weights, &factor);
+    rx_hessian_block factor = rx_hessian_block_centred(width, sums, squares);
+    if (wants_deflation(c))
+        rx_find_deflation(c->arena, c->objective, c->l2, weights, &factor);
     return factor;
 }
 
@@ -226,21 +234,21 @@ static bool has_slopes(const rx_objective *o, const double *beta) {
 
 /* The Hessian's diagonal blocks, X' diag(weight p (1 - p)) X for each class. While every row has
  * the same probabilities they are all multiples of one Gram matrix: a Kronecker product. */
-static void measure_classes(rx_curvature *c, const double *beta, double caution) {
+static void measure_classes(rx_curvature *c, const double *beta, double damping) {
     const rx_objective *o = c->objective;
     const rx_truth *truth = &sample_of(c)->truth;
     size_t classes = o->loss->outputs, entries = o->width * o->width;
     rx_arena *scratch = rx_arena_new(c->parent);
     const double *leverages = find_leverages(scratch, c);
     bool kronecker = c->shape == RX_CURVATURE_BLOCKS && !has_slopes(o, beta);
-    caution = kronecker ? 0 : caution;
-    double *probabilities = rx_cautious_curvature(scratch, o->loss, sample_of(c), beta, caution);
+    damping = kronecker ? 0 : damping;
+    double *probabilities = rx_damped_curvature(scratch, o->loss, sample_of(c), beta, damping);
     start_measurement(c, classes);
     const double *shared = NULL;
     for (size_t k = 0; k < classes; k++) {
         double *weights = probabilities + k * truth->rows;
         for (size_t row = 0; row < truth->rows; row++) {
-            double rest = 1 - weights[row], least = truth->labels[row] == k ? 0 : caution;
+            double rest = 1 - weights[row], least = truth->labels[row] == k ? 0 : damping;
             weights[row] *= rx_row_weight(truth, row) * (rest > least ? rest : least);
         }
         if (c->shape == RX_CURVATURE_DIAGONAL) {
@@ -263,28 +271,28 @@ static void measure_classes(rx_curvature *c, const double *beta, double caution)
  * with high powers of a column, QR of the rows gives the same factor accurately. */
 static void refine_factor(rx_arena *scratch, rx_curvature *c, const double *weights) {
     const rx_objective *o = c->objective;
-    rx_factor *factor = c->preconditioner.factors;
+    rx_hessian_block *factor = c->preconditioner.factors;
     size_t width = o->width;
     double least_pivot = 1;
     for (size_t j = 0; j < width; j++)
         least_pivot = fmin(least_pivot, factor->lower[j * width + j]);
-    if (least_pivot > 1e-5 || width > NARROW)
+    if (least_pivot > 1e-5 || width > MAX_QR_WIDTH)
         return;
-    rx_triangle triangle = rx_triangle_of_rows(
+    rx_triangle qr = rx_qr_factor(
         scratch, &(rx_squares){sample_of(c)->design, weights, .absent = o->held, .l2 = c->l2});
-    if (memcmp(triangle.dropped, o->held, width * sizeof(bool)) != 0)
+    if (memcmp(qr.dropped, o->held, width * sizeof(bool)) != 0)
         return;
     for (size_t i = 0; i < width; i++)
         for (size_t j = 0; j <= i && !o->held[i]; j++)
             factor->lower[i * width + j] =
-                triangle.r[j * width + i] * factor->scales[i] / sqrt(o->total_weight);
+                qr.r[j * width + i] * factor->scales[i] / sqrt(o->total_weight);
     c->hessian = NULL;
 }
 
-static void measure_one_output(rx_curvature *c, const double *beta, double caution) {
+static void measure_one_output(rx_curvature *c, const double *beta, double damping) {
     rx_arena *scratch = rx_arena_new(c->parent);
     const double *leverages = find_leverages(scratch, c);
-    const double *weights = rx_objective_curvature(scratch, c->objective, beta, caution);
+    const double *weights = rx_objective_curvature(scratch, c->objective, beta, damping);
     start_measurement(c, 1);
     if (c->shape == RX_CURVATURE_DIAGONAL) {
         c->preconditioner.factors[0] = diagonal_factor(c, weights);
@@ -296,18 +304,18 @@ static void measure_one_output(rx_curvature *c, const double *beta, double cauti
     rx_arena_free(scratch);
 }
 
-void rx_curvature_measure(rx_curvature *c, const double *beta, double caution) {
+void rx_curvature_measure(rx_curvature *c, const double *beta, double damping) {
     const rx_objective *o = c->objective;
     if (!rx_family_of(o->loss)->multinomial) {
-        measure_one_output(c, beta, caution);
+        measure_one_output(c, beta, damping);
     } else if (c->shape != RX_CURVATURE_FULL) {
-        measure_classes(c, beta, caution);
+        measure_classes(c, beta, damping);
     } else {
         start_measurement(c, 1);
         double *hessian = RX_NEW(c->arena, double, o->size * o->size);
         rx_arena *scratch = rx_arena_new(c->arena);
         rx_softmax_hessian(scratch, o->loss->outputs, sample_of(c),
-                           rx_cautious_curvature(scratch, o->loss, sample_of(c), beta, caution),
+                           rx_damped_curvature(scratch, o->loss, sample_of(c), beta, damping),
                            hessian);
         rx_arena_free(scratch);
         to_mean(o, o->size * o->size, hessian);

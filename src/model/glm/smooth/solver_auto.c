@@ -1,3 +1,6 @@
+/* The solver of `minimizer: auto`: L-BFGS on top of a preconditioner that is recomputed whenever
+ * that saves more passes than it costs. The fits of a penalty path advance together and share each
+ * pass. */
 #include "base/parallel.h"
 #include "minimize/descent.h"
 #include "model/glm/smooth/solvers.h"
@@ -8,23 +11,25 @@
 /* The factor by which a step shrinks the error under a Hessian that was just measured. */
 static const double FRESH_RATE = 0.02;
 
-/* Margins that differ by less than the first have the same curvature, by over the second another.
- */
+/* The curvature counts as unchanged while the margins move by less than NEAR, and as outdated once
+ * they have moved by more than FAR. */
 static const double NEAR = 0.05, FAR = 0.3;
 
-typedef struct runner {
-    rx_progress progress;
+/* The state of one fit. */
+typedef struct fit_state {
+    rx_convergence convergence;
     rx_descent descent;
-    const double *borrowed;        /* a neighbour's Hessian */
-    bool provisional;              /* that came from a few rows only, and serves for one step */
-    const struct runner *previous; /* on the path of penalties */
+    const double *borrowed;           /* the Hessian of the fit that this one starts from */
+    bool provisional;                 /* it came from a pilot fit, and serves for one step only */
+    const struct fit_state *previous; /* on the path of penalties */
     bool done;
     size_t passes, measured_at;
-    const double *measured_where; /* holds until the next pass */
+    const double *measured_where; /* valid until the next pass */
     double drift;                 /* about how far the margins have moved since that measurement */
-} runner;
+} fit_state;
 
-/* As many as keep their arithmetic cheaper than a pass, and their memory small. */
+/* The length of L-BFGS's history: as long as keeps its arithmetic cheaper than a pass, and its
+ * memory small. */
 static size_t secants_for(const rx_design *design, size_t size) {
     double affordable =
         fmin((rx_design_entries(design) + 1e4) / (4 * (double)rx_design_width(design)),
@@ -37,16 +42,18 @@ double rx_solver_bytes(const rx_design *design, size_t size) {
            sizeof(double);
 }
 
-static bool hessian_is_due(const runner *r, double cost, double age) {
-    const rx_progress *p = &r->progress;
-    double digits = log(rx_progress_shortfall(p, &r->descent.here, p->decrements[0]));
-    double rate = fmin(rx_progress_rate(p, 1), 0.9);
+/* Whether a new Hessian, which costs `cost` passes, would reach the wanted accuracy sooner than the
+ * present rate of convergence does. `age` is in passes too. */
+static bool hessian_is_due(const fit_state *r, double cost, double age) {
+    const rx_convergence *p = &r->convergence;
+    double digits = log(rx_error_ratio(p, &r->descent.here, p->decrements[0]));
+    double rate = fmin(rx_convergence_rate(p, 1), 0.9);
     return age >= cost / 3 && digits / -log(rate) > cost + digits / -log(FRESH_RATE);
 }
 
 /* Weighs the passes that a new preconditioner costs against those that it would save. */
-static bool wants_new_curvature(runner *r) {
-    rx_curvature *c = &r->progress.curvature;
+static bool wants_new_curvature(fit_state *r) {
+    rx_curvature *c = &r->convergence.curvature;
     const rx_objective *o = c->objective;
     double age = (double)(r->passes - r->measured_at);
     if (age == 0 || rx_curvature_upgrade(c, r->passes) || r->provisional)
@@ -54,122 +61,123 @@ static bool wants_new_curvature(runner *r) {
     /* A pass that serves several fits is cheaper for each. */
     double cost = rx_curvature_cost(c, c->shape) * (o->most_points > 1 ? 2 : 1);
     if (c->shape != RX_CURVATURE_FULL) {
-        /* On the way to separation the curvature vanishes, and with it the drift. */
+        /* Near separation the curvature vanishes, so the drift understates the change. */
         bool changed = r->drift > FAR || (c->l2 == 0 && age >= 3 * cost);
-        /* Dense blocks are dear, and the secants make up for much of their ageing. */
+        /* Dense blocks are costly, and L-BFGS's history corrects much of their error. */
         double patience = c->shape == RX_CURVATURE_BLOCKS ? 1.5 : 1;
         return !rx_family_of(o->loss)->quadratic && changed && age >= patience * cost;
     }
     if (!hessian_is_due(r, cost, age))
         return false;
-    /* If the point has hardly moved, the sample of rows was at fault. */
+    /* If the point has hardly moved, the Hessian was poor because its subsample was too small. */
     if (r->drift < 0.1)
         c->rows = rx_min(4 * c->rows, o->problem->sample.truth.rows);
     return true;
 }
 
 /* A Hessian that the previous fit on the path has just measured, if that was close by. */
-static const double *nearby_hessian(runner *r) {
-    const runner *other = r->previous;
-    if (!other || other->done || !other->progress.curvature.hessian || other->passes == 0 ||
+static const double *nearby_hessian(fit_state *r) {
+    const fit_state *other = r->previous;
+    if (!other || other->done || !other->convergence.curvature.hessian || other->passes == 0 ||
         other->measured_at != r->passes)
         return NULL;
-    const double *hessian = other->progress.curvature.hessian, *there = other->measured_where;
+    const double *hessian = other->convergence.curvature.hessian, *there = other->measured_where;
     size_t size = r->descent.size;
-    double *gap = r->descent.trial.x, squared = 0;
+    double *difference = r->descent.trial.x, squared = 0;
     for (size_t i = 0; i < size; i++)
-        gap[i] = r->descent.here.x[i] - there[i];
+        difference[i] = r->descent.here.x[i] - there[i];
     for (size_t i = 0; i < size; i++)
-        squared += gap[i] * rx_inner_product(size, hessian + i * size, gap);
+        squared += difference[i] * rx_inner_product(size, hessian + i * size, difference);
     return squared <= NEAR * NEAR * hessian[0] ? hessian : NULL;
 }
 
-static void measure(runner *r) {
+static void measure(fit_state *r) {
     const double *nearby = nearby_hessian(r);
     if (nearby)
-        rx_curvature_borrow(&r->progress.curvature, nearby);
+        rx_curvature_borrow(&r->convergence.curvature, nearby);
     else
-        rx_progress_measure(&r->progress, &r->descent.here);
+        rx_renew_preconditioner(&r->convergence, &r->descent.here);
     r->measured_where = nearby ? r->previous->measured_where : r->descent.here.x;
     r->provisional = false;
     r->measured_at = r->passes;
     r->drift = 0;
-    /* Old secants would only spoil a whole Hessian. */
-    if (r->progress.curvature.shape == RX_CURVATURE_FULL)
+    /* A whole Hessian is more accurate than L-BFGS's history, which is therefore cleared. */
+    if (r->convergence.curvature.shape == RX_CURVATURE_FULL)
         r->descent.secants = 0;
 }
 
-static rx_outlook aim(runner *r) {
-    double decrement = rx_descent_aim(&r->descent, &r->progress.curvature.preconditioner);
-    return (rx_outlook){r->descent.direction, decrement};
+static rx_proposed_step propose_step(fit_state *r) {
+    double decrement = rx_descent_direction(&r->descent, &r->convergence.curvature.preconditioner);
+    return (rx_proposed_step){r->descent.direction, decrement};
 }
 
-static void finish(runner *r, rx_outlook outlook, rx_verdict verdict) {
-    const rx_objective *o = r->progress.curvature.objective;
-    /* The first step on all rows goes by a rough fit's Hessian, so that must not be stale. */
-    if (o->rough && r->progress.curvature.hessian && r->drift > NEAR)
+static void finish(fit_state *r, rx_proposed_step proposal, rx_stop_decision decision) {
+    const rx_objective *o = r->convergence.curvature.objective;
+    /* The first step on all rows uses the pilot fit's Hessian, so that must be up to date. */
+    if (o->is_pilot && r->convergence.curvature.hessian && r->drift > NEAR)
         measure(r);
-    if (verdict == RX_PRECISE) {
-        rx_add_multiple(o->size, 1, outlook.step, r->descent.here.x);
-        r->progress.fit->objective -= o->total_weight * outlook.decrement / 2;
+    if (decision == RX_CONVERGED_AFTER_STEP) {
+        rx_add_multiple(o->size, 1, proposal.step, r->descent.here.x);
+        r->convergence.fit->objective -= o->total_weight * proposal.decrement / 2;
     }
-    rx_progress_finish(&r->progress, &r->descent.here, verdict);
+    rx_finish_fit(&r->convergence, &r->descent.here, decision);
     r->done = true;
 }
 
-/* The line search has failed, and a new preconditioner is the last resort. */
-static void recover(runner *r) {
-    bool hopeless = r->drift == 0 && r->descent.secants == 0 && !r->borrowed;
+/* After a failed line search, tries again with a new preconditioner, or stops if it is new
+ * already. */
+static void recover(fit_state *r) {
+    bool already_fresh = r->drift == 0 && r->descent.secants == 0 && !r->borrowed;
     r->descent.secants = 0;
     r->borrowed = NULL;
-    if (!hopeless)
+    if (!already_fresh)
         measure(r);
-    rx_outlook outlook = aim(r);
-    if (hopeless || !rx_descent_begin(&r->descent))
-        finish(r, outlook, rx_progress_judge(&r->progress, &r->descent.here, outlook, true));
+    rx_proposed_step proposal = propose_step(r);
+    if (already_fresh || !rx_descent_begin(&r->descent))
+        finish(r, proposal, rx_decide_to_stop(&r->convergence, &r->descent.here, proposal, true));
 }
 
 /* At a new point: stops, or starts the next line search. */
-static void arrive(runner *r) {
-    rx_progress *p = &r->progress;
-    rx_progress_record(p, &r->descent.here);
-    rx_outlook outlook = aim(r);
-    rx_progress_note(p, &r->descent.here, outlook.decrement);
-    rx_verdict verdict = rx_progress_judge(p, &r->descent.here, outlook, false);
-    if (verdict != RX_GO_ON) {
-        finish(r, outlook, verdict);
+static void begin_iteration(fit_state *r) {
+    rx_convergence *p = &r->convergence;
+    rx_record_iteration(p, &r->descent.here);
+    rx_proposed_step proposal = propose_step(r);
+    rx_convergence_update(p, &r->descent.here, proposal.decrement);
+    rx_stop_decision decision = rx_decide_to_stop(p, &r->descent.here, proposal, false);
+    if (decision != RX_CONTINUE) {
+        finish(r, proposal, decision);
         return;
     }
     if (wants_new_curvature(r)) {
         measure(r);
-        p->decrements[0] = aim(r).decrement;
+        p->decrements[0] = propose_step(r).decrement;
     }
     if (!rx_descent_begin(&r->descent))
         recover(r);
 }
 
-static void advance(runner *r) {
+static void advance(fit_state *r) {
     r->passes++;
-    rx_trial_result result = rx_descent_judge(&r->descent);
+    rx_trial_result result = rx_descent_check_trial(&r->descent);
     if (result == RX_STUCK)
         recover(r);
     if (result != RX_MOVED)
         return;
-    r->drift += r->descent.step * sqrt(-r->descent.slope) * r->progress.curvature.term_scales[0];
-    r->progress.fit->iterations++;
-    arrive(r);
+    r->drift += r->descent.step * sqrt(-r->descent.slope) * r->convergence.curvature.term_scales[0];
+    r->convergence.fit->iterations++;
+    begin_iteration(r);
 }
 
 /* One pass for all that are not done; false if there is none. */
-static bool evaluate(rx_arena *scratch, const rx_objective *o, runner *runners, size_t count,
+static bool evaluate(rx_arena *scratch, const rx_objective *o, fit_state *states, size_t count,
                      bool trials) {
     rx_point **points = RX_NEW(scratch, rx_point *, count);
     double *l2 = RX_NEW(scratch, double, count);
     size_t active = 0;
-    for (runner *r = runners; r < runners + count; r++)
+    for (fit_state *r = states; r < states + count; r++)
         if (!r->done) {
             points[active] = trials ? &r->descent.trial : &r->descent.here;
-            l2[active++] = r->progress.fit->penalty.l2;
+            l2[active++] = r->convergence.fit->penalty.l2;
         }
     if (active)
         rx_objective_evaluate(o, l2, points, active);
@@ -178,33 +186,33 @@ static bool evaluate(rx_arena *scratch, const rx_objective *o, runner *runners, 
     return active > 0;
 }
 
-static void place_at(runner *r, const rx_linear_fit *start) {
-    const rx_objective *o = r->progress.curvature.objective;
+static void place_at(fit_state *r, const rx_linear_fit *start) {
+    const rx_objective *o = r->convergence.curvature.objective;
     for (size_t i = 0; i < o->size; i++)
         r->descent.here.x[i] = o->held[i % o->width] ? 0 : start->beta[i];
-    rx_objective_restate(o, RX_NONE, r->descent.here.x);
+    rx_set_reference_class(o, RX_NONE, r->descent.here.x);
     r->borrowed = start->penalty.l1 == 0 ? start->memo : NULL;
 }
 
-/* The first iteration leaps from zero to the given start, or to the intercepts alone where there is
- * none or it turns out worse. */
-static void leap(rx_arena *scratch, const rx_objective *o, const rx_linear_fit *starts,
-                 runner *runners, size_t count) {
+/* The first iteration moves from zero to the given start, or to the intercepts alone if there is no
+ * start or it turns out worse. */
+static void warm_start(rx_arena *scratch, const rx_objective *o, const rx_linear_fit *starts,
+                       fit_state *states, size_t count) {
     double *intercepts = RX_NEW(scratch, double, o->size);
     double plain_value = rx_objective_intercepts(scratch, o, intercepts);
     for (size_t i = 0; i < count; i++) {
-        runners[i].progress.fit->iterations = 1;
+        states[i].convergence.fit->iterations = 1;
         if (starts)
-            place_at(&runners[i], &starts[i]);
+            place_at(&states[i], &starts[i]);
         else
-            memcpy(runners[i].descent.here.x, intercepts, o->size * sizeof(double));
+            memcpy(states[i].descent.here.x, intercepts, o->size * sizeof(double));
     }
-    evaluate(scratch, o, runners, count, false);
+    evaluate(scratch, o, states, count, false);
     for (size_t i = 0; starts && i < count; i++)
-        if (!(runners[i].descent.here.value <= 1.01 * plain_value)) {
-            memcpy(runners[i].descent.here.x, intercepts, o->size * sizeof(double));
-            runners[i].borrowed = NULL;
-            evaluate(scratch, o, &runners[i], 1, false);
+        if (!(states[i].descent.here.value <= 1.01 * plain_value)) {
+            memcpy(states[i].descent.here.x, intercepts, o->size * sizeof(double));
+            states[i].borrowed = NULL;
+            evaluate(scratch, o, &states[i], 1, false);
         }
     rx_release(intercepts);
 }
@@ -212,33 +220,33 @@ static void leap(rx_arena *scratch, const rx_objective *o, const rx_linear_fit *
 void rx_solve_together(rx_arena *arena, const rx_objective *o, const rx_linear_fit *starts,
                        rx_linear_fit *fits, size_t count) {
     rx_arena *scratch = rx_arena_new(arena);
-    runner *runners = RX_NEW(scratch, runner, count);
+    fit_state *states = RX_NEW(scratch, fit_state, count);
     size_t secants = secants_for(o->problem->sample.design, o->size),
            storage = rx_descent_storage(o->size, secants);
     for (size_t i = 0; i < count; i++) {
         fits[i].solver = "lbfgs";
-        runners[i].previous = i > 0 ? &runners[i - 1] : NULL;
-        runners[i].progress = rx_progress_make(arena, scratch, o, &fits[i]);
-        runners[i].descent = rx_descent_make(o->size, secants, RX_NEW(scratch, double, storage));
+        states[i].previous = i > 0 ? &states[i - 1] : NULL;
+        states[i].convergence = rx_convergence_make(arena, scratch, o, &fits[i]);
+        states[i].descent = rx_descent_make(o->size, secants, RX_NEW(scratch, double, storage));
     }
     bool from_zero = o->problem->options.max_iterations > 0;
     if (from_zero || o->problem->trace)
-        evaluate(scratch, o, runners, count, false);
+        evaluate(scratch, o, states, count, false);
     for (size_t i = 0; !from_zero && o->problem->trace && i < count; i++)
-        rx_progress_record(&runners[i].progress, &runners[i].descent.here);
+        rx_record_iteration(&states[i].convergence, &states[i].descent.here);
     if (!from_zero)
-        leap(scratch, o, starts, runners, count);
+        warm_start(scratch, o, starts, states, count);
 
-    for (runner *r = runners; r < runners + count; r++) {
-        r->provisional = r->borrowed && o->piloted;
+    for (fit_state *r = states; r < states + count; r++) {
+        r->provisional = r->borrowed && o->from_pilot;
         if (r->borrowed)
-            rx_curvature_borrow(&r->progress.curvature, r->borrowed);
+            rx_curvature_borrow(&r->convergence.curvature, r->borrowed);
         else
             measure(r);
-        arrive(r);
+        begin_iteration(r);
     }
-    while (evaluate(scratch, o, runners, count, true))
-        for (runner *r = runners; r < runners + count; r++)
+    while (evaluate(scratch, o, states, count, true))
+        for (fit_state *r = states; r < states + count; r++)
             if (!r->done)
                 advance(r);
     rx_arena_free(scratch);

@@ -1,4 +1,5 @@
-/* A named minimizer runs in rounds, each in coordinates whitened where the round starts. */
+/* Runs a minimizer that the experiment names. It works in rounds, each in coordinates that are
+ * whitened by the Hessian at the round's start. */
 #include "base/parallel.h"
 #include "minimize/search.h"
 #include "model/glm/smooth/solvers.h"
@@ -9,7 +10,7 @@ enum { FIRST_ROUND = 5, LONGEST_ROUND = 40 };
 typedef struct {
     rx_arena *scratch;
     const rx_minimizer *minimizer;
-    rx_progress progress;
+    rx_convergence convergence;
     rx_point point;
     double *step;
     size_t passes, stride;
@@ -18,25 +19,25 @@ typedef struct {
 static void evaluate(void *context, rx_point *point) {
     named_run *run = context;
     run->passes++;
-    rx_objective_evaluate(run->progress.curvature.objective, &run->progress.fit->penalty.l2, &point,
-                          1);
+    rx_objective_evaluate(run->convergence.curvature.objective, &run->convergence.fit->penalty.l2,
+                          &point, 1);
 }
 
-/* The step by the preconditioner alone, lengthened where that does not know all the directions in
- * which the objective is flat. */
-static rx_outlook look_ahead(named_run *run) {
-    const rx_curvature *c = &run->progress.curvature;
+/* The step that the preconditioner alone would take, for the stopping rule. An approximate
+ * preconditioner underestimates it along flat directions, so it is then taken ten times as long. */
+static rx_proposed_step propose_step(named_run *run) {
+    const rx_curvature *c = &run->convergence.curvature;
     size_t size = c->objective->size;
     rx_whiten(&c->preconditioner, run->point.gradient, run->step);
     double decrement = rx_inner_product(size, run->step, run->step);
     cblas_dscal((int)size, c->shape == RX_CURVATURE_FULL ? -1 : -10, run->step, 1);
     rx_unwhiten(&c->preconditioner, run->step, run->step);
-    return (rx_outlook){run->step, decrement};
+    return (rx_proposed_step){run->step, decrement};
 }
 
-/* Ends early once the fit seems done. Returns whether it got anywhere. */
+/* Ends early once the stopping rule is met. Returns whether it took any step. */
 static bool run_round(named_run *run, size_t strides) {
-    rx_progress *p = &run->progress;
+    rx_convergence *p = &run->convergence;
     rx_arena *arena = rx_arena_new(run->scratch);
     rx_function function = {p->curvature.objective->size, evaluate, run};
     rx_search *search =
@@ -45,12 +46,12 @@ static bool run_round(named_run *run, size_t strides) {
     while (steps < strides * run->stride && p->fit->iterations < p->most_iterations &&
            rx_search_step(search)) {
         p->fit->iterations++;
-        rx_progress_record(p, &run->point);
+        rx_record_iteration(p, &run->point);
         if (++steps % run->stride != 0)
             continue;
-        rx_outlook outlook = look_ahead(run);
-        rx_progress_note(p, &run->point, outlook.decrement);
-        if (rx_progress_judge(p, &run->point, outlook, false) != RX_GO_ON)
+        rx_proposed_step proposal = propose_step(run);
+        rx_convergence_update(p, &run->point, proposal.decrement);
+        if (rx_decide_to_stop(p, &run->point, proposal, false) != RX_CONTINUE)
             break;
     }
     rx_arena_free(arena);
@@ -63,33 +64,34 @@ void rx_solve_by_name(rx_arena *arena, const rx_objective *o, rx_linear_fit *fit
     named_run run = {
         .scratch = scratch,
         .minimizer = options->minimizer,
-        .progress = rx_progress_make(arena, scratch, o, fit),
+        .convergence = rx_convergence_make(arena, scratch, o, fit),
         .point = {RX_NEW(scratch, double, o->size), RX_NEW(scratch, double, o->size), 0},
         .step = RX_NEW(scratch, double, o->size),
         .stride = rx_search_stride(options->minimizer, o->size)};
-    rx_progress *p = &run.progress;
-    p->stops_short = true;
+    rx_convergence *p = &run.convergence;
+    p->skips_last_step = true;
     if (!options->max_iterations)
         p->most_iterations *= rx_min(run.stride, 10);
     fit->solver = rx_minimizer_name(run.minimizer);
     evaluate(&run, &run.point);
-    rx_progress_record(p, &run.point);
+    rx_record_iteration(p, &run.point);
 
-    rx_verdict verdict = RX_GO_ON;
+    rx_stop_decision decision = RX_CONTINUE;
     bool stuck = false;
-    for (size_t strides = FIRST_ROUND; verdict == RX_GO_ON; strides += strides / 2) {
+    for (size_t strides = FIRST_ROUND; decision == RX_CONTINUE; strides += strides / 2) {
         rx_curvature_upgrade(&p->curvature, run.passes);
-        rx_progress_measure(p, &run.point);
-        rx_outlook outlook = look_ahead(&run);
-        if (p->noted == 0)
-            rx_progress_note(p, &run.point, outlook.decrement);
-        verdict = rx_progress_judge(p, &run.point, outlook, stuck);
-        /* Where the preconditioner is weak, what the minimizer has learned is worth more. */
+        rx_renew_preconditioner(p, &run.point);
+        rx_proposed_step proposal = propose_step(&run);
+        if (p->checks == 0)
+            rx_convergence_update(p, &run.point, proposal.decrement);
+        decision = rx_decide_to_stop(p, &run.point, proposal, stuck);
+        /* A restart discards what the minimizer has learned, so rounds are longer where the
+         * preconditioner is only approximate. */
         bool strong = p->curvature.shape == RX_CURVATURE_FULL || fit->penalty.l2 == 0;
         strides = rx_min(strides, strong ? LONGEST_ROUND : 10 * LONGEST_ROUND);
-        if (verdict == RX_GO_ON)
+        if (decision == RX_CONTINUE)
             stuck = !run_round(&run, rx_search_is_memoryless(run.minimizer) ? 1 : strides);
     }
-    rx_progress_finish(p, &run.point, verdict);
+    rx_finish_fit(p, &run.point, decision);
     rx_arena_free(scratch);
 }

@@ -1,4 +1,5 @@
-/* Follows one fit from iteration to iteration: draws its loss curve and says when to stop. */
+/* Monitors one fit from iteration to iteration: records its loss curve and decides when it
+ * stops. */
 #ifndef RX_MODEL_GLM_SMOOTH_STOPPING_RULE_H
 #define RX_MODEL_GLM_SMOOTH_STOPPING_RULE_H
 
@@ -7,57 +8,59 @@
 enum { RX_RATE_WINDOW = 8 };
 
 typedef enum {
-    RX_GO_ON,
-    RX_PRECISE,   /* once the next step is taken, which needs no pass to check it */
-    RX_CONVERGED, /* as it stands */
-    RX_GIVEN_UP
-} rx_verdict;
+    RX_CONTINUE,
+    RX_CONVERGED_AFTER_STEP, /* converged after the next step, which needs no pass to check it */
+    RX_CONVERGED,            /* at the present point */
+    RX_NOT_CONVERGED
+} rx_stop_decision;
 
 /* The step that a solver would take next, and its decrement: -gradient . step. */
 typedef struct {
     const double *step;
     double decrement;
-} rx_outlook;
+} rx_proposed_step;
 
 typedef struct {
     rx_arena *arena; /* the fit's */
     rx_linear_fit *fit;
     rx_curvature curvature;
     size_t most_iterations;
-    bool stops_short; /* the solver will not take the step that RX_PRECISE allows */
+    bool
+        skips_last_step; /* the solver will not take the step that RX_CONVERGED_AFTER_STEP allows */
 
     double first_value, lowest_value, lowest_decrement;
     double decrements[RX_RATE_WINDOW + 1]; /* newest first */
-    size_t noted;
-    size_t idle; /* notes since the value or the decrement last reached a new low */
-    size_t flat; /* notes in a row whose step promised no fall worth having */
-} rx_progress;
+    size_t checks;
+    size_t idle; /* checks since the value or the decrement last reached a new low */
+    size_t flat; /* checks in a row at which the step promised a negligible fall */
+} rx_convergence;
 
 /* For a fit that has its shape and penalty. */
-rx_progress rx_progress_make(rx_arena *arena, rx_arena *scratch, const rx_objective *objective,
-                             rx_linear_fit *fit);
+rx_convergence rx_convergence_make(rx_arena *arena, rx_arena *scratch,
+                                   const rx_objective *objective, rx_linear_fit *fit);
 
 /* Sets the fit's objective, and extends its curve if one is wanted. */
-void rx_progress_record(rx_progress *progress, const rx_point *point);
+void rx_record_iteration(rx_convergence *convergence, const rx_point *point);
 
-/* To be called once for each point that is to be judged. */
-void rx_progress_note(rx_progress *progress, const rx_point *point, double decrement);
+/* Adds a point to the history. Call it once for each point, before rx_decide_to_stop(). */
+void rx_convergence_update(rx_convergence *convergence, const rx_point *point, double decrement);
 
-/* Measures the curvature, with a caution that vanishes as the fit closes in. */
-void rx_progress_measure(rx_progress *progress, const rx_point *point);
+/* Computes a new preconditioner, with damping that vanishes as the fit converges. */
+void rx_renew_preconditioner(rx_convergence *convergence, const rx_point *point);
 
-/* The factor by which the error has lately shrunk from one note to the next, or with `span` 1 the
- * last such factor; 1 while that is unknown. */
-double rx_progress_rate(const rx_progress *progress, size_t span);
+/* The mean factor by which the error has shrunk in each of the last `span` checks; 1 while that is
+ * unknown. */
+double rx_convergence_rate(const rx_convergence *convergence, size_t span);
 
-/* The error that will be left after the next step, over what is allowed, roughly. */
-double rx_progress_shortfall(const rx_progress *progress, const rx_point *point, double decrement);
+/* The estimated error after the next step, divided by the error allowed. */
+double rx_error_ratio(const rx_convergence *convergence, const rx_point *point, double decrement);
 
 /* `stuck` says that the solver can find no lower point. */
-rx_verdict rx_progress_judge(const rx_progress *progress, const rx_point *point, rx_outlook outlook,
-                             bool stuck);
+rx_stop_decision rx_decide_to_stop(const rx_convergence *convergence, const rx_point *point,
+                                   rx_proposed_step proposal, bool stuck);
 
-/* Gives the fit its coefficients, and as its `memo` the curvature's `hessian`, if any. */
-void rx_progress_finish(rx_progress *progress, const rx_point *point, rx_verdict verdict);
+/* Gives the fit its coefficients, and the preconditioner's Hessian, if any, for later warm
+ * starts. */
+void rx_finish_fit(rx_convergence *convergence, const rx_point *point, rx_stop_decision decision);
 
 #endif
