@@ -1,13 +1,13 @@
-/* The threshold rules against trying every cut. */
+/* The threshold rules against trying every threshold. */
 #include "metrics/threshold.h"
 #include "support.h"
 
 static const rx_outcome outcome = {.kind = RX_TWO_CLASSES, .classes = 2, .positive = 1};
 
-static rx_counts counts_above(const rx_truth *truth, const double *scores, double cut) {
+static rx_counts counts_above(const rx_truth *truth, const double *scores, double threshold) {
     double cells[2][2] = {{0}};
     for (size_t row = 0; row < truth->rows; row++)
-        cells[truth->labels[row]][scores[row] > cut] += truth->weights[row];
+        cells[truth->labels[row]][scores[row] > threshold] += truth->weights[row];
     return (rx_counts){cells[1][1], cells[0][1], cells[1][0], cells[0][0]};
 }
 
@@ -30,7 +30,7 @@ static double worth(rx_threshold_rule rule, rx_counts c) {
     }
 }
 
-/* Scores are whole numbers from 0 to 9, so the cuts between them are all that there are. */
+/* Scores are whole numbers from 0 to 9, so the thresholds between them are all that there are. */
 static bool agrees_with_search(rx_arena *arena, gsl_rng *random, rx_threshold_rule rule) {
     enum { ROWS = 14 };
     rx_label labels[ROWS];
@@ -43,21 +43,21 @@ static bool agrees_with_search(rx_arena *arena, gsl_rng *random, rx_threshold_ru
     rx_truth truth = {ROWS, labels, .weights = weights};
     double best = -INFINITY;
     rx_counts wanted = {0};
-    for (int cut = 9; cut >= -1; cut--) {
-        rx_counts counts = counts_above(&truth, values, cut);
+    for (int threshold = 9; threshold >= -1; threshold--) {
+        rx_counts counts = counts_above(&truth, values, threshold);
         if (worth(rule, counts) > best + 1e-9) {
             best = worth(rule, counts);
             wanted = counts;
         }
     }
-    rx_chosen_threshold cut =
+    rx_chosen_threshold chosen =
         rx_choose_threshold(arena, rule, &outcome, &truth, &(rx_scores){ROWS, 1, .raw = values});
-    rx_counts got = counts_above(&truth, values, cut.threshold);
+    rx_counts got = counts_above(&truth, values, chosen.threshold);
     return got.tp == wanted.tp && got.fp == wanted.fp &&
-           cut.unreachable == (rule.kind == RX_THRESHOLD_PRECISION && best < 1);
+           chosen.unreachable == (rule.kind == RX_THRESHOLD_PRECISION && best < 1);
 }
 
-static rx_chosen_threshold cut_of(rx_arena *arena, rx_threshold_rule rule, const double *values,
+static rx_chosen_threshold choose(rx_arena *arena, rx_threshold_rule rule, const double *values,
                                   bool raw) {
     static const rx_label labels[] = {1, 0, 1, 0};
     rx_scores scores = {4, 1, .raw = values, .probability = raw ? NULL : values};
@@ -67,10 +67,10 @@ static rx_chosen_threshold cut_of(rx_arena *arena, rx_threshold_rule rule, const
 static bool follows_only_class(rx_arena *arena, rx_threshold_rule rule, rx_label label) {
     const rx_label labels[] = {label, label, label};
     const double values[] = {0.25, 0.25, label ? 0.25 : 0.5};
-    rx_chosen_threshold cut =
+    rx_chosen_threshold chosen =
         rx_choose_threshold(arena, rule, &outcome, &(rx_truth){3, .labels = labels},
                             &(rx_scores){3, 1, .raw = values, .probability = values});
-    return cut.threshold == !label && !cut.unreachable;
+    return chosen.threshold == !label && !chosen.unreachable;
 }
 
 void run_tests(rx_arena *arena) {
@@ -85,7 +85,7 @@ void run_tests(rx_arena *arena) {
         bool agrees = true;
         for (int trial = 0; trial < 500; trial++)
             agrees &= agrees_with_search(arena, random, rules[i]);
-        ok(agrees, "rule %zu takes the highest of the best cuts", i + 1);
+        ok(agrees, "rule %zu takes the highest of the best thresholds", i + 1);
         ok(follows_only_class(arena, rules[i], 0), "flags no row if it has seen no positive");
         ok(follows_only_class(arena, rules[i], 1), "and every row if it has seen no negative");
     }
@@ -94,18 +94,18 @@ void run_tests(rx_arena *arena) {
     rx_threshold_rule all = {RX_THRESHOLD_RECALL, .value = 1},
                       half = {RX_THRESHOLD_RECALL, .value = 0.5};
     rx_threshold_rule none = {RX_THRESHOLD_COST, .cost_fp = 9, .cost_fn = 1};
-    is_near(cut_of(arena, half, rising, false).threshold, 0.3, 1e-15, "a cut is a midpoint");
-    is_near(cut_of(arena, all, rising, false).threshold, 0, 0, "the low end of probabilities");
-    is_near(cut_of(arena, none, rising, false).threshold, 1, 0, "and their high end");
-    ok(cut_of(arena, all, (double[]){0, 0.2, 0.4, 0.8}, false).threshold < 0,
+    is_near(choose(arena, half, rising, false).threshold, 0.3, 1e-15, "a threshold is a midpoint");
+    is_near(choose(arena, all, rising, false).threshold, 0, 0, "the low end of probabilities");
+    is_near(choose(arena, none, rising, false).threshold, 1, 0, "and their high end");
+    ok(choose(arena, all, (double[]){0, 0.2, 0.4, 0.8}, false).threshold < 0,
        "a probability of 0 can be flagged");
     rx_chosen_threshold nearest =
-        cut_of(arena, (rx_threshold_rule){RX_THRESHOLD_PRECISION, .value = 0.9}, rising, false);
+        choose(arena, (rx_threshold_rule){RX_THRESHOLD_PRECISION, .value = 0.9}, rising, false);
     ok(nearest.unreachable && nearest.reached == 0.5,
        "a target out of reach says how near it came");
-    double cut = cut_of(arena, half, (double[]){INFINITY, 3, -INFINITY, 1}, true).threshold;
-    ok(isfinite(cut) && cut >= 3, "a cut beside an infinite score is finite");
+    double threshold = choose(arena, half, (double[]){INFINITY, 3, -INFINITY, 1}, true).threshold;
+    ok(isfinite(threshold) && threshold >= 3, "a threshold beside an infinite score is finite");
     double below = nextafter(1, 0);
-    is_near(cut_of(arena, half, (double[]){1, below, 0, 0}, true).threshold, below, 0,
+    is_near(choose(arena, half, (double[]){1, below, 0, 0}, true).threshold, below, 0,
             "neighbouring doubles are still told apart");
 }

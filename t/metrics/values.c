@@ -98,15 +98,16 @@ static void test_tables(rx_arena *arena) {
 
     bool right = evaluation->threshold_count == 99;
     for (size_t i = 0; right && i < 99; i++) {
-        double cut = (double)(i + 1) / 100, flagged[2] = {0};
+        double threshold = (double)(i + 1) / 100, flagged[2] = {0};
         for (size_t row = 0; row < rows.truth.rows; row++)
-            flagged[rows.truth.labels[row]] += rows.models[0][row] > cut;
+            flagged[rows.truth.labels[row]] += rows.models[0][row] > threshold;
         rx_threshold_row own = evaluation->thresholds[i];
-        right = own.threshold == cut && own.recall == flagged[1] / 43 &&
+        right = own.threshold == threshold && own.recall == flagged[1] / 43 &&
                 own.specificity == (77 - flagged[0]) / 77 &&
-                fabs(own.net_benefit - (flagged[1] - flagged[0] * cut / (1 - cut)) / 120) < 1e-12;
+                fabs(own.net_benefit -
+                     (flagged[1] - flagged[0] * threshold / (1 - threshold)) / 120) < 1e-12;
     }
-    ok(right, "the threshold table counts the rows above each cut");
+    ok(right, "the threshold table counts the rows above each threshold");
 
     rows.raw = true;
     result = evaluate_rows(arena, rows);

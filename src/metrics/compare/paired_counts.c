@@ -129,8 +129,7 @@ static void draw_groups(void *context, size_t model, size_t worker) {
     }
 }
 
-/* Groups are often too few for percentiles, so their resamples give a standard error for a t test.
- */
+/* Groups are often too few for percentiles, so the resamples give a t test its standard error. */
 static void bootstrap_groups(const rx_pairing *pairing) {
     rx_arena *arena = pairing->scratch;
     const rx_study *study = pairing->study;

@@ -18,8 +18,7 @@ static bool is_calibration_of(const rx_measure *measure, size_t class_index) {
 static void calibrate(const calibration_job *job, size_t fold, size_t repeat, size_t column) {
     const rx_evaluator *self = job->self;
     rx_arena *arena = rx_arena_new(self->scratch);
-    rx_fold_scores scored =
-        fold == RX_NONE ? rx_repeat_scores(self, repeat) : rx_some_folds(&self->scored, fold, 1);
+    rx_fold_scores scored = rx_fold_or_repeat(self, fold, repeat);
     rx_calibration_data data = {
         arena, &scored, rx_pooled_truth(arena, &scored), column,
         .deciles = fold == RX_NONE ? NULL : self->deciles[fold * job->columns + column]};
@@ -86,16 +85,12 @@ static void tabulate_bins(const calibration_job *job, size_t column) {
         }
         if (rows == 0)
             continue;
-        double per_repeat = rows / (double)self->repeats;
-        rx_estimate observed = rx_wilson(positives / rows, per_repeat, critical);
+        double size = rows / (double)self->repeats;
+        rx_estimate seen = rx_wilson(positives / rows, size, critical);
+        size_t k = rx_reported_class(self->study->outcome, column);
         *RX_PUSH(self->arena, self->evaluation->bins, self->evaluation->bin_count) =
-            (rx_calibration_bin){rx_reported_class(self->study->outcome, column),
-                                 number++,
-                                 per_repeat,
-                                 predicted / rows,
-                                 observed.value,
-                                 .observed_low = observed.low,
-                                 .observed_high = observed.high};
+            (rx_calibration_bin){k,          number++, size,     predicted / rows,
+                                 seen.value, seen.low, seen.high};
     }
 }
 

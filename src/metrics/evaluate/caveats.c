@@ -11,9 +11,10 @@ typedef struct {
     size_t count;
 } caveats;
 
-static void add_caveat(caveats *list, const char *sentence) {
-    *RX_PUSH(list->arena, list->sentences, list->count) = sentence;
-}
+/* Takes a format and its arguments. */
+#define ADD_CAVEAT(list, ...)                                                                      \
+    (*RX_PUSH((list)->arena, (list)->sentences, (list)->count) =                                   \
+         rx_format((list)->arena, __VA_ARGS__))
 
 /* What the first repeat holds out. */
 typedef struct {
@@ -50,29 +51,24 @@ static sample_size count_held_out(rx_arena *arena, const rx_study *study,
 
 static void warn_of_few_rows(caveats *list, const rx_study *study, sample_size held) {
     if (held.rarest_rows < ENOUGH_OF_A_CLASS)
-        add_caveat(
-            list,
-            rx_format(list->arena,
-                      "The class '%s' has only %.0f held-out %s. With fewer than %d, the intervals "
-                      "of AUC, F1, MCC and balanced accuracy are too narrow, and the tests find "
-                      "differences too readily; the intervals of accuracy, precision and recall "
-                      "hold. Treat a narrow lead as a tie, or gather more rows of that class.",
-                      study->outcome->labels[held.rarest], held.rarest_rows,
-                      held.rarest_rows == 1 ? "row" : "rows", ENOUGH_OF_A_CLASS));
+        ADD_CAVEAT(list,
+                   "The class '%s' has only %.0f held-out %s. With fewer than %d, the intervals "
+                   "of AUC, F1, MCC and balanced accuracy are too narrow, and the tests find "
+                   "differences too readily; the intervals of accuracy, precision and recall "
+                   "hold. Treat a narrow lead as a tie, or gather more rows of that class.",
+                   study->outcome->labels[held.rarest], held.rarest_rows,
+                   held.rarest_rows == 1 ? "row" : "rows", ENOUGH_OF_A_CLASS);
     if (study->outcome->kind == RX_REGRESSION && held.rows < ENOUGH_ROWS)
-        add_caveat(
-            list,
-            rx_format(list->arena,
-                      "Only %.0f rows are held out. With fewer than %d, the intervals of RMSE and "
-                      "R² may be too narrow, the more so if large errors are common.",
-                      held.rows, ENOUGH_ROWS));
+        ADD_CAVEAT(list,
+                   "Only %.0f rows are held out. With fewer than %d, the intervals of RMSE and "
+                   "R² may be too narrow, the more so if large errors are common.",
+                   held.rows, ENOUGH_ROWS);
     if (study->group_count && held.groups < ENOUGH_GROUPS)
-        add_caveat(list,
-                   rx_format(list->arena,
-                             "The intervals and tests rest on %.0f held-out %s, however many rows "
-                             "those hold. With fewer than %d, intervals are too narrow and the "
-                             "tests find differences too readily.",
-                             held.groups, held.groups == 1 ? "group" : "groups", ENOUGH_GROUPS));
+        ADD_CAVEAT(list,
+                   "The intervals and tests rest on %.0f held-out %s, however many rows "
+                   "those hold. With fewer than %d, intervals are too narrow and the "
+                   "tests find differences too readily.",
+                   held.groups, held.groups == 1 ? "group" : "groups", ENOUGH_GROUPS);
 }
 
 const char *rx_study_scarcity(rx_arena *arena, const rx_study *study,
@@ -107,7 +103,7 @@ const char **rx_study_caveats(rx_arena *arena, const rx_study *study,
         collapsed |= has_collapsed_interval(&evaluations[model]);
     }
     if (!study->whole_weights) {
-        add_caveat(&list,
+        ADD_CAVEAT(&list,
                    "There are no intervals or tests, because weights that are not whole numbers do "
                    "not say how many rows were seen.");
         *count = list.count;
@@ -115,17 +111,17 @@ const char **rx_study_caveats(rx_arena *arena, const rx_study *study,
     }
     sample_size held = count_held_out(arena, study, evaluations);
     if (with_intervals < models && held.groups != 1)
-        add_caveat(&list,
+        ADD_CAVEAT(&list,
                    "A model that is scored on the rows that it learned from gets no intervals or "
                    "tests. Hold rows out to get them.");
     if (with_intervals > 0 || held.groups == 1)
         warn_of_few_rows(&list, study, held);
     if (collapsed)
-        add_caveat(&list,
+        ADD_CAVEAT(&list,
                    "An interval of no width, as for an F1 of 0 or an AUC of 1, means that these "
                    "rows showed no exception, not that new rows never will.");
     if (with_intervals > 0 && evaluations->ranking_pooled)
-        add_caveat(&list,
+        ADD_CAVEAT(&list,
                    "No fold holds two classes, so the ranking metrics pool the scores of different "
                    "fits. That tends to lower them, and their intervals do not allow for it.");
     *count = list.count;

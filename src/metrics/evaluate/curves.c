@@ -57,26 +57,22 @@ static double height_at(const rx_band_point *points, size_t count, double x) {
     return left.y + (right.y - left.y) * (x - left.x) / (right.x - left.x);
 }
 
-static rx_band_point *roc_corners(rx_arena *arena, const rx_curve *curve) {
-    rx_band_point *corners = RX_NEW(arena, rx_band_point, curve->count);
-    for (size_t i = 0; i < curve->count; i++)
-        corners[i] = (rx_band_point){curve->points[i].fpr, curve->points[i].tpr, NAN, NAN};
-    return corners;
-}
+typedef enum { ROC, PRECISION_RECALL } curve_kind;
 
-/* The curve starts level, at the precision of its first rows. */
-static rx_band_point *pr_corners(rx_arena *arena, const rx_curve *curve) {
+/* A precision-recall curve starts level, at the precision of its first rows. */
+static rx_band_point *corners_of(rx_arena *arena, const rx_curve *curve, curve_kind kind) {
+    const rx_curve_point *at = curve->points;
     rx_band_point *corners = RX_NEW(arena, rx_band_point, curve->count);
     for (size_t i = 0; i < curve->count; i++)
-        corners[i] =
-            (rx_band_point){curve->points[i].tpr, curve->points[rx_max(i, 1)].precision, NAN, NAN};
+        corners[i] = kind == ROC ? (rx_band_point){at[i].fpr, at[i].tpr, NAN, NAN}
+                                 : (rx_band_point){at[i].tpr, at[i ? i : 1].precision, NAN, NAN};
     return corners;
 }
 
 /* Precision is read where a recall is first reached, as average precision reads it. */
 static void add_curve(rx_arena *arena, const rx_curve *curve, rx_band_point *roc,
                       rx_band_point *pr) {
-    rx_band_point *corners = roc_corners(arena, curve);
+    rx_band_point *corners = corners_of(arena, curve, ROC);
     for (size_t step = 0, at = 1; step <= GRID_STEPS; step++) {
         double x = (double)step / GRID_STEPS;
         while (at + 1 < curve->count && (curve->points[at].tpr < x || curve->points[at].tpr == 0))
@@ -109,8 +105,8 @@ void rx_average_curves(rx_arena *arena, rx_evaluation *evaluation, double positi
         return;
     if (curves == 1) {
         roc_count = pr_count = evaluation->curves->count;
-        roc = roc_corners(arena, evaluation->curves);
-        pr = pr_corners(arena, evaluation->curves);
+        roc = corners_of(arena, evaluation->curves, ROC);
+        pr = corners_of(arena, evaluation->curves, PRECISION_RECALL);
     } else {
         pr_count = GRID_STEPS + 1;
         roc_count = pr_count + 1; /* and the origin */

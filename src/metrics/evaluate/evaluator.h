@@ -27,6 +27,12 @@ static inline rx_fold_scores rx_repeat_scores(const rx_evaluator *self, size_t r
     return rx_some_folds(&self->scored, start[0], start[1] - start[0]);
 }
 
+/* The fold's scores, or if it is RX_NONE, the repeat's. */
+static inline rx_fold_scores rx_fold_or_repeat(const rx_evaluator *self, size_t fold,
+                                               size_t repeat) {
+    return fold == RX_NONE ? rx_repeat_scores(self, repeat) : rx_some_folds(&self->scored, fold, 1);
+}
+
 /* A metric has its overall measure and then, with many classes, may have one for each class. */
 static inline size_t rx_measures_per_metric(const rx_metric *metric, const rx_outcome *outcome) {
     bool by_class = outcome->kind == RX_MANY_CLASSES && !metric->needs_many_classes;

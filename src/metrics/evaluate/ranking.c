@@ -35,20 +35,14 @@ static void rank_set(void *context, size_t index, size_t worker) {
     ranked_set *own = (ranked_set *)context + index;
     const rx_evaluator *self = own->self;
     rx_arena *arena = rx_arena_new(self->scratch);
-    rx_fold_scores scored = own->fold == RX_NONE ? rx_repeat_scores(self, own->repeat)
-                                                 : rx_some_folds(&self->scored, own->fold, 1);
+    rx_fold_scores scored = rx_fold_or_repeat(self, own->fold, own->repeat);
     rx_truth truth = rx_pooled_truth(arena, &scored);
     rx_scores scores = rx_pooled_ranking_scores(arena, &scored, &truth);
     rx_fold_groups groups = rx_fold_groups_of(arena, &truth, scored.outcome->classes);
-    rx_ranking_task task = {arena,
-                            scored.outcome,
-                            &truth,
-                            &scores,
-                            groups,
-                            .statistics = ~0U,
-                            .squares = self->with_intervals,
-                            .visit = visit_order,
-                            .context = own};
+    rx_ranking_task task = {arena, scored.outcome, &truth, &scores, groups, .statistics = ~0U};
+    task.squares = self->with_intervals;
+    task.visit = visit_order;
+    task.context = own;
     size_t columns = rx_score_runs(scored.outcome);
     own->groups = groups.per_class;
     own->curves = RX_NEW(self->scratch, rx_curve, columns);

@@ -70,12 +70,8 @@ void rx_row_losses(rx_row_loss loss, const rx_fold_scores *scored, size_t first,
                    double *losses) {
     const rx_outcome *outcome = scored->outcome;
     size_t column = outcome->kind == RX_MANY_CLASSES ? loss.class_index : 0;
-    rx_row_block rows = {&scored->folds->truth,
-                         scored->scores,
-                         first,
-                         count,
-                         column,
-                         rx_class_of_column(outcome, column)};
+    size_t positive = rx_class_of_column(outcome, column);
+    rx_row_block rows = {&scored->folds->truth, scored->scores, first, count, column, positive};
     if (column != RX_NONE)
         loss.metric->of_rows(rows, losses);
     else if (loss.metric->of_rows_overall)

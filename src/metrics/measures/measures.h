@@ -22,9 +22,9 @@ typedef struct {
     bool by_group;
 } rx_crosstab;
 
-/* The layers are the predictions in `second`, another model's scores for the same folds; or if that
- * is NULL, the groups; or if `group_count` is 0 too, there is one. Very many groups share layers.
- */
+/* The layers are the predictions in `second`, another model's scores for the same folds. If that is
+ * NULL they are the groups, merged into clusters if there are very many. With a `group_count` of 0
+ * as well, there is one layer. */
 rx_crosstab rx_cross_tabulate(rx_arena *arena, const rx_fold_scores *scored,
                               const rx_scores *second, size_t group_count);
 rx_confusion rx_confusion_new(rx_arena *arena, size_t classes);
