@@ -147,7 +147,42 @@ static void test_knots(void) {
        "knots on an end are left out");
 }
 
+static void test_powers_and_logarithms(rx_arena *arena) {
+    const rx_dataset *data = passengers(arena);
+    rx_feature_options options = {.columns = name_list(arena, "age"),
+                                  .terms = name_list(arena, "age^3,age^4,fare*log(age)^2")};
+    const rx_transform *t = learn(arena, data, options, all_rows(data), false);
+    double *row = design_cells(arena, design_of(arena, t, data, (rx_rows){.first = 1, .count = 1}));
+    for (size_t term = 0; term < 5; term++)
+        row[term] += rx_transform_term(t, term).centre;
+    is_near(largest_difference(row, (double[]){1, 3, 27, 81, 4 * log(3) * log(3)}, 5), 0, 1e-12,
+            "powers and logarithms at age 3 and fare 4");
+}
+
+static const double *spline_cells(rx_arena *arena, const double *x, const double *weights) {
+    rx_dataset *data = sample_dataset(arena, 7);
+    add_numbers(arena, data, "x", x);
+    data->truth.weights = weights;
+    data->whole_weights = !weights;
+    rx_feature_options options = {.knots = {&(rx_number_entry){{.text = "x"}, 2}, 1}};
+    const rx_transform *t = learn(arena, data, options, all_rows(data), false);
+    return design_cells(arena, design_of(arena, t, data, all_rows(data)));
+}
+
+static void test_learned_knots(rx_arena *arena) {
+    enum { CELLS = 7 * 6 };
+    const double x[] = {1, 2, 4, 9, 16, 28, 10}, missing[] = {1, 2, 4, 9, 16, 28, NAN};
+    const double halves[] = {0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5},
+                 *want = spline_cells(arena, x, NULL);
+    is_near(largest_difference(spline_cells(arena, missing, NULL), want, CELLS), 0, 1e-14,
+            "a missing value counts as the mean when knots are placed");
+    is_near(largest_difference(spline_cells(arena, x, halves), want, CELLS), 0, 1e-14,
+            "equal fractional weights move no knot");
+}
+
 void run_tests(rx_arena *arena) {
+    test_powers_and_logarithms(arena);
+    test_learned_knots(arena);
     test_terms(arena);
     test_expansion(arena);
     test_spline_values(arena);

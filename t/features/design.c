@@ -1,5 +1,6 @@
 /* Every operation of a design against the same sums over its written-out rows. */
 #include "base/parallel.h"
+#include "features/design/storage.h"
 #include "features/support.h"
 #include "tap.h"
 
@@ -201,6 +202,16 @@ void run_tests(rx_arena *arena) {
     test_apply(arena, transform, dataset, fold);
     test_operations(
         arena, dense_design(arena, 150, 70, normal_numbers(arena, 10500, 8), true, NULL), "dense");
+    rx_dataset *many = sample_dataset(arena, 30);
+    for (size_t j = 0; j < 40; j++)
+        add_numbers(arena, many, rx_format(arena, "x%zu", j), normal_numbers(arena, 30, j + 1));
+    test_apply(arena, learn(arena, many, (rx_feature_options){0}, all_rows(many), false), many,
+               all_rows(many));
+    uint32_t thrice[1500];
+    for (uint32_t i = 0; i < RX_COUNT(thrice); i++)
+        thrice[i] = i / 3;
+    test_operations(arena, rx_design_select(arena, design, thrice, RX_COUNT(thrice)),
+                    "repeated rows");
     design = dense_design(arena, 530, 2100, normal_numbers(arena, 1113000, 9), true, NULL);
     is_near(pass_error(arena, design, design_cells(arena, design), 2), 0, 1e-9,
             "a pass over rows too wide for the cache");

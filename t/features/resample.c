@@ -1,3 +1,5 @@
+/* Oversampling, undersampling and SMOTE: class sizes, distributions, and neighbours by brute
+ * force. */
 #include "base/parallel.h"
 #include "features/resample/smote.h"
 #include "features/support.h"
@@ -160,7 +162,46 @@ static void test_neighbours(rx_arena *arena) {
     ok(right == RX_NEIGHBOURS * RX_COUNT(rows), "the search by blocks agrees with brute force");
 }
 
+/* Class 0 is the first row. Class 1 has three rows at the corners of a right triangle. */
+static rx_sample triangle(rx_arena *arena, const double *weights) {
+    static const double cells[] = {9, 9, 0, 0, 1, 0, 0, 2};
+    static const rx_label labels[] = {0, 1, 1, 1};
+    static const uint32_t groups[] = {0, 1, 2, 3};
+    return (rx_sample){dense_design(arena, 4, 2, cells, false, NULL),
+                       {.rows = 4, .labels = labels, .weights = weights, .groups = groups}};
+}
+
+static void test_distributions(rx_arena *arena) {
+    rx_truth over =
+        resampled(arena, triangle(arena, (double[]){4010, 8, 1, 1}), RX_RESAMPLE_OVER, 1).truth;
+    double heavy = 0;
+    for (size_t i = 4; i < over.rows; i++)
+        heavy += over.groups[i] == 1;
+    is_near(heavy / 4000, 0.8, 0.03, "rows are drawn in proportion to their weights");
+
+    rx_truth under =
+        resampled(arena, triangle(arena, (double[]){1000, 6e6, 3e6, 1e6}), RX_RESAMPLE_UNDER, 1)
+            .truth;
+    ok(under.rows == 4 &&
+           largest_difference(under.weights, (double[]){1000, 600, 300, 100}, 4) == 0,
+       "large counts shrink in proportion");
+
+    /* Each side of the triangle gets a third of the new rows, spread evenly along it. */
+    rx_sample smote =
+        resampled(arena, triangle(arena, (double[]){4003, 1, 1, 1}), RX_RESAMPLE_SMOTE, 1);
+    const double *cells = design_cells(arena, smote.design), *corner = cells + 3;
+    double on_base = 0, near_corner = 0;
+    for (size_t i = 4; i < smote.truth.rows; i++)
+        if (cells[3 * i + 2] == corner[2]) {
+            on_base++;
+            near_corner += cells[3 * i + 1] - corner[1] < 0.25;
+        }
+    is_near(on_base / 4000, 1.0 / 3, 0.03, "SMOTE chooses evenly among the neighbours");
+    is_near(near_corner / on_base, 0.25, 0.04, "and among the points on the way to one");
+}
+
 void run_tests(rx_arena *arena) {
+    test_distributions(arena);
     test_methods(arena);
     test_weights(arena);
     test_neighbours(arena);

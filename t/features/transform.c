@@ -2,6 +2,7 @@
 #include "features/support.h"
 #include "tap.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 static const rx_feature_options scaled = {.scale = true};
@@ -163,7 +164,44 @@ static void test_order(rx_arena *arena) {
             "the dataset's features come in the order given");
 }
 
+static double weighted_sd(const double *x, const double *weights, size_t count) {
+    return gsl_stats_wsd_with_fixed_mean(weights, 1, x, 1, count,
+                                         gsl_stats_wmean(weights, 1, x, 1, count));
+}
+
+/* The rows span several blocks, whose means and weights differ. */
+static void test_weighted_scales(rx_arena *arena) {
+    enum { ROWS = 3000 };
+    double *x = normal_numbers(arena, ROWS, 2), weights[ROWS], sparse[ROWS];
+    for (size_t i = 0; i < ROWS; i++) {
+        x[i] += (double)i / 500;
+        weights[i] = (double)(1 + i % 7 + i / 1000);
+        sparse[i] = i % 3 ? 0 : x[i];
+    }
+    rx_dataset *data = sample_dataset(arena, ROWS);
+    add_numbers(arena, data, "x", x);
+    add_sparse(arena, data, "wide", 1, sparse)->never_scaled = false;
+    data->truth.weights = weights;
+    const rx_transform *t = learn(arena, data, scaled, all_rows(data), false);
+    rx_term dense = rx_transform_term(t, 1);
+    is_near(dense.centre, gsl_stats_wmean(weights, 1, x, 1, ROWS), 1e-12,
+            "the centre is GSL's weighted mean");
+    is_near(dense.scale, weighted_sd(x, weights, ROWS), 1e-12, "the scale is GSL's weighted SD");
+    is_near(rx_transform_term(t, 2).scale, weighted_sd(sparse, weights, ROWS), 1e-12,
+            "also for a sparse term");
+}
+
+static void test_middle_reference(rx_arena *arena) {
+    rx_dataset *data = sample_dataset(arena, 4);
+    add_levels(arena, data, "c", (const char *[]){"a", "b", "c", "d"})->reference = 2;
+    has_cells(arena, learn(arena, data, scaled, all_rows(data), false), data, all_rows(data),
+              (double[]){1, 1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 0, 1, 0, 0, 1},
+              "the levels on both sides of the reference keep their own terms");
+}
+
 void run_tests(rx_arena *arena) {
+    test_weighted_scales(arena);
+    test_middle_reference(arena);
     test_numbers(arena);
     test_levels(arena);
     test_words(arena);

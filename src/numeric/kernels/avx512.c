@@ -6,7 +6,12 @@
 
 #define KERNEL rx_avx512_kernel
 #define KERNEL_NAME "avx512"
+/* These versions of clang treat 512-bit registers as a feature of their own. */
+#if defined(__clang__) && __clang_major__ >= 18 && __clang_major__ <= 21
+#define KERNEL_TARGET __attribute__((target("avx512f,evex512")))
+#else
 #define KERNEL_TARGET __attribute__((target("avx512f")))
+#endif
 #define LANES 8
 #include "numeric/kernels/simd.h"
 
