@@ -9,44 +9,44 @@
 
 /* ---- data and validation ---- */
 
-static rx_status check_synthetic(const rx_reader *reader, const rx_yaml *data_node) {
-    rx_data_options *data = &reader->experiment->data;
+static rx_status check_synthetic(const rx_key_context *context, const rx_yaml *data_node) {
+    rx_data_options *data = &context->experiment->data;
     data->synthetic.place = rx_place_of(data_node, "synthetic");
     if (data->test_path.text)
-        return RX_INVALID_AT(reader->error, data->test_path.place,
+        return RX_INVALID_AT(context->error, data->test_path.place,
                              "the method file does not apply beside `synthetic`; use holdout");
     if (data->positive.count && rx_shape_is_regression(data->synthetic.shape))
-        return RX_INVALID_AT(reader->error, rx_place_of(data_node, "positive"),
+        return RX_INVALID_AT(context->error, rx_place_of(data_node, "positive"),
                              "`positive` does not apply to a regression's shape; remove it");
     return RX_OK;
 }
 
-static rx_status check_data(const rx_reader *reader) {
-    const rx_data_options *data = &reader->experiment->data;
-    const rx_yaml *node = rx_yaml_find(reader->experiment->document, "data");
+static rx_status check_data(const rx_key_context *context) {
+    const rx_data_options *data = &context->experiment->data;
+    const rx_yaml *node = rx_yaml_find(context->experiment->document, "data");
     if (data->synthetic.shape != RX_SHAPE_NONE)
-        return check_synthetic(reader, node);
+        return check_synthetic(context, node);
     if (!data->read.no_quote && data->read.separator == (data->read.quote ? data->read.quote : '"'))
-        return RX_INVALID_AT(reader->error, rx_place_of(node, "separator"),
+        return RX_INVALID_AT(context->error, rx_place_of(node, "separator"),
                              "`separator` is the quote too; set `quote: none`");
     return RX_OK;
 }
 
-static rx_status complete_validation(const rx_reader *reader) {
-    rx_experiment *experiment = reader->experiment;
+static rx_status complete_validation(const rx_key_context *context) {
+    rx_experiment *experiment = context->experiment;
     rx_validation *validation = &experiment->validation;
     rx_data_options *data = &experiment->data;
     const rx_yaml *node = rx_yaml_find(experiment->document, "validation");
     validation->place = rx_place_of(experiment->document, "validation");
     if (validation->method == RX_VALIDATE_KFOLD && validation->folds < 2)
-        return RX_INVALID_AT(reader->error, rx_place_of(node, "folds"),
+        return RX_INVALID_AT(context->error, rx_place_of(node, "folds"),
                              "`folds` cannot be 1; give at least 2, or use the method holdout");
     if (data->time_format.text && !data->time.count)
-        return RX_INVALID_AT(reader->error, data->time_format.place,
+        return RX_INVALID_AT(context->error, data->time_format.place,
                              "`time_format` has no column to read; name one with `column`");
     if (validation->method == RX_VALIDATE_COLUMN) {
         if (data->time.count != 1)
-            return RX_INVALID_AT(reader->error, rx_place_of(node, "column"),
+            return RX_INVALID_AT(context->error, rx_place_of(node, "column"),
                                  "the method column needs exactly one `column`; name the one that "
                                  "gives each row's fold");
         data->fold = data->time.items[0];
@@ -76,21 +76,21 @@ static rx_status check_model(const rx_model_spec *model, rx_error *error) {
     return RX_OK;
 }
 
-static rx_status check_models(const rx_reader *reader) {
-    const rx_experiment *experiment = reader->experiment;
-    rx_arena *scratch = rx_arena_new(reader->arena);
+static rx_status check_models(const rx_key_context *context) {
+    const rx_experiment *experiment = context->experiment;
+    rx_arena *scratch = rx_arena_new(context->arena);
     rx_dictionary *names = rx_dictionary_new(scratch);
     for (size_t i = 0; i < rx_baseline_index(experiment); i++) {
         const rx_model_spec *model = &experiment->models[i];
         rx_place place = rx_place_of(model->node, "name");
         if (strcmp(model->name, rx_baseline_type.name) == 0)
-            return RX_INVALID_AT(reader->error, place,
+            return RX_INVALID_AT(context->error, place,
                                  "a model named baseline is always added; choose another name");
         if (rx_dictionary_add(names, model->name, strlen(model->name)) != i)
-            return RX_INVALID_AT(reader->error, model->place,
+            return RX_INVALID_AT(context->error, model->place,
                                  "two models are named \"%.200s\"; give each its own `name`",
                                  model->name);
-        RX_TRY(check_model(model, reader->error));
+        RX_TRY(check_model(model, context->error));
     }
     rx_arena_free(scratch);
     return RX_OK;
@@ -103,24 +103,24 @@ static void append_names(rx_arena *arena, rx_names *to, rx_names from) {
         *RX_PUSH(arena, to->items, to->count) = from.items[i];
 }
 
-static rx_status collect_needs(const rx_reader *reader) {
-    rx_arena *arena = reader->arena;
-    rx_data_options *data = &reader->experiment->data;
-    data->seed = reader->experiment->seed;
+static rx_status collect_needs(const rx_key_context *context) {
+    rx_arena *arena = context->arena;
+    rx_data_options *data = &context->experiment->data;
+    data->seed = context->experiment->seed;
     data->regression = data->positive.count == 0;
     data->features_unused = true;
-    for (size_t i = 0; i < rx_baseline_index(reader->experiment); i++) {
-        rx_model_spec *model = &reader->experiment->models[i];
+    for (size_t i = 0; i < rx_baseline_index(context->experiment); i++) {
+        const rx_model_spec *model = &context->experiment->models[i];
         if (!rx_model_can(model->type, RX_FOR_REGRESSION))
             data->regression = false;
         if (rx_model_can(model->type, RX_TAKES_FEATURES) && !model->features.columns.count)
             data->features_unused = false;
         rx_names in_terms = {0};
-        RX_TRY(rx_term_columns(arena, model->features.terms, &in_terms, reader->error));
+        RX_TRY(rx_term_columns(arena, model->features.terms, &in_terms, context->error));
         append_names(arena, &data->model_features, model->features.columns);
         append_names(arena, &data->model_features, in_terms);
-        append_names(arena, &data->score_columns,
-                     (rx_names){&model->column, model->column.text != NULL});
+        if (model->column.text)
+            *RX_PUSH(arena, data->score_columns.items, data->score_columns.count) = model->column;
         for (size_t c = 0; c < model->columns.count; c++)
             append_names(arena, &data->score_columns, model->columns.items[c].values);
     }
@@ -129,9 +129,9 @@ static rx_status collect_needs(const rx_reader *reader) {
     return RX_OK;
 }
 
-rx_status rx_experiment_complete(const rx_reader *reader) {
-    RX_TRY(check_data(reader));
-    RX_TRY(check_models(reader));
-    RX_TRY(complete_validation(reader));
-    return collect_needs(reader);
+rx_status rx_experiment_complete(const rx_key_context *context) {
+    RX_TRY(check_data(context));
+    RX_TRY(check_models(context));
+    RX_TRY(complete_validation(context));
+    return collect_needs(context);
 }

@@ -4,6 +4,6 @@
 
 #include "config/keys.h"
 
-rx_status rx_experiment_complete(const rx_reader *reader);
+rx_status rx_experiment_complete(const rx_key_context *context);
 
 #endif

@@ -5,20 +5,20 @@
 
 #include <string.h>
 
-const char *rx_default_name(const rx_reader *reader) {
-    char *stem = rx_path_name(reader->arena, reader->experiment->path);
+const char *rx_default_name(const rx_key_context *context) {
+    char *stem = rx_path_name(context->arena, context->experiment->path);
     char *dot = strrchr(stem, '.');
     if (dot && dot != stem)
         *dot = '\0';
     return stem;
 }
 
-const char *rx_default_title(const rx_reader *reader) {
-    return reader->experiment->name;
+const char *rx_default_title(const rx_key_context *context) {
+    return context->experiment->name;
 }
 
-const char *rx_default_method(const rx_reader *reader) {
-    const rx_experiment *experiment = reader->experiment;
+const char *rx_default_method(const rx_key_context *context) {
+    const rx_experiment *experiment = context->experiment;
     const rx_yaml *validation = rx_yaml_find(experiment->document, "validation");
     bool needs_folds = rx_yaml_find(validation, "folds") || rx_yaml_find(validation, "repeats");
     for (size_t i = 0; i < rx_baseline_index(experiment); i++) {
@@ -29,28 +29,28 @@ const char *rx_default_method(const rx_reader *reader) {
     return needs_folds ? "kfold" : "none";
 }
 
-const char *rx_default_synthetic_features(const rx_reader *reader) {
-    return rx_shape_is_regression(reader->experiment->data.synthetic.shape) ? "1" : "2";
+const char *rx_default_synthetic_features(const rx_key_context *context) {
+    return rx_shape_is_regression(context->experiment->data.synthetic.shape) ? "1" : "2";
 }
 
-const char *rx_default_noise(const rx_reader *reader) {
-    return rx_shape_is_regression(reader->experiment->data.synthetic.shape) ? "0.5" : "0.2";
+const char *rx_default_noise(const rx_key_context *context) {
+    return rx_shape_is_regression(context->experiment->data.synthetic.shape) ? "0.5" : "0.2";
 }
 
-const char *rx_default_positive(const rx_reader *reader) {
-    return reader->experiment->found_positive;
+const char *rx_default_positive(const rx_key_context *context) {
+    return context->experiment->found_positive;
 }
 
-const char *rx_default_header(const rx_reader *reader) {
-    return reader->experiment->found_csv ? "true" : NULL;
+const char *rx_default_header(const rx_key_context *context) {
+    return context->experiment->found_csv ? "true" : NULL;
 }
 
-const char *rx_default_quote(const rx_reader *reader) {
-    return reader->experiment->found_csv ? "\"" : NULL;
+const char *rx_default_quote(const rx_key_context *context) {
+    return context->experiment->found_csv ? "\"" : NULL;
 }
 
-const char *rx_default_encoding(const rx_reader *reader) {
-    return reader->experiment->found_csv ? "utf-8" : NULL;
+const char *rx_default_encoding(const rx_key_context *context) {
+    return context->experiment->found_csv ? "utf-8" : NULL;
 }
 
 const char *rx_default_grid(const rx_model_spec *model, const char *hyperparameter) {
@@ -58,12 +58,12 @@ const char *rx_default_grid(const rx_model_spec *model, const char *hyperparamet
     return model->grids[index].automatic ? "auto" : model->type->hyperparameters[index]->fallback;
 }
 
-const char *rx_default_tune_metric(const rx_reader *reader) {
-    const rx_model_spec *model = reader->model;
+const char *rx_default_tune_metric(const rx_key_context *context) {
+    const rx_model_spec *model = context->model;
     return model->tune_metric && rx_spec_is_tuned(model) ? model->tune_metric->name : NULL;
 }
 
-const char *rx_default_rank_by(const rx_reader *reader) {
-    const rx_metric *metric = reader->experiment->report.rank_by;
+const char *rx_default_rank_by(const rx_key_context *context) {
+    const rx_metric *metric = context->experiment->report.rank_by;
     return metric ? metric->name : NULL;
 }

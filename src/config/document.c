@@ -1,3 +1,4 @@
+/* Edits and prints an experiment's YAML tree: default model names, dotted keys and flow style. */
 #include "config/document.h"
 
 #include "base/dictionary.h"

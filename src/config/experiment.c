@@ -17,9 +17,9 @@ static rx_status read_experiment(rx_arena *arena, const char *path, const rx_yam
     experiment->document = document;
     experiment->validation = (rx_validation){.folds = 1, .repeats = 1};
     experiment->data.synthetic.positive_share = NAN;
-    rx_reader reader = {.arena = arena, .experiment = experiment, .error = error};
-    RX_TRY(rx_section_read(&reader, &rx_top_section, document));
-    return rx_experiment_complete(&reader);
+    rx_key_context context = {.arena = arena, .experiment = experiment, .error = error};
+    RX_TRY(rx_section_read(&context, &rx_top_section, document));
+    return rx_experiment_complete(&context);
 }
 
 static const char *value_in_words(rx_arena *arena, const rx_yaml *value) {
@@ -77,7 +77,8 @@ static rx_status count_runs(const rx_yaml *lists, size_t *runs, rx_error *error)
 static rx_status read_sweep(rx_arena *arena, const char *path, const rx_yaml *document,
                             rx_experiment **result, rx_error *error) {
     const rx_yaml *lists = rx_yaml_find(document, "sweep");
-    RX_TRY(rx_expect(&(rx_reader){.arena = arena, .error = error}, "sweep", lists, RX_YAML_MAP));
+    RX_TRY(
+        rx_expect(&(rx_key_context){.arena = arena, .error = error}, "sweep", lists, RX_YAML_MAP));
     rx_experiment sweep = {.path = path, .document = document};
     RX_TRY(count_runs(lists, &sweep.sweep_runs, error));
     const char **values;

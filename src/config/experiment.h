@@ -1,4 +1,5 @@
-/* An experiment file, checked and typed, with its defaults filled in. */
+/* An experiment file, checked and typed, with its defaults filled in. Only config/ writes to it:
+ * once it is loaded and resolved against its data, it is constant. */
 #ifndef RX_CONFIG_EXPERIMENT_H
 #define RX_CONFIG_EXPERIMENT_H
 
@@ -88,7 +89,7 @@ typedef struct {
     uint64_t seed;
     rx_data_options data;
     rx_validation validation;
-    rx_model_spec *models; /* the baseline is the last */
+    const rx_model_spec *models; /* the baseline is the last */
     size_t model_count;
     rx_report_options report;
 
@@ -131,7 +132,7 @@ rx_status rx_experiment_settle(rx_arena *arena, rx_experiment *experiment,
                                const rx_dataset *dataset, rx_error *error);
 
 /* The text of experiment.yaml, with paths that work from `folder` (NULL: no paths at all, for
- * comparing experiments). A sweep need not be settled. */
+ * comparing experiments). A sweep need not be resolved. */
 const char *rx_experiment_yaml(rx_arena *arena, const rx_experiment *experiment,
                                const char *folder);
 

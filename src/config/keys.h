@@ -8,16 +8,17 @@
 typedef struct rx_key rx_key;
 typedef struct rx_section rx_section;
 
-/* Where in an experiment the reading or writing is. */
+/* The experiment, and the model within it, whose keys are being read or written out. */
 typedef struct {
     rx_arena *arena;
     rx_experiment *experiment;
     rx_model_spec *model; /* NULL outside of `models` */
     rx_error *error;
-} rx_reader;
+} rx_key_context;
 
 typedef struct {
-    rx_status (*read)(const rx_reader *reader, const rx_key *key, const rx_yaml *node, void *field);
+    rx_status (*read)(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
+                      void *field);
     /* Members of a JSON Schema. $ stands for the key's range, @ for its words, and # for the keys
      * of its section. */
     const char *schema;
@@ -31,7 +32,7 @@ struct rx_key {
 
     /* The default, as it would be written. `derive` comes first, and may give NULL. */
     const char *fallback;
-    const char *(*derive)(const rx_reader *reader);
+    const char *(*derive)(const rx_key_context *context);
     bool required;
 
     bool open; /* the range's ends are excluded */
@@ -70,17 +71,18 @@ const rx_key *rx_keys_of(const rx_section *section);
 /* NULL if the section has no such key. */
 const rx_key *rx_key_find(const rx_section *section, const char *name);
 /* NULL if it has none here. */
-const char *rx_key_default(const rx_reader *reader, const rx_key *key);
+const char *rx_key_default(const rx_key_context *context, const rx_key *key);
 /* The index of a word in any letter case, or RX_NONE. */
 size_t rx_key_word_index(const rx_key *key, const char *word);
 /* Whether `node` only says that the key is not in use, as `resample: none` does. */
 bool rx_key_is_off(const rx_key *key, const rx_yaml *node);
 /* `map` is the section as written, or NULL. */
-bool rx_key_applies(const rx_reader *reader, const rx_section *section, const rx_yaml *map,
+bool rx_key_applies(const rx_key_context *context, const rx_section *section, const rx_yaml *map,
                     const rx_key *key);
 
 /* Fills the section's fields from `map`, which may be blank. */
-rx_status rx_section_read(const rx_reader *reader, const rx_section *section, const rx_yaml *map);
+rx_status rx_section_read(const rx_key_context *context, const rx_section *section,
+                          const rx_yaml *map);
 /* Refuses a key that `section` lacks, with the likeliest remedy. Always RX_INVALID. */
 rx_status rx_refuse_key(rx_arena *arena, const rx_section *section, const char *name,
                         rx_place place, rx_error *error);

@@ -1,4 +1,4 @@
-/* --set KEY=VALUE */
+/* Applies --set KEY=VALUE to an experiment, or to the options for reading a data file. */
 #include "config/overrides.h"
 
 #include "config/document.h"
@@ -126,15 +126,15 @@ rx_status rx_read_options_override(rx_arena *arena, const char *const *overrides
         RX_TRY(rx_document_set(arena, &document, key, value, error));
     }
     rx_experiment experiment = {.data.read = *options};
-    rx_reader reader = {.arena = arena, .experiment = &experiment, .error = error};
+    rx_key_context context = {.arena = arena, .experiment = &experiment, .error = error};
     const rx_yaml *data = rx_yaml_find(document, "data");
     for (size_t i = 0; data && i < data->count; i++) {
         const rx_key *key = rx_key_find(&rx_data_section, data->keys[i]->text);
-        RX_TRY(key->type->read(&reader, key, data->items[i], (char *)&experiment + key->offset));
+        RX_TRY(key->type->read(&context, key, data->items[i], (char *)&experiment + key->offset));
     }
-    rx_name_map *marks = &experiment.data.read.missing_values;
+    rx_name_map *codes = &experiment.data.read.missing_values;
     if (sets_some_marks && !sets_all_marks)
-        *marks = with_other_columns(arena, *marks, options->missing_values);
+        *codes = with_other_columns(arena, *codes, options->missing_values);
     *options = experiment.data.read;
     if (rx_yaml_find(data, "header") && options->header == RX_YES && !rx_yaml_find(data, "columns"))
         options->columns = (rx_names){0};

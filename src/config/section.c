@@ -13,10 +13,10 @@ const rx_key *rx_key_find(const rx_section *section, const char *name) {
     return NULL;
 }
 
-const char *rx_key_default(const rx_reader *reader, const rx_key *key) {
+const char *rx_key_default(const rx_key_context *context, const rx_key *key) {
     if (key->only == RX_LISTS_HYPERPARAMETER)
-        return rx_default_grid(reader->model, key->name);
-    return key->derive ? key->derive(reader) : key->fallback;
+        return rx_default_grid(context->model, key->name);
+    return key->derive ? key->derive(context) : key->fallback;
 }
 
 size_t rx_key_word_index(const rx_key *key, const char *word) {
@@ -37,43 +37,44 @@ bool rx_key_is_off(const rx_key *key, const rx_yaml *node) {
 
 /* ---- Keys that do not apply ---- */
 
-static size_t variant_of(const rx_reader *reader, const rx_section *section, const rx_yaml *map) {
+static size_t variant_of(const rx_key_context *context, const rx_section *section,
+                         const rx_yaml *map) {
     const rx_key *chooser = rx_key_find(section, section->chooser);
     const rx_yaml *given = rx_yaml_find(map, chooser->name);
-    return rx_key_word_index(chooser, given ? given->text : rx_key_default(reader, chooser));
+    return rx_key_word_index(chooser, given ? given->text : rx_key_default(context, chooser));
 }
 
 static bool variant_takes(const rx_section *section, size_t variant, const rx_key *key) {
     return section->takes ? section->takes(variant, key) : (key->only >> variant & 1) != 0;
 }
 
-bool rx_key_applies(const rx_reader *reader, const rx_section *section, const rx_yaml *map,
+bool rx_key_applies(const rx_key_context *context, const rx_section *section, const rx_yaml *map,
                     const rx_key *key) {
     if (!key->only)
         return true;
     if (section->alternative)
         return !rx_yaml_find(map, section->alternative);
-    size_t variant = variant_of(reader, section, map);
+    size_t variant = variant_of(context, section, map);
     return variant != RX_NONE && variant_takes(section, variant, key);
 }
 
-static rx_status refuse_inapplicable(const rx_reader *reader, const rx_section *section,
+static rx_status refuse_inapplicable(const rx_key_context *context, const rx_section *section,
                                      const rx_yaml *map, const rx_key *key, rx_place place) {
     if (section->alternative)
-        return RX_INVALID_AT(reader->error, place,
+        return RX_INVALID_AT(context->error, place,
                              "`%s` does not apply beside `%s`; remove one of the two", key->name,
                              section->alternative);
     const rx_key *chooser = rx_key_find(section, section->chooser);
-    rx_text others = rx_text_new(reader->arena);
+    rx_text others = rx_text_new(context->arena);
     for (size_t i = 0; chooser->word(i); i++)
         if (chooser->word(i)[0] && variant_takes(section, i, key))
             rx_text_printf(&others, "%s%s", others.length ? ", " : "", chooser->word(i));
     const rx_yaml *chosen = rx_yaml_find(map, chooser->name);
-    bool by_override = chosen && chosen->place.file != reader->experiment->path;
-    return RX_INVALID_AT(reader->error, place,
+    bool by_override = chosen && chosen->place.file != context->experiment->path;
+    return RX_INVALID_AT(context->error, place,
                          "`%s` does not apply to the %s %s; remove it%s, or set `%s` to one that "
                          "takes it: %s",
-                         key->name, chooser->name, chooser->word(variant_of(reader, section, map)),
+                         key->name, chooser->name, chooser->word(variant_of(context, section, map)),
                          by_override ? " (as --set KEY= does, with no value)" : "", chooser->name,
                          others.chars);
 }
@@ -136,7 +137,7 @@ rx_status rx_refuse_key(rx_arena *arena, const rx_section *section, const char *
                          remedy_for_key(arena, section, name));
 }
 
-static rx_status check_keys_known(const rx_reader *reader, const rx_section *section,
+static rx_status check_keys_known(const rx_key_context *context, const rx_section *section,
                                   const rx_yaml *map) {
     for (size_t i = 0; i < map->count; i++) {
         const rx_yaml *name = map->keys[i];
@@ -145,31 +146,31 @@ static rx_status check_keys_known(const rx_reader *reader, const rx_section *sec
         /* {ignore: a, b} is the key `ignore`, and then a key `b` without a value. */
         if (i > 0 && rx_yaml_is_blank(map->items[i]) && !strpbrk(name->text, ":=") &&
             name->place.line == map->items[i - 1]->place.line)
-            return RX_INVALID_AT(reader->error, name->place,
+            return RX_INVALID_AT(context->error, name->place,
                                  "the comma makes `%.80s` a key of its own; put a list in square "
                                  "brackets, and text that holds a comma in quotes",
                                  name->text);
-        return rx_refuse_key(reader->arena, section, name->text, name->place, reader->error);
+        return rx_refuse_key(context->arena, section, name->text, name->place, context->error);
     }
     return RX_OK;
 }
 
 /* ---- Reading ---- */
 
-static rx_status read_key(const rx_reader *reader, const rx_section *section, const rx_yaml *map,
-                          const rx_key *key) {
+static rx_status read_key(const rx_key_context *context, const rx_section *section,
+                          const rx_yaml *map, const rx_key *key) {
     const rx_yaml *node = NULL, *name = NULL;
     for (size_t i = 0; i < map->count; i++)
         if (strcmp(map->keys[i]->text, key->name) == 0) {
             name = map->keys[i];
             node = map->items[i];
         }
-    if (!rx_key_applies(reader, section, map, key))
+    if (!rx_key_applies(context, section, map, key))
         return !node || rx_key_is_off(key, node)
                    ? RX_OK
-                   : refuse_inapplicable(reader, section, map, key, name->place);
+                   : refuse_inapplicable(context, section, map, key, name->place);
     if (!node && key->required)
-        return RX_INVALID_AT(reader->error, map->place, "`%s` is missing %s; add it (%c%s)",
+        return RX_INVALID_AT(context->error, map->place, "`%s` is missing %s; add it (%c%s)",
                              key->name, section->place, tolower(key->summary[0]), key->summary + 1);
 
     /* An absent section still has defaults, unless it is the alternative to other keys. */
@@ -177,7 +178,7 @@ static rx_status read_key(const rx_reader *reader, const rx_section *section, co
     if (!node) {
         bool is_alternative = section->alternative && strcmp(section->alternative, key->name) == 0;
         fallback.text =
-            key->type == &rx_section_type && !is_alternative ? "" : rx_key_default(reader, key);
+            key->type == &rx_section_type && !is_alternative ? "" : rx_key_default(context, key);
         if (!fallback.text)
             return RX_OK;
         node = &fallback;
@@ -185,13 +186,14 @@ static rx_status read_key(const rx_reader *reader, const rx_section *section, co
     bool is_none = rx_key_is_off(key, node) && strcmp(key->fallback, "none") == 0;
     if (is_none || !key->type->read)
         return RX_OK;
-    char *base = section->of_model ? (char *)reader->model : (char *)reader->experiment;
-    return key->type->read(reader, key, node, base + key->offset);
+    char *base = section->of_model ? (char *)context->model : (char *)context->experiment;
+    return key->type->read(context, key, node, base + key->offset);
 }
 
-rx_status rx_section_read(const rx_reader *reader, const rx_section *section, const rx_yaml *map) {
-    RX_TRY(check_keys_known(reader, section, map));
+rx_status rx_section_read(const rx_key_context *context, const rx_section *section,
+                          const rx_yaml *map) {
+    RX_TRY(check_keys_known(context, section, map));
     for (const rx_key *key = rx_keys_of(section); key->name; key++)
-        RX_TRY(read_key(reader, section, map, key));
+        RX_TRY(read_key(context, section, map, key));
     return RX_OK;
 }

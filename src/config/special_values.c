@@ -1,4 +1,4 @@
-/* The types that serve one or two keys each. */
+/* Readers for the kinds of value that serve only a few keys, such as a grid or a threshold. */
 #include "config/values.h"
 
 #include <math.h>
@@ -8,9 +8,9 @@
 
 /* ---- data ---- */
 
-static rx_status refuse(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+static rx_status refuse(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
                         const char *choices) {
-    return RX_INVALID_AT(reader->error, node->place, "`%s` cannot be \"%.80s\"; write %s",
+    return RX_INVALID_AT(context->error, node->place, "`%s` cannot be \"%.80s\"; write %s",
                          key->name, node->text, choices);
 }
 
@@ -18,52 +18,52 @@ static bool is_one_of(const char *text, const char *characters) {
     return text[0] && !text[1] && strchr(characters, text[0]);
 }
 
-static rx_status read_separator(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
-                                void *field) {
-    RX_TRY(rx_expect(reader, key->name, node, RX_YAML_SCALAR));
+static rx_status read_separator(const rx_key_context *context, const rx_key *key,
+                                const rx_yaml *node, void *field) {
+    RX_TRY(rx_expect(context, key->name, node, RX_YAML_SCALAR));
     const char *text = node->text;
     if (strcasecmp(text, "tab") == 0 || strcmp(text, "\\t") == 0)
         text = "\t";
     else if (strcasecmp(text, "space") == 0)
         text = " ";
     if (strlen(text) != 1 || is_one_of(text, "\r\n"))
-        return refuse(reader, key, node, "tab, space, or one ASCII character in quotes");
+        return refuse(context, key, node, "tab, space, or one ASCII character in quotes");
     *(char *)field = text[0];
     return RX_OK;
 }
 
-static rx_status read_decimal(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+static rx_status read_decimal(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
                               void *field) {
-    RX_TRY(rx_expect(reader, key->name, node, RX_YAML_SCALAR));
+    RX_TRY(rx_expect(context, key->name, node, RX_YAML_SCALAR));
     *(char *)field = node->text[0];
-    return is_one_of(node->text, ".,") ? RX_OK : refuse(reader, key, node, "\".\" or \",\"");
+    return is_one_of(node->text, ".,") ? RX_OK : refuse(context, key, node, "\".\" or \",\"");
 }
 
-static rx_status read_quote(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+static rx_status read_quote(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
                             void *field) {
     rx_read_options *options = field;
-    RX_TRY(rx_expect(reader, key->name, node, RX_YAML_SCALAR));
+    RX_TRY(rx_expect(context, key->name, node, RX_YAML_SCALAR));
     options->no_quote = strcasecmp(node->text, "none") == 0;
     options->quote = strcmp(node->text, "'") == 0 ? '\'' : '\0';
     if (!options->no_quote && !is_one_of(node->text, "\"'"))
-        return refuse(reader, key, node, "'\"', \"'\" or none");
+        return refuse(context, key, node, "'\"', \"'\" or none");
     return RX_OK;
 }
 
 /* ---- models ---- */
 
-static rx_status read_models(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+static rx_status read_models(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
                              void *field) {
     (void)field;
     size_t count = rx_item_count(node);
     if (count == 0)
-        return RX_INVALID_AT(reader->error, node->place,
+        return RX_INVALID_AT(context->error, node->place,
                              "`models` is empty; add one, such as {type: logistic}");
-    rx_model_spec *models = RX_NEW(reader->arena, rx_model_spec, count + 1);
-    rx_reader within = *reader;
+    rx_model_spec *models = RX_NEW(context->arena, rx_model_spec, count + 1);
+    rx_key_context within = *context;
     for (size_t i = 0; i < count; i++) {
         const rx_yaml *item = rx_item(node, i);
-        RX_TRY(rx_expect(reader, key->name, item, RX_YAML_MAP));
+        RX_TRY(rx_expect(context, key->name, item, RX_YAML_MAP));
         models[i].place = item->place;
         models[i].node = item;
         within.model = &models[i];
@@ -73,31 +73,31 @@ static rx_status read_models(const rx_reader *reader, const rx_key *key, const r
     models[count].name = rx_baseline_type.name;
     models[count].type = &rx_baseline_type;
     models[count].tune_folds = models[0].tune_folds;
-    reader->experiment->models = models;
-    reader->experiment->model_count = count + 1;
+    context->experiment->models = models;
+    context->experiment->model_count = count + 1;
     return RX_OK;
 }
 
-static rx_status read_model_kind(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
-                                 void *field) {
+static rx_status read_model_kind(const rx_key_context *context, const rx_key *key,
+                                 const rx_yaml *node, void *field) {
     size_t index;
-    RX_TRY(rx_read_word(reader, key, node, &index));
+    RX_TRY(rx_read_word(context, key, node, &index));
     *(const rx_model_type **)field = rx_model_type_at(index);
     return RX_OK;
 }
 
-static rx_status read_minimizer(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
-                                void *field) {
+static rx_status read_minimizer(const rx_key_context *context, const rx_key *key,
+                                const rx_yaml *node, void *field) {
     size_t index;
-    RX_TRY(rx_read_word(reader, key, node, &index));
+    RX_TRY(rx_read_word(context, key, node, &index));
     *(const rx_minimizer **)field = index ? rx_minimizer_at(index - 1) : NULL;
     return RX_OK;
 }
 
-static rx_status read_metric(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+static rx_status read_metric(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
                              void *field) {
     size_t index;
-    RX_TRY(rx_read_word(reader, key, node, &index));
+    RX_TRY(rx_read_word(context, key, node, &index));
     *(const rx_metric **)field = rx_metric_at(index);
     return RX_OK;
 }
@@ -107,56 +107,57 @@ static int largest_first(const void *left, const void *right) {
     return (a < b) - (a > b);
 }
 
-static rx_status read_grid(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+static rx_status read_grid(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
                            void *field) {
     (void)field;
-    size_t index = rx_hyperparameter_index(reader->model->type, key->name);
-    const rx_hyperparameter *parameter = reader->model->type->hyperparameters[index];
-    rx_grid *grid = &reader->model->grids[index];
+    size_t index = rx_hyperparameter_index(context->model->type, key->name);
+    const rx_hyperparameter *parameter = context->model->type->hyperparameters[index];
+    rx_grid *grid = &context->model->grids[index];
     size_t count = rx_item_count(node);
     if (count == 0)
-        return RX_INVALID_AT(reader->error, node->place,
+        return RX_INVALID_AT(context->error, node->place,
                              "`%s` is an empty list; give numbers, or auto", key->name);
     const rx_yaml *first = rx_item(node, 0);
     if (count == 1 && first->text && strcasecmp(first->text, "auto") == 0) {
-        *grid = (rx_grid){rx_copy(reader->arena, &(double){NAN}, 1, sizeof(double)), 1, true};
+        *grid = (rx_grid){rx_copy(context->arena, &(double){NAN}, 1, sizeof(double)), 1, true};
         return RX_OK;
     }
     rx_key range = {.name = key->name,
                     .open = parameter->open,
                     .least = parameter->least,
                     .most = parameter->most};
-    double *values = RX_NEW(reader->arena, double, count);
+    double *values = RX_NEW(context->arena, double, count);
     for (size_t i = 0, whole; i < count; i++) {
-        RX_TRY(rx_read_number(reader, &range, rx_item(node, i), &values[i]));
+        RX_TRY(rx_read_number(context, &range, rx_item(node, i), &values[i]));
         if (parameter->whole)
-            RX_TRY(rx_count_type.read(reader, &range, rx_item(node, i), &whole));
+            RX_TRY(rx_count_type.read(context, &range, rx_item(node, i), &whole));
     }
     qsort(values, count, sizeof *values, largest_first);
-    *grid = (rx_grid){.values = RX_NEW(reader->arena, double, count)};
+    double *distinct = RX_NEW(context->arena, double, count);
+    *grid = (rx_grid){.values = distinct};
     for (size_t i = 0; i < count; i++) {
         double value = values[parameter->larger_is_simpler ? i : count - 1 - i];
         if (i == 0 || value != grid->values[grid->count - 1])
-            grid->values[grid->count++] = value == 0 ? 0 : value; /* -0 would print its sign */
+            distinct[grid->count++] = value == 0 ? 0 : value; /* -0 would print its sign */
     }
     return RX_OK;
 }
 
-static rx_status read_class_weight(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
-                                   void *field) {
+static rx_status read_class_weight(const rx_key_context *context, const rx_key *key,
+                                   const rx_yaml *node, void *field) {
     if (node->kind == RX_YAML_MAP)
-        return rx_read_number_map(reader, key, node, field);
+        return rx_read_number_map(context, key, node, field);
     if (node->kind == RX_YAML_LIST || strcasecmp(node->text, "balanced") != 0)
-        return RX_INVALID_AT(reader->error, node->place,
+        return RX_INVALID_AT(context->error, node->place,
                              "`class_weight` cannot be that; write balanced, none, or a map such "
                              "as {yes: 5, no: 1}");
-    reader->model->balanced = true;
+    context->model->balanced = true;
     return RX_OK;
 }
 
-static rx_status read_threshold_goal(const rx_reader *reader, const rx_key *key,
+static rx_status read_threshold_goal(const rx_key_context *context, const rx_key *key,
                                      const rx_yaml *node, rx_threshold_rule *rule) {
-    RX_TRY(rx_section_read(reader, key->section, node));
+    RX_TRY(rx_section_read(context, key->section, node));
     if (node->count == 1 && rx_yaml_find(node, "recall"))
         rule->kind = RX_THRESHOLD_RECALL;
     else if (node->count == 1 && rx_yaml_find(node, "precision"))
@@ -164,25 +165,25 @@ static rx_status read_threshold_goal(const rx_reader *reader, const rx_key *key,
     else if (node->count == 2 && rule->cost_fp > 0 && rule->cost_fn > 0)
         rule->kind = RX_THRESHOLD_COST;
     else
-        return RX_INVALID_AT(reader->error, node->place,
+        return RX_INVALID_AT(context->error, node->place,
                              "`threshold` takes one goal; give `recall`, or `precision`, or both "
                              "`cost_fp` and `cost_fn`");
     return RX_OK;
 }
 
-static rx_status read_threshold(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
-                                void *field) {
+static rx_status read_threshold(const rx_key_context *context, const rx_key *key,
+                                const rx_yaml *node, void *field) {
     rx_threshold_rule *rule = field;
     if (node->kind == RX_YAML_MAP)
-        return read_threshold_goal(reader, key, node, rule);
-    RX_TRY(rx_expect(reader, key->name, node, RX_YAML_SCALAR));
+        return read_threshold_goal(context, key, node, rule);
+    RX_TRY(rx_expect(context, key->name, node, RX_YAML_SCALAR));
     if (strspn(node->text, "+-.0123456789") > 0) {
         rule->kind = RX_THRESHOLD_FIXED;
-        return rx_read_number(reader, key, node, &rule->value);
+        return rx_read_number(context, key, node, &rule->value);
     }
     size_t index = rx_key_word_index(key, node->text);
     if (index == RX_NONE)
-        return refuse(reader, key, node,
+        return refuse(context, key, node,
                       "a number, f1, youden, mcc, {recall: 0.9}, {precision: 0.9} or "
                       "{cost_fp: 1, cost_fn: 20}");
     rule->kind = (rx_threshold_kind)index;

@@ -10,7 +10,7 @@ extern const rx_key_type rx_text_type, /* const char * */
     rx_path_type,                      /* rx_name, as it opens from the current folder */
     rx_names_type,                     /* rx_names, at least `least` of them */
     rx_name_by_name_type,              /* rx_name_map with one value to a key */
-    rx_marks_type,                     /* rx_name_map, or a list for all columns */
+    rx_missing_codes_type,             /* rx_name_map, or a list for all columns */
     rx_flag_type,                      /* bool */
     rx_choice_type,                    /* rx_choice */
     rx_word_type,                      /* an enum, whose values index the key's words */
@@ -34,13 +34,13 @@ extern const rx_key_type rx_separator_type, /* char */
     rx_sweep_type;                          /* none: experiment.c reads it */
 
 /* What the types are built from. */
-rx_status rx_expect(const rx_reader *reader, const char *key, const rx_yaml *node,
+rx_status rx_expect(const rx_key_context *context, const char *key, const rx_yaml *node,
                     rx_yaml_kind kind);
-rx_status rx_read_number(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+rx_status rx_read_number(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
                          double *value);
-rx_status rx_read_word(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+rx_status rx_read_word(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
                        size_t *index);
-rx_status rx_read_number_map(const rx_reader *reader, const rx_key *key, const rx_yaml *node,
+rx_status rx_read_number_map(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
                              rx_number_map *map);
 
 /* Where a path in the experiment leads from the current folder. */

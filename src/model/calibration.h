@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     rx_calibrate method;
-    rx_calibration_map *maps; /* one for each run of scores */
+    rx_calibration_map *maps; /* one for each column of scores */
     size_t map_count;
 } rx_calibration;
 

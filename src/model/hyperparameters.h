@@ -10,7 +10,7 @@ enum { RX_MAX_HYPERPARAMETERS = 8 };
 
 /* The values to try for one hyperparameter: at least one, the simplest first, and none twice. */
 typedef struct {
-    double *values;
+    const double *values;
     size_t count;
     bool automatic; /* written as `auto`; the values are filled in once the data is known */
 } rx_grid;

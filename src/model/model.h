@@ -20,10 +20,10 @@ typedef enum {
     RX_TAKES_COLUMNS = 1 << 9, /* reads its scores from columns of the data */
     RX_PRETRAINED = 1 << 10,   /* its fit is the same whatever the training rows */
     RX_HAS_MARGIN = 1 << 11,   /* rows within a raw score of 1 are support vectors */
-    RX_FITS_CURVE = 1 << 12    /* a curve in one numeric feature, with parameters for terms */
+    RX_FITS_CURVE = 1 << 12    /* fits a curve in one feature, and reports its parameters */
 } rx_ability;
 
-/* A model's keys that are no hyperparameters and that only some types read. */
+/* The keys of a model that only some types read, other than hyperparameters. */
 typedef struct {
     rx_fit_options solver;
     const char *const *score_columns; /* one, or with many classes one for each in their order */
@@ -89,7 +89,7 @@ struct rx_model_type {
     const char *name, *summary;
     unsigned abilities;
     const rx_hyperparameter *hyperparameters[RX_MAX_HYPERPARAMETERS]; /* the rest are NULL */
-    double raw_threshold;  /* where scores that are no probabilities are cut by default */
+    double raw_threshold;  /* the default threshold for scores that are not probabilities */
     unsigned saved_format; /* the first format of saved models that has this type */
 
     /* Fits all candidates, which come simplest first. A fit that stops short is RX_OK with

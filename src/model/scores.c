@@ -1,3 +1,4 @@
+/* Converts between log-odds and probabilities, and turns scores into predicted classes. */
 #include "model/scores.h"
 
 #include "base/parallel.h"
@@ -9,7 +10,7 @@ double rx_scores_probability(const rx_scores *scores, const rx_outcome *outcome,
                              size_t row) {
     if (!scores->probability)
         return NAN;
-    if (outcome->classes > 2)
+    if (outcome->kind == RX_MANY_CLASSES)
         return scores->probability[rx_scores_at(scores, class_index, row)];
     size_t at = rx_scores_at(scores, 0, row);
     if (class_index == outcome->positive)
@@ -20,8 +21,8 @@ double rx_scores_probability(const rx_scores *scores, const rx_outcome *outcome,
 }
 
 double rx_scores_shown(const rx_scores *scores, size_t row) {
-    size_t run = scores->width > 1 ? scores->predicted[rx_scores_at(scores, 0, row)] : 0;
-    return scores->raw[rx_scores_at(scores, run, row)];
+    size_t column = scores->width > 1 ? scores->predicted[rx_scores_at(scores, 0, row)] : 0;
+    return scores->raw[rx_scores_at(scores, column, row)];
 }
 
 enum { PIECE = 1 << 16 };
@@ -60,24 +61,24 @@ void rx_scores_from_probabilities(rx_arena *arena, const double *probability, rx
 
 void rx_scores_decide(rx_arena *arena, const rx_outcome *outcome, double threshold,
                       rx_scores *scores) {
-    if (!outcome->classes)
+    if (outcome->kind == RX_REGRESSION)
         return;
     size_t rows = rx_scores_stored(scores);
     const double *values = scores->probability ? scores->probability : scores->raw;
     rx_label *predicted = RX_NEW(arena, rx_label, rows);
     scores->predicted = predicted;
-    if (outcome->classes == 2) {
+    if (outcome->kind == RX_TWO_CLASSES) {
         const rx_label answers[] = {(rx_label)(1 - outcome->positive), (rx_label)outcome->positive};
         for (size_t row = 0; row < rows; row++)
             predicted[row] = answers[values[row] > threshold];
         return;
     }
     double *highest = rx_copy(arena, values, rows, sizeof *values);
-    for (size_t run = 1; run < scores->width; run++)
+    for (size_t column = 1; column < scores->width; column++)
         for (size_t row = 0; row < rows; row++)
-            if (values[run * rows + row] > highest[row]) {
-                highest[row] = values[run * rows + row];
-                predicted[row] = (rx_label)run;
+            if (values[column * rows + row] > highest[row]) {
+                highest[row] = values[column * rows + row];
+                predicted[row] = (rx_label)column;
             }
     rx_release(highest);
 }

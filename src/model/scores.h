@@ -1,36 +1,38 @@
-/* A model's answers for some rows. */
+/* A model's scores, probabilities and predicted classes for some rows. */
 #ifndef RX_MODEL_SCORES_H
 #define RX_MODEL_SCORES_H
 
 #include "data/dataset.h"
 
-/* The arrays hold `width` runs of values, one after the other, and may be one another. With two
- * classes the one run speaks of the positive class; with more there is one run for each class. */
+/* Each array is a matrix of `width` columns, stored column after column, and two of them may be the
+ * same array. With two classes the one column is the positive class's; with more, each class has
+ * its own. */
 typedef struct {
     size_t rows, width;
     bool constant; /* every row gets the same answer, stored once: the baseline */
     bool stated;   /* the probabilities were given as such, and may be exactly 0 or 1 */
-    /* What ranks: uncalibrated log-odds, another kind of score, or a regression's prediction. */
+    /* What rows are ranked by: uncalibrated log-odds, another kind of score, or a regression's
+     * prediction. */
     const double *raw;
     /* Both NULL for a model without probabilities. Losses use the log-odds, which keep the tails.
      */
     const double *probability, *log_odds;
-    const rx_label *predicted; /* one run; NULL in a regression */
+    const rx_label *predicted; /* one column; NULL in a regression */
 } rx_scores;
 
 /* The `width` of every model of this outcome. */
 static inline size_t rx_score_runs(const rx_outcome *outcome) {
-    return outcome->classes > 2 ? outcome->classes : 1;
+    return outcome->kind == RX_MANY_CLASSES ? outcome->classes : 1;
 }
 
-/* The length of one run. */
+/* The length of one column. */
 static inline size_t rx_scores_stored(const rx_scores *scores) {
     return scores->constant ? 1 : scores->rows;
 }
 
 /* Where a row's value lies in any of the arrays. */
-static inline size_t rx_scores_at(const rx_scores *scores, size_t run, size_t row) {
-    return scores->constant ? run : run * scores->rows + row;
+static inline size_t rx_scores_at(const rx_scores *scores, size_t column, size_t row) {
+    return scores->constant ? column : column * scores->rows + row;
 }
 
 /* A class's probability in a row; NaN if the model has none. */

@@ -1,3 +1,4 @@
+/* The keys `data` and `calibration` of a saved model, and the checks that loading shares. */
 #include "model/saved/parts.h"
 
 #include <math.h>
@@ -88,16 +89,17 @@ static void save_training_form(rx_text *out, const rx_training_form *seen) {
 }
 
 static const char **format_words(rx_arena *arena) {
-const char **words = NULL;
-for (size_t count = 0; !count || words[count - 1];) {
-const char *word = count ? rx_data_format_word(count) : "auto";
-*RX_PUSH(arena, words, count) = word;
-}
-return words;
+    const char **words = NULL;
+    for (size_t count = 0; !count || words[count - 1];) {
+        const char *word = count ? rx_data_format_word(count) : "auto";
+        *RX_PUSH(arena, words, count) = word;
+    }
+    return words;
 }
 
 void rx_save_reading(rx_text *out, const rx_read_options *read) {
-    rx_text_printf(out, "\ndata:\n  format: %s\n  header: %s\n  columns: ", format_words(out->arena)[read->format],
+    rx_text_printf(out, "\ndata:\n  format: %s\n  header: %s\n  columns: ",
+                   format_words(out->arena)[read->format],
                    read->header == RX_NO ? "false" : "true");
     put_names(out, read->columns);
     put_character(out, "separator", read->separator);
@@ -126,7 +128,7 @@ static rx_status get_by_column(rx_arena *arena, const rx_yaml *data, const char 
 }
 
 static rx_status load_training_form(rx_arena *arena, const rx_yaml *data, rx_training_form *seen,
-                           rx_error *error) {
+                                    rx_error *error) {
     if (rx_yaml_find(data, "header_has"))
         RX_TRY(get_names(arena, data, "header_has", &seen->header, error));
     seen->knows_units = rx_yaml_find(data, "units");
@@ -212,7 +214,8 @@ rx_status rx_load_calibration(rx_arena *arena, const rx_yaml *root, const rx_out
     RX_TRY(rx_yaml_get(root, "calibration", RX_YAML_MAP, &node, error));
     RX_TRY(get_word(node, "method", METHODS, &method, error));
     RX_TRY(rx_yaml_get(node, "maps", RX_YAML_LIST, &maps, error));
-    if (maps->count != (method ? rx_score_runs(outcome) : 0) || (method && !outcome->classes))
+    if (maps->count != (method ? rx_score_runs(outcome) : 0) ||
+        (method && outcome->kind == RX_REGRESSION))
         return rx_saved_misfit(node, "maps", error);
     *calibration =
         (rx_calibration){method, RX_NEW(arena, rx_calibration_map, maps->count), maps->count};

@@ -86,9 +86,9 @@ static void find_block_log_odds(void *context, size_t block, size_t worker) {
 void rx_scores_from_log_weights(rx_arena *arena, const rx_outcome *outcome,
                                 const double *log_weights, rx_scores *scores) {
     size_t rows = scores->rows;
-    scores->width = outcome->classes == 2 ? 1 : outcome->classes;
+    scores->width = rx_score_runs(outcome);
     double *log_odds = RX_NEW(arena, double, scores->width *rows);
-    if (outcome->classes == 2) {
+    if (outcome->kind == RX_TWO_CLASSES) {
         const double *positive = log_weights + outcome->positive * rows;
         const double *negative = log_weights + (1 - outcome->positive) * rows;
         for (size_t row = 0; row < rows; row++)

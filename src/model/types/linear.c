@@ -29,16 +29,16 @@ static double *centred_targets(rx_arena *arena, const rx_linear_problem *problem
 }
 
 /* Sets the objective at the fit's coefficients, and extends the curve if one is wanted. */
-static void take_stock(rx_arena *arena, const rx_linear_problem *problem, rx_linear_fit *fit) {
+static void evaluate_fit(rx_arena *arena, const rx_linear_problem *problem, rx_linear_fit *fit) {
     rx_loss loss = squared_loss(problem);
     double *gradient = problem->trace ? RX_NEW(arena, double, fit->width) : NULL, largest = 0;
     double sum = rx_summed_loss(arena, &loss, &problem->sample, fit->beta, gradient);
     fit->objective = sum;
     for (size_t j = 0; j < fit->width; j++) {
-        double pull = j > 0 ? fit->penalty.l2 * fit->beta[j] : 0;
-        fit->objective += pull * fit->beta[j] / 2;
+        double penalty_slope = j > 0 ? fit->penalty.l2 * fit->beta[j] : 0;
+        fit->objective += penalty_slope * fit->beta[j] / 2;
         if (gradient && fit->states[j] == RX_TERM_FITTED)
-            largest = fmax(largest, fabs(gradient[j] + pull));
+            largest = fmax(largest, fabs(gradient[j] + penalty_slope));
     }
     if (problem->trace)
         rx_extend_curve(arena, problem, fit, sum,
@@ -60,7 +60,7 @@ static rx_status fit_directly(rx_arena *arena, const rx_linear_problem *problem,
         rx_linear_fit *fit = &fits[k];
         RX_TRY(rx_begin_fit(arena, problem, penalties[k], fit, error));
         if (problem->trace)
-            take_stock(arena, problem, fit);
+            evaluate_fit(arena, problem, fit);
         rx_arena *scratch = rx_arena_new(shared);
         rx_squares squares = {sample->design, sample->truth.weights, targets,
                               rx_dropped_terms(scratch, fit), .l2 = fit->penalty.l2};
@@ -73,7 +73,7 @@ static rx_status fit_directly(rx_arena *arena, const rx_linear_problem *problem,
         fit->iterations = 1;
         fit->converged = true;
         rx_arena_free(scratch);
-        take_stock(arena, problem, fit);
+        evaluate_fit(arena, problem, fit);
     }
     rx_arena_free(shared);
     return RX_OK;

@@ -9,8 +9,8 @@ typedef struct rx_linear_method {
     /* One fit for each penalty; they come strongest first. */
     rx_status (*fit)(rx_arena *arena, const rx_linear_problem *problem, const rx_penalty *penalties,
                      size_t count, rx_linear_fit *fits, rx_error *error);
-    /* Turns margins (fit->outputs runs of scores->rows, which it may keep but not change) into all
-     * of `scores` but `predicted`. A row's bits depend on its own margins alone. */
+    /* Turns margins (fit->outputs columns of scores->rows, which it may keep but not change) into
+     * all of `scores` but `predicted`. A row's bits depend on its own margins alone. */
     void (*score)(rx_arena *arena, const rx_linear_fit *fit, const rx_outcome *outcome,
                   const double *margins, rx_scores *scores);
     /* Whether a loaded fit has the outputs and parameters that `score` relies on. */

@@ -23,7 +23,7 @@ static void score_logistic(rx_arena *arena, const rx_linear_fit *fit, const rx_o
 }
 
 static bool logistic_well_formed(const rx_linear_fit *fit, const rx_outcome *outcome) {
-    return fit->outputs == 1 && outcome->classes == 2;
+    return fit->outputs == 1 && outcome->kind == RX_TWO_CLASSES;
 }
 
 static const rx_linear_method method = {fit_logistic, score_logistic, logistic_well_formed,

@@ -126,8 +126,8 @@ static double distance_left(rx_arena *arena, const points *data, const double *p
 }
 
 /* Sets the objective and `converged`, and returns whether going on would still change anything. */
-static bool take_stock(rx_arena *arena, const rx_linear_problem *problem, const points *data,
-                       const points *held_out, rx_linear_fit *fit) {
+static bool evaluate_fit(rx_arena *arena, const rx_linear_problem *problem, const points *data,
+                         const points *held_out, rx_linear_fit *fit) {
     expansion sums = expand(data, fit->parameters);
     double steepest = 0, left = distance_left(arena, data, fit->parameters, sums);
     for (size_t j = 0; j < PARAMETERS; j++)
@@ -146,7 +146,7 @@ static void descend(rx_arena *arena, const rx_linear_problem *problem, rx_linear
     points data = points_of(scratch, &problem->sample, fit->beta), held_out = {0};
     if (problem->trace && problem->held_out)
         held_out = points_of(scratch, problem->held_out, fit->beta);
-    take_stock(arena, problem, &data, &held_out, fit);
+    evaluate_fit(arena, problem, &data, &held_out, fit);
     find_start(&data, fit->parameters);
 
     size_t rows = data.truth->rows, limit = problem->options.max_iterations;
@@ -166,7 +166,7 @@ static void descend(rx_arena *arena, const rx_linear_problem *problem, rx_linear
     gsl_vector_view start = gsl_vector_view_array(fit->parameters, PARAMETERS);
     gsl_vector_view weight_view = gsl_vector_view_array(weights, rows);
     gsl_multifit_nlinear_winit(&start.vector, &weight_view.vector, &function, solver);
-    for (fit->iterations = 1; take_stock(arena, problem, &data, &held_out, fit);
+    for (fit->iterations = 1; evaluate_fit(arena, problem, &data, &held_out, fit);
          fit->iterations++) {
         if (fit->iterations == (limit ? limit : MAX_ITERATIONS) ||
             gsl_multifit_nlinear_iterate(solver) != GSL_SUCCESS)
@@ -211,7 +211,8 @@ static void score_curve(rx_arena *arena, const rx_linear_fit *fit, const rx_outc
 }
 
 static bool well_formed(const rx_linear_fit *fit, const rx_outcome *outcome) {
-    return fit->outputs == 1 && fit->parameter_count == PARAMETERS && outcome->classes == 0;
+    return fit->outputs == 1 && fit->parameter_count == PARAMETERS &&
+           outcome->kind == RX_REGRESSION;
 }
 
 static rx_status infer_curve(rx_arena *arena, const rx_linear_problem *problem,

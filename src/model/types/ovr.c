@@ -45,7 +45,7 @@ static void add_member(rx_arena *arena, const rx_linear_fit *member, size_t outp
     add_curve(arena, member, fit);
 }
 
-/* The members' own memos would hold a Hessian for each class and penalty, so their coefficients
+/* The members' solver states would hold a Hessian for each class and penalty, so their coefficients
  * alone are handed on. */
 static const rx_linear_fit *member_neighbours(rx_arena *arena, const rx_linear_fit *neighbours,
                                               size_t count, size_t output) {
@@ -64,7 +64,7 @@ static rx_status fit_ovr(rx_arena *arena, const rx_linear_problem *problem,
                          const rx_penalty *penalties, size_t count, rx_linear_fit *fits,
                          rx_error *error) {
     size_t classes = problem->outcome->classes, width = rx_design_width(problem->sample.design);
-    if (classes == 2)
+    if (problem->outcome->kind == RX_TWO_CLASSES)
         return rx_logistic_type.linear->fit(arena, problem, penalties, count, fits, error);
     RX_TRY(rx_require_memory((double)count * (double)classes * (double)width * sizeof(double),
                              "the coefficients of ovr", error));
@@ -89,7 +89,7 @@ static rx_status fit_ovr(rx_arena *arena, const rx_linear_problem *problem,
 
 static void score_ovr(rx_arena *arena, const rx_linear_fit *fit, const rx_outcome *outcome,
                       const double *margins, rx_scores *scores) {
-    if (outcome->classes == 2) {
+    if (outcome->kind == RX_TWO_CLASSES) {
         rx_logistic_type.linear->score(arena, fit, outcome, margins, scores);
         return;
     }
@@ -106,7 +106,7 @@ static void score_ovr(rx_arena *arena, const rx_linear_fit *fit, const rx_outcom
 }
 
 static bool ovr_well_formed(const rx_linear_fit *fit, const rx_outcome *outcome) {
-    return outcome->classes >= 2 && fit->outputs == (outcome->classes == 2 ? 1 : outcome->classes);
+    return outcome->kind != RX_REGRESSION && fit->outputs == rx_score_runs(outcome);
 }
 
 static const rx_linear_method method = {fit_ovr, score_ovr, ovr_well_formed, rx_infer_ovr};

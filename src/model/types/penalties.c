@@ -7,10 +7,10 @@
 /* From 10^strongest down to 10^weakest. */
 static rx_grid half_decades(rx_arena *arena, int strongest, int weakest) {
     size_t count = 2 * (size_t)(strongest - weakest) + 1;
-    rx_grid grid = {RX_NEW(arena, double, count), count, true};
+    double *values = RX_NEW(arena, double, count);
     for (size_t i = 0; i < count; i++)
-        grid.values[i] = pow(10, strongest - (double)i / 2);
-    return grid;
+        values[i] = pow(10, strongest - (double)i / 2);
+    return (rx_grid){values, count, true};
 }
 
 /* A tf-idf row has length 1, where a scaled row has about the square root of its width, so text

@@ -111,7 +111,7 @@ static void score_softmax(rx_arena *arena, const rx_linear_fit *fit, const rx_ou
 }
 
 static bool softmax_well_formed(const rx_linear_fit *fit, const rx_outcome *outcome) {
-    return outcome->classes >= 2 && fit->outputs == outcome->classes;
+    return outcome->kind != RX_REGRESSION && fit->outputs == outcome->classes;
 }
 
 static const rx_linear_method method = {fit_softmax, score_softmax, softmax_well_formed,

@@ -22,20 +22,20 @@ static double *signs_of(rx_arena *arena, const rx_outcome *outcome, const rx_tru
 }
 
 /* sign * x beta for each row. */
-static double *leads_of(rx_arena *arena, const rx_outcome *outcome, const rx_sample *sample,
-                        const double *beta) {
-    double *leads = rx_margins_of(arena, sample->design, beta, 1);
+static double *functional_margins(rx_arena *arena, const rx_outcome *outcome,
+                                  const rx_sample *sample, const double *beta) {
+    double *margins = rx_margins_of(arena, sample->design, beta, 1);
     for (size_t i = 0; i < sample->truth.rows; i++)
-        leads[i] *= sample->truth.labels[i] == outcome->positive ? 1 : -1;
-    return leads;
+        margins[i] *= sample->truth.labels[i] == outcome->positive ? 1 : -1;
+    return margins;
 }
 
 static double summed_hinge(rx_arena *arena, const rx_outcome *outcome, const rx_sample *sample,
                            const double *beta) {
-    double *leads = leads_of(arena, outcome, sample, beta), sum = 0;
+    double *margins = functional_margins(arena, outcome, sample, beta), sum = 0;
     for (size_t i = 0; i < sample->truth.rows; i++)
-        sum += leads[i] < 1 ? rx_row_weight(&sample->truth, i) * (1 - leads[i]) : 0;
-    rx_release(leads);
+        sum += margins[i] < 1 ? rx_row_weight(&sample->truth, i) * (1 - margins[i]) : 0;
+    rx_release(margins);
     return sum;
 }
 
@@ -65,15 +65,16 @@ static void record(rx_arena *arena, const rx_linear_problem *problem, rx_linear_
 static void centre_intercept(rx_arena *arena, const rx_linear_problem *problem,
                              const rx_hinge *hinge) {
     const rx_truth *truth = &problem->sample.truth;
-    const double *leads = leads_of(arena, problem->outcome, &problem->sample, hinge->beta);
+    const double *margins =
+        functional_margins(arena, problem->outcome, &problem->sample, hinge->beta);
     for (int direction = -1; direction <= 1; direction += 2) {
         double slope = 0, room = INFINITY;
         for (size_t i = 0; i < truth->rows; i++) {
-            double rate = direction * hinge->signs[i], gap = (1 - leads[i]) * rate;
-            if (leads[i] < 1 - rate * ON_MARGIN)
+            double rate = direction * hinge->signs[i], distance = (1 - margins[i]) * rate;
+            if (margins[i] < 1 - rate * ON_MARGIN)
                 slope -= rate * rx_row_weight(truth, i);
-            if (gap > ON_MARGIN)
-                room = fmin(room, gap);
+            if (distance > ON_MARGIN)
+                room = fmin(room, distance);
         }
         if (fabs(slope) < 1e-12 * rx_total_weight(truth) && isfinite(room))
             hinge->beta[0] += direction * room / 2;
@@ -169,11 +170,12 @@ static rx_status infer_svm(rx_arena *arena, const rx_linear_problem *problem,
     rx_list_coefficients(arena, problem->transform, fit->beta, NULL, "", inference);
     const rx_truth *truth = &problem->sample.truth;
     bool copies = problem->whole_weights && !problem->reweighted;
-    double *leads = leads_of(arena, problem->outcome, &problem->sample, fit->beta), support = 0;
+    double *margins = functional_margins(arena, problem->outcome, &problem->sample, fit->beta),
+           support = 0;
     for (size_t i = 0; i < truth->rows; i++)
-        if (leads[i] <= 1 + ON_MARGIN)
+        if (margins[i] <= 1 + ON_MARGIN)
             support += copies ? rx_row_weight(truth, i) : 1;
-    rx_release(leads);
+    rx_release(margins);
     rx_add_diagnostic(arena, inference, "support_vectors", support, NAN);
     rx_add_diagnostic(arena, inference, "margin", 1 / slope_length(fit), NAN);
     return RX_OK;

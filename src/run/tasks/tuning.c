@@ -63,9 +63,9 @@ static void receive_scores(void *context, size_t candidate, rx_scores *scores) {
     state->converged &= state->fits[candidate].converged || state->fits[candidate].separated;
     if (state->count > 1)
         add_to_metric(state, candidate, scores);
-    for (size_t run = 0; state->raw && run < scores->width; run++)
-        memcpy(state->raw[candidate] + run * state->held_out_count + state->held_out_done,
-               scores->raw + run * scores->rows, scores->rows * sizeof(double));
+    for (size_t column = 0; state->raw && column < scores->width; column++)
+        memcpy(state->raw[candidate] + column * state->held_out_count + state->held_out_done,
+               scores->raw + column * scores->rows, scores->rows * sizeof(double));
 }
 
 static rx_status fit_and_score(search *state, const rx_fold *fold, size_t index, rx_error *error) {

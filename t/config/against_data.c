@@ -13,24 +13,24 @@ static const char table[] = "two,three,amount,x,p,q,note\n"
                             "no,a,3.5,1,0.3,0.7,bad night\n"
                             "no,b,4.5,5,0.6,0.4,good\n";
 
-static rx_status settle(rx_arena *arena, rx_experiment *experiment, rx_error *error) {
+static rx_status resolve(rx_arena *arena, rx_experiment *experiment, rx_error *error) {
     rx_dataset *dataset;
     RX_TRY(rx_dataset_load(arena, &experiment->data, NULL, &dataset, error));
     return rx_experiment_settle(arena, experiment, dataset, error);
 }
 
-static rx_experiment *unsettled(rx_arena *arena, const char *data, const char *model,
-                                const char *overrides) {
+static rx_experiment *unresolved(rx_arena *arena, const char *data, const char *model,
+                                 const char *overrides) {
     return experiment_of(arena,
                          rx_format(arena, "data: {path: '%s', %s}\nmodels: [{name: m, %s}]",
                                    scratch_path("d.csv"), data, model),
                          overrides);
 }
 
-static rx_experiment *settled(rx_arena *arena, const char *data, const char *model) {
-    rx_experiment *experiment = unsettled(arena, data, model, NULL);
+static rx_experiment *resolved(rx_arena *arena, const char *data, const char *model) {
+    rx_experiment *experiment = unresolved(arena, data, model, NULL);
     rx_error error;
-    must(settle(arena, experiment, &error), &error);
+    must(resolve(arena, experiment, &error), &error);
     return experiment;
 }
 
@@ -42,36 +42,36 @@ static bool spans(const rx_grid *grid, double strongest, double weakest) {
 }
 
 static void test_filled_in(rx_arena *arena) {
-    rx_experiment *e = settled(arena, "target: two", "type: logistic, l2: auto, l1: auto");
+    rx_experiment *e = resolved(arena, "target: two", "type: logistic, l2: auto, l1: auto");
     is_text(e->report.rank_by->name, "balanced_accuracy", "most rows are positive");
     is_text(e->models->tune_metric->name, "log_loss", "tuning probabilities");
     ok(spans(&e->models->grids[0], 1e4, 1e-3) && spans(&e->models->grids[1], 1e3, 1e-2),
        "the auto grids");
 
-    e = settled(arena, "target: two, positive: no", "type: svm, class_weight: {no: 4}");
+    e = resolved(arena, "target: two, positive: no", "type: svm, class_weight: {no: 4}");
     is_text(e->report.rank_by->name, "f1", "few rows are positive");
     is_text(e->models->tune_metric->name, "roc_auc", "tuning scores");
     ok(e->models->class_weights[0] == 4 && e->models->class_weights[1] == 1, "class weights");
 
-    e = settled(arena, "target: amount", "type: linear");
+    e = resolved(arena, "target: amount", "type: linear");
     ok(e->report.rank_by == rx_metric_find("rmse") && e->models->tune_metric == e->report.rank_by,
        "a regression");
 
     const char *text = "target: two, text: note";
-    ok(spans(&settled(arena, text, "type: logistic")->models->grids[0], 100, 1e-4),
+    ok(spans(&resolved(arena, text, "type: logistic")->models->grids[0], 100, 1e-4),
        "text is tuned");
-    ok(settled(arena, text, "type: logistic, l2: 0")->models->grids[0].count == 1,
+    ok(resolved(arena, text, "type: logistic, l2: 0")->models->grids[0].count == 1,
        "unless told not to");
-    ok(settled(arena, text, "type: logistic, features: x")->models->grids[0].count == 1,
+    ok(resolved(arena, text, "type: logistic, features: x")->models->grids[0].count == 1,
        "or unused");
 
-    e = settled(arena, "target: two", "type: scores, columns: {no: q, yes: P}");
+    e = resolved(arena, "target: two", "type: scores, columns: {no: q, yes: P}");
     is_text(e->models->options.score_columns[0], "p", "two classes use the positive one's column");
     ok(e->models->options.given_probabilities, "scores within [0, 1]");
-    e = settled(arena, "target: three", "type: scores, columns: {c: p, a: q, b: x}");
+    e = resolved(arena, "target: three", "type: scores, columns: {c: p, a: q, b: x}");
     ok(!strcmp(e->models->options.score_columns[2], "p") && !e->models->options.given_probabilities,
        "by class");
-    e = settled(arena, "target: three, positive: a", "type: scores, columns: {c: p, a: q, b: x}");
+    e = resolved(arena, "target: three, positive: a", "type: scores, columns: {c: p, a: q, b: x}");
     is_text(e->models->options.score_columns[0], "q", "one class against the rest");
 }
 
@@ -98,9 +98,9 @@ static void test_refused(rx_arena *arena) {
     };
     for (size_t i = 0; i < RX_COUNT(cases); i++) {
         rx_error error;
-        rx_experiment *e =
-            unsettled(arena, rx_format(arena, "target: %s", cases[i][0]), cases[i][1], cases[i][2]);
-        has_text(settle(arena, e, &error) == RX_INVALID ? error.message : "accepted", cases[i][3],
+        rx_experiment *e = unresolved(arena, rx_format(arena, "target: %s", cases[i][0]),
+                                      cases[i][1], cases[i][2]);
+        has_text(resolve(arena, e, &error) == RX_INVALID ? error.message : "accepted", cases[i][3],
                  "%s on %s", cases[i][1], cases[i][0]);
     }
 }
@@ -110,7 +110,7 @@ static void test_format(rx_arena *arena) {
     rx_experiment *e = experiment_of(
         arena, rx_format(arena, "data: {path: '%s', decimal: ','}\n" SOME_MODEL, path), NULL);
     rx_error error = {0};
-    settle(arena, e, &error);
+    resolve(arena, e, &error);
     has_text(error.message, "`decimal` does not apply", "a key for CSV alone");
 }
 
@@ -119,7 +119,7 @@ static rx_experiment *load(rx_arena *arena, const char *name, const char *text) 
     rx_error error;
     must(rx_experiment_load(arena, scratch_file(name, text), NULL, 0, &experiment, &error), &error);
     if (experiment->sweep_runs == 0)
-        must(settle(arena, experiment, &error), &error);
+        must(resolve(arena, experiment, &error), &error);
     return experiment;
 }
 

@@ -4,7 +4,7 @@
 #include "config/values.h"
 
 typedef struct {
-    rx_reader at;
+    rx_key_context at;
     const char *folder;
     rx_text *out;
 } writer;
@@ -52,9 +52,10 @@ static const rx_yaml *with_defaults(const writer *w, const rx_section *section, 
 static const rx_yaml *models_with_defaults(const writer *w, const rx_yaml *given) {
     rx_yaml *list = rx_copy(w->at.arena, given, 1, sizeof *given);
     list->items = RX_NEW(w->at.arena, rx_yaml *, list->count);
-    writer within = *w;
     for (size_t i = 0; i < list->count; i++) {
-        within.at.model = &w->at.experiment->models[i];
+        writer within = *w;
+        rx_model_spec model = w->at.experiment->models[i];
+        within.at.model = &model;
         list->items[i] = (rx_yaml *)with_defaults(&within, &rx_model_section, given->items[i]);
     }
     return list;
@@ -109,7 +110,8 @@ const char *rx_experiment_yaml(rx_arena *arena, const rx_experiment *experiment,
                                const char *folder) {
     rx_arena *scratch = rx_arena_new(arena);
     rx_text out = rx_text_new(arena);
-    writer w = {{.arena = scratch, .experiment = (rx_experiment *)experiment}, folder, &out};
+    rx_experiment copy = *experiment;
+    writer w = {{.arena = scratch, .experiment = &copy}, folder, &out};
     put_block(&out, with_defaults(&w, &rx_top_section, experiment->document), 0);
     if (experiment->sweep_runs > 0)
         put_sweep(&w, rx_yaml_find(experiment->document, "sweep"));

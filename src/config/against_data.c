@@ -1,4 +1,5 @@
-/* The part of an experiment that depends on its data. */
+/* Resolves an experiment against its data: checks the models against the outcome and the columns,
+ * and fills in the defaults that depend on them. */
 #include "config/document.h"
 
 typedef struct {
@@ -7,15 +8,15 @@ typedef struct {
     const rx_dataset *dataset;
     const rx_outcome *outcome;
     rx_error *error;
-} settling;
+} resolver;
 
-static const char *task_in_words(const settling *s) {
+static const char *task_in_words(const resolver *s) {
     if (s->outcome->kind == RX_REGRESSION)
         return rx_format(s->arena, "\"%s\" is the target of a regression", s->outcome->name);
     return rx_format(s->arena, "\"%s\" has %zu classes", s->outcome->name, s->outcome->classes);
 }
 
-static rx_status settle_format(const settling *s) {
+static rx_status resolve_format(const resolver *s) {
     rx_experiment *experiment = s->experiment;
     experiment->found_csv = experiment->data.path.text && s->dataset->read.format == RX_FORMAT_CSV;
     const rx_yaml *data = rx_yaml_find(experiment->document, "data");
@@ -30,7 +31,7 @@ static rx_status settle_format(const settling *s) {
 
 /* ---- The model and the task ---- */
 
-static rx_status check_task(const settling *s, const rx_model_spec *model) {
+static rx_status check_task(const resolver *s, const rx_model_spec *model) {
     rx_ability needed = rx_ability_for(s->outcome);
     if (rx_model_can(model->type, needed))
         return RX_OK;
@@ -48,7 +49,7 @@ static rx_status check_task(const settling *s, const rx_model_spec *model) {
                          task_in_words(s), other_way, types.chars);
 }
 
-static rx_status check_class_keys(const settling *s, const rx_model_spec *model) {
+static rx_status check_class_keys(const resolver *s, const rx_model_spec *model) {
     for (const rx_key *key = rx_keys_of(&rx_model_section);
          s->outcome->kind == RX_REGRESSION && key->name; key++) {
         const rx_yaml *node = rx_yaml_find(model->node, key->name);
@@ -66,7 +67,7 @@ static rx_status check_class_keys(const settling *s, const rx_model_spec *model)
     return RX_OK;
 }
 
-static rx_status check_threshold(const settling *s, const rx_model_spec *model) {
+static rx_status check_threshold(const resolver *s, const rx_model_spec *model) {
     rx_threshold_rule rule = model->threshold;
     if (rule.kind == RX_THRESHOLD_FIXED && rx_spec_ends_in_probabilities(model) &&
         (rule.value < 0 || rule.value > 1))
@@ -77,7 +78,7 @@ static rx_status check_threshold(const settling *s, const rx_model_spec *model) 
     return RX_OK;
 }
 
-static rx_status settle_class_weights(const settling *s, rx_model_spec *model) {
+static rx_status resolve_class_weights(const resolver *s, rx_model_spec *model) {
     if (model->class_weight.count == 0)
         return RX_OK;
     double *weights = RX_NEW(s->arena, double, s->outcome->classes);
@@ -98,7 +99,7 @@ static rx_status settle_class_weights(const settling *s, rx_model_spec *model) {
 
 /* ---- Given scores ---- */
 
-static rx_status use_score_column(const settling *s, rx_model_spec *model, rx_name name,
+static rx_status use_score_column(const resolver *s, rx_model_spec *model, rx_name name,
                                   const char **spelling) {
     const rx_column *column;
     RX_TRY(rx_dataset_column(s->dataset, name, &column, s->error));
@@ -115,7 +116,7 @@ static rx_status use_score_column(const settling *s, rx_model_spec *model, rx_na
 }
 
 /* The column that the model names for each class, where it names one. */
-static rx_status columns_by_class(const settling *s, const rx_model_spec *model, rx_name *names) {
+static rx_status columns_by_class(const resolver *s, const rx_model_spec *model, rx_name *names) {
     if (model->column.text) {
         if (s->outcome->kind == RX_MANY_CLASSES)
             return RX_INVALID_AT(s->error, model->column.place,
@@ -145,15 +146,15 @@ static rx_status columns_by_class(const settling *s, const rx_model_spec *model,
     return RX_OK;
 }
 
-static rx_status settle_score_columns(const settling *s, rx_model_spec *model) {
-    size_t classes = s->outcome->classes, count = classes == 2 ? 1 : classes;
+static rx_status resolve_score_columns(const resolver *s, rx_model_spec *model) {
+    size_t classes = s->outcome->classes, count = rx_score_runs(s->outcome);
     rx_name *names = RX_NEW(s->arena, rx_name, classes);
     RX_TRY(columns_by_class(s, model, names));
     const char **columns = RX_NEW(s->arena, const char *, count);
     model->options.score_columns = columns;
     model->options.given_probabilities = true;
     for (size_t i = 0; i < count; i++) {
-        size_t index = classes == 2 ? s->outcome->positive : i;
+        size_t index = s->outcome->kind == RX_TWO_CLASSES ? s->outcome->positive : i;
         if (!names[index].text)
             return RX_INVALID_AT(s->error, rx_place_of(model->node, "columns"),
                                  "`columns` lacks the class \"%s\"; add its column",
@@ -176,7 +177,7 @@ static void fill_auto_grids(rx_arena *arena, rx_model_spec *model, bool has_text
     }
 }
 
-static rx_status settle_features(const settling *s, rx_model_spec *model) {
+static rx_status resolve_features(const resolver *s, rx_model_spec *model) {
     rx_feature_plan *plan;
     model->features.order = s->experiment->data.features;
     RX_TRY(rx_feature_plan_make(s->arena, s->dataset, &model->features, &plan, s->error));
@@ -197,7 +198,7 @@ static rx_status settle_features(const settling *s, rx_model_spec *model) {
 
 /* ---- Metrics ---- */
 
-static rx_status check_metric(const settling *s, const rx_metric *metric, bool probabilities,
+static rx_status check_metric(const resolver *s, const rx_metric *metric, bool probabilities,
                               rx_place place, const char *remedy) {
     if (!rx_metric_applies(metric, s->outcome))
         return RX_INVALID_AT(s->error, place, "the metric %s does not apply, as %s; use %s",
@@ -209,9 +210,11 @@ static rx_status check_metric(const settling *s, const rx_metric *metric, bool p
     return RX_OK;
 }
 
-static rx_status settle_tune_metric(const settling *s, rx_model_spec *model) {
+static rx_status resolve_tune_metric(const resolver *s, rx_model_spec *model) {
     bool probabilities = rx_spec_gives_probabilities(model);
-    const char *usual = !s->outcome->classes ? "rmse" : probabilities ? "log_loss" : "roc_auc";
+    const char *usual = s->outcome->kind == RX_REGRESSION ? "rmse"
+                        : probabilities                   ? "log_loss"
+                                                          : "roc_auc";
     const rx_yaml *given = rx_yaml_find(rx_yaml_find(model->node, "tune"), "metric");
     if (given)
         return check_metric(s, model->tune_metric, probabilities, given->place, usual);
@@ -225,9 +228,9 @@ static bool positive_is_majority(rx_arena *arena, const rx_dataset *dataset) {
     return totals[dataset->outcome.positive] > totals[1 - dataset->outcome.positive];
 }
 
-static rx_status settle_rank_by(const settling *s) {
+static rx_status resolve_rank_by(const resolver *s) {
     rx_experiment *experiment = s->experiment;
-    const char *usual = s->outcome->classes ? "f1" : "rmse";
+    const char *usual = s->outcome->kind == RX_REGRESSION ? "rmse" : "f1";
     if (s->outcome->kind == RX_TWO_CLASSES && positive_is_majority(s->arena, s->dataset))
         usual = "balanced_accuracy";
     const rx_yaml *given = rx_yaml_find(rx_yaml_find(experiment->document, "report"), "rank_by");
@@ -241,26 +244,29 @@ static rx_status settle_rank_by(const settling *s) {
     return check_metric(s, experiment->report.rank_by, probabilities, given->place, usual);
 }
 
-static rx_status settle_model(const settling *s, rx_model_spec *model) {
+static rx_status resolve_model(const resolver *s, rx_model_spec *model) {
     RX_TRY(check_task(s, model));
     RX_TRY(check_class_keys(s, model));
     if (rx_model_can(model->type, RX_TAKES_COLUMNS))
-        RX_TRY(settle_score_columns(s, model));
+        RX_TRY(resolve_score_columns(s, model));
     if (rx_model_can(model->type, RX_TAKES_FEATURES))
-        RX_TRY(settle_features(s, model));
-    RX_TRY(settle_class_weights(s, model));
+        RX_TRY(resolve_features(s, model));
+    RX_TRY(resolve_class_weights(s, model));
     RX_TRY(check_threshold(s, model));
-    return settle_tune_metric(s, model);
+    return resolve_tune_metric(s, model);
 }
 
 rx_status rx_experiment_settle(rx_arena *arena, rx_experiment *experiment,
                                const rx_dataset *dataset, rx_error *error) {
-    settling s = {arena, experiment, dataset, &dataset->outcome, error};
-    RX_TRY(settle_format(&s));
+    resolver s = {arena, experiment, dataset, &dataset->outcome, error};
+    RX_TRY(resolve_format(&s));
+    rx_model_spec *models =
+        rx_copy(arena, experiment->models, experiment->model_count, sizeof *models);
+    experiment->models = models;
     for (size_t i = 0; i < rx_baseline_index(experiment); i++)
-        RX_TRY(settle_model(&s, &experiment->models[i]));
-    RX_TRY(settle_tune_metric(&s, &experiment->models[rx_baseline_index(experiment)]));
+        RX_TRY(resolve_model(&s, &models[i]));
+    RX_TRY(resolve_tune_metric(&s, &models[rx_baseline_index(experiment)]));
     if (s.outcome->kind == RX_TWO_CLASSES)
         experiment->found_positive = s.outcome->labels[s.outcome->positive];
-    return settle_rank_by(&s);
+    return resolve_rank_by(&s);
 }
