@@ -57,7 +57,7 @@ daemons="$daemons $!"
 slurmd -D >slurmd.out 2>&1 &
 daemons="$daemons $!"
 is_idle() { sinfo -h -o %t | grep -qx idle; }
-is_empty() { [ "$(squeue -h; echo done)" = done ]; }
+is_empty() { [ "$(squeue -h; echo end)" = end ]; }
 ok "the cluster is up" eventually is_idle
 
 cat >'my sweep.yaml' <<'END'

@@ -1,3 +1,4 @@
+/* The names of the findings, and a list that keeps one finding for each code, model and column. */
 #include "base/findings.h"
 
 #include "base/dictionary.h"

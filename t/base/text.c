@@ -49,15 +49,39 @@ static void test_dictionary(rx_arena *arena) {
         wrong += strcmp(rx_dictionary_word(dictionary, i % 7000), word) != 0;
     }
     ok(!wrong && rx_dictionary_find(dictionary, "w", 1) == RX_NONE, "words keep their numbers");
+
+    enum { WORDS = 300000 }; /* about ten pairs of so many share a 32-bit hash */
+    dictionary = rx_dictionary_new(arena);
+    for (uint32_t i = 0; i < WORDS; i++)
+        rx_dictionary_add(dictionary, (const char *)&i, sizeof i);
+    ok(rx_dictionary_count(dictionary) == WORDS, "words with the same hash stay apart");
+}
+
+static void test_keys(void) {
+    unsigned char bytes[75] = {0};
+    uint64_t of_zeros = rx_hash(bytes, sizeof bytes, 0);
+    size_t ignored = 0;
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        bytes[i] = 1;
+        ignored += rx_hash(bytes, sizeof bytes, 0) == of_zeros;
+        bytes[i] = 0;
+    }
+    ok(!ignored, "every byte counts in a checksum");
+    uint64_t key = rx_random_key(1, "folds", 2, 3);
+    ok(key != rx_random_key(0, "folds", 2, 3) && key != rx_random_key(1, "smote", 2, 3) &&
+           key != rx_random_key(1, "folds", 0, 3) && key != rx_random_key(1, "folds", 2, 0) &&
+           key != rx_random_key(1, "folds", 3, 2),
+       "and every part of a random stream's key");
 }
 
 void run_tests(rx_arena *arena) {
     test_unicode(arena);
     test_paths(arena);
     test_dictionary(arena);
+    test_keys();
     is_text(rx_format_count(arena, 1234567), "1,234,567", "a count in groups");
     const char *const keys[] = {"folds", "class_weight", "l2"};
-    is_text(rx_suggest("class_wieght", keys, 3), "class_weight", "a swap is a near miss");
+    is_text(rx_suggest("flods", keys, 3), "folds", "a swap is a near miss");
     is_text(rx_suggest("colour", keys, 3), NULL, "another word is none");
 
     rx_findings findings = {.arena = arena};

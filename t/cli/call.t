@@ -39,9 +39,9 @@ holds '--version names the libraries' out GSL
 holds 'and the kernel' out kernel
 run --help
 is '--help exits 0' "$status" 0
-sed 's/\\-/-/g' "$top/docs/runexp.1" >man
+sed 's/\\-/-/g' "$top/docs/runexp.1" >man.txt
 for option in $(grep -o -e ' --[a-z][a-z]*' out | sort -u); do
-    holds "the man page has $option" man "$option"
+    holds "the man page has $option" man.txt "$option"
     holds "the completion has $option" "$top/build-aux/runexp.bash" "$option"
 done
 

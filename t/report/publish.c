@@ -229,6 +229,12 @@ static void test_linked_folder(rx_arena *arena) {
     must(publish(arena, report, "new", &error), &error);
     is_text(listing(arena, elsewhere), "mine.svg=mine roc.gp=old ",
             "nothing is written or removed through a link");
+
+    report = used_report(arena);
+    const char *script = rx_path_join(arena, report, "figures/roc.gp");
+    ok(unlink(script) == 0 && symlink("mine.svg", script) == 0, "a link replaces a written file");
+    must(publish(arena, report, "new", &error), &error);
+    has_text(listing(arena, report), "figures/roc.yours.gp ", "and is kept as the user's");
 }
 
 static void test_open_drafts(rx_arena *arena) {
