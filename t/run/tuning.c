@@ -112,6 +112,33 @@ static void test_inner_scores(rx_arena *arena) {
        "each row is scored by the fit that left it out, with class weights");
 }
 
+/* Trains on the first 15 rows, and holds out the rest. */
+static void test_fold(rx_arena *arena) {
+    rx_training_set set = set_of(arena, "target: y", "type: linear");
+    rx_fold fold = {.label = "1", .test = {.first = 15, .count = ROWS - 15}};
+    set.rows.count = 15;
+    double sums[2] = {0}, totals[2] = {0};
+    for (size_t row = 0; row < ROWS; row++) {
+        sums[row >= 15] += weight_of(row) * (row >= 15 ? y_of(row) * y_of(row) / 2 : y_of(row));
+        totals[row >= 15] += weight_of(row);
+    }
+    rx_training_request request = {.fold = &fold, .trace = true};
+    rx_trained trained;
+    rx_findings findings = {.arena = arena};
+    rx_error error;
+    must(rx_train(arena, arena, &set, request, &trained, &findings, &error), &error);
+    is_near(trained.loss_curve[0].test_loss, sums[1] / totals[1], 1e-13,
+            "the loss curve starts at the held-out rows' loss for coefficients of 0");
+
+    set.spec = &set.experiment->models[rx_baseline_index(set.experiment)];
+    rx_scores scores;
+    must(rx_train(arena, arena, &set, request, &trained, &findings, &error), &error);
+    must(rx_predict(arena, &trained.predictor, set.dataset, fold.test, NULL, &scores, &error),
+         &error);
+    is_near(scores.raw[0], sums[0] / totals[0], 1e-13,
+            "the baseline is the training rows' weighted mean");
+}
+
 /* ---- A type that predicts |shift| + steps, whatever the rows ---- */
 
 static rx_status fit_constant(rx_arena *arena, rx_arena *scratch, const rx_problem *problem,
@@ -168,5 +195,6 @@ static void test_other_type(rx_arena *arena) {
 void run_tests(rx_arena *arena) {
     test_ridge(arena);
     test_inner_scores(arena);
+    test_fold(arena);
     test_other_type(arena);
 }
