@@ -31,6 +31,14 @@ static void test_times(void) {
     }
     is_text(rx_strptime("%z CET 2024", "%%z %Z %Y", &(struct tm){0}), "",
             "a percent sign and a zone's name");
+    const char *const leap_day[][2] = {
+        {"2024-060", "%Y-%j"}, {"2024-W09-4", "%Y-W%W-%w"}, {"Thu 8 2024", "%a %U %Y"}};
+    for (size_t i = 0; i < RX_COUNT(leap_day); i++) {
+        struct tm parts = {.tm_mday = 1};
+        ok(rx_strptime(leap_day[i][0], leap_day[i][1], &parts) && parts.tm_mon == 1 &&
+               parts.tm_mday == 29,
+           "%s is 29 February", leap_day[i][0]);
+    }
 }
 
 static int by_key(const void *a, const void *b, void *keys) {
