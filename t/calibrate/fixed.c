@@ -48,7 +48,7 @@ static void draw_values(rx_arena *arena, gsl_rng *random, rx_truth *truth,
 
 static void draw_fold(rx_arena *arena, const rx_outcome *outcome, gsl_rng *random, rx_truth *truth,
                       rx_scores *scores[MODELS]) {
-    if (outcome->classes)
+    if (outcome->kind != RX_REGRESSION)
         draw_classes(arena, outcome, random, truth, scores);
     else
         draw_values(arena, random, truth, scores);

@@ -56,8 +56,7 @@ enum {
 typedef struct {
     const regime *setting;
     double fixed_truth[MOST_METRICS];
-    double (
-        *events)[LINES]; /* by data set: 1, 0, or NaN where there was nothing to evaluate_rows */
+    double (*events)[LINES]; /* by data set: 1, 0, or NaN where there was nothing to judge */
 } trial;
 
 static double covers(double low, double high, double truth) {
@@ -74,7 +73,8 @@ static double band_covers(rx_band band, double truth) {
 static simulation simulate(rx_arena *arena, const trial *job, size_t index) {
     static const char *const labels[] = {"a", "b", "c", "d"};
     const regime *setting = job->setting;
-    simulation data = {.outcome = {"y", setting->classes, labels, .positive = RX_NONE},
+    rx_outcome_kind kind = setting->classes ? rx_kind_of_classes(setting->classes) : RX_REGRESSION;
+    simulation data = {.outcome = {"y", kind, setting->classes, labels, .positive = RX_NONE},
                        .fold_count = FOLDS * setting->repeats,
                        .true_tpr = NAN};
     data.folds = RX_NEW(arena, rx_held_out, data.fold_count);
@@ -117,7 +117,7 @@ static void run_data_set(void *context, size_t index, size_t worker) {
     rx_evaluation evaluations[MODELS];
     for (size_t model = 0; model < MODELS; model++) {
         scored[model] = (rx_scored_model){data.scores[model], false};
-        /* Only the first model's intervals are evaluated_study, so the second is spared them. */
+        /* Only the first model's intervals are judged, so the second is spared them. */
         rx_evaluate(arena, &study, &(rx_scored_model){data.scores[model], model > 0},
                     &evaluations[model]);
     }
@@ -170,10 +170,10 @@ static void print_table(rx_arena *arena, const regime *settings, size_t count, s
     for (size_t i = 0; i < count; i++)
         printf("--:|");
     for (size_t line = 0; line < LINES; line++) {
-        double evaluated_study = 0;
+        double judged = 0;
         for (size_t i = 0; i < count; i++)
-            evaluated_study += rates[i][line].weight;
-        if (evaluated_study == 0)
+            judged += rates[i][line].weight;
+        if (judged == 0)
             continue;
         if (line < BAND)
             printf("\n| `%s` interval |", intervals[line]);
