@@ -180,11 +180,10 @@ static void test_distributions(rx_arena *arena) {
     is_near(heavy / 4000, 0.8, 0.03, "rows are drawn in proportion to their weights");
 
     rx_truth under =
-        resampled(arena, triangle(arena, (double[]){1000, 6e6, 3e6, 1e6}), RX_RESAMPLE_UNDER, 1)
+        resampled(arena, triangle(arena, (double[]){1000, 7e6, 3e6, 1e6}), RX_RESAMPLE_UNDER, 1)
             .truth;
-    ok(under.rows == 4 &&
-           largest_difference(under.weights, (double[]){1000, 600, 300, 100}, 4) == 0,
-       "large counts shrink in proportion");
+    ok(under.rows == 4 && largest_difference(under.weights, (double[]){1000, 636, 273, 91}, 4) == 0,
+       "large counts shrink in proportion, to whole counts");
 
     /* Each side of the triangle gets a third of the new rows, spread evenly along it. */
     rx_sample smote =
