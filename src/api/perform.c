@@ -1,8 +1,11 @@
+/* Carries out a request: a check, a shard, a whole run, or each run of a sweep and their summary.
+ */
 #include "api/perform.h"
 
 #include "api/plan_text.h"
 #include "base/files.h"
 #include "base/parallel.h"
+#include "base/system/clock.h"
 #include "report/publish/publish.h"
 #include "report/report.h"
 
@@ -14,15 +17,15 @@ typedef struct {
     size_t run, runs;    /* of a sweep; else 0 and 1 */
     size_t done, reused; /* tasks, over all runs */
     bool gnuplot_hangs;
-} performance;
+} request_state;
 
-static void announce(const performance *state, const rx_findings *findings) {
+static void show_findings(const request_state *state, const rx_findings *findings) {
     const rx_listener *listener = &state->request->listener;
     for (size_t i = 0; listener->finding && i < findings->count; i++)
         listener->finding(listener->context, &findings->items[i]);
 }
 
-static void show_stage(const performance *state, const char *stage, size_t done, size_t total) {
+static void show_stage(const request_state *state, const char *stage, size_t done, size_t total) {
     const rx_listener *listener = &state->request->listener;
     if (listener->progress)
         listener->progress(listener->context, stage, state->run * total + done,
@@ -33,8 +36,9 @@ static void show_fitting(void *context, size_t done, size_t total) {
     show_stage(context, "fitting", done, rx_max(total, 1));
 }
 
-/* The experiment itself, or the current run of its sweep. `values` live in `lasting`. */
-static rx_status plan_run(rx_arena *arena, rx_arena *lasting, const performance *state,
+/* Plans the experiment itself, or the current run of its sweep. The swept `values` of that run
+ * are put in `lasting`, which outlives the plan. */
+static rx_status plan_run(rx_arena *arena, rx_arena *lasting, const request_state *state,
                           rx_plan *plan, const char ***values, rx_error *error) {
     rx_experiment *experiment = state->experiment;
     if (experiment->sweep_runs) {
@@ -47,33 +51,33 @@ static rx_status plan_run(rx_arena *arena, rx_arena *lasting, const performance 
     return rx_plan_make(arena, experiment, plan, error);
 }
 
-static rx_status do_tasks(rx_arena *arena, performance *state, const rx_plan *plan, rx_work *work,
+static rx_status do_tasks(rx_arena *arena, request_state *state, const rx_plan *plan, rx_work *work,
                           rx_error *error) {
     *work = rx_list_tasks(arena, plan);
     RX_TRY(rx_do_tasks(arena, plan, &state->schedule, work, error));
-    state->schedule.tasks_before += work->learning;
+    state->schedule.tasks_before += work->stored;
     state->done += work->done;
     state->reused += work->reused;
     return RX_OK;
 }
 
-static rx_status compute(rx_arena *arena, performance *state, const rx_plan *plan,
+static rx_status compute(rx_arena *arena, request_state *state, const rx_plan *plan,
                          rx_results *results, rx_error *error) {
-    double start = rx_seconds_now();
+    double start = rx_clock_seconds();
     rx_work work;
     RX_TRY(do_tasks(arena, state, plan, &work, error));
     show_stage(state, "reporting", 1, 1);
-    return rx_gather_results(arena, plan, &work, rx_seconds_now() - start, results, error);
+    return rx_gather_results(arena, plan, &work, rx_clock_seconds() - start, results, error);
 }
 
-static rx_status check(rx_arena *arena, performance *state, rx_reply *reply, rx_error *error) {
+static rx_status check(rx_arena *arena, request_state *state, rx_reply *reply, rx_error *error) {
     for (; state->run < state->runs; state->run++) {
         rx_arena *scratch = rx_arena_new(arena);
         rx_plan plan;
         const char **values;
         RX_TRY(plan_run(scratch, scratch, state, &plan, &values, error));
         if (state->run == 0) {
-            announce(state, &plan.findings);
+            show_findings(state, &plan.findings);
             reply->summary = rx_strdup(arena, rx_describe_plan(scratch, &plan, state->folder));
         }
         rx_arena_free(scratch);
@@ -84,7 +88,7 @@ static rx_status check(rx_arena *arena, performance *state, rx_reply *reply, rx_
     return RX_OK;
 }
 
-static rx_status do_shard(rx_arena *arena, performance *state, rx_reply *reply, rx_error *error) {
+static rx_status do_shard(rx_arena *arena, request_state *state, rx_reply *reply, rx_error *error) {
     for (; state->run < state->runs; state->run++) {
         rx_arena *scratch = rx_arena_new(arena);
         rx_plan plan;
@@ -101,7 +105,7 @@ static rx_status do_shard(rx_arena *arena, performance *state, rx_reply *reply, 
     return RX_OK;
 }
 
-static rx_status run_experiment(rx_arena *arena, performance *state, rx_reply *reply,
+static rx_status run_experiment(rx_arena *arena, request_state *state, rx_reply *reply,
                                 rx_error *error) {
     rx_plan plan;
     rx_results results;
@@ -113,12 +117,12 @@ static rx_status run_experiment(rx_arena *arena, performance *state, rx_reply *r
     RX_TRY(rx_report_write(arena, &results, rx_draft_folder(draft), state->folder,
                            &state->gnuplot_hangs, &findings, error));
     RX_TRY(rx_draft_publish(draft, error));
-    announce(state, &findings);
+    show_findings(state, &findings);
     reply->summary = rx_report_summary(arena, &results);
     return RX_OK;
 }
 
-static rx_status add_sweep_run(rx_arena *arena, performance *state, const rx_draft *draft,
+static rx_status add_sweep_run(rx_arena *arena, request_state *state, const rx_draft *draft,
                                rx_sweep_results *sweep, rx_error *error) {
     rx_arena *scratch = rx_arena_new(arena);
     rx_plan plan;
@@ -141,7 +145,8 @@ static rx_status add_sweep_run(rx_arena *arena, performance *state, const rx_dra
     return RX_OK;
 }
 
-static rx_status run_sweep(rx_arena *arena, performance *state, rx_reply *reply, rx_error *error) {
+static rx_status run_sweep(rx_arena *arena, request_state *state, rx_reply *reply,
+                           rx_error *error) {
     rx_sweep_results sweep = {state->experiment, RX_NEW(arena, rx_sweep_run, state->runs),
                               .findings.arena = arena};
     rx_draft *draft;
@@ -158,17 +163,17 @@ static rx_status run_sweep(rx_arena *arena, performance *state, rx_reply *reply,
     RX_TRY(rx_report_write_sweep(arena, &sweep, rx_draft_folder(draft), state->folder,
                                  state->gnuplot_hangs, &findings, error));
     RX_TRY(rx_draft_publish(draft, error));
-    announce(state, &findings);
+    show_findings(state, &findings);
     reply->summary = rx_report_sweep_summary(arena, &sweep);
     return RX_OK;
 }
 
-static rx_status write_report(rx_arena *arena, performance *state, rx_reply *reply,
+static rx_status write_report(rx_arena *arena, request_state *state, rx_reply *reply,
                               rx_error *error) {
     rx_arena *scratch = rx_arena_new(arena);
     rx_status status =
         (state->experiment->sweep_runs ? run_sweep : run_experiment)(scratch, state, reply, error);
-    /* Finished tasks stay only where --resume could still make a report of them. */
+    /* Stored tasks are kept only if --resume could still make a report of them. */
     if (status == RX_OK || (status == RX_INVALID && !state->reused))
         rx_remove_tree(state->schedule.work_folder);
     if (status == RX_OK) {
@@ -193,7 +198,7 @@ static const char *work_folder(rx_arena *arena, const char *report) {
 }
 
 rx_status rx_perform(rx_arena *arena, const rx_request *request, rx_reply *reply, rx_error *error) {
-    performance state = {.request = request};
+    request_state state = {.request = request};
     *reply = (rx_reply){0};
     RX_TRY(rx_experiment_load(arena, request->path, request->overrides, request->override_count,
                               &state.experiment, error));

@@ -1,4 +1,4 @@
-/* One experiment file or sweep, from its text to its published report. */
+/* Runs one experiment file or sweep, from its text to its published report. */
 #ifndef RX_API_PERFORM_H
 #define RX_API_PERFORM_H
 
@@ -23,9 +23,8 @@ typedef struct {
 } rx_request;
 
 typedef struct {
-    const char *folder; /* the report's; NULL if none was written */
-    const char
-        *summary; /* for standard output: the table and verdict, the plan, or a shard's work */
+    const char *folder;  /* the report's; NULL if none was written */
+    const char *summary; /* the table and verdict, the plan, or what a shard did */
 } rx_reply;
 
 rx_status rx_perform(rx_arena *arena, const rx_request *request, rx_reply *reply, rx_error *error);

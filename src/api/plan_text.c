@@ -1,3 +1,4 @@
+/* Describes a plan for --check: the data, the columns' roles, the validation and the models. */
 #include "api/plan_text.h"
 
 #include "base/parallel.h"
@@ -31,7 +32,8 @@ static const char *describe_target(rx_arena *arena, const rx_dataset *dataset) {
     rx_truth truth = rx_dataset_truth(arena, dataset, rx_own_rows(dataset));
     const double *rows = rx_class_rows(arena, &truth, outcome->classes);
     rx_text text = rx_text_new(arena);
-    rx_text_printf(&text, "%s: %s", outcome->name, outcome->classes ? "" : "a number");
+    rx_text_printf(&text, "%s: %s", outcome->name,
+                   outcome->kind == RX_REGRESSION ? "a number" : "");
     for (size_t c = 0; c < rx_min(outcome->classes, MOST_CLASSES); c++)
         rx_text_printf(&text, "%s'%s' (%s rows%s)", c ? ", " : "", outcome->labels[c],
                        rx_format_count(arena, rows[c]), c == outcome->positive ? ", positive" : "");
@@ -78,10 +80,10 @@ const char *rx_describe_plan(rx_arena *arena, const rx_plan *plan, const char *f
     put_line(&out, "Target", describe_target(arena, dataset));
     put_columns(&out, dataset);
     put_line(&out, "Validation", rx_describe_validation(arena, experiment, dataset, plan->folds));
-    for (size_t i = 0; i + 1 < experiment->model_count; i++)
+    for (size_t i = 0; i < rx_baseline_index(experiment); i++)
         put_line(&out, i ? "" : "Models", describe_model(arena, &experiment->models[i]));
     put_line(&out, "Ranked by", experiment->report.rank_by->label);
-    put_line(&out, "Tasks", rx_format(arena, "%zu", rx_list_tasks(arena, plan).learning));
+    put_line(&out, "Tasks", rx_format(arena, "%zu", rx_list_tasks(arena, plan).stored));
     put_line(&out, "Report", folder);
     return out.chars;
 }

@@ -1,3 +1,4 @@
+/* Streams a file through a saved model in batches, so that memory does not grow with its rows. */
 #include "api/predict.h"
 
 #include "config/overrides.h"
@@ -12,7 +13,7 @@ typedef struct {
     rx_batch batch;
     rx_scores scores;
     size_t *positions; /* of each row of the file among the scores; RX_NONE if it was dropped */
-} answered_batch;
+} scored_batch;
 
 static size_t *positions_of(rx_arena *arena, const rx_batch *batch) {
     const rx_dataset *dataset = batch->dataset;
@@ -26,7 +27,7 @@ static size_t *positions_of(rx_arena *arena, const rx_batch *batch) {
 }
 
 static void put_row(rx_text *out, const void *context, size_t item) {
-    const answered_batch *answers = context;
+    const scored_batch *answers = context;
     rx_csv_count(out, answers->batch.first_row + item);
     if (answers->positions[item] == RX_NONE)
         rx_answer_put_none(out, &answers->format);
@@ -37,9 +38,8 @@ static void put_row(rx_text *out, const void *context, size_t item) {
     rx_csv_end_row(out);
 }
 
-static rx_status write_batch(rx_arena *arena, const rx_predictor *predictor,
-                             answered_batch *answers, rx_findings *findings, rx_csv *csv,
-                             rx_error *error) {
+static rx_status write_batch(rx_arena *arena, const rx_predictor *predictor, scored_batch *answers,
+                             rx_findings *findings, rx_csv *csv, rx_error *error) {
     const rx_batch *batch = &answers->batch;
     rx_rows rows = {.count = batch->dataset->rows};
     if (rows.count > 0)
@@ -50,40 +50,32 @@ static rx_status write_batch(rx_arena *arena, const rx_predictor *predictor,
                         answers, error);
 }
 
-static rx_status write_answers(rx_arena *arena, const rx_predictor *predictor, rx_stream *stream,
-                               rx_findings *findings, FILE *out, rx_error *error) {
-    answered_batch answers = {.format = rx_answer_format_of(arena, &predictor->outcome),
-                              .id_count = predictor->id_count};
+static rx_status write_predictions(rx_arena *arena, const rx_predictor *predictor,
+                                   rx_stream *stream, rx_findings *findings, FILE *out,
+                                   rx_error *error) {
+    scored_batch answers = {.format = rx_answer_format_of(arena, &predictor->outcome),
+                            .id_count = predictor->id_count};
     const char *header = rx_answer_header(arena, (const char *[]){"row", NULL}, &answers.format,
                                           predictor->ids, predictor->id_count);
     rx_csv *csv = rx_csv_into(arena, out, "the predictions", header);
 
-    size_t rows = 0, answered = 0;
     do {
         rx_arena *scratch = rx_arena_new(arena);
         RX_TRY(rx_stream_next(scratch, stream, &answers.batch, error));
-        if (answers.batch.row_count > 0) {
+        if (answers.batch.row_count > 0)
             RX_TRY(write_batch(scratch, predictor, &answers, findings, csv, error));
-            rows += answers.batch.row_count;
-            answered += answers.batch.dataset->rows;
-        }
+
         rx_arena_free(scratch);
     } while (answers.batch.row_count > 0);
 
-    if (answered < rows)
-        rx_findings_add(findings, RX_FINDING_ROWS_LEFT_OUT, NULL, NULL,
-                        "no answer for %s of %s rows, which have a gap under `missing: drop`; "
-                        "--set data.missing=impute fills gaps instead",
-                        rx_format_count(arena, (double)(rows - answered)),
-                        rx_format_count(arena, (double)rows));
     RX_TRY(rx_csv_begin(csv, error));
     return rx_csv_finish(csv, error);
 }
 
-/* The model may have marks for columns that the file lacks, but in the call such a name is a slip.
- */
-static rx_status check_marked_columns(rx_arena *arena, const rx_predict_request *request,
-                                      const rx_stream *stream, rx_error *error) {
+/* A saved model may list missing-value codes for columns that the file lacks. In --set, such a
+ * column is a typing mistake. */
+static rx_status check_missing_value_columns(rx_arena *arena, const rx_predict_request *request,
+                                             const rx_stream *stream, rx_error *error) {
     rx_read_options given = {0};
     RX_TRY(rx_read_options_override(arena, request->overrides, request->override_count, &given,
                                     error));
@@ -103,9 +95,9 @@ rx_status rx_predict_file(rx_arena *arena, const rx_predict_request *request, FI
     rx_findings findings = {.arena = arena};
     RX_TRY(rx_stream_open(arena, request->data_path, &predictor->read,
                           rx_predictor_columns(arena, predictor), &findings, &stream, error));
-    RX_TRY(check_marked_columns(arena, request, stream, error));
+    RX_TRY(check_missing_value_columns(arena, request, stream, error));
     RX_TRY(rx_stream_copy(stream, predictor->ids, &predictor->id_count, error));
-    RX_TRY(write_answers(arena, predictor, stream, &findings, out, error));
+    RX_TRY(write_predictions(arena, predictor, stream, &findings, out, error));
     for (size_t i = 0; request->listener.finding && i < findings.count; i++)
         request->listener.finding(request->listener.context, &findings.items[i]);
     return RX_OK;

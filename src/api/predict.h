@@ -1,4 +1,4 @@
-/* A saved model and a file of new rows -> a CSV table of predictions. */
+/* Applies a saved model to a file of new rows, and writes the predictions as CSV. */
 #ifndef RX_API_PREDICT_H
 #define RX_API_PREDICT_H
 

@@ -1,4 +1,4 @@
-/* The public functions of runexp.h. Each is a guard around the same code that the program runs. */
+/* The public functions of runexp.h. Each runs the program's own code under rx_guarded(). */
 #include "api/perform.h"
 #include "base/parallel.h"
 #include "metrics/metric.h"

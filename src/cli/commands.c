@@ -1,4 +1,4 @@
-/* The frame around every command, and the two that only print. */
+/* Parses the call, runs its command and gives the exit code; also --version and `schema`. */
 #include "cli/commands.h"
 
 #include "base/parallel.h"

@@ -1,3 +1,4 @@
+/* The tables of commands and options, and the parser and --help that read them. */
 #include "cli/options.h"
 
 #include "base/text.h"
@@ -12,7 +13,7 @@
 
 enum { MOST_THREADS = 1024, MOST_SHARDS = 1000000 };
 
-/* As bits, in the order of the table. */
+/* One bit for each command, in the order of `commands`. */
 enum { RUN = 1, INIT = 2, PREDICT = 4, SCHEMA = 8, ANY = 15 };
 
 static const struct {

@@ -1,4 +1,4 @@
-/* The command line. One table of commands and one of options drive parsing and --help. */
+/* The command line, parsed into a command with its arguments and options. */
 #ifndef RX_CLI_OPTIONS_H
 #define RX_CLI_OPTIONS_H
 

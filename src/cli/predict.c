@@ -1,4 +1,4 @@
-/* runexp predict MODEL.yaml DATA [-o FILE] */
+/* The command `runexp predict MODEL.yaml DATA [-o FILE]`, and its care for the output file. */
 #include "api/predict.h"
 
 #include "base/files.h"
@@ -41,7 +41,8 @@ static mode_t new_file_mode(void) {
     return 0666 & ~mask;
 }
 
-/* A regular file is written beside its place, so that a failure leaves the old one as it was. */
+/* A regular file is written under a temporary name and then renamed, so that a failure leaves the
+ * old one as it was. */
 static rx_status open_output(rx_arena *arena, const rx_predict_request *request, const char *path,
                              output *out, rx_error *error) {
     struct stat old;
@@ -77,7 +78,7 @@ static rx_status predict_into(rx_arena *arena, const rx_predict_request *request
     output *out = rx_own(arena, RX_NEW(arena, output, 1), discard_output);
     RX_TRY(open_output(arena, request, path, out, error));
     RX_TRY(rx_predict_file(arena, request, out->file, error));
-    /* Ctrl-C ends a pipe's writer too, and the input then only seems complete. */
+    /* Ctrl-C also ends a program that pipes the data in, so the input may have been cut short. */
     if (rx_interrupted())
         return RX_FAIL(error, "interrupted");
     FILE *file = out->file;

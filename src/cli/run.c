@@ -1,4 +1,5 @@
-/* runexp EXPERIMENT.yaml... */
+/* The command `runexp EXPERIMENT.yaml...`, which runs each experiment even if an earlier one
+ * failed. */
 #include "base/dictionary.h"
 #include "base/files.h"
 #include "cli/commands.h"
@@ -13,31 +14,32 @@ typedef struct {
     size_t index;
     rx_terminal terminal;
     rx_dictionary *folders; /* of the reports so far */
-    const char **owners;    /* the experiment that has each */
-} batch;
+    const char **owners;    /* for each folder, the experiment that writes it */
+} experiment_list;
 
-static rx_status claim_folder(rx_arena *arena, batch *b, const char *path, rx_error *error) {
+static rx_status claim_folder(rx_arena *arena, experiment_list *list, const char *path,
+                              rx_error *error) {
     rx_experiment *experiment;
-    RX_TRY(rx_experiment_load(arena, path, b->call->overrides, b->call->override_count, &experiment,
-                              error));
+    RX_TRY(rx_experiment_load(arena, path, list->call->overrides, list->call->override_count,
+                              &experiment, error));
     const char *folder = rx_safe_name(arena, experiment->name);
-    size_t number = rx_dictionary_add(b->folders, folder, strlen(folder));
-    if (b->owners[number])
+    size_t number = rx_dictionary_add(list->folders, folder, strlen(folder));
+    if (list->owners[number])
         return RX_INVALID_AT(error, ((rx_place){.file = path}),
                              "its report would overwrite that of %s, as both are named \"%s\"; "
                              "give one of them another `name`",
-                             b->owners[number], folder);
-    b->owners[number] = path;
+                             list->owners[number], folder);
+    list->owners[number] = path;
     return RX_OK;
 }
 
 static rx_status run_one(rx_arena *arena, void *context, rx_error *error) {
-    batch *b = context;
-    const rx_call *call = b->call;
-    const char *path = call->arguments[b->index];
+    experiment_list *list = context;
+    const rx_call *call = list->call;
+    const char *path = call->arguments[list->index];
     bool several = call->argument_count > 1;
     if (several)
-        RX_TRY(claim_folder(arena, b, path, error));
+        RX_TRY(claim_folder(arena, list, path, error));
     rx_request request = {
         .path = path,
         .overrides = call->overrides,
@@ -48,14 +50,14 @@ static rx_status run_one(rx_arena *arena, void *context, rx_error *error) {
         .resume = call->resume,
         .shard = call->shard,
         .shards = call->shards,
-        .listener = rx_terminal_listener(&b->terminal, several ? path : NULL, call->quiet)};
+        .listener = rx_terminal_listener(&list->terminal, several ? path : NULL, call->quiet)};
     rx_reply reply = {0};
     RX_TRY(rx_perform(arena, &request, &reply, error));
-    rx_terminal_clear(&b->terminal);
+    rx_terminal_clear(&list->terminal);
     if (call->quiet)
         return RX_OK;
     if (several)
-        printf("%s== %s ==\n", b->index ? "\n" : "", rx_printable(arena, path));
+        printf("%s== %s ==\n", list->index ? "\n" : "", rx_printable(arena, path));
     fputs(reply.summary, stdout);
     if (reply.folder)
         printf("\nReport: %s\n",
@@ -67,14 +69,14 @@ static rx_status run_one(rx_arena *arena, void *context, rx_error *error) {
 /* The exit code is the highest of the experiments' own. */
 rx_status rx_command_run(rx_arena *arena, const rx_call *call, rx_error *error) {
     (void)error;
-    batch b = {.call = call,
-               .folders = rx_dictionary_new(arena),
-               .owners = RX_NEW(arena, const char *, call->argument_count)};
+    experiment_list list = {.call = call,
+                            .folders = rx_dictionary_new(arena),
+                            .owners = RX_NEW(arena, const char *, call->argument_count)};
     rx_status highest = RX_OK;
-    for (; b.index < call->argument_count; b.index++) {
+    for (; list.index < call->argument_count; list.index++) {
         rx_error failure;
-        rx_status status = rx_guarded(run_one, &b, NULL, &failure);
-        rx_terminal_clear(&b.terminal);
+        rx_status status = rx_guarded(run_one, &list, NULL, &failure);
+        rx_terminal_clear(&list.terminal);
         if (status != RX_OK)
             rx_print_error(&failure);
         highest = status > highest ? status : highest;

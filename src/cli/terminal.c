@@ -1,22 +1,18 @@
+/* Prints errors and findings, and draws the progress bar. */
 #include "cli/terminal.h"
 
 #include "base/parallel.h"
+#include "base/system/clock.h"
 #include "base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <time.h>
+
 #include <unistd.h>
 
 static const double first_draw_after = 0.5, seconds_between_draws = 0.1;
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 void rx_terminal_clear(rx_terminal *terminal) {
     if (terminal->bar_shown)
@@ -28,6 +24,7 @@ void rx_print_error(const rx_error *error) {
     fprintf(stderr, "%s\n", error->message);
 }
 
+/* The message is all there is to go by, since rx_error is public and cannot gain a field. */
 void rx_mention_set(rx_error *error) {
     if (strstr(error->message, "set `") || strstr(error->message, "under `"))
         rx_error_set(error, RX_NOWHERE, "%s (here, write --set data.KEY=VALUE)", error->message);
@@ -48,9 +45,9 @@ static void print_finding(void *context, const rx_finding *finding) {
 static void draw_progress(void *context, const char *stage, size_t done, size_t total) {
     static const char full[] = "####################", empty[] = "....................";
     rx_terminal *terminal = context;
-    if (now() < terminal->next_draw)
+    if (rx_clock_seconds() < terminal->next_draw)
         return;
-    terminal->next_draw = now() + seconds_between_draws;
+    terminal->next_draw = rx_clock_seconds() + seconds_between_draws;
     int width = sizeof full - 1,
         filled = total ? (int)(rx_min(done, total) * strlen(full) / total) : 0;
     char line[80];
@@ -66,7 +63,7 @@ static void draw_progress(void *context, const char *stage, size_t done, size_t 
 }
 
 rx_listener rx_terminal_listener(rx_terminal *terminal, const char *source, bool quiet) {
-    *terminal = (rx_terminal){.source = source, .next_draw = now() + first_draw_after};
+    *terminal = (rx_terminal){.source = source, .next_draw = rx_clock_seconds() + first_draw_after};
     if (quiet)
         return (rx_listener){0};
     const char *kind = getenv("TERM");

@@ -10,8 +10,7 @@ typedef struct {
     bool bar_shown;
 } rx_terminal;
 
-/* One that prints findings, and progress where standard error is a terminal; if `quiet`, neither.
- */
+/* The listener prints findings, and progress on a terminal. If `quiet`, it prints neither. */
 rx_listener rx_terminal_listener(rx_terminal *terminal, const char *source, bool quiet);
 /* Takes the progress bar off the screen. */
 void rx_terminal_clear(rx_terminal *terminal);

@@ -43,6 +43,7 @@ rx_status rx_report_write(rx_arena *arena, const rx_results *results, const char
     rx_arena *scratch = rx_arena_new(arena);
     double start = rx_clock_seconds();
     RX_TRY(rx_tables_write(scratch, results, folder, error));
+    RX_TRY(rx_analysis_tables_write(scratch, results, folder, error));
     if (results->experiment->report.predictions)
         RX_TRY(rx_predictions_write(scratch, results, folder, error));
     RX_TRY(write_models(scratch, results, folder, error));

@@ -1,3 +1,4 @@
+/* Evaluates each model on its held-out rows, and compares the models. */
 #include "run/measure.h"
 
 #include "base/parallel.h"
@@ -40,7 +41,7 @@ static const rx_operating_point *at_default_threshold(rx_arena *arena, const rx_
         const double *values = scores->probability ? scores->probability : scores->raw;
         for (size_t i = 0; i < truth->rows; i++)
             cells[truth->labels[i] == study->outcome->positive][values[i] > threshold] +=
-                truth->weights ? truth->weights[i] : 1;
+                rx_row_weight(truth, i);
     }
     double repeats = (double)study->repeats, tp = cells[1][1] / repeats, fp = cells[0][1] / repeats;
     double fn = cells[1][0] / repeats, tn = cells[0][0] / repeats;
@@ -59,38 +60,38 @@ static const rx_operating_point *at_default_threshold(rx_arena *arena, const rx_
 typedef struct {
     rx_arena *arena;
     const rx_study *study;
-    rx_scored_model *entrants;
+    rx_scored_model *models;
     rx_evaluation *evaluations;
-} contest;
+} evaluation_job;
 
 static void evaluate_model(void *context, size_t model, size_t worker) {
     (void)worker;
-    const contest *all = context;
-    rx_evaluate(all->arena, all->study, &all->entrants[model], &all->evaluations[model]);
+    const evaluation_job *all = context;
+    rx_evaluate(all->arena, all->study, &all->models[model], &all->evaluations[model]);
 }
 
 void rx_measure_models(rx_arena *arena, const rx_study *study, rx_results *results) {
     enum { FEW_ROWS = 200000 }; /* below this, one model cannot keep several threads busy */
     size_t models = results->model_count;
-    contest all = {arena, study, RX_NEW(arena, rx_scored_model, models),
-                   RX_NEW(arena, rx_evaluation, models)};
+    evaluation_job all = {arena, study, RX_NEW(arena, rx_scored_model, models),
+                          RX_NEW(arena, rx_evaluation, models)};
     for (size_t i = 0; i < models; i++)
-        all.entrants[i] =
-            (rx_scored_model){results->models[i].scores, results->models[i].in_sample};
+        all.models[i] = (rx_scored_model){results->models[i].scores, results->models[i].in_sample};
     if (results->dataset->rows < FEW_ROWS)
         rx_parallel_for(models, evaluate_model, &all);
     else
         for (size_t i = 0; i < models; i++)
             evaluate_model(&all, i, 0);
-    results->comparisons = rx_compare(arena, study, all.entrants, all.evaluations, models);
+    results->comparisons = rx_compare(arena, study, all.models, all.evaluations, models);
     results->caveats =
         rx_study_caveats(arena, study, all.evaluations, models, &results->caveat_count);
     for (size_t i = 0; i < models; i++) {
         results->models[i].evaluation = all.evaluations[i];
         results->models[i].at_default = at_default_threshold(arena, study, &results->models[i]);
     }
-    /* The baseline stays the yardstick for given scores, but it too has seen the rows. */
-    rx_evaluation *baseline = &results->models[models - 1].evaluation;
+    /* Without held-out rows, given scores are still tested against the baseline. But the baseline
+     * has learned from these rows, so it gets no intervals of its own. */
+    rx_evaluation *baseline = &results->models[rx_baseline_of(results)].evaluation;
     if (results->experiment->validation.method == RX_VALIDATE_NONE)
         for (size_t i = 0; i < baseline->measure_count; i++)
             baseline->measures[i].low = baseline->measures[i].high = NAN;

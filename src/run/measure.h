@@ -4,6 +4,7 @@
 
 #include "run/results.h"
 
+/* The folds and options as the metrics see them. */
 rx_study rx_make_study(rx_arena *arena, const rx_results *results);
 
 /* Sets the comparisons and caveats, and each model's `evaluation` and `at_default`. */

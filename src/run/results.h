@@ -1,4 +1,4 @@
-/* All that a report shows, as plain values. */
+/* The results of a run as plain values: all that a report shows. */
 #ifndef RX_RUN_RESULTS_H
 #define RX_RUN_RESULTS_H
 
@@ -6,6 +6,7 @@
 #include "metrics/comparison.h"
 #include "model/inference.h"
 #include "model/predictor.h"
+#include "run/analysis_result.h"
 
 typedef struct {
     size_t repeat;     /* from 0 */
@@ -19,12 +20,12 @@ typedef struct {
     double value; /* of the tuning metric */
 } rx_tuning_point;
 
-/* What one fold's training, or the final one, came to. NaN and "" are empty cells. */
+/* How the training went in one fold or in the final fit. NaN and "" are empty cells. */
 typedef struct {
     double rows; /* after resampling */
     const char *solver;
     size_t iterations;
-    bool converged, separated;
+    bool converged;
     double objective;
     rx_candidate candidate; /* the hyperparameters that it was fitted with */
     double threshold;
@@ -52,7 +53,6 @@ typedef struct {
     const rx_predictor *predictor; /* the final fit */
     const char *saved;             /* as YAML */
     rx_inference inference;
-    const struct rx_pictures *pictures; /* NULL for the baseline */
 } rx_model_result;
 
 typedef struct {
@@ -81,6 +81,8 @@ typedef struct {
     const char **caveats; /* about the intervals and tests */
     size_t caveat_count;
     rx_verdict verdict;
+    rx_analysis_result *analyses; /* those that the experiment wants */
+    size_t analysis_count;
     rx_findings findings;
     rx_timing *timings;
     size_t timing_count;
@@ -94,6 +96,11 @@ static inline size_t rx_baseline_of(const rx_results *results) {
 static inline bool rx_is_baseline(const rx_results *results, size_t model) {
     return model == rx_baseline_of(results);
 }
+
+/* The table of that name from any analysis, or NULL. */
+const rx_result_table *rx_find_result_table(const rx_results *results, const char *name);
+/* What the analysis of that name has prepared for one model's figure, or NULL. */
+const void *rx_figure_data(const rx_results *results, const char *analysis, size_t model);
 
 /* What is kept of one run of a sweep once its own report is written. */
 typedef struct {

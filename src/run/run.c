@@ -1,8 +1,10 @@
+/* The two ends of a run: the plan before the tasks, and the results after them. */
 #include "run/run.h"
 
 #include "base/dictionary.h"
 #include "base/files.h"
-#include "run/analyses/figure_data.h"
+#include "base/system/clock.h"
+#include "run/analyses/analyses.h"
 #include "run/measure.h"
 #include "run/tasks/training_set.h"
 #include "run/verdict/result_findings.h"
@@ -11,18 +13,19 @@
 #include <string.h>
 
 rx_status rx_plan_make(rx_arena *arena, rx_experiment *experiment, rx_plan *plan, rx_error *error) {
-    double start = rx_seconds_now();
+    double start = rx_clock_seconds();
     rx_dataset *dataset;
     *plan = (rx_plan){.experiment = experiment, .findings.arena = arena};
     RX_TRY(rx_dataset_load(arena, &experiment->data, &plan->findings, &dataset, error));
     plan->dataset = dataset;
     RX_TRY(rx_experiment_settle(arena, experiment, dataset, error));
     RX_TRY(rx_make_folds(arena, experiment, dataset, &plan->folds, error));
-    plan->seconds = rx_seconds_now() - start;
+    rx_choose_analyses(arena, plan);
+    plan->seconds = rx_clock_seconds() - start;
     return RX_OK;
 }
 
-/* Distinct even on a file system that ignores letter case. */
+/* A file name that no other model has, even on a file system that ignores letter case. */
 static const char *claim_file_name(rx_arena *arena, rx_dictionary *taken, const char *model) {
     const char *stem = rx_safe_name(arena, model), *name = stem;
     for (size_t attempt = 2;; attempt++) {
@@ -61,7 +64,7 @@ static void add_timing(rx_arena *arena, rx_results *results, const char *stage, 
 
 rx_status rx_gather_results(rx_arena *arena, const rx_plan *plan, const rx_work *work,
                             double fit_seconds, rx_results *results, rx_error *error) {
-    double start = rx_seconds_now();
+    double start = rx_clock_seconds();
     const rx_experiment *experiment = plan->experiment;
     const rx_dataset *dataset = plan->dataset;
     rx_truth own = rx_dataset_truth(arena, dataset, rx_own_rows(dataset));
@@ -75,7 +78,7 @@ rx_status rx_gather_results(rx_arena *arena, const rx_plan *plan, const rx_work 
                      .models = RX_NEW(arena, rx_model_result, experiment->model_count),
                      .model_count = experiment->model_count,
                      .findings.arena = arena,
-                     .tasks = work->learning,
+                     .tasks = work->stored,
                      .tasks_reused = work->reused};
     rx_dictionary *file_names = rx_dictionary_new(arena);
     for (size_t i = 0; i < results->model_count; i++) {
@@ -87,19 +90,17 @@ rx_status rx_gather_results(rx_arena *arena, const rx_plan *plan, const rx_work 
     rx_study study = rx_make_study(arena, results);
     rx_measure_models(arena, &study, results);
 
-    /* What bears on the verdict comes first, then the fits, then the data. */
+    /* Findings about the results come first, then those about the fits, then about the data. */
     rx_findings about_fits = results->findings;
     results->findings = (rx_findings){.arena = arena};
-    rx_diagnose(arena, &study, results);
+    rx_add_result_findings(arena, &study, results);
     rx_findings_merge(&results->findings, &about_fits);
     rx_findings_merge(&results->findings, &plan->findings);
-    results->verdict = rx_judge(arena, &study, results);
-    for (size_t i = 0; i + 1 < results->model_count; i++)
-        RX_TRY(rx_pictures_make(arena, results, &results->models[i], &results->models[i].pictures,
-                                error));
+    results->verdict = rx_make_verdict(arena, &study, results);
+    RX_TRY(rx_gather_analyses(arena, plan, work, results, error));
     add_timing(arena, results, "read", plan->seconds);
     add_timing(arena, results, "fit", fit_seconds);
-    add_timing(arena, results, "measure", rx_seconds_now() - start);
+    add_timing(arena, results, "measure", rx_clock_seconds() - start);
     return RX_OK;
 }
 
@@ -108,7 +109,7 @@ rx_sweep_run rx_condense_results(rx_arena *arena, const rx_results *results,
     const rx_outcome *outcome = &results->dataset->outcome;
     rx_sweep_run run = {.values = values,
                         .target = rx_strdup(arena, outcome->name),
-                        .positive = outcome->classes == 2
+                        .positive = outcome->kind == RX_TWO_CLASSES
                                         ? rx_strdup(arena, outcome->labels[outcome->positive])
                                         : NULL,
                         .headline = rx_strdup(arena, results->verdict.headline),

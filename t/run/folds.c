@@ -1,3 +1,4 @@
+/* Folds are stratified, keep groups whole, respect time, and are the same on every machine. */
 #include "run/split/folds.h"
 
 #include "base/parallel.h"
@@ -16,7 +17,7 @@ typedef struct {
 } table;
 
 /* The largest difference between two parts in the rows of one class, or (last) in all rows. */
-static size_t widest_gap(const rx_truth *truth, const uint32_t *parts, size_t folds) {
+static size_t widest_difference(const rx_truth *truth, const uint32_t *parts, size_t folds) {
     size_t counts[CLASSES + 1][MOST_FOLDS] = {{0}}, widest = 0;
     for (size_t i = 0; i < truth->rows; i++) {
         counts[truth->labels[i]][parts[i]]++;
@@ -40,12 +41,13 @@ static void test_random_tables(rx_arena *arena) {
             data.labels[i] = (rx_label)(CLASSES * pow(gsl_rng_uniform(random), 3));
             data.groups[i] = (uint32_t)(i < 10 ? 2 * i : 2 * gsl_rng_uniform_int(random, 12));
         }
-        rx_shares shares = {folds, 0};
-        uneven += widest_gap(&data.truth, rx_deal(arena, &data.truth, CLASSES, shares, random),
-                             folds) > 1;
+        rx_split_shape shape = {folds, 0};
+        uneven += widest_difference(&data.truth,
+                                    rx_assign_parts(arena, &data.truth, CLASSES, shape, random),
+                                    folds) > 1;
 
         data.truth.groups = data.groups;
-        const uint32_t *parts = rx_deal(arena, &data.truth, CLASSES, shares, random);
+        const uint32_t *parts = rx_assign_parts(arena, &data.truth, CLASSES, shape, random);
         size_t rows[MOST_FOLDS] = {0};
         for (size_t i = 0; i < data.truth.rows; i++) {
             rows[parts[i]]++;
@@ -66,13 +68,14 @@ static void test_groups_as_even_as_they_allow(rx_arena *arena) {
     data.truth = (rx_truth){12, data.labels, .groups = data.groups};
     size_t uneven = 0;
     for (uint64_t seed = 0; seed < 50; seed++)
-        uneven += widest_gap(
-            &data.truth,
-            rx_deal(arena, &data.truth, 1, (rx_shares){2, 0}, rx_random_new(arena, seed)), 2);
+        uneven += widest_difference(&data.truth,
+                                    rx_assign_parts(arena, &data.truth, 1, (rx_split_shape){2, 0},
+                                                    rx_random_new(arena, seed)),
+                                    2);
     ok(!uneven, "groups are swapped until the folds are even");
 }
 
-/* Nine groups with two classes, dealt from three even folds, so that an even split is known. */
+/* Nine groups with two classes, drawn from three even folds, so that an even split is known. */
 static void test_few_groups_find_the_even_split(rx_arena *arena) {
     gsl_rng *random = rx_random_new(arena, 2);
     size_t uneven = 0;
@@ -82,16 +85,18 @@ static void test_few_groups_find_the_even_split(rx_arena *arena) {
             data.labels[i] = i % 30 < 10;
             data.groups[i] = (uint32_t)(3 * (i / 30) + gsl_rng_uniform_int(random, 3));
         }
-        uneven += widest_gap(&data.truth, rx_deal(arena, &data.truth, 2, (rx_shares){3, 0}, random),
-                             3) > 0;
+        uneven +=
+            widest_difference(
+                &data.truth, rx_assign_parts(arena, &data.truth, 2, (rx_split_shape){3, 0}, random),
+                3) > 0;
     }
     ok(!uneven, "few groups are split evenly wherever that can be done");
 }
 
 static void test_same_on_every_machine(rx_arena *arena) {
     table data = {.truth = {12, .labels = data.labels}};
-    const uint32_t *parts = rx_deal(arena, &data.truth, 1, (rx_shares){3, 0},
-                                    rx_random_new(arena, rx_random_key(1, "folds", 0, 0)));
+    const uint32_t *parts = rx_assign_parts(arena, &data.truth, 1, (rx_split_shape){3, 0},
+                                            rx_random_new(arena, rx_random_key(1, "folds", 0, 0)));
     char digits[13] = {0};
     for (size_t i = 0; i < 12; i++)
         digits[i] = (char)('1' + parts[i]);
@@ -122,7 +127,33 @@ static void test_time(rx_arena *arena) {
        "more folds than times are refused");
 }
 
+static void test_holdout(rx_arena *arena) {
+    table data = {0};
+    for (size_t i = 0; i < 40; i++) {
+        data.labels[i] = i < 11;
+        data.groups[i] = (uint32_t)(i % 20);
+    }
+    rx_dataset dataset = {.rows = 40,
+                          .own_rows = 40,
+                          .outcome = {.kind = RX_TWO_CLASSES, .classes = 2},
+                          .truth = {40, data.labels}};
+    rx_experiment experiment = {
+        .validation = {RX_VALIDATE_HOLDOUT, .repeats = 2, .test_share = 0.25}};
+    rx_folds folds;
+    rx_error error;
+    must(rx_make_folds(arena, &experiment, &dataset, &folds, &error), &error);
+    rx_rows first = folds.items[0].test, second = folds.items[1].test;
+    ok(first.count == 10 && rx_row_at(first, 2) < 11 && rx_row_at(first, 3) >= 11,
+       "a holdout rounds each class's share: 2.75 rows to 3, and 7.25 to 7");
+    ok(memcmp(first.index, second.index, first.count * sizeof *first.index) != 0,
+       "each repeat holds out other rows");
+    dataset.truth.groups = data.groups;
+    must(rx_make_folds(arena, &experiment, &dataset, &folds, &error), &error);
+    ok(folds.items->test.count == 10, "whole groups fill the holdout's share");
+}
+
 void run_tests(rx_arena *arena) {
+    test_holdout(arena);
     test_random_tables(arena);
     test_groups_as_even_as_they_allow(arena);
     test_few_groups_find_the_even_split(arena);

@@ -12,6 +12,7 @@ static rx_section *const run_sections[] = {
     rx_section_figures,
     rx_section_pairs,
     rx_section_caveats,
+    rx_section_analyses,
     rx_section_coefficients,
     rx_section_saved_models,
     rx_section_data,

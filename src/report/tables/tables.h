@@ -7,6 +7,8 @@
 /* Writes each table that has a row; findings.csv and predictions.csv are not among them. */
 rx_status rx_tables_write(rx_arena *scratch, const rx_results *results, const char *folder,
                           rx_error *error);
+rx_status rx_analysis_tables_write(rx_arena *scratch, const rx_results *results, const char *folder,
+                                   rx_error *error);
 rx_status rx_predictions_write(rx_arena *scratch, const rx_results *results, const char *folder,
                                rx_error *error);
 rx_status rx_findings_write(rx_arena *scratch, const rx_findings *findings, const char *folder,

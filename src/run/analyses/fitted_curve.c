@@ -1,53 +1,63 @@
+/* The scores of a model along its one numeric feature, beside the observed share of positives. */
 #include "run/analyses/sampling.h"
 
 #include <math.h>
 
-enum { STEPS = 300, STRETCHES = 15, FEWEST_ROWS = 5 };
+enum { STEPS = 300, BINS = 15, FEWEST_ROWS = 5 };
 
-static rx_band observed_shares(const rx_subject *subject, const double range[2]) {
-    const rx_dataset *dataset = subject->results->dataset;
+static rx_band observed_shares(rx_arena *arena, const rx_dataset *dataset, const rx_column *feature,
+                               const double range[2]) {
     struct {
         double rows, weight, x, positive;
-    } sums[STRETCHES] = {0};
+    } sums[BINS] = {0};
     for (size_t row = 0; row < dataset->own_rows; row++) {
-        double x = rx_number_at(subject->features[0], row);
+        double x = rx_number_at(feature, row);
         if (!(x >= range[0] && x <= range[1]))
             continue;
-        double weight = dataset->truth.weights ? dataset->truth.weights[row] : 1;
-        size_t at = (size_t)fmin((x - range[0]) / (range[1] - range[0]) * STRETCHES, STRETCHES - 1);
+        double weight = rx_row_weight(&dataset->truth, row);
+        size_t at = (size_t)fmin((x - range[0]) / (range[1] - range[0]) * BINS, BINS - 1);
         sums[at].rows++;
         sums[at].weight += weight;
         sums[at].x += weight * x;
-        sums[at].positive += weight * rx_picture_target(dataset, row);
+        sums[at].positive += weight * rx_target_as_number(dataset, row);
     }
-    rx_band_point *points = RX_NEW(subject->arena, rx_band_point, STRETCHES);
+    rx_band_point *points = RX_NEW(arena, rx_band_point, BINS);
     size_t count = 0;
-    for (size_t at = 0; at < STRETCHES; at++)
+    for (size_t at = 0; at < BINS; at++)
         if (sums[at].rows >= FEWEST_ROWS)
             points[count++] = (rx_band_point){sums[at].x / sums[at].weight,
                                               sums[at].positive / sums[at].weight, NAN, NAN};
     return (rx_band){points, count};
 }
 
-rx_status rx_picture_fit(const rx_subject *subject, rx_pictures *pictures, rx_error *error) {
-    if (subject->feature_count != 1)
-        return RX_OK;
-    rx_fit_picture *picture = RX_NEW(subject->arena, rx_fit_picture, 1);
+static bool applies(const rx_plan *plan, size_t model, const char **why_not) {
+    (void)why_not;
+    return rx_axis_features_of(&plan->experiment->models[model]).count == 1;
+}
+
+static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_error *error) {
+    const rx_dataset *dataset = gathering->results->dataset;
+    const rx_model_result *fitted = &gathering->results->models[model];
+    rx_axis_features features = rx_axis_features_of(fitted->spec);
+    rx_fitted_curve *curve = RX_NEW(gathering->arena, rx_fitted_curve, 1);
     rx_rows rows;
-    picture->feature = subject->features[0]->name;
-    picture->dots = rx_picture_dots(subject, &rows);
+    curve->feature = features.columns[0]->name;
+    curve->dots = rx_sample_dots(gathering, features, &rows);
     double range[2];
-    if (!rx_picture_range(picture->dots.x, picture->dots.count, range))
+    if (!rx_value_range(curve->dots.x, curve->dots.count, range))
         return RX_OK;
 
-    double *x = RX_NEW(subject->arena, double, STEPS + 1);
+    double *x = RX_NEW(gathering->arena, double, STEPS + 1);
     for (size_t i = 0; i <= STEPS; i++)
         x[i] = range[0] + (range[1] - range[0]) * ((double)i / STEPS);
-    picture->x = x;
-    RX_TRY(
-        rx_picture_score(subject, subject->arena, &picture->x, STEPS + 1, &picture->scores, error));
-    if (subject->results->dataset->outcome.classes == 2)
-        picture->observed = observed_shares(subject, range);
-    pictures->fit = picture;
+    curve->x = x;
+    RX_TRY(rx_score_grid(gathering->arena, dataset, fitted, &curve->x, STEPS + 1, &curve->scores,
+                         error));
+    if (dataset->outcome.kind == RX_TWO_CLASSES)
+        curve->observed = observed_shares(gathering->arena, dataset, features.columns[0], range);
+    gathering->out->figure_data[model] = curve;
     return RX_OK;
 }
+
+const rx_analysis rx_fitted_curve_analysis = {"fitted_curve", .applies = applies,
+                                              .gather_model = gather_model};

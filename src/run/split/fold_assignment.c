@@ -1,3 +1,4 @@
+/* Assigns rows to parts by shuffling each class, and whole groups by a greedy search. */
 #include "run/split/fold_assignment.h"
 
 #include "base/parallel.h"
@@ -30,39 +31,39 @@ size_t rx_count_units(rx_arena *scratch, const rx_truth *truth) {
     return filled;
 }
 
-static void deal_rows(rx_arena *scratch, const uint32_t *strata, size_t rows, rx_shares shares,
-                      gsl_rng *random, uint32_t *parts) {
+static void assign_rows(rx_arena *scratch, const uint32_t *strata, size_t rows,
+                        rx_split_shape shape, gsl_rng *random, uint32_t *parts) {
     rx_buckets classes = rx_bucket(scratch, strata, rows);
     size_t held_out = 0, largest = 0, *starts = classes.starts;
     for (size_t key = 0; key < classes.keys; key++) {
         size_t count = starts[key + 1] - starts[key];
-        size_t tested = rx_min((size_t)llround(shares.test_share * (double)count), count - 1);
+        size_t tested = rx_min((size_t)llround(shape.test_share * (double)count), count - 1);
         rx_shuffle(random, classes.positions + starts[key], count);
-        /* The count runs on from class to class, so that the parts' sizes are even too. */
+        /* The rotation continues from class to class, so that the parts have even sizes too. */
         for (size_t i = starts[key]; i < starts[key + 1]; i++)
             parts[classes.positions[i]] =
-                (uint32_t)(shares.test_share > 0 ? i - starts[key] >= tested : i % shares.parts);
+                (uint32_t)(shape.test_share > 0 ? i - starts[key] >= tested : i % shape.parts);
         held_out += tested;
         largest = count > starts[largest + 1] - starts[largest] ? key : largest;
     }
-    if (shares.test_share > 0 && !held_out)
+    if (shape.test_share > 0 && !held_out)
         parts[classes.positions[starts[largest]]] = 0;
 }
 
 typedef struct {
     uint32_t stratum;
     double rows;
-} tally;
+} class_count;
 
 typedef struct {
-    tally *tallies;
-    size_t tally_count, key, part;
+    class_count *counts;
+    size_t classes, key, part;
 } group;
 
 /* Groups are placed so as to lower the sum over parts and classes of
  * rows^2 / (the part's share * the class's rows), which is least when rows follow the shares. */
 typedef struct {
-    rx_shares shares;
+    rx_split_shape shape;
     size_t strata;
     double *class_rows, *placed; /* placed[part * strata + stratum] */
     size_t *members;
@@ -71,24 +72,24 @@ typedef struct {
 static const double COST_ROUNDING = 1e-9;
 
 static double cost_of_adding(const placement *state, const group *unit, size_t part) {
-    double cost = 0, test_share = state->shares.test_share;
-    for (const tally *t = unit->tallies; t < unit->tallies + unit->tally_count; t++)
+    double cost = 0, test_share = state->shape.test_share;
+    for (const class_count *t = unit->counts; t < unit->counts + unit->classes; t++)
         cost += t->rows * (2 * state->placed[part * state->strata + t->stratum] + t->rows) /
                 state->class_rows[t->stratum];
     return test_share > 0 ? cost / (part ? 1 - test_share : test_share) : cost;
 }
 
-/* Both return the change in cost. */
+/* put() and take() add a group to a part and remove it. Both return the change in cost. */
 static double put(placement *state, group *unit, size_t part) {
     double cost = cost_of_adding(state, unit, part);
-    for (const tally *t = unit->tallies; t < unit->tallies + unit->tally_count; t++)
+    for (const class_count *t = unit->counts; t < unit->counts + unit->classes; t++)
         state->placed[part * state->strata + t->stratum] += t->rows;
     state->members[unit->part = part]++;
     return cost;
 }
 
 static double take(placement *state, const group *unit) {
-    for (const tally *t = unit->tallies; t < unit->tallies + unit->tally_count; t++)
+    for (const class_count *t = unit->counts; t < unit->counts + unit->classes; t++)
         state->placed[unit->part * state->strata + t->stratum] -= t->rows;
     state->members[unit->part]--;
     return -cost_of_adding(state, unit, unit->part);
@@ -97,7 +98,7 @@ static double take(placement *state, const group *unit) {
 static double put_where_cheapest(placement *state, group *unit) {
     size_t best = 0;
     double least = INFINITY;
-    for (size_t part = 0; part < state->shares.parts; part++) {
+    for (size_t part = 0; part < state->shape.parts; part++) {
         double cost = cost_of_adding(state, unit, part);
         if (cost < least || (cost == least && state->members[part] < state->members[best])) {
             least = cost;
@@ -115,7 +116,8 @@ static double exchange(placement *state, group *a, group *b) {
     return change + put(state, b, from);
 }
 
-/* Moves and swaps among the last, and so smallest, groups mend what the greedy order left. */
+/* A local search after the greedy placement: it moves and swaps the last groups, which are the
+ * smallest, while that lowers the cost. */
 static void improve(placement *state, group *groups, size_t count) {
     enum { MOST_GROUPS = 400, MOST_ROUNDS = 10 };
     bool improved = true;
@@ -138,7 +140,7 @@ static void improve(placement *state, group *groups, size_t count) {
     }
 }
 
-/* Large groups first, with their sizes blurred so that repeats differ. */
+/* Lists the groups from the largest down. Random noise on the sizes makes repeats differ. */
 static group *gather_groups(rx_arena *scratch, rx_buckets buckets, const uint32_t *strata,
                             placement *state, gsl_rng *random, size_t *count) {
     double *priority = RX_NEW(scratch, double, buckets.keys);
@@ -149,19 +151,19 @@ static group *gather_groups(rx_arena *scratch, rx_buckets buckets, const uint32_
     gsl_sort_index(order, priority, 1, buckets.keys);
 
     group *groups = RX_NEW(scratch, group, buckets.keys);
-    tally *next = RX_NEW(scratch, tally, buckets.starts[buckets.keys]);
-    tally **latest = RX_NEW(scratch, tally *, state->strata);
+    class_count *next = RX_NEW(scratch, class_count, buckets.starts[buckets.keys]);
+    class_count **latest = RX_NEW(scratch, class_count *, state->strata);
     for (*count = 0; *count < buckets.keys && priority[order[*count]] < 0; ++*count) {
         group *unit = &groups[*count];
-        *unit = (group){.tallies = next, .key = order[*count]};
+        *unit = (group){.counts = next, .key = order[*count]};
         for (size_t i = buckets.starts[unit->key]; i < buckets.starts[unit->key + 1]; i++) {
             uint32_t stratum = strata[buckets.positions[i]];
-            if (!latest[stratum] || latest[stratum] < unit->tallies)
-                *(latest[stratum] = next++) = (tally){.stratum = stratum};
+            if (!latest[stratum] || latest[stratum] < unit->counts)
+                *(latest[stratum] = next++) = (class_count){.stratum = stratum};
             latest[stratum]->rows++;
             state->class_rows[stratum]++;
         }
-        unit->tally_count = (size_t)(next - unit->tallies);
+        unit->classes = (size_t)(next - unit->counts);
     }
     return groups;
 }
@@ -170,7 +172,7 @@ static group *gather_groups(rx_arena *scratch, rx_buckets buckets, const uint32_
 static double place_groups(placement *state, group *groups, size_t count) {
     for (size_t i = 0; i < count; i++)
         put_where_cheapest(state, &groups[i]);
-    for (size_t part = 0; part < state->shares.parts; part++)
+    for (size_t part = 0; part < state->shape.parts; part++)
         for (size_t i = count; !state->members[part] && i--;)
             if (state->members[groups[i].part] > 1) {
                 take(state, &groups[i]);
@@ -183,14 +185,14 @@ static double place_groups(placement *state, group *groups, size_t count) {
     return cost;
 }
 
-/* Among few groups, moves and swaps often get stuck short of the best split, and cost little. So
- * they start again from other orders. */
-static void deal_groups(rx_arena *scratch, const rx_truth *truth, const uint32_t *strata,
-                        size_t classes, rx_shares shares, gsl_rng *random, uint32_t *parts) {
+/* With few groups the local search often stops short of the best split, but it is cheap. So it
+ * restarts from random orders, and the best result is kept. */
+static void assign_groups(rx_arena *scratch, const rx_truth *truth, const uint32_t *strata,
+                          size_t classes, rx_split_shape shape, gsl_rng *random, uint32_t *parts) {
     enum { MOST_ATTEMPTS = 100, MOST_PAIRS = 40000 };
-    placement state = {shares, classes, RX_NEW(scratch, double, classes),
-                       RX_NEW(scratch, double, shares.parts *classes),
-                       RX_NEW(scratch, size_t, shares.parts)};
+    placement state = {shape, classes, RX_NEW(scratch, double, classes),
+                       RX_NEW(scratch, double, shape.parts *classes),
+                       RX_NEW(scratch, size_t, shape.parts)};
     rx_buckets buckets = rx_bucket(scratch, truth->groups, truth->rows);
     size_t count, *part_of_key = RX_NEW(scratch, size_t, buckets.keys);
     group *groups = gather_groups(scratch, buckets, strata, &state, random, &count);
@@ -210,17 +212,17 @@ static void deal_groups(rx_arena *scratch, const rx_truth *truth, const uint32_t
         parts[row] = (uint32_t)part_of_key[truth->groups[row]];
 }
 
-uint32_t *rx_deal(rx_arena *arena, const rx_truth *truth, size_t classes, rx_shares shares,
-                  gsl_rng *random) {
+uint32_t *rx_assign_parts(rx_arena *arena, const rx_truth *truth, size_t classes,
+                          rx_split_shape shape, gsl_rng *random) {
     uint32_t *parts = RX_NEW(arena, uint32_t, truth->rows);
     rx_arena *scratch = rx_arena_new(arena);
     uint32_t *strata = RX_NEW(scratch, uint32_t, truth->rows);
     for (size_t i = 0; classes && i < truth->rows; i++)
         strata[i] = truth->labels[i];
     if (truth->groups)
-        deal_groups(scratch, truth, strata, rx_max(classes, 1), shares, random, parts);
+        assign_groups(scratch, truth, strata, rx_max(classes, 1), shape, random, parts);
     else
-        deal_rows(scratch, strata, truth->rows, shares, random, parts);
+        assign_rows(scratch, strata, truth->rows, shape, random, parts);
     rx_arena_free(scratch);
     return parts;
 }

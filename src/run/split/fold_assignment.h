@@ -1,4 +1,4 @@
-/* Deals rows into parts so that each part has its share of every class. */
+/* Stratified random assignment of rows, or of whole groups, to the parts of a split. */
 #ifndef RX_RUN_SPLIT_FOLD_ASSIGNMENT_H
 #define RX_RUN_SPLIT_FOLD_ASSIGNMENT_H
 
@@ -9,18 +9,18 @@
 typedef struct {
     size_t parts;
     double test_share;
-} rx_shares;
+} rx_split_shape;
 
 /* Each row's part. `classes` is 0 in a regression. Rows of one group stay together, and no part is
  * empty if there are as many groups (or rows) as parts. */
-uint32_t *rx_deal(rx_arena *arena, const rx_truth *truth, size_t classes, rx_shares shares,
-                  gsl_rng *random);
+uint32_t *rx_assign_parts(rx_arena *arena, const rx_truth *truth, size_t classes,
+                          rx_split_shape shape, gsl_rng *random);
 
-/* The groups among these rows, or the rows if there are no groups. */
+/* How many groups these rows hold, or how many rows if there are no groups. */
 size_t rx_count_units(rx_arena *scratch, const rx_truth *truth);
 
-/* Positions 0 .. count - 1 sorted by key, keeping their order; key k takes
- * starts[k] .. starts[k + 1]. */
+/* A stable counting sort of the positions below `count` by their keys. Those with key k stand from
+ * starts[k] up to starts[k + 1]. */
 typedef struct {
     uint32_t *positions;
     size_t *starts, keys;

@@ -1,3 +1,4 @@
+/* Makes the folds of each validation method, and the inner folds that tuning uses. */
 #include "run/split/folds.h"
 
 #include "base/files.h"
@@ -14,7 +15,7 @@ static rx_fold *add_fold(rx_arena *arena, rx_folds *folds, size_t repeat, size_t
     return fold;
 }
 
-/* Sorts `rows` by their parts, into the dataset's own numbering. */
+/* Sorts `rows` by their parts. The buckets hold rows of the dataset, not positions in `rows`. */
 static rx_buckets sort_into_parts(rx_arena *arena, rx_rows rows, const uint32_t *parts) {
     rx_buckets buckets = rx_bucket(arena, parts, rows.count);
     for (size_t i = 0; i < rows.count; i++)
@@ -27,19 +28,21 @@ static rx_rows rows_of_part(rx_buckets buckets, size_t part) {
                      .count = buckets.starts[part + 1] - buckets.starts[part]};
 }
 
-static void add_dealt_folds(rx_arena *arena, const rx_truth *truth, size_t classes, rx_rows rows,
-                            rx_shares shares, size_t repeat, uint64_t key, rx_folds *folds) {
-    uint32_t *parts = rx_deal(arena, truth, classes, shares, rx_random_new(arena, key));
+static void add_stratified_folds(rx_arena *arena, const rx_truth *truth, size_t classes,
+                                 rx_rows rows, rx_split_shape shape, size_t repeat, uint64_t key,
+                                 rx_folds *folds) {
+    uint32_t *parts = rx_assign_parts(arena, truth, classes, shape, rx_random_new(arena, key));
     rx_buckets buckets = sort_into_parts(arena, rows, parts);
     rx_release(parts);
-    for (size_t part = 0; part < (shares.test_share > 0 ? 1 : shares.parts); part++)
+    for (size_t part = 0; part < (shape.test_share > 0 ? 1 : shape.parts); part++)
         add_fold(arena, folds, repeat, part + 1)->test = rows_of_part(buckets, part);
 }
 
-/* Each row's block, of at most `*blocks`: every cut lies at the change of time nearest to equal
- * sizes that leaves a change for each later cut. */
-static uint32_t *cut_into_blocks(rx_arena *arena, const rx_dataset *dataset, rx_rows rows,
-                                 size_t *blocks) {
+/* Splits the rows in time order into at most `*blocks` blocks, and returns each row's block. Rows
+ * with one time stay together, so a block ends at the change of time that comes nearest to equal
+ * sizes while leaving a distinct time for each later block. */
+static uint32_t *split_into_blocks(rx_arena *arena, const rx_dataset *dataset, rx_rows rows,
+                                   size_t *blocks) {
     uint32_t *times = RX_NEW(arena, uint32_t, rows.count);
     for (size_t i = 0; i < rows.count; i++)
         times[i] = dataset->time_ranks ? dataset->time_ranks[rx_row_at(rows, i)] : (uint32_t)i;
@@ -67,7 +70,7 @@ static uint32_t *cut_into_blocks(rx_arena *arena, const rx_dataset *dataset, rx_
 static void add_time_folds(rx_arena *arena, const rx_dataset *dataset, rx_rows rows, size_t count,
                            rx_folds *folds) {
     size_t block_count = count + 1;
-    const uint32_t *blocks = cut_into_blocks(arena, dataset, rows, &block_count);
+    const uint32_t *blocks = split_into_blocks(arena, dataset, rows, &block_count);
     rx_buckets buckets = sort_into_parts(arena, rows, blocks);
     for (size_t block = 1; block < block_count; block++) {
         uint32_t *earlier = RX_NEW(arena, uint32_t, buckets.starts[block]);
@@ -92,23 +95,23 @@ static void add_column_folds(rx_arena *arena, const rx_dataset *dataset, rx_fold
 static rx_status add_random_folds(rx_arena *arena, const rx_experiment *experiment,
                                   const rx_dataset *dataset, rx_folds *folds, rx_error *error) {
     const rx_validation *validation = &experiment->validation;
-    rx_shares shares = validation->method == RX_VALIDATE_KFOLD
-                           ? (rx_shares){validation->folds, 0}
-                           : (rx_shares){2, validation->test_share};
+    rx_split_shape shape = validation->method == RX_VALIDATE_KFOLD
+                               ? (rx_split_shape){validation->folds, 0}
+                               : (rx_split_shape){2, validation->test_share};
     rx_rows rows = rx_own_rows(dataset);
     rx_truth truth = rx_dataset_truth(arena, dataset, rows);
     size_t units = rx_count_units(arena, &truth);
-    if (units < shares.parts)
+    if (units < shape.parts)
         return RX_INVALID_AT(error, validation->place,
                              "%zu %s cannot be split into %zu parts; use fewer folds or more data",
-                             units, truth.groups ? "groups" : "rows", shares.parts);
+                             units, truth.groups ? "groups" : "rows", shape.parts);
     double bytes_per_row =
         32.0 * (double)(experiment->model_count * rx_score_runs(&dataset->outcome));
     RX_TRY(rx_require_memory(bytes_per_row * (double)validation->repeats * (double)rows.count,
                              "the held-out scores of all repeats", error));
     for (size_t repeat = 0; repeat < validation->repeats; repeat++)
-        add_dealt_folds(arena, &truth, dataset->outcome.classes, rows, shares, repeat,
-                        rx_random_key(experiment->seed, "folds", repeat, 0), folds);
+        add_stratified_folds(arena, &truth, dataset->outcome.classes, rows, shape, repeat,
+                             rx_random_key(experiment->seed, "folds", repeat, 0), folds);
     return RX_OK;
 }
 
@@ -159,9 +162,9 @@ rx_folds rx_make_inner_folds(rx_arena *arena, const rx_experiment *experiment,
         return folds;
     }
     rx_truth truth = rx_dataset_truth(arena, dataset, rows);
-    rx_shares shares = {rx_min(count, rx_count_units(arena, &truth)), 0};
-    if (shares.parts > 1)
-        add_dealt_folds(arena, &truth, dataset->outcome.classes, rows, shares, 0, key, &folds);
+    rx_split_shape shape = {rx_min(count, rx_count_units(arena, &truth)), 0};
+    if (shape.parts > 1)
+        add_stratified_folds(arena, &truth, dataset->outcome.classes, rows, shape, 0, key, &folds);
     return folds;
 }
 
@@ -183,7 +186,7 @@ rx_rows rx_fold_training_rows(rx_arena *arena, const rx_fold *fold, rx_rows all)
 const char *rx_describe_validation(rx_arena *arena, const rx_experiment *experiment,
                                    const rx_dataset *dataset, rx_folds folds) {
     const rx_validation *validation = &experiment->validation;
-    const char *stratified = dataset->outcome.classes ? "stratified " : "";
+    const char *stratified = dataset->outcome.kind == RX_REGRESSION ? "" : "stratified ";
     rx_text text = rx_text_new(arena);
     switch (validation->method) {
     case RX_VALIDATE_KFOLD:

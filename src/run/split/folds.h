@@ -12,13 +12,13 @@ typedef struct {
 rx_status rx_make_folds(rx_arena *arena, const rx_experiment *experiment, const rx_dataset *dataset,
                         rx_folds *folds, rx_error *error);
 
-/* Folds within `rows` that keep to groups and to time; fewer than `count` where the rows allow no
- * more, and possibly none. */
+/* Folds within `rows` that respect groups and time. There are fewer than `count`, possibly none,
+ * where the rows allow no more. */
 rx_folds rx_make_inner_folds(rx_arena *arena, const rx_experiment *experiment,
                              const rx_dataset *dataset, rx_rows rows, size_t count, uint64_t key);
 
-/* `all` are the rows that the folds were made of. Spelling each fold's training rows out at once
- * would cost rows^2 under leave-one-out. */
+/* Lists a fold's training rows, given `all` the rows that were split. They are listed on demand,
+ * because keeping every fold's list would take rows^2 of memory under leave-one-out. */
 rx_rows rx_fold_training_rows(rx_arena *arena, const rx_fold *fold, rx_rows all);
 
 static inline size_t rx_fold_training_count(const rx_fold *fold, rx_rows all) {

@@ -1,31 +1,37 @@
+/* Runs the tasks on threads, shares them among shards, and reuses the stored ones. */
 #include "run/tasks/schedule.h"
 
 #include "base/parallel.h"
 #include "base/system/interrupt.h"
 #include "base/system/memory.h"
+#include "run/analyses/analysis.h"
 #include "run/tasks/task_store.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <time.h>
 
-double rx_seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+static bool is_stored(const rx_plan *plan, rx_task task) {
+    return task.analysis != RX_NONE || rx_spec_learns(&plan->experiment->models[task.model]);
 }
 
 rx_work rx_list_tasks(rx_arena *arena, const rx_plan *plan) {
-    const rx_experiment *experiment = plan->experiment;
-    size_t folds = plan->folds.count;
+    size_t models = plan->experiment->model_count, folds = plan->folds.count;
     bool fold_is_final = plan->folds.items->train.count == plan->dataset->own_rows;
     rx_work work = {.per_model = folds + !fold_is_final};
-    for (size_t model = 0; model < experiment->model_count; model++)
-        for (size_t i = 0; i < work.per_model; i++) {
-            *RX_PUSH(arena, work.tasks, work.count) =
-                (rx_task){model, i < folds ? i : RX_NONE, i + 1 == work.per_model};
-            work.learning += rx_spec_learns(&experiment->models[model]);
-        }
+    for (size_t model = 0; model < models; model++)
+        for (size_t i = 0; i < work.per_model; i++)
+            *RX_PUSH(arena, work.tasks, work.count) = (rx_task){
+                model, i < folds ? i : RX_NONE, i + 1 == work.per_model, .analysis = RX_NONE};
+    for (size_t analysis = 0; analysis < plan->analysis_count; analysis++) {
+        const rx_analysis *type = plan->analyses[analysis];
+        size_t count = type->own_task_count ? type->own_task_count(plan) : 0;
+        for (size_t model = 0; model < models; model++)
+            for (size_t i = 0; i < count && rx_analysis_applies(plan, analysis, model); i++)
+                *RX_PUSH(arena, work.tasks, work.count) =
+                    (rx_task){model, RX_NONE, false, analysis, i};
+    }
+    for (size_t i = 0; i < work.count; i++)
+        work.stored += is_stored(plan, work.tasks[i]);
     work.results = RX_NEW(arena, rx_task_result, work.count);
     return work;
 }
@@ -35,30 +41,31 @@ typedef struct {
     const rx_plan *plan;
     const rx_schedule *schedule;
     rx_work *work;
-    rx_store store;
+    rx_task_store store;
     size_t *queue, queued;
-    bool learning;
+    bool storing; /* whether the queued tasks are of the kind that is stored */
 
     pthread_mutex_t lock; /* for the counts, the progress and the failure */
     atomic_size_t first_failed;
     rx_status status;
     rx_error *error;
-} batch;
+} task_queue;
 
-static rx_status obtain(const batch *shared, size_t index, bool *reused, rx_error *error) {
+static rx_status load_or_run(const task_queue *shared, size_t index, bool *reused,
+                             rx_error *error) {
     const rx_schedule *schedule = shared->schedule;
     rx_task task = shared->work->tasks[index];
     rx_task_result *result = &shared->work->results[index];
     if (rx_interrupted())
         return RX_FAIL(error, "interrupted");
     rx_arena *arena = rx_arena_new(shared->arena);
-    *reused =
-        shared->learning && schedule->resume && rx_store_get(arena, shared->store, task, result);
+    *reused = shared->storing && schedule->resume &&
+              rx_task_store_get(arena, shared->store, task, result);
     if (!*reused)
         RX_TRY(rx_task_run(arena, shared->plan, task, result, error));
-    /* A whole run can do without its stored tasks; a shard has nothing else to show. */
-    if (!*reused && shared->learning &&
-        rx_store_put(arena, shared->store, task, result, error) != RX_OK && schedule->shards)
+    /* A failure to store is fatal only in a shard, whose stored tasks are its only output. */
+    if (!*reused && shared->storing &&
+        rx_task_store_put(arena, shared->store, task, result, error) != RX_OK && schedule->shards)
         return RX_FAILED;
     if (schedule->shards)
         rx_arena_free(arena);
@@ -68,12 +75,12 @@ static rx_status obtain(const batch *shared, size_t index, bool *reused, rx_erro
 /* The error reported is that of the first failing task, however the threads ran. */
 static void do_task(void *context, size_t position, size_t worker) {
     (void)worker;
-    batch *shared = context;
+    task_queue *shared = context;
     if (position > shared->first_failed)
         return;
     rx_error error;
     bool reused = false;
-    rx_status status = obtain(shared, shared->queue[position], &reused, &error);
+    rx_status status = load_or_run(shared, shared->queue[position], &reused, &error);
 
     rx_work *work = shared->work;
     pthread_mutex_lock(&shared->lock);
@@ -81,7 +88,7 @@ static void do_task(void *context, size_t position, size_t worker) {
         shared->first_failed = position;
         shared->status = status;
         *shared->error = error;
-    } else if (status == RX_OK && shared->learning) {
+    } else if (status == RX_OK && shared->storing) {
         ++*(reused ? &work->reused : &work->done);
         if (shared->schedule->progress)
             shared->schedule->progress(shared->schedule->context, work->done + work->reused,
@@ -100,9 +107,9 @@ static double table_entries(const rx_dataset *dataset) {
     return entries;
 }
 
-/* Tasks side by side waste no time on waiting, but need memory each and leave threads idle at the
- * end. Few tasks on much data do better one by one, each with all threads. */
-static bool runs_side_by_side(const batch *shared) {
+/* With one task on each thread no thread waits for another, but each task needs its own memory
+ * and threads fall idle at the end. So a few tasks on much data run one by one, on all threads. */
+static bool runs_side_by_side(const task_queue *shared) {
     const double little_data = 1e6, bytes_per_entry = 24;
     double entries = table_entries(shared->plan->dataset), workers = (double)rx_workers();
     if (entries < little_data)
@@ -113,27 +120,27 @@ static bool runs_side_by_side(const batch *shared) {
 
 /* A shard takes every N-th task. Each round of N starts one shard later, so that none gets all the
  * tasks of one kind, such as the final fits. */
-static bool falls_to_us(const rx_schedule *schedule, size_t turn) {
+static bool is_in_our_shard(const rx_schedule *schedule, size_t turn) {
     return !schedule->shards ||
            (turn + turn / schedule->shards) % schedule->shards == schedule->shard - 1;
 }
 
-static void enqueue(batch *shared, bool final) {
+static void enqueue(task_queue *shared, bool final) {
     const rx_work *work = shared->work;
-    const rx_model_spec *models = shared->plan->experiment->models;
+
     for (size_t i = 0, turn = shared->schedule->tasks_before; i < work->count; i++)
-        if (rx_spec_learns(&models[work->tasks[i].model]) == shared->learning &&
-            falls_to_us(shared->schedule, turn++) && work->tasks[i].final == final)
+        if (is_stored(shared->plan, work->tasks[i]) == shared->storing &&
+            is_in_our_shard(shared->schedule, turn++) && work->tasks[i].final == final)
             shared->queue[shared->queued++] = i;
 }
 
-static rx_status do_batch(batch *shared, bool learning) {
-    shared->learning = learning;
+static rx_status do_queue(task_queue *shared, bool storing) {
+    shared->storing = storing;
     shared->queued = 0;
     /* Final fits take longest; left to the end, they would keep the other threads idle. */
     enqueue(shared, true);
     enqueue(shared, false);
-    if (learning && shared->schedule->progress)
+    if (storing && shared->schedule->progress)
         shared->schedule->progress(shared->schedule->context, 0, shared->queued);
     if (runs_side_by_side(shared))
         rx_parallel_for(shared->queued, do_task, shared);
@@ -145,15 +152,15 @@ static rx_status do_batch(batch *shared, bool learning) {
 
 rx_status rx_do_tasks(rx_arena *arena, const rx_plan *plan, const rx_schedule *schedule,
                       rx_work *work, rx_error *error) {
-    batch shared = {.arena = arena,
-                    .plan = plan,
-                    .schedule = schedule,
-                    .work = work,
-                    .store = rx_store_open(arena, schedule->work_folder, plan),
-                    .queue = RX_NEW(arena, size_t, work->count),
-                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                    .first_failed = RX_NONE,
-                    .error = error};
-    RX_TRY(do_batch(&shared, true));
-    return schedule->shards ? RX_OK : do_batch(&shared, false);
+    task_queue shared = {.arena = arena,
+                         .plan = plan,
+                         .schedule = schedule,
+                         .work = work,
+                         .store = rx_task_store_open(arena, schedule->work_folder, plan),
+                         .queue = RX_NEW(arena, size_t, work->count),
+                         .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .first_failed = RX_NONE,
+                         .error = error};
+    RX_TRY(do_queue(&shared, true));
+    return schedule->shards ? RX_OK : do_queue(&shared, false);
 }

@@ -1,44 +1,34 @@
+/* Writes a task's result field by field, and reads it back. */
 #include "run/tasks/task_store.h"
 
 #include "base/files.h"
 #include "base/random.h"
+#include "base/system/build_id.h"
 #include "model/saved.h"
 #include "numeric/elementwise.h"
 
 #include <gsl/gsl_version.h>
 #include <inttypes.h>
-#include <link.h>
 #include <string.h>
 
 static uint64_t hash_text(const char *text, uint64_t seed) {
     return rx_hash(text, strlen(text), seed);
 }
 
-/* The linker's checksum of the program, which configure asks it to write into a note. */
-static int hash_notes(struct dl_phdr_info *program, size_t size, void *key) {
-    (void)size;
-    for (const ElfW(Phdr) *part = program->dlpi_phdr;
-         part < program->dlpi_phdr + program->dlpi_phnum; part++)
-        if (part->p_type == PT_NOTE) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-            *(uint64_t *)key = rx_hash((const void *)(program->dlpi_addr + part->p_vaddr),
-                                       part->p_memsz, *(uint64_t *)key);
-    return 1; /* the program comes first; its shared libraries may differ between nodes */
-}
-
-rx_store rx_store_open(rx_arena *arena, const char *folder, const rx_plan *plan) {
+rx_task_store rx_task_store_open(rx_arena *arena, const char *folder, const rx_plan *plan) {
     rx_arena *scratch = rx_arena_new(arena);
     uint64_t key = hash_text(rx_experiment_yaml(scratch, plan->experiment, NULL), 0);
     key = hash_text(PACKAGE_VERSION, hash_text(gsl_version, hash_text(rx_kernel_name(), key)));
-    dl_iterate_phdr(hash_notes, &key);
+    key = rx_random_key(key, "build", rx_build_id(), 0);
     for (size_t i = 0; i < plan->dataset->source_count; i++)
         key = rx_random_key(key, "data", plan->dataset->sources[i].checksum,
                             plan->dataset->sources[i].bytes);
     rx_arena_free(scratch);
-    return (rx_store){folder, key};
+    return (rx_task_store){folder, plan, key};
 }
 
-/* One walk over a result both writes and reads it. Only this build reads what it wrote, so
- * structures go as they lie in memory, each followed by what it points to. */
+/* The pass_ functions write a field if `out` is set and read it otherwise, so that the two cannot
+ * disagree. Numbers keep the machine's byte order, since only the same build reads them. */
 typedef struct {
     rx_arena *arena;
     rx_text *out;         /* when writing */
@@ -58,9 +48,19 @@ static void pass_bytes(archive *file, void *bytes, size_t size) {
     }
 }
 
-/* Returns the array: the same when writing, a new one when reading. NULL stays NULL. */
-static void *pass_array(archive *file, const void *items, size_t count, size_t size) {
-    if (!items)
+/* For a number, a flag or an array of fixed size. */
+#define PASS(file, field) pass_bytes(file, &(field), sizeof(field))
+
+/* Passes the length of a list, and when reading allocates its items, which the caller passes. */
+#define PASS_LENGTH(file, items, count)                                                            \
+    (PASS(file, count),                                                                            \
+     (items) = (file)->out ? (items) : rx_alloc((file)->arena, count, sizeof *(items)))
+
+/* Returns the array: the same one when writing, a new one when reading. NULL stays NULL. */
+static const void *pass_array(archive *file, const void *items, size_t count, size_t size) {
+    bool present = items != NULL;
+    PASS(file, present);
+    if (!present)
         return NULL;
     void *array = file->out ? (void *)items : rx_alloc(file->arena, count, size);
     pass_bytes(file, array, count * size);
@@ -68,14 +68,54 @@ static void *pass_array(archive *file, const void *items, size_t count, size_t s
 }
 
 static void pass_text(archive *file, const char **text) {
-    size_t size = file->out && *text ? strlen(*text) + 1 : 0;
-    pass_bytes(file, &size, sizeof size);
+    size_t size = *text ? strlen(*text) + 1 : 0;
+    PASS(file, size);
     *text = pass_array(file, *text, size, 1);
 }
 
+static void pass_numbers(archive *file, rx_numbers *numbers) {
+    PASS(file, numbers->count);
+    numbers->values = pass_array(file, numbers->values, numbers->count, sizeof(double));
+}
+
+static void pass_doubles(archive *file, double *const *fields) {
+    for (; *fields; fields++)
+        PASS(file, **fields);
+}
+#define PASS_DOUBLES(file, ...) pass_doubles(file, (double *const[]){__VA_ARGS__, NULL})
+
+static void pass_training(archive *file, rx_training *training) {
+    PASS_DOUBLES(file, &training->rows, &training->objective, &training->threshold);
+    pass_text(file, &training->solver);
+    PASS(file, training->iterations);
+    PASS(file, training->converged);
+
+    PASS(file, training->candidate.values);
+    PASS_LENGTH(file, training->tuning, training->tuning_count);
+    for (size_t i = 0; i < training->tuning_count; i++) {
+        PASS(file, training->tuning[i].candidate.values);
+        PASS(file, training->tuning[i].value);
+    }
+}
+
+static void pass_findings(archive *file, rx_findings *findings) {
+    PASS_LENGTH(file, findings->items, findings->count);
+    for (size_t i = 0; i < findings->count; i++) {
+        PASS(file, findings->items[i].code);
+        pass_text(file, &findings->items[i].model);
+        pass_text(file, &findings->items[i].column);
+        pass_text(file, &findings->items[i].message);
+    }
+}
+
 static void pass_scores(archive *file, rx_scores *scores) {
-    size_t count = scores->width * rx_scores_stored(scores);
     bool raw_is_log_odds = scores->log_odds == scores->raw;
+    PASS(file, raw_is_log_odds);
+    PASS(file, scores->rows);
+    PASS(file, scores->width);
+    PASS(file, scores->constant);
+    PASS(file, scores->stated);
+    size_t count = scores->width * rx_scores_stored(scores);
     scores->raw = pass_array(file, scores->raw, count, sizeof(double));
     scores->probability = pass_array(file, scores->probability, count, sizeof(double));
     scores->log_odds =
@@ -85,57 +125,64 @@ static void pass_scores(archive *file, rx_scores *scores) {
 }
 
 static void pass_inference(archive *file, rx_inference *inference) {
-    inference->coefficients = pass_array(file, inference->coefficients,
-                                         inference->coefficient_count, sizeof(rx_coefficient));
-    for (size_t i = 0; inference->coefficients && i < inference->coefficient_count; i++) {
-        pass_text(file, &inference->coefficients[i].class_name);
-        pass_text(file, &inference->coefficients[i].term);
+    PASS_LENGTH(file, inference->coefficients, inference->coefficient_count);
+    for (size_t i = 0; i < inference->coefficient_count; i++) {
+        rx_coefficient *row = &inference->coefficients[i];
+        pass_text(file, &row->class_name);
+        pass_text(file, &row->term);
+        PASS_DOUBLES(file, &row->estimate, &row->std_error, &row->statistic, &row->p_value,
+                     &row->low, &row->high, &row->odds_ratio, &row->odds_low, &row->odds_high,
+                     &row->term_scale);
     }
-    inference->term_tests =
-        pass_array(file, inference->term_tests, inference->term_test_count, sizeof(rx_term_test));
-    for (size_t i = 0; inference->term_tests && i < inference->term_test_count; i++)
-        pass_text(file, &inference->term_tests[i].column);
-    inference->diagnostics = pass_array(file, inference->diagnostics, inference->diagnostic_count,
-                                        sizeof(rx_diagnostic));
-    for (size_t i = 0; inference->diagnostics && i < inference->diagnostic_count; i++)
-        pass_text(file, &inference->diagnostics[i].test);
+    PASS_LENGTH(file, inference->term_tests, inference->term_test_count);
+    for (size_t i = 0; i < inference->term_test_count; i++) {
+        rx_term_test *test = &inference->term_tests[i];
+        pass_text(file, &test->column);
+        PASS_DOUBLES(file, &test->df, &test->statistic, &test->p_value);
+    }
+    PASS_LENGTH(file, inference->diagnostics, inference->diagnostic_count);
+    for (size_t i = 0; i < inference->diagnostic_count; i++) {
+        rx_diagnostic *test = &inference->diagnostics[i];
+        pass_text(file, &test->test);
+        PASS_DOUBLES(file, &test->statistic, &test->p_value);
+    }
     pass_text(file, &inference->note);
 }
 
-static void pass_result(archive *file, rx_task_result *result) {
-    pass_bytes(file, result, sizeof *result);
-    rx_training *training = &result->training;
-    pass_text(file, &training->solver);
-    training->tuning =
-        pass_array(file, training->tuning, training->tuning_count, sizeof(rx_tuning_point));
-    rx_findings *findings = &result->findings;
-    findings->items = pass_array(file, findings->items, findings->count, sizeof(rx_finding));
-    for (size_t i = 0; findings->items && i < findings->count; i++) {
-        pass_text(file, &findings->items[i].model);
-        pass_text(file, &findings->items[i].column);
-        pass_text(file, &findings->items[i].message);
-    }
+static void pass_result(archive *file, const rx_plan *plan, rx_task_result *result) {
+    pass_training(file, &result->training);
+    pass_findings(file, &result->findings);
     pass_scores(file, &result->scores);
-    result->loss_curve =
-        pass_array(file, result->loss_curve, result->loss_curve_length, sizeof(rx_loss_point));
-    pass_text(file, &result->saved);
+    PASS_LENGTH(file, result->loss_curve, result->loss_curve_length);
+    for (size_t i = 0; i < result->loss_curve_length; i++) {
+        rx_loss_point *at = &result->loss_curve[i];
+        PASS(file, at->iteration);
+        PASS_DOUBLES(file, &at->train_loss, &at->test_loss, &at->objective, &at->gradient_norm);
+    }
+    pass_text(file, &result->saved); /* the predictor is parsed from this again */
     pass_inference(file, &result->inference);
+    for (size_t i = 0; i < plan->analysis_count; i++) {
+        pass_numbers(file, &result->fold_numbers[i]);
+        pass_numbers(file, &result->final_numbers[i]);
+    }
+    pass_numbers(file, &result->own_numbers);
 }
 
-static uint64_t key_of(rx_store store, rx_task task) {
-    return rx_random_key(store.key, "task", task.model, task.fold);
+static uint64_t key_of(rx_task_store store, rx_task task) {
+    uint64_t key = rx_random_key(store.key, "task", task.model, task.fold);
+    return rx_random_key(key, "analysis", task.analysis, task.index);
 }
 
-static const char *path_of(rx_arena *arena, rx_store store, rx_task task) {
+static const char *path_of(rx_arena *arena, rx_task_store store, rx_task task) {
     return rx_format(arena, "%s/%016" PRIx64 ".task", store.folder, key_of(store, task));
 }
 
-rx_status rx_store_put(rx_arena *arena, rx_store store, rx_task task, const rx_task_result *result,
-                       rx_error *error) {
+rx_status rx_task_store_put(rx_arena *arena, rx_task_store store, rx_task task,
+                            const rx_task_result *result, rx_error *error) {
     rx_arena *scratch = rx_arena_new(arena);
     rx_text out = rx_text_new(scratch);
     rx_task_result copy = *result;
-    pass_result(&(archive){.out = &out}, &copy);
+    pass_result(&(archive){.out = &out}, store.plan, &copy);
     uint64_t checksum = rx_hash(out.chars, out.length, key_of(store, task));
     rx_text_append(&out, (const char *)&checksum, sizeof checksum);
     rx_status status = rx_make_folder(scratch, store.folder, error);
@@ -145,7 +192,8 @@ rx_status rx_store_put(rx_arena *arena, rx_store store, rx_task task, const rx_t
     return status;
 }
 
-static bool read_result(rx_arena *arena, rx_text stored, uint64_t key, rx_task_result *result) {
+static bool read_result(rx_arena *arena, const rx_plan *plan, rx_text stored, uint64_t key,
+                        rx_task_result *result) {
     uint64_t checksum;
     if (stored.length < sizeof checksum)
         return false;
@@ -154,9 +202,8 @@ static bool read_result(rx_arena *arena, rx_text stored, uint64_t key, rx_task_r
     if (checksum != rx_hash(stored.chars, stored.length, key))
         return false;
     archive file = {.arena = arena, .at = stored.chars, .end = stored.chars + stored.length};
-    pass_result(&file, result);
-    result->findings.arena = arena;
-    result->findings.seen = NULL;
+    *result = rx_empty_task_result(arena, plan);
+    pass_result(&file, plan, result);
     rx_predictor *predictor = NULL;
     rx_error unused;
     bool whole =
@@ -167,13 +214,13 @@ static bool read_result(rx_arena *arena, rx_text stored, uint64_t key, rx_task_r
     return whole;
 }
 
-bool rx_store_get(rx_arena *arena, rx_store store, rx_task task, rx_task_result *result) {
+bool rx_task_store_get(rx_arena *arena, rx_task_store store, rx_task task, rx_task_result *result) {
     rx_arena *scratch = rx_arena_new(arena);
     rx_text stored;
     rx_error unused;
     bool found =
         rx_read_file(scratch, path_of(scratch, store, task), SIZE_MAX, &stored, &unused) == RX_OK &&
-        read_result(arena, stored, key_of(store, task), result);
+        read_result(arena, store.plan, stored, key_of(store, task), result);
     rx_arena_free(scratch);
     return found;
 }

@@ -61,7 +61,7 @@ rx_status rx_train(rx_arena *arena, rx_arena *learned, const rx_training_set *se
         .solver = rx_strdup(arena, fit.solver ? fit.solver : ""),
         .iterations = fit.iterations,
         .converged = fit.converged,
-        .separated = fit.separated,
+
         .objective = fit.objective,
         .candidate = fit.candidate,
         .threshold = trained->predictor.threshold,

@@ -1,26 +1,28 @@
+/* The rules by which one model counts as ahead of another, or of guessing. */
 #include "run/verdict/model_ranking.h"
 
 #include <math.h>
 
-bool rx_is_level(double a, double b) {
+bool rx_is_tied(double a, double b) {
     return a == b || fabs(a - b) <= 1e-6 * fmin(fabs(a), fabs(b));
 }
 
 static bool is_ahead(const rx_metric *metric, double ours, double theirs) {
-    return rx_metric_better(metric, ours, theirs) && !rx_is_level(ours, theirs);
+    return rx_metric_better(metric, ours, theirs) && !rx_is_tied(ours, theirs);
 }
 
 static double significance_level(const rx_results *results) {
     return 1 - results->experiment->report.confidence;
 }
 
-size_t rx_leader(const rx_results *results, const rx_metric *metric, size_t but) {
+size_t rx_first_ranked(const rx_results *results, const rx_metric *metric, size_t except) {
     size_t best = RX_NONE;
     double highest = NAN;
     for (size_t i = 0; i < results->model_count; i++) {
-        size_t model = i ? i - 1 : rx_baseline_of(results);
+        size_t model =
+            (rx_baseline_of(results) + i) % results->model_count; /* the baseline first */
         double value = rx_value_of(results, model, metric->name);
-        if (model != but && is_ahead(metric, value, highest)) {
+        if (model != except && is_ahead(metric, value, highest)) {
             best = model;
             highest = value;
         }
@@ -42,7 +44,7 @@ double rx_p_of_lead(const rx_results *results, size_t model, size_t other) {
     return favours(test, model) ? test->p_verdict : 1;
 }
 
-bool rx_lead_is_real(const rx_results *results, size_t model, size_t other) {
+bool rx_lead_is_significant(const rx_results *results, size_t model, size_t other) {
     return rx_p_of_lead(results, model, other) < significance_level(results);
 }
 
@@ -52,7 +54,7 @@ size_t rx_closest_rival(const rx_results *results, size_t best) {
     double highest = NAN;
     for (size_t model = 0; model < results->model_count; model++) {
         double value = rx_value_of(results, model, metric->name);
-        if (model != best && !rx_lead_is_real(results, best, model) &&
+        if (model != best && !rx_lead_is_significant(results, best, model) &&
             is_ahead(metric, value, highest)) {
             rival = model;
             highest = value;
@@ -74,7 +76,8 @@ static double entropy_of_classes(const rx_results *results) {
 }
 
 /* Where folds are not stratified, the more of a class is held out the less of it the baseline has
- * seen, and any steadier guess beats its log loss. So that loss must clear the best constant's. */
+ * seen, so that any constant guess can beat its log loss. A model's log loss therefore counts
+ * only if it also beats that of the best constant answer. */
 static bool clears_best_constant(const rx_results *results, size_t model, const rx_metric *metric,
                                  const rx_comparison *test) {
     if (metric->statistic != RX_LOG_LOSS)
@@ -84,15 +87,15 @@ static bool clears_best_constant(const rx_results *results, size_t model, const 
                     entropy_of_classes(results));
 }
 
-/* F1 will not do, since random flags beat an F1 of 0. Nor will accuracy: under leave-one-out the
+/* F1 is no evidence, since random flags beat an F1 of 0. Nor is accuracy: under leave-one-out the
  * baseline of two equal classes is wrong on every row. */
-const rx_metric *rx_proof_of_skill(const rx_results *results, size_t model) {
-    static const rx_statistic telling[] = {RX_ROC_AUC, RX_LOG_LOSS, RX_RMSE, RX_MAE};
+const rx_metric *rx_evidence_of_skill(const rx_results *results, size_t model) {
+    static const rx_statistic candidates[] = {RX_ROC_AUC, RX_LOG_LOSS, RX_RMSE, RX_MAE};
     size_t baseline = rx_baseline_of(results);
     const rx_metric *untested_lead = NULL;
     bool tested = false;
-    for (size_t i = 0; i < RX_COUNT(telling); i++) {
-        const rx_metric *metric = rx_metric_of(telling[i]);
+    for (size_t i = 0; i < RX_COUNT(candidates); i++) {
+        const rx_metric *metric = rx_metric_of(candidates[i]);
         const rx_comparison *test = rx_comparison_of(results->comparisons, model, baseline, metric);
         bool ahead = is_ahead(metric, rx_value_of(results, model, metric->name),
                               rx_value_of(results, baseline, metric->name)) &&
@@ -107,5 +110,5 @@ const rx_metric *rx_proof_of_skill(const rx_results *results, size_t model) {
 }
 
 const char *rx_metrics_of_skill(const rx_results *results) {
-    return results->dataset->outcome.classes ? "AUC or log loss" : "RMSE or MAE";
+    return results->dataset->outcome.kind == RX_REGRESSION ? "RMSE or MAE" : "AUC or log loss";
 }

@@ -1,3 +1,4 @@
+/* Finds class imbalance, misleading accuracy, folds that lack a class, and models without skill. */
 #include "run/verdict/result_findings.h"
 
 #include "base/format.h"
@@ -24,7 +25,7 @@ static void note_imbalance(rx_arena *arena, rx_results *results) {
     if (5 * rows[rarest] >= rows[largest])
         return;
     const char *advice = "judge by F1, recall and precision, and try 'class_weight: balanced'";
-    if (outcome->classes == 2)
+    if (outcome->kind == RX_TWO_CLASSES)
         advice = rarest == outcome->positive
                      ? "judge by F1, recall and precision, and try 'threshold: f1' or "
                        "'class_weight: balanced'"
@@ -39,7 +40,7 @@ static void note_imbalance(rx_arena *arena, rx_results *results) {
         advice);
 }
 
-/* Names the pair whose F1 differs most. */
+/* Where accuracy and F1 order models differently, names the pair whose F1 differs most. */
 static bool note_reversed_order(rx_arena *arena, rx_results *results) {
     const double rounding = 1e-12;
     size_t models = results->model_count, accurate = RX_NONE, useful = RX_NONE;
@@ -93,15 +94,15 @@ static bool note_neglected_class(rx_arena *arena, rx_results *results, size_t mo
 
 static void note_misleading_accuracy(rx_arena *arena, rx_results *results) {
     bool noted = note_reversed_order(arena, results);
-    for (size_t model = 0; model + 1 < results->model_count; model++)
+    for (size_t model = 0; model < rx_baseline_of(results); model++)
         noted |= note_neglected_class(arena, results, model);
     if (!noted)
-        note_neglected_class(arena, results, results->model_count - 1);
+        note_neglected_class(arena, results, rx_baseline_of(results));
 }
 
-static void note_useless_models(rx_results *results) {
+static void note_models_without_skill(rx_results *results) {
     for (size_t model = 0; model < rx_baseline_of(results); model++)
-        if (!rx_proof_of_skill(results, model))
+        if (!rx_evidence_of_skill(results, model))
             rx_findings_add(
                 &results->findings, RX_FINDING_NO_BETTER_THAN_BASELINE, name_of(results, model),
                 NULL,
@@ -113,9 +114,9 @@ static void note_useless_models(rx_results *results) {
 /* The folds whose training rows, or whose held-out rows, lack some class. */
 typedef struct {
     size_t folds, example;
-} lack;
+} incomplete_folds;
 
-static void count_lack(lack *found, const double *class_rows, size_t classes) {
+static void count_if_incomplete(incomplete_folds *found, const double *class_rows, size_t classes) {
     size_t absent = 0;
     while (absent < classes && class_rows[absent] > 0)
         absent++;
@@ -126,7 +127,7 @@ static void count_lack(lack *found, const double *class_rows, size_t classes) {
 static void note_rare_classes(rx_arena *arena, const rx_study *study, rx_results *results) {
     const rx_outcome *outcome = study->outcome;
     const double rounding = 1e-12;
-    lack training = {0}, held_out = {0};
+    incomplete_folds training = {0}, held_out = {0};
     for (size_t i = 0; i < study->fold_count; i++) {
         const rx_fold *fold = &results->folds[i];
         rx_arena *scratch = rx_arena_new(arena);
@@ -135,11 +136,11 @@ static void note_rare_classes(rx_arena *arena, const rx_study *study, rx_results
         double *trained = rx_class_rows(scratch, &train, outcome->classes);
         for (size_t c = 0; !fold->train.count && c < outcome->classes; c++)
             trained[c] = results->class_rows[c] * (1 - rounding) - tested[c];
-        count_lack(&training, trained, outcome->classes);
-        count_lack(&held_out, tested, outcome->classes);
+        count_if_incomplete(&training, trained, outcome->classes);
+        count_if_incomplete(&held_out, tested, outcome->classes);
         rx_arena_free(scratch);
     }
-    lack worst = training.folds ? training : held_out;
+    incomplete_folds worst = training.folds ? training : held_out;
     if (!worst.folds)
         return;
     bool several = study->fold_count > 1;
@@ -160,12 +161,12 @@ static void note_rare_classes(rx_arena *arena, const rx_study *study, rx_results
                                    : "split the rows another way, or get more rows of that class");
 }
 
-void rx_diagnose(rx_arena *arena, const rx_study *study, rx_results *results) {
-    if (study->outcome->classes) {
+void rx_add_result_findings(rx_arena *arena, const rx_study *study, rx_results *results) {
+    if (study->outcome->kind != RX_REGRESSION) {
         rx_find_leaks(arena, results);
         note_imbalance(arena, results);
         note_misleading_accuracy(arena, results);
         note_rare_classes(arena, study, results);
     }
-    note_useless_models(results);
+    note_models_without_skill(results);
 }

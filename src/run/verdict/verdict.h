@@ -5,6 +5,6 @@
 #include "run/results.h"
 
 /* Reads the evaluations, comparisons and findings. */
-rx_verdict rx_judge(rx_arena *arena, const rx_study *study, const rx_results *results);
+rx_verdict rx_make_verdict(rx_arena *arena, const rx_study *study, const rx_results *results);
 
 #endif

@@ -14,52 +14,49 @@ static void add_series(rx_plot *plot, rx_text *clauses, rx_style style, const ch
                    plot->entry_count, plot->entry_count);
 }
 
-static void draw_regression(rx_plot *plot, const rx_results *results, const rx_fit_picture *picture,
+static void draw_regression(rx_plot *plot, const rx_results *results, const rx_fitted_curve *curve,
                             const char *colour) {
     plot->how_to_read =
         "The curve is the prediction for each value of the feature; the rows should "
         "scatter evenly around it all the way along.";
-    rx_extent extent = rx_extent_of_values(picture->dots.y, picture->dots.count);
+    rx_extent extent = rx_extent_of_values(curve->dots.y, curve->dots.count);
     rx_plot_block(plot);
-    for (size_t i = 0; i < picture->scores.rows; i++) {
-        rx_plot_row(plot, (double[]){picture->x[i], picture->scores.raw[i]}, 2);
-        rx_extent_add(&extent, picture->scores.raw[i]);
+    for (size_t i = 0; i < curve->scores.rows; i++) {
+        rx_plot_row(plot, (double[]){curve->x[i], curve->scores.raw[i]}, 2);
+        rx_extent_add(&extent, curve->scores.raw[i]);
     }
-    rx_plot_dots(plot, &picture->dots, NULL);
-    rx_plot_axis(plot, 'x', picture->feature, rx_extent_of_values(picture->x, picture->scores.rows),
-                 0);
+    rx_plot_dots(plot, &curve->dots, NULL);
+    rx_plot_axis(plot, 'x', curve->feature, rx_extent_of_values(curve->x, curve->scores.rows), 0);
     rx_plot_axis(plot, 'y', results->dataset->outcome.name, extent, 0);
     rx_plot_panel(plot,
                   "data index 1 with points pt 7 ps %g lc \"#60707070\"\n"
                   "data index 0 with lines lw 2.2 lc \"%s\"",
-                  rx_dot_size(&picture->dots), colour);
+                  rx_dot_size(&curve->dots), colour);
 }
 
 static void draw_many_classes(rx_plot *plot, const rx_results *results, size_t model,
-                              const rx_fit_picture *picture) {
+                              const rx_fitted_curve *curve) {
     plot->how_to_read =
         "Each curve is one class's probability, the soft guess; the strip along the top "
         "is the hard guess, the class whose curve is highest.";
     rx_plot_note(plot, "Above: the hard guess. Below: the rows.");
-    const rx_scores *scores = &picture->scores;
+    const rx_scores *scores = &curve->scores;
     size_t styles = rx_key_classes(plot, results, model);
     rx_plot_block(plot);
     for (size_t i = 0; i < scores->rows; i++)
-        rx_plot_row(plot, (double[]){picture->x[i], (double)(scores->predicted[i] % styles) + 1},
-                    2);
-    rx_plot_dots_by_class(plot, &picture->dots, styles);
+        rx_plot_row(plot, (double[]){curve->x[i], (double)(scores->predicted[i] % styles) + 1}, 2);
+    rx_plot_dots_by_class(plot, &curve->dots, styles);
     size_t stride = scores->width / 50 + 1; /* with many classes each curve gets fewer points */
     for (size_t style = 0; style < styles; style++) {
         rx_plot_block(plot);
         for (size_t run = style; run < scores->width; run += styles) {
             for (size_t i = 0; i < scores->rows; i += stride)
-                rx_plot_row(plot,
-                            (double[]){picture->x[i], scores->probability[run * scores->rows + i]},
-                            2);
+                rx_plot_row(
+                    plot, (double[]){curve->x[i], scores->probability[run * scores->rows + i]}, 2);
             rx_plot_row(plot, (double[]){NAN, NAN}, 2);
         }
     }
-    rx_plot_axis(plot, 'x', picture->feature, rx_extent_of_values(picture->x, scores->rows), 0);
+    rx_plot_axis(plot, 'x', curve->feature, rx_extent_of_values(curve->x, scores->rows), 0);
     rx_plot_axis(plot, 'y', "Probability", (rx_extent){-0.1, 1.06, 1}, 0);
     rx_plot_command(plot,
                     "# Blocks: the hard guess (x, style), each class's rows, each class's curve.");
@@ -73,19 +70,19 @@ static void draw_many_classes(rx_plot *plot, const rx_results *results, size_t m
 
 static void draw_predictions(rx_plot *plot, const rx_results *results, size_t model,
                              const double *soft, const char *colour) {
-    const rx_fit_picture *picture = results->models[model].pictures->fit;
-    bool probability = picture->scores.probability != NULL;
+    const rx_fitted_curve *curve = rx_figure_data(results, "fitted_curve", model);
+    bool probability = curve->scores.probability != NULL;
     rx_extent extent = {-0.03, 1.03, 1};
-    for (size_t i = 0; soft && i < picture->scores.rows; i++)
+    for (size_t i = 0; soft && i < curve->scores.rows; i++)
         rx_extent_add(&extent, soft[i]);
     rx_text clauses = rx_text_new(plot->arena);
     add_series(plot, &clauses, (rx_style){"#A0606060", rx_dash(0), 7, 1}, "rows",
                rx_format(plot->arena, "data index %zu with points",
-                         rx_plot_dots(plot, &picture->dots, NULL)));
-    if (picture->observed.count > 1)
+                         rx_plot_dots(plot, &curve->dots, NULL)));
+    if (curve->observed.count > 1)
         add_series(plot, &clauses, (rx_style){"#000000", rx_dash(0), 12, 1.2}, "share observed",
                    rx_format(plot->arena, "data index %zu with points",
-                             rx_plot_band(plot, picture->observed)));
+                             rx_plot_band(plot, curve->observed)));
     if (soft)
         add_series(plot, &clauses, rx_reference_style(), "threshold",
                    rx_format(plot->arena, "%g", results->models[model].predictor->threshold));
@@ -112,8 +109,8 @@ static void draw_predictions(rx_plot *plot, const rx_results *results, size_t mo
 static void draw_two_classes(rx_plot *plot, const rx_results *results, size_t model,
                              const char *colour) {
     const rx_model_type *type = results->models[model].spec->type;
-    const rx_fit_picture *picture = results->models[model].pictures->fit;
-    const rx_scores *scores = &picture->scores;
+    const rx_fitted_curve *curve = rx_figure_data(results, "fitted_curve", model);
+    const rx_scores *scores = &curve->scores;
     size_t positive = results->dataset->outcome.positive;
     bool straight = !scores->probability && rx_model_can(type, RX_FOR_REGRESSION);
     const double *soft = straight ? scores->raw : scores->probability;
@@ -129,21 +126,21 @@ static void draw_two_classes(rx_plot *plot, const rx_results *results, size_t mo
     rx_plot_block(plot);
     for (size_t i = 0; i < scores->rows; i++)
         rx_plot_row(plot,
-                    (double[]){picture->x[i], scores->predicted[i] == positive,
+                    (double[]){curve->x[i], scores->predicted[i] == positive,
                                straight || scores->probability ? soft[i] : NAN, scores->raw[i]},
                     4);
     rx_plot_command(plot,
                     "# Block 0: x, hard guess, soft guess, score. Then rows and shares: x, y.");
-    rx_extent along = rx_extent_of_values(picture->x, scores->rows);
+    rx_extent along = rx_extent_of_values(curve->x, scores->rows);
     plot->panel_height = straight ? 330 : 220;
     plot->row_gap = 42;
-    rx_plot_axis(plot, 'x', straight ? picture->feature : "", along, 0);
+    rx_plot_axis(plot, 'x', straight ? curve->feature : "", along, 0);
     draw_predictions(plot, results, model, soft, colour);
     if (straight)
         return;
     rx_extent extent = rx_extent_of_values(scores->raw, scores->rows);
     rx_extent_add(&extent, 0);
-    rx_plot_axis(plot, 'x', picture->feature, along, 0);
+    rx_plot_axis(plot, 'x', curve->feature, along, 0);
     rx_plot_axis(plot, 'y', rx_model_can(type, RX_GIVES_PROBABILITIES) ? "Log-odds" : "Score",
                  extent, 0);
     rx_plot_panel(plot, "0 lc \"#808080\"\ndata index 0 using 1:4 with lines lw 2.4 lc \"%s\"",
@@ -151,19 +148,19 @@ static void draw_two_classes(rx_plot *plot, const rx_results *results, size_t mo
 }
 
 bool rx_draw_fit(rx_plot *plot, const rx_results *results, size_t model) {
-    const rx_fit_picture *picture = results->models[model].pictures->fit;
-    if (!picture)
+    const rx_fitted_curve *curve = rx_figure_data(results, "fitted_curve", model);
+    if (!curve)
         return false;
     const char *colour = rx_model_colour(results, model);
     rx_outcome_kind kind = results->dataset->outcome.kind;
     plot->title =
         rx_format(plot->arena, "Fitted curve: %s", rx_caption_model(plot, results, model));
-    rx_note_final_fit(plot, &picture->dots);
+    rx_note_final_fit(plot, &curve->dots);
     if (kind == RX_REGRESSION)
-        draw_regression(plot, results, picture, colour);
+        draw_regression(plot, results, curve, colour);
     else if (kind == RX_TWO_CLASSES)
         draw_two_classes(plot, results, model, colour);
     else
-        draw_many_classes(plot, results, model, picture);
+        draw_many_classes(plot, results, model, curve);
     return true;
 }

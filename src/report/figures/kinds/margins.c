@@ -2,8 +2,8 @@
 #include "report/figures/parts/captions.h"
 
 bool rx_draw_margins(rx_plot *plot, const rx_results *results, size_t model) {
-    const rx_margin_picture *picture = results->models[model].pictures->margins;
-    if (!picture)
+    const rx_margin_histogram *histogram = rx_figure_data(results, "margins", model);
+    if (!histogram)
         return false;
     plot->title =
         rx_format(plot->arena, "Margins and losses: %s", rx_caption_model(plot, results, model));
@@ -13,12 +13,12 @@ bool rx_draw_margins(rx_plot *plot, const rx_results *results, size_t model) {
     rx_note_validation(plot, results);
     rx_plot_note(plot, "The end bars take in the rows beyond them.");
 
-    double width = (picture->high - picture->low) / RX_MARGIN_BINS;
-    rx_extent shares = {0, 0, 1}, margins = {picture->low, picture->high, picture->high};
+    double width = (histogram->high - histogram->low) / RX_MARGIN_BINS;
+    rx_extent shares = {0, 0, 1}, margins = {histogram->low, histogram->high, histogram->high};
     rx_plot_block(plot);
     for (size_t bin = 0; bin < RX_MARGIN_BINS; bin++) {
-        double row[] = {picture->low + width * ((double)bin + 0.5), 100 * picture->shares[1][bin],
-                        100 * picture->shares[0][bin]};
+        double row[] = {histogram->low + width * ((double)bin + 0.5),
+                        100 * histogram->shares[1][bin], 100 * histogram->shares[0][bin]};
         rx_plot_row(plot, row, RX_COUNT(row));
         rx_extent_add(&shares, 1.05 * fmax(row[1], row[2]));
     }
@@ -36,7 +36,7 @@ bool rx_draw_margins(rx_plot *plot, const rx_results *results, size_t model) {
     plot->panel_height = 180;
     plot->row_gap = 42;
     rx_plot_axis(plot, 'x', "", margins, RX_AXIS_TIGHT);
-    rx_plot_axis(plot, 'y', "Loss of a row", (rx_extent){0, 1 + picture->high, 1}, 0);
+    rx_plot_axis(plot, 'y', "Loss of a row", (rx_extent){0, 1 + histogram->high, 1}, 0);
     rx_plot_command(plot, "set samples 801; set style fill transparent solid 0.5 noborder");
     rx_plot_panel(plot,
                   "x <= 0 ls 1 title Name[1]\n"
@@ -44,7 +44,7 @@ bool rx_draw_margins(rx_plot *plot, const rx_results *results, size_t model) {
                   "(x < -30 ? -x : log(1 + exp(x > 30 ? -30 : -x))) / log(2) ls 3 title Name[3]\n"
                   "for [i=4:5] keyentry with boxes ls i title Name[i]");
     const char *score =
-        picture->centre == 0 ? "score" : rx_format(plot->arena, "score − %g", picture->centre);
+        histogram->centre == 0 ? "score" : rx_format(plot->arena, "score − %g", histogram->centre);
     rx_plot_axis(plot, 'x', rx_format(plot->arena, "Margin (%s, negated for negative rows)", score),
                  margins, RX_AXIS_TIGHT);
     rx_plot_axis(plot, 'y', "Percent of the class", shares, RX_AXIS_TIGHT);

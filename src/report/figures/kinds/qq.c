@@ -3,18 +3,18 @@
 #include "report/figures/parts/dots.h"
 
 bool rx_draw_qq(rx_plot *plot, const rx_results *results, size_t model) {
-    const rx_residual_picture *picture = results->models[model].pictures->residuals;
-    if (!picture)
+    const rx_residual_plots *plots = rx_figure_data(results, "residuals", model);
+    if (!plots)
         return false;
     plot->title =
         rx_format(plot->arena, "Normal Q-Q plot: %s", rx_caption_model(plot, results, model));
     plot->how_to_read =
         "Normal residuals follow the diagonal; a bow means skew, and ends that leave "
         "the band mean heavy or light tails.";
-    rx_note_final_fit(plot, &picture->dots);
+    rx_note_final_fit(plot, &plots->dots);
     rx_plot_note(plot, "Band: where a normal residual lies %g%% of the time.",
                  100 * results->experiment->report.confidence);
-    const rx_band both[] = {picture->normal, picture->quantiles};
+    const rx_band both[] = {plots->normal, plots->quantiles};
     rx_plot_band(plot, both[0]);
     rx_plot_band(plot, both[1]);
     plot->panel_width = plot->panel_height = 400;
@@ -25,6 +25,6 @@ bool rx_draw_qq(rx_plot *plot, const rx_results *results, size_t model) {
                   "fillstyle transparent solid 0.1 noborder\n"
                   "x " RX_REFERENCE_LINE "\n"
                   "data index 1 using 1:2 with points pt 7 ps %g lc \"%s\"",
-                  rx_dot_size(&picture->dots), rx_model_colour(results, model));
+                  rx_dot_size(&plots->dots), rx_model_colour(results, model));
     return true;
 }

@@ -3,19 +3,19 @@
 #include "report/figures/parts/dots.h"
 
 bool rx_draw_residuals(rx_plot *plot, const rx_results *results, size_t model) {
-    const rx_residual_picture *picture = results->models[model].pictures->residuals;
-    if (!picture)
+    const rx_residual_plots *plots = rx_figure_data(results, "residuals", model);
+    if (!plots)
         return false;
-    const rx_dots *dots = &picture->dots;
+    const rx_dots *dots = &plots->dots;
     plot->title = rx_format(plot->arena, "Residuals: %s", rx_caption_model(plot, results, model));
     plot->how_to_read =
         "The dots should form an even band around zero; a bend means that a term is "
         "missing, and a funnel that the variance is unequal.";
     rx_note_final_fit(plot, dots);
-    if (picture->trend.count)
+    if (plots->trend.count)
         rx_plot_note(plot, "The solid line follows the mean residual.");
     rx_plot_dots(plot, dots, NULL);
-    rx_plot_band(plot, picture->trend);
+    rx_plot_band(plot, plots->trend);
     rx_extent residuals = rx_extent_of_values(dots->y, dots->count);
     rx_extent_add(&residuals, 0);
     rx_plot_axis(plot, 'x', "Fitted value", rx_extent_of_values(dots->x, dots->count), 0);

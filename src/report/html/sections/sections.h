@@ -19,6 +19,7 @@ rx_section rx_section_findings;
 rx_section rx_section_figures;
 rx_section rx_section_pairs;
 rx_section rx_section_caveats;
+rx_section rx_section_analyses;
 rx_section rx_section_coefficients;
 rx_section rx_section_saved_models;
 rx_section rx_section_data;
