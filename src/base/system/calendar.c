@@ -2,6 +2,7 @@
 #include "base/system/calendar.h"
 
 #include <ctype.h>
+#include <stdbool.h>
 #include <string.h>
 
 enum { LONGEST_FORMAT = 256 };
@@ -70,10 +71,11 @@ const char *rx_strptime(const char *text, const char *format, struct tm *parts) 
         return rest;
     /* musl reads days of the year and weeks, but works out no date from them. */
     const char *week = strstr(format, strstr(format, "%W") ? "%W" : "%U");
-    if (week || strstr(format, "%j")) {
+    bool has_day_of_year = strstr(format, "%j");
+    if (week || has_day_of_year) {
         struct tm date = {.tm_year = parts->tm_year};
         date.tm_mday =
-            1 + (strstr(format, "%j") ? parts->tm_yday : day_from_week(text, format, week, parts));
+            1 + (has_day_of_year ? parts->tm_yday : day_from_week(text, format, week, parts));
         timegm(&date);
         parts->tm_year = date.tm_year;
         parts->tm_mon = date.tm_mon;
