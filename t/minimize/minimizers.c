@@ -98,7 +98,29 @@ static void test_search(rx_arena *arena, const rx_minimizer *minimizer) {
        rx_minimizer_name(minimizer), error);
 }
 
+/* x^2 / 200, so flat that a whole step along the gradient goes a hundredth of the way to 0. */
+static void parabola(const gsl_vector *x, void *context, double *value, gsl_vector *gradient) {
+    (void)context;
+    *value = pow(gsl_vector_get(x, 0), 2) / 200;
+    gsl_vector_set(gradient, 0, gsl_vector_get(x, 0) / 100);
+}
+
+/* Where one iteration on the parabola leads from 1. */
+static double first_step(const gsl_multimin_fdfminimizer_type *type) {
+    gsl_multimin_function_fdf function = {.df = gradient_alone, .fdf = parabola, .n = 1};
+    function.params = &function;
+    gsl_multimin_fdfminimizer *minimizer = gsl_multimin_fdfminimizer_alloc(type, 1);
+    gsl_vector_view start = gsl_vector_view_array((double[]){1}, 1);
+    gsl_multimin_fdfminimizer_set(minimizer, &function, &start.vector, 1e-4, 0.1);
+    gsl_multimin_fdfminimizer_iterate(minimizer);
+    double x = gsl_vector_get(minimizer->x, 0);
+    gsl_multimin_fdfminimizer_free(minimizer);
+    return x;
+}
+
 void run_tests(rx_arena *arena) {
+    is_near(first_step(rx_multimin_newton), 0, 1e-9, "one Newton step solves a quadratic");
+    ok(fabs(first_step(rx_multimin_lbfgs)) <= 0.9, "a step grows until the slope has flattened");
     const gsl_multimin_fdfminimizer_type *types[] = {rx_multimin_lbfgs, rx_multimin_newton};
     for (size_t i = 0; i < RX_COUNT(types); i++) {
         test_type(types[i], "Rosenbrock's valley",

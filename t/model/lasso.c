@@ -1,3 +1,4 @@
+/* The lasso and the elastic net, against their optimality conditions and a closed form. */
 #include "model/glm/lasso/lasso.h"
 #include "support_inference.h"
 
@@ -92,6 +93,9 @@ static void soft_threshold(rx_arena *arena) {
     rx_linear_fit fit = fit_under(arena, &rx_linear_type, &problem, (rx_penalty){.l2 = 1, .l1 = 3});
     is_near(fit.beta[1], (10.0 - 3) / (4 + 1), 1e-12, "orthogonal terms are soft-thresholded");
     ok(fit.beta[2] == 0, "to exactly zero");
+    /* The residuals are -1.6, -0.6, 0.6 and 1.6. */
+    is_near(fit.objective, 2.92 + 3 * 1.4 + 1.4 * 1.4 / 2, 1e-12,
+            "the objective has both penalties");
 }
 
 void run_tests(rx_arena *arena) {

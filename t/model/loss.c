@@ -1,6 +1,7 @@
 /* The losses against their formulas, and their derivatives against finite differences. */
 #include "features/support.h"
 #include "model/glm/fit_helpers.h"
+#include "model/glm/least_squares.h"
 #include "model/glm/smooth/objective.h"
 #include "model/glm/smooth/subsample.h"
 #include "model/support_smooth.h"
@@ -81,7 +82,25 @@ static void test_subsampling(rx_arena *arena) {
     is_near(rx_class_totals(arena, &few.truth, 2)[1], 10000, 0.1, "alternating rows too");
 }
 
+static void test_softmax_curvature(void) {
+    rx_truth truth = {.rows = 1, .labels = (rx_label[]){1}, .weights = (double[]){2}};
+    double curvature[3];
+    rx_loss_block(&(rx_loss){RX_LOSS_SOFTMAX, 3, 0}, &truth, 0, 1, (double[]){0, log(2), log(5)},
+                  curvature);
+    is_near(curvature[1], 2 * 0.25 * 0.75, 1e-14, "softmax's curvature is weight * p * (1 - p)");
+}
+
+static void test_ridge_by_qr(rx_arena *arena) {
+    rx_linear_problem problem =
+        tiny_problem(arena, 4, (double[]){-1, -1, 1, 1}, (rx_label[]){0, 1, 0, 1}, 2);
+    double plain = rx_qr_factor(arena, &(rx_squares){problem.sample.design, .l2 = 0}).r[3];
+    double ridge = rx_qr_factor(arena, &(rx_squares){problem.sample.design, .l2 = 9}).r[3];
+    is_near(ridge * ridge - plain * plain, 9, 1e-13, "QR adds l2 to the Gram matrix's diagonal");
+}
+
 void run_tests(rx_arena *arena) {
+    test_softmax_curvature();
+    test_ridge_by_qr(arena);
     test_values();
     test_derivatives(arena, (rx_loss){RX_LOSS_LOGISTIC, 1, 1}, 2, "logistic");
     test_derivatives(arena, (rx_loss){RX_LOSS_LOGISTIC, 1, 2}, 4, "one against the rest");

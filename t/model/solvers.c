@@ -172,7 +172,7 @@ static rx_linear_fit *fit_path(rx_arena *arena, const rx_linear_problem *problem
         {.l2 = 1e4}, {.l2 = 100}, {.l2 = 1}, {.l2 = 0.01}, {.l2 = 0}};
     rx_linear_fit *fits = RX_NEW(arena, rx_linear_fit, PATH);
     rx_error error = {0};
-    must(type_for(problem)->fit(arena, problem, penalties, PATH, fits, &error), &error);
+    must(type_for(problem)->linear->fit(arena, problem, penalties, PATH, fits, &error), &error);
     return fits;
 }
 
