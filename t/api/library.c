@@ -1,3 +1,4 @@
+/* The public functions of runexp.h, called as a program that links the library would. */
 #include "tap.h"
 
 #include <math.h>

@@ -51,16 +51,20 @@ sed '2s/^7/6/' "$top/experiments/data/voters.csv" >voters.csv
 run e.yaml --resume -o r
 is "nor for other data" "$(reused r)" 0
 
-awk 'BEGIN { print "x,y"; for (i = 0; i < 40; i++) print i "," (i > 19) }' >apart.csv
+awk 'BEGIN { print "x,p,y"; for (i = 0; i < 40; i++) print i "," i % 3 / 2 "," (i > 19) }' >apart.csv
 cat >apart.yaml <<'END'
 data: {path: apart.csv, target: y}
-models: [{type: logistic}, {name: ridge, type: logistic, l2: 1}]
+models:
+  - {type: logistic}
+  - {name: ridge, type: logistic, l2: 1}
+  - {name: given, type: scores, column: p, threshold: f1}
 report: {figures: []}
 END
 run apart.yaml -o direct
 run apart.yaml --shard 1/1 -o stored
 run apart.yaml --resume -o stored
 holds "a stored task keeps its findings" stored/findings.csv "separation,"
+ok "and its tables" same_tables direct stored
 ok "and all that the page says of its fit" cmp direct/index.html stored/index.html
 
 echo 'sweep: {models.plain.l2: [0, 1, 5], validation.folds: [2, 4]}' >>e.yaml

@@ -7,7 +7,7 @@
 
 /* An experiment with its data and folds, ready to run. */
 typedef struct {
-    rx_experiment *experiment;
+    const rx_experiment *experiment;
     const rx_dataset *dataset;
     rx_folds folds;
     const struct rx_analysis **analyses; /* those that the experiment wants */
