@@ -1,7 +1,7 @@
 /* Measures what bounds the workloads, on all threads: fresh memory, reading it, and arithmetic. */
 #include "base/parallel.h"
+#include "base/system/clock.h"
 #include "numeric/kernels/kernel.h"
-#include "run/tasks/schedule.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -41,9 +41,9 @@ static rx_status measure(rx_arena *arena, void *context, rx_error *error) {
     for (int trial = 0; trial < TRIALS; trial++) {
         double *memory = RX_NEW(arena, double, (size_t)PIECES *PIECE);
         for (size_t i = 0; i < RX_COUNT(jobs); i++) {
-            double start = rx_seconds_now();
+            double start = rx_clock_seconds();
             rx_parallel_for(PIECES, jobs[i], memory);
-            least[i] = fmin(least[i], rx_seconds_now() - start);
+            least[i] = fmin(least[i], rx_clock_seconds() - start);
         }
         rx_release(memory);
     }

@@ -151,13 +151,14 @@ if strace -o /dev/null -e trace=write -e inject=write:error=ENOSPC:when=9 true 2
             "$RUNEXP" -j 1 new.yaml -o home/report >out 2>err
         status=$?
     }
-    for point in write:1 write:12 write:30 linkat:2 renameat2:1 linkat:15 renameat2:2; do
+    write=write,writev # musl writes its streams with writev
+    for point in $write:1 $write:12 $write:30 linkat:2 renameat2:1 linkat:15 renameat2:2; do
         disturbed "${point%:*}" "${point#*:}" signal=KILL
         is "killed at $point" $status 137
         ok 'one report is whole' is_whole
     done
     for nth in 1 12 30; do
-        disturbed write "$nth+" error=ENOSPC
+        disturbed $write "$nth+" error=ENOSPC
         is "a disk that is full from write $nth on is exit 1" "$status$(litter)" 1
         ok 'the old report stays' is_edition old
     done
