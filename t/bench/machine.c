@@ -1,4 +1,5 @@
 /* Measures what bounds the workloads, on all threads: fresh memory, reading it, and arithmetic. */
+#include "base/arena.h"
 #include "base/parallel.h"
 #include "base/system/clock.h"
 #include "numeric/kernels/kernel.h"
