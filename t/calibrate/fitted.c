@@ -167,8 +167,8 @@ void simulate_fitted(rx_arena *arena, const regime *setting, gsl_rng *random, si
         }
     }
     for (size_t i = 0; i < rx_metric_count(); i++)
-        if (rx_metric_at(i)->of_counts) {
-            rx_ratio ratio = rx_metric_at(i)->of_counts(&sum.cells, 2);
+        if (rx_metric_at(i)->family == RX_FROM_COUNTS) {
+            rx_ratio ratio = rx_class_ratio(rx_metric_at(i), &sum.cells, 2);
             out->truth[i] = ratio.top / ratio.bottom;
         }
     out->truth[rx_metric_index(rx_metric_of(RX_ROC_AUC))] = sum.auc;

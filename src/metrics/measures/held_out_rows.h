@@ -24,10 +24,6 @@ static inline rx_fold_scores rx_some_folds(const rx_fold_scores *scored, size_t 
     return (rx_fold_scores){scored->outcome, scored->folds + first, scored->scores + first, count};
 }
 
-static inline double rx_weight_at(const rx_truth *truth, size_t row) {
-    return truth->weights ? truth->weights[row] : 1;
-}
-
 static inline const double *rx_weights_from(const rx_truth *truth, size_t first) {
     return truth->weights ? truth->weights + first : NULL;
 }
