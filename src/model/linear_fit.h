@@ -42,7 +42,7 @@ typedef struct {
     double objective;
     rx_loss_point *curve;
     size_t curve_length;
-    void *memo; /* the solver's own, for a later fit that starts from this one */
+    void *warm_start; /* the solver's own, for a later fit that starts from this one */
 } rx_linear_fit;
 
 typedef struct {

@@ -34,6 +34,9 @@ static void ordinary(rx_arena *arena) {
         if (!isnan(want.p_value))
             is_near(test.p_value / want.p_value, 1, 1e-8, "and its p-value");
     }
+    /* For 60 rows the statistic's variance is 4 * 58 / (60^2 - 1). */
+    is_near(diagnostic_named(&got, "durbin_watson").p_value,
+            erfc(0.364559283315338 / sqrt(2 * 232.0 / 3599)), 1e-9, "Durbin-Watson's p-value");
     is_text(got.term_tests[0].column, "site", "a column's levels are tested together");
     is_near(got.term_tests[0].statistic, 5.71901452025, 1e-10, "by F");
     is_near(got.term_tests[0].p_value, 5.54004901934e-03, 1e-10, "with two degrees of freedom");

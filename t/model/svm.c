@@ -16,7 +16,8 @@ static void by_hand(rx_arena *arena) {
     is_near(diagnostic_named(&got, "support_vectors").statistic, 2, 0, "two rows support it");
 
     got = infer_under(arena, &rx_svm_type, &problem, (rx_penalty){.l2 = 1300}, NULL);
-    is_near(got.coefficients[1].estimate, 0.01, 1e-9, "with all rows inside, each pulls fully");
+    is_near(got.coefficients[1].estimate, 0.01, 1e-9,
+            "with all rows inside, each dual variable is 1");
     is_near(got.coefficients[0].estimate, -1.045, 1e-7, "and the intercept is its range's middle");
 
     rx_linear_fit fit;
@@ -50,10 +51,10 @@ static double dual_bound(rx_arena *arena, const rx_hinge *hinge) {
     const double *cells = design_cells(arena, hinge->sample->design);
     double *sums = RX_NEW(arena, double, width), bound = 0;
     for (size_t i = 0; i < hinge->sample->truth.rows; i++) {
-        double pull = hinge->pulls[i] * hinge->sample->truth.weights[i];
-        bound += hinge->pulls[i] >= 0 && hinge->pulls[i] <= 1 ? pull : NAN;
+        double alpha = hinge->alphas[i] * hinge->sample->truth.weights[i];
+        bound += hinge->alphas[i] >= 0 && hinge->alphas[i] <= 1 ? alpha : NAN;
         for (size_t j = 0; j < width; j++)
-            sums[j] += pull * hinge->signs[i] * cells[i * width + j];
+            sums[j] += alpha * hinge->signs[i] * cells[i * width + j];
     }
     for (size_t j = 1; j < width; j++)
         bound -= sums[j] * sums[j] / (2 * hinge->l2);

@@ -49,4 +49,11 @@ const rx_solver_rules rx_auto_rules = {
     /* Those are preconditioned by Woodbury's identity if at most this many rows have curvature. Not
      * timed. */
     .svm_woodbury_rows = 2000,
+    /* With more terms than this, and a sparse design or fewer rows than terms, the SVM starts with
+     * dual descent. Newton's method takes over after so many passes or sweeps. Not timed. */
+    .svm_dual_width = 200,
+    .svm_dual_passes = 150,
+    .svm_dual_sweeps = 1500,
+    /* Up to this many terms ridge regression is solved directly; beyond, by L-BFGS. Not timed. */
+    .direct_ridge_width = 500,
 };

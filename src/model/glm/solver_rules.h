@@ -15,6 +15,7 @@ typedef struct {
     double kept_margin_entries;
     size_t collinearity_sample_ratio, separation_sample_ratio;
     size_t lasso_hessian_order, svm_cholesky_width, svm_woodbury_rows;
+    size_t svm_dual_width, svm_dual_passes, svm_dual_sweeps, direct_ridge_width;
 } rx_solver_rules;
 
 extern const rx_solver_rules rx_auto_rules;

@@ -55,8 +55,8 @@ rx_hinge_dual *rx_hinge_dual_new(rx_arena *arena, const rx_hinge *hinge,
         dual->curvatures[i] = (cblas_ddot(count, values, 1, values, 1) - 1 + INTERCEPT_RATE) *
                               rx_row_weight(&hinge->sample->truth, i) / hinge->l2;
         dual->active[i] = (uint32_t)i;
-        if (hinge->pulls[i] > 0)
-            add_row(dual, i, hinge->pulls[i]);
+        if (hinge->alphas[i] > 0)
+            add_row(dual, i, hinge->alphas[i]);
     }
     hinge->beta[0] = intercept;
     return dual;
@@ -81,7 +81,7 @@ static double excess_margin(const rx_hinge_dual *dual, size_t row) {
 }
 
 double rx_hinge_dual_step(rx_hinge_dual *dual, double tolerance) {
-    double *alphas = dual->hinge->pulls, worst = 0;
+    double *alphas = dual->hinge->alphas, worst = 0;
     /* Rows that shrinking set aside return whenever the violation has fallen a hundredfold, and at
      * the end. */
     if (dual->violation <= fmax(dual->next_unshrinking, tolerance)) {

@@ -15,7 +15,7 @@ typedef struct {
     const rx_sample *sample;
     const double *signs; /* 1 for the positive class, else -1 */
     double l2;
-    double *beta, *pulls;
+    double *beta, *alphas;
 } rx_hinge;
 
 /* Coordinate descent on the dual variables, which is quick where there are many terms for each row.

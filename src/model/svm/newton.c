@@ -30,7 +30,7 @@ struct rx_hinge_newton {
 };
 
 static double unclamped_alpha(const rx_hinge_newton *newton, size_t row, double margin) {
-    return newton->hinge->pulls[row] + newton->sigma * (1 - margin);
+    return newton->hinge->alphas[row] + newton->sigma * (1 - margin);
 }
 
 /* In two steps, which compile without branches. */
@@ -242,7 +242,7 @@ double rx_hinge_newton_step(rx_hinge_newton *newton) {
     for (size_t i = 0; i < newton->rows; i++) {
         newton->margins[i] += length * newton->changes[i];
         double change =
-            fabs(clamp(unclamped_alpha(newton, i, newton->margins[i])) - hinge->pulls[i]);
+            fabs(clamp(unclamped_alpha(newton, i, newton->margins[i])) - hinge->alphas[i]);
         moved = fabs(newton->changes[i]) > moved ? fabs(newton->changes[i]) : moved;
         shift = change > shift ? change : shift;
         shift_squares += rx_row_weight(&hinge->sample->truth, i) * change * change;
@@ -252,7 +252,7 @@ double rx_hinge_newton_step(rx_hinge_newton *newton) {
      * variables. */
     if (!newton->intercept_only && decrement <= 0.1 * shift_squares / newton->sigma) {
         for (size_t i = 0; i < newton->rows; i++)
-            hinge->pulls[i] = clamp(unclamped_alpha(newton, i, newton->margins[i]));
+            hinge->alphas[i] = clamp(unclamped_alpha(newton, i, newton->margins[i]));
         if (shift > newton->last_shift / 20)
             newton->sigma = fmin(SIGMA_GROWTH * newton->sigma, MAX_SIGMA);
         newton->last_shift = shift;

@@ -1,6 +1,7 @@
 /* Least squares: a regression, or a linear probability model. */
 #include "base/system/memory.h"
 #include "model/glm/fit_helpers.h"
+#include "model/glm/solver_rules.h"
 #include "model/inference/residual_tests.h"
 #include "model/types/linear_model.h"
 
@@ -85,8 +86,9 @@ static rx_status fit_linear(rx_arena *arena, const rx_linear_problem *problem,
     size_t width = rx_design_width(problem->sample.design);
     bool direct = !problem->options.minimizer;
     for (size_t k = 0; k < count; k++)
-        direct = direct && penalties[k].l1 == 0 &&
-                 width <= (penalties[k].l2 > 0 ? NARROW : RX_MAX_INFERRED);
+        direct =
+            direct && penalties[k].l1 == 0 &&
+            width <= (penalties[k].l2 > 0 ? rx_auto_rules.direct_ridge_width : RX_MAX_INFERRED);
     if (direct)
         return fit_directly(arena, problem, penalties, count, fits, error);
     rx_loss loss = squared_loss(problem);

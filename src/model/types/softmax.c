@@ -53,7 +53,7 @@ static void widen(rx_arena *arena, const rx_linear_problem *problem, present_cla
     fit->outputs = classes;
     fit->beta = beta;
     fit->states = states;
-    fit->memo = NULL;
+    fit->warm_start = NULL;
     fit->separated = true;
     fit->converged = false;
     if (fit->curve_length > 0) {

@@ -1,6 +1,7 @@
 /* The linear support vector machine. */
 #include "base/system/memory.h"
 #include "model/glm/fit_helpers.h"
+#include "model/glm/solver_rules.h"
 #include "model/inference/coefficients.h"
 #include "model/svm/hinge.h"
 #include "model/types/linear_model.h"
@@ -9,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { NARROW = 200, MAX_DUAL_PASSES = 150, MAX_DUAL_SWEEPS = 1500, MAX_NEWTON_STEPS = 1000 };
+enum { MAX_NEWTON_STEPS = 1000 };
 
 /* Violations that end a fit, and the distance within which a row is on the margin. */
 static const double PRECISE = 1e-8, PRECISE_FOR_TUNING = 1e-5, ON_MARGIN = 1e-6;
@@ -106,8 +107,8 @@ static void solve(rx_arena *arena, const rx_linear_problem *problem, const rx_hi
     rx_hinge_newton *newton = NULL;
     size_t newton_steps = 0;
     while (!fit->converged && fit->iterations < limit && newton_steps < MAX_NEWTON_STEPS) {
-        if (!newton && (!dual || fit->iterations == MAX_DUAL_SWEEPS ||
-                        rx_hinge_dual_passes(dual) > MAX_DUAL_PASSES))
+        if (!newton && (!dual || fit->iterations == rx_auto_rules.svm_dual_sweeps ||
+                        rx_hinge_dual_passes(dual) > (double)rx_auto_rules.svm_dual_passes))
             newton = rx_hinge_newton_new(scratch, hinge);
         newton_steps += newton != NULL;
         double violation =
@@ -138,7 +139,8 @@ static rx_status fit_svm(rx_arena *arena, const rx_linear_problem *problem,
                              "model '%s': an svm without a penalty has no margin; set l2 above 0",
                              problem->model);
     double entries = rx_design_entries(sample->design);
-    bool by_rows = width > NARROW && (width > rows || entries * 10 < (double)width * (double)rows);
+    bool by_rows = width > rx_auto_rules.svm_dual_width &&
+                   (width > rows || entries * 10 < (double)width * (double)rows);
     RX_TRY(rx_require_memory((by_rows ? 2.5 : 1) * entries * sizeof(double), "an svm", error));
 
     rx_arena *scratch = rx_arena_new(arena);
@@ -146,13 +148,13 @@ static rx_status fit_svm(rx_arena *arena, const rx_linear_problem *problem,
         by_rows ? rx_design_by_row(scratch, sample->design) : (rx_compressed){0};
     rx_hinge hinge = {.sample = sample,
                       .signs = signs_of(scratch, problem->outcome, &sample->truth),
-                      .pulls = RX_NEW(scratch, double, rows)};
+                      .alphas = RX_NEW(scratch, double, rows)};
     for (size_t k = 0; k < count; k++) {
         RX_TRY(rx_begin_fit(arena, problem, penalties[k], &fits[k], error));
         if (k > 0 && !problem->trace && fits[k - 1].converged)
             memcpy(fits[k].beta, fits[k - 1].beta, width * sizeof(double));
         else
-            memset(hinge.pulls, 0, rows * sizeof(double));
+            memset(hinge.alphas, 0, rows * sizeof(double));
         hinge.l2 = penalties[k].l2;
         hinge.beta = fits[k].beta;
         solve(arena, problem, &hinge, by_rows ? &compressed : NULL, &fits[k]);

@@ -191,7 +191,7 @@ static void place_at(fit_state *r, const rx_linear_fit *start) {
     for (size_t i = 0; i < o->size; i++)
         r->descent.here.x[i] = o->held[i % o->width] ? 0 : start->beta[i];
     rx_set_reference_class(o, RX_NONE, r->descent.here.x);
-    r->borrowed = start->penalty.l1 == 0 ? start->memo : NULL;
+    r->borrowed = start->penalty.l1 == 0 ? start->warm_start : NULL;
 }
 
 /* The first iteration moves from zero to the given start, or to the intercepts alone if there is no

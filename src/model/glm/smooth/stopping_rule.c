@@ -171,7 +171,8 @@ void rx_finish_fit(rx_convergence *p, const rx_point *point, rx_stop_decision de
     rx_set_reference_class(o, fit->penalty.l2 > 0 ? RX_NONE : o->loss->class_index, fit->beta);
     fit->converged = decision != RX_NOT_CONVERGED;
     if (fit->penalty.l2 > 0 && p->curvature.hessian)
-        fit->memo = rx_copy(p->arena, p->curvature.hessian, o->size * o->size, sizeof(double));
+        fit->warm_start =
+            rx_copy(p->arena, p->curvature.hessian, o->size * o->size, sizeof(double));
     rx_arena_free(p->curvature.arena);
     p->curvature.arena = NULL;
 }
