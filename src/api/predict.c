@@ -8,7 +8,7 @@
 #include "report/tables/prediction_cells.h"
 
 typedef struct {
-    rx_answer_format format;
+    rx_prediction_format format;
     size_t id_count;
     rx_batch batch;
     rx_scores scores;
@@ -30,11 +30,11 @@ static void put_row(rx_text *out, const void *context, size_t item) {
     const scored_batch *answers = context;
     rx_csv_count(out, answers->batch.first_row + item);
     if (answers->positions[item] == RX_NONE)
-        rx_answer_put_none(out, &answers->format);
+        rx_prediction_put_none(out, &answers->format);
     else
-        rx_answer_put(out, &answers->format, &answers->scores, answers->positions[item]);
+        rx_prediction_put(out, &answers->format, &answers->scores, answers->positions[item]);
     for (size_t i = 0; i < answers->id_count; i++)
-        rx_answer_put_id(out, &answers->batch.copies[i], item);
+        rx_prediction_put_id(out, &answers->batch.copies[i], item);
     rx_csv_end_row(out);
 }
 
@@ -53,10 +53,10 @@ static rx_status write_batch(rx_arena *arena, const rx_predictor *predictor, sco
 static rx_status write_predictions(rx_arena *arena, const rx_predictor *predictor,
                                    rx_stream *stream, rx_findings *findings, FILE *out,
                                    rx_error *error) {
-    scored_batch answers = {.format = rx_answer_format_of(arena, &predictor->outcome),
+    scored_batch answers = {.format = rx_prediction_format_of(arena, &predictor->outcome),
                             .id_count = predictor->id_count};
-    const char *header = rx_answer_header(arena, (const char *[]){"row", NULL}, &answers.format,
-                                          predictor->ids, predictor->id_count);
+    const char *header = rx_prediction_header(arena, (const char *[]){"row", NULL}, &answers.format,
+                                              predictor->ids, predictor->id_count);
     rx_csv *csv = rx_csv_into(arena, out, "the predictions", header);
 
     do {

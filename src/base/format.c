@@ -78,11 +78,11 @@ static const char *with_digits(rx_arena *arena, double value, int digits) {
                                 : rx_format(arena, "%#.*g", digits + 1, value);
 }
 
-const char *rx_rounded(rx_arena *arena, double value) {
+const char *rx_format_rounded(rx_arena *arena, double value) {
     return with_digits(arena, value, USUAL_DIGITS);
 }
 
-const char *rx_versus(rx_arena *arena, double a, double b) {
+const char *rx_format_versus(rx_arena *arena, double a, double b) {
     int digits = USUAL_DIGITS;
     while (digits < MOST_DIGITS && a != b &&
            strcmp(with_digits(arena, a, digits), with_digits(arena, b, digits)) == 0)
@@ -91,13 +91,13 @@ const char *rx_versus(rx_arena *arena, double a, double b) {
                      with_digits(arena, b, digits));
 }
 
-const char *rx_percent(rx_arena *arena, double share) {
+const char *rx_format_percent(rx_arena *arena, double share) {
     double margin = fmin(share, 1 - share);
     int decimals = margin > 0 ? (int)fmax(1, ceil(-log10(100 * margin))) : 0;
     return rx_format(arena, "%.*f%%", decimals, 100 * share);
 }
 
-const char *rx_listed(rx_arena *arena, const char *const *items, size_t count) {
+const char *rx_format_list(rx_arena *arena, const char *const *items, size_t count) {
     size_t shown = count > MOST_LISTED ? MOST_LISTED - 1 : count;
     rx_text text = rx_text_new(arena);
     for (size_t i = 0; i < shown; i++) {

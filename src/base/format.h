@@ -26,13 +26,13 @@ const char *rx_format_rows(rx_arena *arena, double rows);
 /* For sentences. */
 
 /* "0.213", "12.48", "1,204" */
-const char *rx_rounded(rx_arena *arena, double value);
+const char *rx_format_rounded(rx_arena *arena, double value);
 /* "0.213 against 0.124", with as many digits as tell the two apart. */
-const char *rx_versus(rx_arena *arena, double a, double b);
+const char *rx_format_versus(rx_arena *arena, double a, double b);
 /* "1.5%", with as many digits as keep it from reading 0% or 100%. */
-const char *rx_percent(rx_arena *arena, double share);
+const char *rx_format_percent(rx_arena *arena, double share);
 /* "a, b and c". A long list gives its first few items and the number of the others. */
-const char *rx_listed(rx_arena *arena, const char *const *items, size_t count);
+const char *rx_format_list(rx_arena *arena, const char *const *items, size_t count);
 /* A copy whose first letter is in upper case, if that letter is ASCII. */
 const char *rx_capitalized(rx_arena *arena, const char *text);
 

@@ -67,7 +67,7 @@ static const char *reason_for_penalty(rx_arena *arena, const rx_dataset *dataset
         if (column->kind == RX_COLUMN_SPARSE) {
             terms += column->sparse.width;
         } else if (column->kind == RX_COLUMN_LEVELS) {
-            terms += rx_max(column->level_count, 1) - 1 + (column->gaps > 0);
+            terms += rx_max(column->level_count, 1) - 1 + (column->missing_count > 0);
             separated |= two_classes && levels_separate(arena, dataset, column);
         } else {
             terms++;
@@ -78,7 +78,8 @@ static const char *reason_for_penalty(rx_arena *arena, const rx_dataset *dataset
         return "a column separates the classes";
     if (terms > MOST_FREE_TERMS || terms * ROWS_PER_TERM > smallest)
         return "there are many terms to fit";
-    return dataset->outcome.kind == RX_MANY_CLASSES ? "one of several classes is often separated" : NULL;
+    return dataset->outcome.kind == RX_MANY_CLASSES ? "one of several classes is often separated"
+                                                    : NULL;
 }
 
 rx_advice rx_advise(rx_arena *arena, const rx_dataset *dataset) {
@@ -93,7 +94,8 @@ rx_advice rx_advise(rx_arena *arena, const rx_dataset *dataset) {
             advice.smallest = rx_min(advice.smallest, rows[c]);
             advice.largest = rx_max(advice.largest, rows[c]);
         }
-        advice.positives = dataset->outcome.kind == RX_TWO_CLASSES ? rows[dataset->outcome.positive] : 0;
+        advice.positives =
+            dataset->outcome.kind == RX_TWO_CLASSES ? rows[dataset->outcome.positive] : 0;
     }
     advice.imbalanced = advice.smallest * IMBALANCE < advice.largest;
     advice.needs_penalty = reason_for_penalty(arena, dataset, advice.smallest);

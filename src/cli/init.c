@@ -1,4 +1,5 @@
-/* `runexp init DATA --target COLUMN` prints a first experiment for a data file. No text from the data goes into a comment, where it could not be escaped. */
+/* `runexp init DATA --target COLUMN` prints a first experiment for a data file. No text from the
+ * data goes into a comment, where it could not be escaped. */
 #include "base/files.h"
 #include "base/parallel.h"
 #include "cli/advice.h"
@@ -71,8 +72,8 @@ static rx_status load(const draft *d, rx_arena *arena, const char *type, rx_expe
 
 /* Only the first identifier is worth copying beside the predictions. */
 static const char *key_for(const rx_column *column, bool have_id) {
-bool is_further_id = have_id && column->left_out == RX_LEFT_OUT_IDENTIFIER;
-return is_further_id ? "ignore" : rx_left_out_key(column->left_out);
+    bool is_further_id = have_id && column->left_out == RX_LEFT_OUT_IDENTIFIER;
+    return is_further_id ? "ignore" : rx_left_out_key(column->left_out);
 }
 
 static void assign_columns(draft *d, const rx_dataset *dataset, const char *key) {
@@ -106,7 +107,9 @@ static void put_line(rx_text *out, const char *line, const char *comment) {
 static const char *comment_on(rx_arena *arena, const char *key, const rx_dataset *dataset,
                               const rx_advice *advice) {
     if (strcmp(key, "target") == 0)
-return dataset->outcome.kind == RX_REGRESSION ? "numbers, so a regression" : rx_format(arena, "%zu classes", dataset->outcome.classes);
+        return dataset->outcome.kind == RX_REGRESSION
+                   ? "numbers, so a regression"
+                   : rx_format(arena, "%zu classes", dataset->outcome.classes);
     if (strcmp(key, "positive") == 0)
         return rx_format(arena, "the class to find: %.3g%% of the rows",
                          100.0 * (double)advice->positives / (double)dataset->rows);
@@ -134,8 +137,9 @@ static void put_data(rx_text *out, const draft *d, const rx_dataset *dataset,
 }
 
 static void put_models(rx_text *out, const rx_dataset *dataset, const rx_advice *advice) {
-    static const char *const types[] = {[RX_REGRESSION] = "linear", [RX_TWO_CLASSES] = "logistic", [RX_MANY_CLASSES] = "softmax"};
-const char *type = types[dataset->outcome.kind];
+    static const char *const types[] = {
+        [RX_REGRESSION] = "linear", [RX_TWO_CLASSES] = "logistic", [RX_MANY_CLASSES] = "softmax"};
+    const char *type = types[dataset->outcome.kind];
     bool can_tune = advice->smallest >= FEWEST_TO_TUNE;
     /* With very many rows the penalty matters little, and tuning it is slow. */
     bool tuned = can_tune && dataset->rows <= MOST_TO_TUNE;
@@ -200,7 +204,7 @@ rx_status rx_command_init(rx_arena *arena, const rx_call *call, rx_error *error)
     rx_arena_free(first_look);
 
     RX_TRY(load(&d, arena, classify ? "softmax" : "linear", &experiment, &dataset));
-    RX_TRY(rx_experiment_settle(arena, experiment, dataset, error));
+    RX_TRY(rx_experiment_resolve(arena, experiment, dataset, error));
     /* An absolute path works wherever the experiment is saved. */
     set_text(&d, "path", rx_path_resolve(arena, experiment->data.path.text));
     if (experiment->found_positive && !rx_yaml_find(d.data, "positive"))

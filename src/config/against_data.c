@@ -147,7 +147,7 @@ static rx_status columns_by_class(const resolver *s, const rx_model_spec *model,
 }
 
 static rx_status resolve_score_columns(const resolver *s, rx_model_spec *model) {
-    size_t classes = s->outcome->classes, count = rx_score_runs(s->outcome);
+    size_t classes = s->outcome->classes, count = rx_score_columns(s->outcome);
     rx_name *names = RX_NEW(s->arena, rx_name, classes);
     RX_TRY(columns_by_class(s, model, names));
     const char **columns = RX_NEW(s->arena, const char *, count);
@@ -256,8 +256,8 @@ static rx_status resolve_model(const resolver *s, rx_model_spec *model) {
     return resolve_tune_metric(s, model);
 }
 
-rx_status rx_experiment_settle(rx_arena *arena, rx_experiment *experiment,
-                               const rx_dataset *dataset, rx_error *error) {
+rx_status rx_experiment_resolve(rx_arena *arena, rx_experiment *experiment,
+                                const rx_dataset *dataset, rx_error *error) {
     resolver s = {arena, experiment, dataset, &dataset->outcome, error};
     RX_TRY(resolve_format(&s));
     rx_model_spec *models =

@@ -1,4 +1,5 @@
-/* What the key table cannot say: rules between keys, and fields that follow from several. */
+/* Completes an experiment once its keys are read: checks the rules between keys, and sets the
+ * fields that follow from several. */
 #ifndef RX_CONFIG_COMPLETE_H
 #define RX_CONFIG_COMPLETE_H
 

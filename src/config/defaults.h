@@ -10,7 +10,7 @@ const char *rx_default_method(const rx_key_context *context);
 const char *rx_default_synthetic_features(const rx_key_context *context);
 const char *rx_default_noise(const rx_key_context *context);
 
-/* These are known in full only after rx_experiment_settle(). */
+/* These are known in full only after rx_experiment_resolve(). */
 const char *rx_default_positive(const rx_key_context *context);
 const char *rx_default_header(const rx_key_context *context);
 const char *rx_default_quote(const rx_key_context *context);

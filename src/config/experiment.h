@@ -44,7 +44,7 @@ typedef struct {
     rx_name_map columns; /* likewise, by class */
     const rx_yaml *node; /* as written; NULL for the baseline */
 
-    /* Set by rx_experiment_settle(). */
+    /* Set by rx_experiment_resolve(). */
     const rx_feature_plan *plan; /* with RX_TAKES_FEATURES */
     const double *class_weights; /* by class, where a map gives them */
 } rx_model_spec;
@@ -99,7 +99,7 @@ typedef struct {
 
     const rx_yaml *document; /* with the overrides applied */
 
-    /* Set by rx_experiment_settle(). */
+    /* Set by rx_experiment_resolve(). */
     const char *found_positive; /* NULL unless there are two classes */
     bool found_csv;
 } rx_experiment;
@@ -128,8 +128,8 @@ rx_status rx_experiment_of_sweep(rx_arena *arena, const rx_experiment *sweep, si
 
 /* Checks the models against the data, and fills in the defaults that depend on it: `rank_by`,
  * `tune.metric`, `l2` with text, the `auto` grids. */
-rx_status rx_experiment_settle(rx_arena *arena, rx_experiment *experiment,
-                               const rx_dataset *dataset, rx_error *error);
+rx_status rx_experiment_resolve(rx_arena *arena, rx_experiment *experiment,
+                                const rx_dataset *dataset, rx_error *error);
 
 /* The text of experiment.yaml, with paths that work from `folder` (NULL: no paths at all, for
  * comparing experiments). A sweep need not be resolved. */

@@ -1,4 +1,5 @@
-/* The general types: text, numbers, words, and lists and maps of them. */
+/* Reads and checks the values of an experiment's keys: text, numbers, fixed choices, and lists and
+ * maps of them. */
 #include "config/values.h"
 
 #include "base/files.h"

@@ -51,7 +51,7 @@ typedef struct {
     rx_left_out left_out;
     const char *role, *reason; /* for --check: "feature", "target", "left out", ... and why */
     bool is_feature;           /* of every model that lists no features of its own */
-    size_t gaps;
+    size_t missing_count;
 
     /* Numbers are in one of these three arrays. Only doubles can hold a missing value. */
     const double *numbers; /* NaN is a missing value */

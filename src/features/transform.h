@@ -51,7 +51,7 @@ rx_term rx_transform_term(const rx_transform *transform, size_t term);
 const char *rx_transform_term_name(rx_arena *arena, const rx_transform *transform, size_t term);
 /* Flags the terms of wide libsvm input whose index occurs in no row, or returns NULL if there is no
  * such input. The transform must have been learned, not loaded. */
-const bool *rx_transform_vacant_terms(rx_arena *arena, const rx_transform *transform);
+const bool *rx_transform_unused_terms(rx_arena *arena, const rx_transform *transform);
 /* A source is a column, or a product of columns, that terms come from. Source 0 is the
  * intercept. */
 size_t rx_transform_source_count(const rx_transform *transform);

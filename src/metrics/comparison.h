@@ -11,7 +11,7 @@ typedef struct {
     double difference, low, high, statistic, p_value, p_adjusted;
     /* `p_value` raised to the least that so few rows or groups can support, and Holm's adjustment
      * of that. The verdict goes by these. */
-    double p_guarded, p_verdict;
+    double p_floored, p_verdict;
 } rx_comparison;
 
 typedef struct {

@@ -103,7 +103,7 @@ const char **rx_study_caveats(rx_arena *arena, const rx_study *study,
                               const rx_evaluation *evaluations, size_t models, size_t *count);
 /* Describes a sample that is too small for the tests to keep their level, as in "12 held-out
  * groups"; NULL if it is large enough. Any model's evaluation will do. */
-const char *rx_study_scarcity(rx_arena *arena, const rx_study *study,
-                              const rx_evaluation *evaluation);
+const char *rx_small_sample_phrase(rx_arena *arena, const rx_study *study,
+                                   const rx_evaluation *evaluation);
 
 #endif

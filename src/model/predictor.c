@@ -3,7 +3,7 @@
 
 rx_status rx_predict(rx_arena *arena, const rx_predictor *predictor, const rx_dataset *dataset,
                      rx_rows rows, rx_findings *findings, rx_scores *scores, rx_error *error) {
-    *scores = (rx_scores){.rows = rows.count, .width = rx_score_runs(&predictor->outcome)};
+    *scores = (rx_scores){.rows = rows.count, .width = rx_score_columns(&predictor->outcome)};
     RX_TRY(predictor->type->predict(arena, predictor, dataset, rows, findings, scores, error));
     rx_calibration_apply(arena, &predictor->calibration, scores);
     rx_scores_decide(arena, &predictor->outcome, predictor->threshold, scores);
@@ -20,7 +20,7 @@ rx_status rx_predict_candidates(rx_arena *scratch, const rx_problem *problem, co
         .name = problem->model, .type = type, .outcome = problem->dataset->outcome};
     for (size_t i = 0; i < count; i++) {
         rx_arena *arena = rx_arena_new(scratch);
-        rx_scores scores = {.rows = rows.count, .width = rx_score_runs(&model.outcome)};
+        rx_scores scores = {.rows = rows.count, .width = rx_score_columns(&model.outcome)};
         model.state = fits[i].state;
         RX_TRY(type->predict(arena, &model, problem->dataset, rows, NULL, &scores, error));
         receive(context, i, &scores);

@@ -21,7 +21,7 @@ typedef struct {
 } rx_scores;
 
 /* The `width` of every model of this outcome. */
-static inline size_t rx_score_runs(const rx_outcome *outcome) {
+static inline size_t rx_score_columns(const rx_outcome *outcome) {
     return outcome->kind == RX_MANY_CLASSES ? outcome->classes : 1;
 }
 

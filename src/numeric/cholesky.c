@@ -10,7 +10,7 @@
 
 enum { PANEL = 48 };
 
-static void make_identity_row(rx_triangle *factor, size_t column) {
+static void make_identity_row(rx_cholesky *factor, size_t column) {
     double *row = factor->r + column * factor->order;
     memset(row, 0, factor->order * sizeof *row);
     row[column] = 1;
@@ -18,7 +18,7 @@ static void make_identity_row(rx_triangle *factor, size_t column) {
 }
 
 /* Finishes a row from which the panels before `first` have been subtracted already. */
-static void factor_row(rx_triangle *factor, size_t first, size_t column, double diagonal,
+static void factor_row(rx_cholesky *factor, size_t first, size_t column, double diagonal,
                        double tolerance) {
     size_t order = factor->order;
     double *row = factor->r + column * order, *above = factor->r + first * order + column;
@@ -40,9 +40,9 @@ static void factor_row(rx_triangle *factor, size_t first, size_t column, double 
     cblas_dscal((int)(order - column), 1 / sqrt(row[column]), row + column, 1);
 }
 
-rx_triangle rx_triangle_of_gram(rx_arena *arena, double *gram, size_t order, const bool *absent,
+rx_cholesky rx_cholesky_of_gram(rx_arena *arena, double *gram, size_t order, const bool *absent,
                                 double tolerance) {
-    rx_triangle factor = {
+    rx_cholesky factor = {
         .order = order, .r = gram, .dropped = RX_NEW(arena, bool, order), .least_share = 1};
     if (absent)
         memcpy(factor.dropped, absent, order * sizeof *absent);
@@ -61,7 +61,7 @@ rx_triangle rx_triangle_of_gram(rx_arena *arena, double *gram, size_t order, con
     return factor;
 }
 
-double rx_triangle_drop(rx_triangle *factor, size_t column) {
+double rx_cholesky_drop(rx_cholesky *factor, size_t column) {
     size_t order = factor->order;
     double *spare = factor->r + column * order, *projection = factor->projection;
     if (factor->dropped[column])
@@ -84,13 +84,13 @@ double rx_triangle_drop(rx_triangle *factor, size_t column) {
     return lost * lost;
 }
 
-static void clear_dropped(const rx_triangle *factor, size_t count, double *vector) {
+static void clear_dropped(const rx_cholesky *factor, size_t count, double *vector) {
     for (size_t j = 0; j < count; j++)
         if (factor->dropped[j])
             vector[j] = 0;
 }
 
-static void substitute(const rx_triangle *factor, enum CBLAS_TRANSPOSE transpose, size_t count,
+static void substitute(const rx_cholesky *factor, enum CBLAS_TRANSPOSE transpose, size_t count,
                        double *vector) {
     clear_dropped(factor, count, vector);
     cblas_dtrsv(CblasRowMajor, CblasUpper, transpose, CblasNonUnit, (int)count, factor->r,
@@ -98,27 +98,27 @@ static void substitute(const rx_triangle *factor, enum CBLAS_TRANSPOSE transpose
     clear_dropped(factor, count, vector);
 }
 
-void rx_cholesky_whiten(const rx_triangle *factor, double *vector) {
+void rx_cholesky_whiten(const rx_cholesky *factor, double *vector) {
     substitute(factor, CblasTrans, factor->order, vector);
 }
 
-void rx_triangle_unwhiten(const rx_triangle *factor, double *vector) {
+void rx_cholesky_unwhiten(const rx_cholesky *factor, double *vector) {
     substitute(factor, CblasNoTrans, factor->order, vector);
 }
 
-void rx_triangle_solve(const rx_triangle *factor, double *vector) {
+void rx_cholesky_solve(const rx_cholesky *factor, double *vector) {
     rx_cholesky_whiten(factor, vector);
-    rx_triangle_unwhiten(factor, vector);
+    rx_cholesky_unwhiten(factor, vector);
 }
 
-void rx_cholesky_remainder(const rx_triangle *factor, size_t column, double *coefficients) {
+void rx_cholesky_remainder(const rx_cholesky *factor, size_t column, double *coefficients) {
     for (size_t j = 0; j < factor->order; j++)
         coefficients[j] = j < column ? -factor->r[j * factor->order + column] : 0;
     substitute(factor, CblasNoTrans, column, coefficients);
     coefficients[column] = 1;
 }
 
-double *rx_triangle_variances(rx_arena *arena, const rx_triangle *factor) {
+double *rx_cholesky_inverse_diagonal(rx_arena *arena, const rx_cholesky *factor) {
     size_t order = factor->order;
     double *variances = RX_NEW(arena, double, order);
     double *inverse = rx_copy(arena, factor->r, order * order, sizeof *inverse);

@@ -16,26 +16,26 @@ typedef struct {
      * if one had to be dropped. Cholesky's method loses as many digits as this has leading zeros.
      */
     double least_share;
-} rx_triangle;
+} rx_cholesky;
 
 /* Factors the upper triangle of `gram` in place. Drops the columns flagged in `absent` (which may
  * be NULL), those that are all zero, and those whose unexplained share is at most `tolerance`. */
-rx_triangle rx_triangle_of_gram(rx_arena *arena, double *gram, size_t order, const bool *absent,
+rx_cholesky rx_cholesky_of_gram(rx_arena *arena, double *gram, size_t order, const bool *absent,
                                 double tolerance);
 
 /* Updates the factor as if the column had never been there. Returns by how much that raises the
  * residual sum of squares, if the factor has a projection. */
-double rx_triangle_drop(rx_triangle *factor, size_t column);
+double rx_cholesky_drop(rx_cholesky *factor, size_t column);
 
 /* These replace a vector v by R'^-1 v, by R^-1 v, and by (A'A)^-1 v. */
-void rx_cholesky_whiten(const rx_triangle *factor, double *vector);
-void rx_triangle_unwhiten(const rx_triangle *factor, double *vector);
-void rx_triangle_solve(const rx_triangle *factor, double *vector);
+void rx_cholesky_whiten(const rx_cholesky *factor, double *vector);
+void rx_cholesky_unwhiten(const rx_cholesky *factor, double *vector);
+void rx_cholesky_solve(const rx_cholesky *factor, double *vector);
 
 /* Writes the x for which A x is the column less its least-squares fit by the earlier columns. */
-void rx_cholesky_remainder(const rx_triangle *factor, size_t column, double *coefficients);
+void rx_cholesky_remainder(const rx_cholesky *factor, size_t column, double *coefficients);
 
 /* The diagonal of (A'A)^-1. */
-double *rx_triangle_variances(rx_arena *arena, const rx_triangle *factor);
+double *rx_cholesky_inverse_diagonal(rx_arena *arena, const rx_cholesky *factor);
 
 #endif

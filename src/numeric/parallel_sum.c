@@ -18,7 +18,7 @@ bool rx_worth_threads(double work) {
     return work >= 2.0 * LEAST_WORK;
 }
 
-void rx_share_out(double work, size_t count, rx_job job, void *context) {
+void rx_parallel_for_if_large(double work, size_t count, rx_job job, void *context) {
     if (rx_worth_threads(work)) {
         rx_parallel_for(count, job, context);
         return;
@@ -74,8 +74,9 @@ double *rx_sum_over_rows(rx_arena *arena, double **buffer, const rx_row_sum *sum
     /* The first chunk's slot becomes the total. */
     for (w.slots = w.total; w.first_chunk < w.chunks; w.first_chunk += at_once) {
         w.count = rx_min(at_once, w.chunks - w.first_chunk);
-        rx_share_out(sum->work, w.count, run_chunk, &w);
-        rx_share_out((double)(w.count * sum->size), rx_blocks(sum->size, SEGMENT), add_segment, &w);
+        rx_parallel_for_if_large(sum->work, w.count, run_chunk, &w);
+        rx_parallel_for_if_large((double)(w.count * sum->size), rx_blocks(sum->size, SEGMENT),
+                                 add_segment, &w);
         w.slots = w.total + w.slot_size;
     }
     return w.total;

@@ -8,7 +8,7 @@
 /* Whether `work`, a count of matrix entries to read, repays waking the threads. */
 bool rx_worth_threads(double work);
 /* Like rx_parallel_for(), but small work stays on the calling thread. */
-void rx_share_out(double work, size_t count, rx_job job, void *context);
+void rx_parallel_for_if_large(double work, size_t count, rx_job job, void *context);
 
 /* Adds what the rows first .. end - 1 contribute to `sums`. */
 typedef void (*rx_chunk_job)(void *context, size_t first, size_t end, size_t worker, double *sums);

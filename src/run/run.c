@@ -1,4 +1,5 @@
-/* The two ends of a run: the plan before the tasks, and the results after them. */
+/* Plans a run by loading the data and making the folds, and later gathers the finished tasks into
+ * its results. */
 #include "run/run.h"
 
 #include "base/dictionary.h"
@@ -18,7 +19,7 @@ rx_status rx_plan_make(rx_arena *arena, rx_experiment *experiment, rx_plan *plan
     *plan = (rx_plan){.experiment = experiment, .findings.arena = arena};
     RX_TRY(rx_dataset_load(arena, &experiment->data, &plan->findings, &dataset, error));
     plan->dataset = dataset;
-    RX_TRY(rx_experiment_settle(arena, experiment, dataset, error));
+    RX_TRY(rx_experiment_resolve(arena, experiment, dataset, error));
     RX_TRY(rx_make_folds(arena, experiment, dataset, &plan->folds, error));
     rx_choose_analyses(arena, plan);
     plan->seconds = rx_clock_seconds() - start;

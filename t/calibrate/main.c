@@ -131,7 +131,7 @@ static void run_data_set(void *context, size_t index, size_t worker) {
     rx_comparisons comparisons = rx_compare(arena, &study, scored, evaluations, MODELS);
     for (size_t i = 0; i < RX_COUNT(tests); i++) {
         const rx_comparison *test = rx_comparison_of(comparisons, 0, 1, rx_metric_find(tests[i]));
-        events[FIRST_TEST + i] = test ? (double)(test->p_guarded < 0.05) : NAN;
+        events[FIRST_TEST + i] = test ? (double)(test->p_floored < 0.05) : NAN;
     }
     size_t caveats;
     rx_study_caveats(arena, &study, evaluations, 1, &caveats);

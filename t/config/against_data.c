@@ -16,7 +16,7 @@ static const char table[] = "two,three,amount,x,p,q,note\n"
 static rx_status resolve(rx_arena *arena, rx_experiment *experiment, rx_error *error) {
     rx_dataset *dataset;
     RX_TRY(rx_dataset_load(arena, &experiment->data, NULL, &dataset, error));
-    return rx_experiment_settle(arena, experiment, dataset, error);
+    return rx_experiment_resolve(arena, experiment, dataset, error);
 }
 
 static rx_experiment *unresolved(rx_arena *arena, const char *data, const char *model,

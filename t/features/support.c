@@ -29,7 +29,7 @@ rx_column *add_numbers(rx_arena *arena, rx_dataset *dataset, const char *name,
                        const double *cells) {
     rx_column column = {.name = name, .kind = RX_COLUMN_NUMBER, .numbers = cells};
     for (size_t i = 0; i < dataset->rows; i++)
-        column.gaps += isnan(cells[i]) != 0;
+        column.missing_count += isnan(cells[i]) != 0;
     return add_column(arena, dataset, column);
 }
 
@@ -61,7 +61,7 @@ rx_column *add_levels(rx_arena *arena, rx_dataset *dataset, const char *name,
     }
     rx_column column = {.name = name,
                         .kind = RX_COLUMN_LEVELS,
-                        .gaps = dataset->rows - filled,
+                        .missing_count = dataset->rows - filled,
                         .codes = codes,
                         .levels = levels,
                         .level_count = count};

@@ -149,7 +149,7 @@ static void test_what_is_learned(rx_arena *arena) {
 static void test_unused_terms(rx_arena *arena) {
     rx_dataset *data = sample_dataset(arena, 2);
     add_sparse(arena, data, "wide", 4, (double[]){0, 1, 0, 0, 0, 2, 0, 3})->sparse.names = NULL;
-    const bool *unused = rx_transform_vacant_terms(
+    const bool *unused = rx_transform_unused_terms(
         arena, learn(arena, data, (rx_feature_options){0}, all_rows(data), true));
     ok(unused && !unused[0] && unused[1] && !unused[2] && unused[3] && !unused[4],
        "indices that no row has are unused");

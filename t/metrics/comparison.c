@@ -101,7 +101,7 @@ static void test_repeated_groups(rx_arena *arena) {
         result = evaluate_rows(arena, rows);
         double least = 1;
         for (size_t i = 0; i < result.comparisons.count; i++)
-            least = fmin(least, result.comparisons.items[i].p_guarded);
+            least = fmin(least, result.comparisons.items[i].p_floored);
         is_near(least, 0.25, 0, "three groups are three coin tosses in %zu repeats", rows.repeats);
     }
 }
@@ -124,7 +124,7 @@ static held_out_rows few_positives(rx_arena *arena, size_t positives, double the
 static double p_value_by(rx_arena *arena, held_out_rows rows, const char *metric) {
     rows.rank_by = metric;
     evaluated_study result = evaluate_rows(arena, rows);
-    return comparison_of(&result, metric).p_guarded;
+    return comparison_of(&result, metric).p_floored;
 }
 
 static void test_few_positives(rx_arena *arena) {

@@ -93,8 +93,8 @@ static void test_softmax_curvature(void) {
 static void test_ridge_by_qr(rx_arena *arena) {
     rx_linear_problem problem =
         tiny_problem(arena, 4, (double[]){-1, -1, 1, 1}, (rx_label[]){0, 1, 0, 1}, 2);
-    double plain = rx_qr_factor(arena, &(rx_squares){problem.sample.design, .l2 = 0}).r[3];
-    double ridge = rx_qr_factor(arena, &(rx_squares){problem.sample.design, .l2 = 9}).r[3];
+    double plain = rx_qr_factor(arena, &(rx_least_squares){problem.sample.design, .l2 = 0}).r[3];
+    double ridge = rx_qr_factor(arena, &(rx_least_squares){problem.sample.design, .l2 = 9}).r[3];
     is_near(ridge * ridge - plain * plain, 9, 1e-13, "QR adds l2 to the Gram matrix's diagonal");
 }
 

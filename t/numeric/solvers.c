@@ -49,19 +49,19 @@ static void test_cholesky(rx_arena *arena) {
     for (size_t i = 0; i < ROWS; i++)
         a[i * ORDER + 55] = 2 * a[i * ORDER + 1] - a[i * ORDER + 50];
     const double *gram = gram_of(arena, a, ROWS);
-    rx_triangle factor = rx_triangle_of_gram(arena, gram_of(arena, a, ROWS), ORDER, NULL, 1e-10);
+    rx_cholesky factor = rx_cholesky_of_gram(arena, gram_of(arena, a, ROWS), ORDER, NULL, 1e-10);
     rx_cholesky_remainder(&factor, 55, got);
     is_near(distance(got, (double[ORDER]){[1] = -2, [50] = 1, [55] = 1}, ORDER), 0, 1e-10,
             "the factor says how a dependent column is made");
-    rx_triangle_drop(&factor, 7);
+    rx_cholesky_drop(&factor, 7);
     for (size_t j = 0; j < ORDER; j++)
         got[j] = gram[j * ORDER + 2] - 3 * gram[j * ORDER + 60] + (j == 7 || j == 55);
-    rx_triangle_solve(&factor, got);
+    rx_cholesky_solve(&factor, got);
     is_near(distance(got, (double[ORDER]){[2] = 1, [60] = -3}, ORDER), 0, 1e-10,
             "a solve ignores the dropped columns");
-    factor = rx_triangle_of_gram(arena, (double[]){4, 2, 2, 3}, 2, NULL, 0);
-    is_near(distance(rx_triangle_variances(arena, &factor), (double[]){0.375, 0.5}, 2), 0, 1e-15,
-            "the diagonal of the inverse");
+    factor = rx_cholesky_of_gram(arena, (double[]){4, 2, 2, 3}, 2, NULL, 0);
+    is_near(distance(rx_cholesky_inverse_diagonal(arena, &factor), (double[]){0.375, 0.5}, 2), 0,
+            1e-15, "the diagonal of the inverse");
 }
 
 static double divide_by_diagonal(void *context, const double *residual, double *out) {

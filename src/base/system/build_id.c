@@ -1,4 +1,4 @@
-/* Finds the running program's file, which each system does in its own way, and sums it. */
+/* Computes a checksum of the running program's file, which each system finds in its own way. */
 #include "base/system/build_id.h"
 
 #include "base/random.h"

@@ -109,10 +109,11 @@ static const char *similar_labels(rx_arena *arena, const rx_evidence *data) {
 
 static const char *imputed(rx_arena *arena, const rx_evidence *data) {
     const rx_column *column = data->feature;
-    if (!column || !column->gaps || column->kind == RX_COLUMN_TEXT)
+    if (!column || !column->missing_count || column->kind == RX_COLUMN_TEXT)
         return NULL;
     return rx_format(arena, "column \"%s\" has %s gap%s in %s rows, filled with %s", data->name,
-                     rx_format_count(arena, (double)column->gaps), column->gaps == 1 ? "" : "s",
+                     rx_format_count(arena, (double)column->missing_count),
+                     column->missing_count == 1 ? "" : "s",
                      rx_format_count(arena, (double)data->table->rows),
                      column->kind == RX_COLUMN_NUMBER
                          ? "the training rows' mean"

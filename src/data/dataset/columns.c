@@ -28,9 +28,9 @@ static void build_column(void *context, size_t index, size_t worker) {
         if (!rx_feeds_models(self->loader, index))
             return;
         found->numbers = rx_profile_numbers(cells, 0, table->own_rows);
-        column->gaps = found->numbers.missing;
+        column->missing_count = found->numbers.missing;
         for (size_t row = table->own_rows; cells->numbers && row < table->rows; row++)
-            column->gaps += rx_cell_is_missing(cells, row);
+            column->missing_count += rx_cell_is_missing(cells, row);
     } else if (column->kind != RX_COLUMN_UNREAD) {
         found->levels = rx_column_set_levels(table, cells, false, column);
         found->numbers.is_constant = has_one_code(column->codes, table->own_rows);

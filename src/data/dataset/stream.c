@@ -300,7 +300,7 @@ static rx_column make_column(const rx_table *table, const rx_wanted_column *want
     if (wanted->kind == RX_COLUMN_NUMBER) {
         rx_column_set_numbers(cells, &column);
         for (size_t row = 0; row < table->rows; row++)
-            column.gaps += rx_cell_is_missing(cells, row);
+            column.missing_count += rx_cell_is_missing(cells, row);
     } else {
         rx_column_set_levels(table, cells, false, &column);
     }

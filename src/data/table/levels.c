@@ -186,7 +186,7 @@ rx_levels rx_column_set_levels(const rx_table *table, rx_cells *cells, bool verb
     column->codes = codes;
     column->levels = levels.names;
     column->level_count = levels.count;
-    column->gaps = missing;
+    column->missing_count = missing;
     return levels;
 }
 

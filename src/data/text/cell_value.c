@@ -1,4 +1,4 @@
-/* Recognises missing-value codes, amounts with units and thousands marks, and dates. */
+/* Recognises missing-value codes, amounts with units and thousands separators, and dates. */
 #include "data/text/cell_value.h"
 
 #include "base/number.h"

@@ -27,17 +27,19 @@ typedef struct {
     const char *unit; /* "%", a currency or NULL */
 } rx_amount;
 
-/* A number with `decimal` as its mark, maybe with thousands marks and a unit: 12, -$1,234.50, 45%,
- * (3.20). */
+/* A number with `decimal` as its mark, maybe with thousands separators and a unit: 12, -$1,234.50,
+ * 45%, (3.20). */
 bool rx_read_amount(const char *text, char decimal, rx_amount *amount);
 
-/* Whether two units may share a column. "" stands for a bare number, which may stand among dollars but not among percentages, where 0.5 is ambiguous. */
+/* Whether two units may share a column. "" stands for a bare number, which may stand among dollars
+ * but not among percentages, where 0.5 is ambiguous. */
 bool rx_units_agree(const char *a, const char *b);
 
 /* These two accept a decimal point or a decimal comma. */
 bool rx_is_amount(const char *text);
 bool rx_has_unit(const char *text);
-/* Whether the text is one number with a currency or percent sign and at most two letters, readable or not: "HK$12", "$1.2M". A range or a bound, as in "<$50K", is a label. */
+/* Whether the text is one number with a currency or percent sign and at most two letters, readable
+ * or not: "HK$12", "$1.2M". A range or a bound, as in "<$50K", is a label. */
 bool rx_resembles_amount(const char *text);
 /* The decimal mark that alone makes the text an amount; 0 if both or neither do. */
 char rx_decimal_shown(const char *text);

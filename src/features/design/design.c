@@ -59,7 +59,7 @@ static rx_status add_dense_parts(rx_arena *arena, const rx_binding *binding, rx_
     double cells = (double)w.part->count * (double)rows.count;
     RX_TRY(rx_require_memory(cells * sizeof(double), "the design", error));
     w.cells = RX_NEW(arena, double, w.part->count *rows.count);
-    rx_share_out(cells, w.part->count, write_column, &w);
+    rx_parallel_for_if_large(cells, w.part->count, write_column, &w);
     return RX_OK;
 }
 
@@ -126,7 +126,7 @@ rx_design *rx_design_subset(rx_arena *arena, const rx_design *design, const uint
         column_copier c = {.from = part, .column_size = count * (part->bytes ? 1 : sizeof(double))};
         c.columns = RX_NEW(arena, rx_dense_column, part->count);
         c.cells = RX_NEW(arena, char, part->count *c.column_size);
-        rx_share_out((double)(part->count * count), part->count, copy_column, &c);
+        rx_parallel_for_if_large((double)(part->count * count), part->count, copy_column, &c);
         part->columns = c.columns;
         part->rows = (rx_rows){.count = count};
     }

@@ -137,7 +137,7 @@ void rx_design_gram(const rx_design *design, const double *weights, double *gram
         double work =
             (double)design->sparse_entries * rx_design_entries(design) / (double)design->rows;
         c.jobs = rx_worth_threads(work) ? rx_workers() : 1;
-        rx_share_out(work, c.jobs, cross_sparse, &c);
+        rx_parallel_for_if_large(work, c.jobs, cross_sparse, &c);
     }
     mirror(gram, width);
     rx_arena_free(c.scratch);

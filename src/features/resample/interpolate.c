@@ -89,7 +89,7 @@ rx_status rx_design_extend(rx_arena *arena, const rx_design *design,
     b.columns = RX_NEW(arena, rx_dense_column, dense);
     b.terms = RX_NEW(arena, size_t, dense);
     b.cells = RX_NEW(arena, double, rows *dense);
-    rx_share_out((double)(rows * dense), dense, interpolate_column, &b);
+    rx_parallel_for_if_large((double)(rows * dense), dense, interpolate_column, &b);
 
     rx_design parts = {.rows = rows, .width = design->width, .scales = design->scales};
     parts.dense[RX_COMPUTED] = (rx_dense_part){

@@ -130,7 +130,7 @@ rx_neighbours *rx_find_neighbours(rx_arena *arena, const rx_design *design, cons
         rx_arena *round = rx_arena_new(s.scratch);
         s.candidates = candidate_block(round, design, every_row, first,
                                        rx_min(CANDIDATES, design->rows - first));
-        rx_share_out((double)(count * s.candidates.count), blocks, compare_blocks, &s);
+        rx_parallel_for_if_large((double)(count * s.candidates.count), blocks, compare_blocks, &s);
         rx_arena_free(round);
     }
     rx_arena_free(s.scratch);

@@ -89,7 +89,8 @@ rx_status rx_transform_apply(const rx_transform *transform, const rx_dataset *da
     size_t entries = rows.count * (s.dense_count + 1);
     for (size_t p = 0; p < s.sparse_count; p++)
         entries += rx_sparse_entries(&s.sparse[p]);
-    rx_share_out((double)(entries * outputs), rx_blocks(rows.count, ROWS), score_block, &s);
+    rx_parallel_for_if_large((double)(entries * outputs), rx_blocks(rows.count, ROWS), score_block,
+                             &s);
     rx_arena_free(s.scratch);
     return RX_OK;
 }

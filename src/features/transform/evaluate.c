@@ -10,7 +10,7 @@ enum { BLOCK = 256 };
 
 const rx_column *rx_stored_column(const rx_binding *binding, const rx_product *product) {
     const rx_column *column = binding->columns[product->factors->input];
-    return rx_is_plain_column(product) && column->gaps == 0 ? column : NULL;
+    return rx_is_plain_column(product) && column->missing_count == 0 ? column : NULL;
 }
 
 void rx_dense_values(const rx_binding *binding, const rx_product *product, rx_rows rows,

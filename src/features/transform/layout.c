@@ -127,7 +127,7 @@ const char *rx_transform_term_name(rx_arena *arena, const rx_transform *transfor
     return product_name(arena, transform, product, offset);
 }
 
-const bool *rx_transform_vacant_terms(rx_arena *arena, const rx_transform *transform) {
+const bool *rx_transform_unused_terms(rx_arena *arena, const rx_transform *transform) {
     for (size_t p = 0; p < transform->product_count; p++) {
         const rx_product *product = &transform->products[p];
         const rx_feature_input *input = &transform->inputs[product->factors->input];

@@ -139,7 +139,7 @@ static void mark_means_to_learn(const rx_feature_plan *plan, rx_feature_input *i
     for (size_t p = 0; p < plan->product_count; p++)
         if (rx_is_plain_column(&plan->products[p])) {
             rx_feature_input *input = &inputs[plan->products[p].factors->input];
-            input->mean = input->column->gaps ? NAN : 0;
+            input->mean = input->column->missing_count ? NAN : 0;
         }
 }
 
@@ -178,7 +178,8 @@ rx_status rx_transform_learn(rx_arena *arena, const rx_feature_plan *plan, rx_ro
     t.weights = weights;
 
     mark_means_to_learn(plan, learned->inputs);
-    rx_share_out((double)(rows.count * plan->input_count), plan->input_count, learn_input, &t);
+    rx_parallel_for_if_large((double)(rows.count * plan->input_count), plan->input_count,
+                             learn_input, &t);
     keep_products(arena, plan, learned);
     RX_TRY(rx_lay_out(arena, learned, error));
     RX_TRY(rx_learn_scales(t.scratch, plan, rows, weights, learned, error));

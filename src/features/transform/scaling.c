@@ -169,8 +169,8 @@ rx_status rx_learn_scales(rx_arena *scratch, const rx_feature_plan *plan, rx_row
         s.total_weight += s.block_weights[first / BLOCK] =
             cblas_dasum((int)rx_min(BLOCK, rows.count - first), weights + first, 1);
     RX_TRY(rx_bind(scratch, transform, plan->dataset, rows, &s.binding, error));
-    rx_share_out((double)(rows.count * transform->product_count),
-                 rx_blocks(transform->product_count, GROUP), scale_group, &s);
+    rx_parallel_for_if_large((double)(rows.count * transform->product_count),
+                             rx_blocks(transform->product_count, GROUP), scale_group, &s);
 
     for (size_t p = 0; p < transform->product_count; p++) {
         const rx_product *product = &transform->products[p];

@@ -1,5 +1,5 @@
 /* The syntax of `terms`: factors joined by "*", each NAME, NAME^N, log(NAME) or log(NAME)^N.
- * A name may hold any of those marks itself, so the columns that exist decide how a term reads. */
+ * A name may itself hold those symbols, so the columns that exist decide how a term reads. */
 #ifndef RX_FEATURES_TRANSFORM_TERM_SYNTAX_H
 #define RX_FEATURES_TRANSFORM_TERM_SYNTAX_H
 

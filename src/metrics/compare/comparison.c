@@ -1,4 +1,4 @@
-/* Compares every pair of models: chooses each metric's test, columns it, and applies Holm's
+/* Compares every pair of models: chooses each metric's test, runs it, and applies Holm's
  * adjustment. */
 #include "metrics/compare/paired.h"
 
@@ -59,7 +59,7 @@ static void run_test(rx_test_method test, const rx_pairing *pairing) {
     rx_adjust_by_holm(pairing->scratch, floored.pairs, count);
     rx_adjust_by_holm(pairing->scratch, pairing->pairs, count);
     for (size_t i = 0; i < count; i++) {
-        pairing->pairs[i].p_guarded = floored.pairs[i].p_value;
+        pairing->pairs[i].p_floored = floored.pairs[i].p_value;
         pairing->pairs[i].p_verdict = floored.pairs[i].p_adjusted;
     }
 }

@@ -96,7 +96,7 @@ static void tabulate_bins(const calibration_job *job, size_t column) {
 
 void rx_evaluate_calibration(rx_evaluator *self) {
     const rx_evaluation *evaluation = self->evaluation;
-    size_t columns = rx_score_runs(self->study->outcome);
+    size_t columns = rx_score_columns(self->study->outcome);
     calibration_job job = {
         self, columns, .bins = rx_alloc(self->scratch, self->repeats * columns, sizeof *job.bins)};
     rx_parallel_for(self->scored.fold_count * columns, calibrate_fold, &job);

@@ -71,8 +71,8 @@ static void warn_of_few_rows(caveats *list, const rx_study *study, sample_size h
                    held.groups, held.groups == 1 ? "group" : "groups", ENOUGH_GROUPS);
 }
 
-const char *rx_study_scarcity(rx_arena *arena, const rx_study *study,
-                              const rx_evaluation *evaluation) {
+const char *rx_small_sample_phrase(rx_arena *arena, const rx_study *study,
+                                   const rx_evaluation *evaluation) {
     sample_size held = count_held_out(arena, study, evaluation);
     if (study->group_count && held.groups < ENOUGH_GROUPS)
         return rx_format(arena, "%.0f held-out groups", held.groups);

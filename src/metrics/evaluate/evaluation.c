@@ -91,7 +91,7 @@ void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_scored_model *
     rx_evaluate_losses(&self);
     if (outcome->kind != RX_REGRESSION) {
         self.deciles =
-            RX_NEW(self.scratch, const double *, study->fold_count *rx_score_runs(outcome));
+            RX_NEW(self.scratch, const double *, study->fold_count *rx_score_columns(outcome));
         rx_evaluate_counts(&self);
         rx_evaluate_ranking(&self);
         if (model->scores->probability)

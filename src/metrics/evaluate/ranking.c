@@ -26,7 +26,7 @@ static void visit_order(void *context, size_t column, const rx_sorted_scores *or
         double *deciles = RX_NEW(self->scratch, double, RX_BINS - 1);
         rx_quantiles(order, rx_series_of(outcome, truth, scores, scores->probability, column),
                      RX_BINS, deciles);
-        self->deciles[own->fold * rx_score_runs(outcome) + column] = deciles;
+        self->deciles[own->fold * rx_score_columns(outcome) + column] = deciles;
     }
 }
 
@@ -43,7 +43,7 @@ static void rank_set(void *context, size_t index, size_t worker) {
     task.squares = self->with_intervals;
     task.visit = visit_order;
     task.context = own;
-    size_t columns = rx_score_runs(scored.outcome);
+    size_t columns = rx_score_columns(scored.outcome);
     own->groups = groups.per_class;
     own->curves = RX_NEW(self->scratch, rx_curve, columns);
     own->ranking = rx_rank(&task);
@@ -136,7 +136,7 @@ static void add_mean_curves(const rx_evaluator *self, double design_effect) {
     double total = 0, present = 0, per_positive = 0, per_negative = 0;
     for (size_t cell = 0; cell < outcome->classes * outcome->classes; cell++)
         total += self->evaluation->confusion[cell];
-    for (size_t column = 0; column < rx_score_runs(outcome); column++) {
+    for (size_t column = 0; column < rx_score_columns(outcome); column++) {
         double positives = positives_of(self, rx_reported_class(outcome, column));
         if (positives > 0) {
             present++;
@@ -166,7 +166,7 @@ void rx_evaluate_ranking(rx_evaluator *self) {
         estimate_repeat(self, sets + (pooled ? repeat : starts[repeat]),
                         pooled ? 1 : starts[repeat + 1] - starts[repeat]);
     for (size_t i = 0; i < count; i++)
-        for (size_t column = 0; column < rx_score_runs(self->study->outcome); column++)
+        for (size_t column = 0; column < rx_score_columns(self->study->outcome); column++)
             if (sets[i].curves[column].count)
                 *RX_PUSH(self->arena, evaluation->curves, evaluation->curve_count) =
                     sets[i].curves[column];

@@ -214,7 +214,7 @@ static void average_classes(ranker *self, rx_statistic statistic) {
 
 static ranker ranker_new(const rx_ranking_task *task) {
     const rx_truth *truth = task->truth;
-    size_t columns = rx_score_runs(task->outcome);
+    size_t columns = rx_score_columns(task->outcome);
     ranker self = {.task = task};
     self.found.of_column = rx_alloc(task->arena, columns, sizeof *self.found.of_column);
     bool keeps_rows = task->influence || (task->squares && columns > 1);
@@ -240,7 +240,7 @@ static ranker ranker_new(const rx_ranking_task *task) {
 
 rx_ranking rx_rank(const rx_ranking_task *task) {
     ranker self = ranker_new(task);
-    size_t columns = rx_score_runs(task->outcome);
+    size_t columns = rx_score_columns(task->outcome);
     for (size_t column = 0; column < columns; column++) {
         if (self.totals && self.totals[column] == 0)
             continue;

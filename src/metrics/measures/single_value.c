@@ -21,7 +21,7 @@ static double value_of(rx_arena *arena, const rx_metric *metric, const rx_fold_s
         return rx_loss_metric(metric, scored, rx_loss_moments(arena, loss, scored));
     }
     rx_mean mean = {0};
-    for (size_t column = 0; column < rx_score_runs(outcome); column++) {
+    for (size_t column = 0; column < rx_score_columns(outcome); column++) {
         rx_calibration_data data = {arena, scored, *truth, .column = column};
         rx_mean_add(&mean, metric->of_calibration(&data), 1);
     }

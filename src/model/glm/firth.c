@@ -46,7 +46,7 @@ static point new_point(rx_arena *arena, const firth_problem *firth, const double
 }
 
 /* x' (X'WX)^-1 x for each row. */
-static double *row_variances(rx_arena *arena, const rx_design *design, const rx_triangle *factor) {
+static double *row_variances(rx_arena *arena, const rx_design *design, const rx_cholesky *factor) {
     size_t rows = rx_design_rows(design), width = factor->order;
     double *variances = RX_NEW(arena, double, rows), *block = RX_NEW(arena, double, BLOCK *width);
     for (size_t first = 0; first < rows; first += BLOCK) {
@@ -62,14 +62,14 @@ static double *row_variances(rx_arena *arena, const rx_design *design, const rx_
     return variances;
 }
 
-static rx_triangle weighted_factor(rx_arena *arena, const firth_problem *firth,
+static rx_cholesky weighted_factor(rx_arena *arena, const firth_problem *firth,
                                    const double *weights, const bool *absent) {
-    rx_squares squares = {firth->problem->sample.design, weights, .absent = absent};
-    return rx_triangle_of_squares(arena, &squares, NULL, 1e-5);
+    rx_least_squares squares = {firth->problem->sample.design, weights, .absent = absent};
+    return rx_factor_least_squares(arena, &squares, NULL, 1e-5);
 }
 
 /* Fills in all that follows from the point's coefficients, and returns the information's factor. */
-static rx_triangle evaluate(rx_arena *arena, const firth_problem *firth, point *at) {
+static rx_cholesky evaluate(rx_arena *arena, const firth_problem *firth, point *at) {
     const rx_sample *sample = &firth->problem->sample;
     size_t rows = sample->truth.rows, width = firth->width;
     double *slopes = rx_margins_of(arena, sample->design, at->beta, 1);
@@ -77,7 +77,7 @@ static rx_triangle evaluate(rx_arena *arena, const firth_problem *firth, point *
     rx_vector_sigmoid(rows, slopes, probability);
     at->objective = at->loss =
         rx_loss_block(firth->loss, &sample->truth, 0, rows, slopes, at->curvature);
-    rx_triangle factor = weighted_factor(arena, firth, at->curvature, firth->dropped);
+    rx_cholesky factor = weighted_factor(arena, firth, at->curvature, firth->dropped);
     for (size_t j = 0; j < width; j++)
         at->objective -= factor.dropped[j] && !firth->dropped[j]
                              ? -INFINITY
@@ -100,7 +100,7 @@ typedef struct {
     point *at;
     size_t steps;
     double *origin, *normal; /* `normal` is the whitened contrast */
-    rx_triangle factor;
+    rx_cholesky factor;
     rx_descent descent;
 } minimizer;
 
@@ -121,7 +121,7 @@ static void whiten_gradient(const minimizer *run, rx_point *whitened) {
 static void evaluate_whitened(const minimizer *run, rx_point *whitened) {
     size_t width = run->firth->width;
     memcpy(run->at->beta, whitened->x, width * sizeof(double));
-    rx_triangle_unwhiten(&run->factor, run->at->beta);
+    rx_cholesky_unwhiten(&run->factor, run->at->beta);
     rx_add_multiple(width, 1, run->origin, run->at->beta);
     rx_arena *scratch = rx_arena_new(run->arena);
     evaluate(scratch, run->firth, run->at);
@@ -290,13 +290,13 @@ static double find_limit(rx_arena *arena, coefficient_profile *path, const doubl
     return NAN;
 }
 
-static void profile_term(rx_arena *arena, coefficient_profile *path, const rx_triangle *information,
+static void profile_term(rx_arena *arena, coefficient_profile *path, const rx_cholesky *information,
                          double quantile, rx_coefficient *row) {
     int width = (int)information->order;
     path->tangent = rx_copy(arena, path->firth.contrast, information->order, sizeof(double));
     rx_cholesky_whiten(information, path->tangent);
     row->std_error = cblas_dnrm2(width, path->tangent, 1);
-    rx_triangle_unwhiten(information, path->tangent);
+    rx_cholesky_unwhiten(information, path->tangent);
     cblas_dscal(width, 1 / (row->std_error * row->std_error), path->tangent, 1);
 
     /* The test of zero keeps the better of two starts. If zero is not rejected, the search on that
@@ -330,7 +330,7 @@ void rx_profile_firth(rx_arena *arena, const rx_linear_problem *problem, const r
     const bool *dropped = rx_dropped_terms(scratch, fit);
     firth_problem whole = {problem, loss, fit->width, dropped, dropped, NULL, 1e-12};
     coefficient_profile path = {whole, fit, .at = new_point(scratch, &whole, fit->beta)};
-    rx_triangle information = evaluate(scratch, &whole, &path.at);
+    rx_cholesky information = evaluate(scratch, &whole, &path.at);
     for (size_t j = 0; j < fit->width; j++) {
         if (dropped[j])
             continue;

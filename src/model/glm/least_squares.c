@@ -14,8 +14,8 @@ enum { QR_ROWS = 256 };
 static const double QUICK_QR = 5e8;
 
 /* Rows first .. first + count - 1 of sqrt(weight) * [X y]. */
-static void weighted_rows(const rx_squares *squares, size_t first, size_t count, double *plain,
-                          double *rows) {
+static void weighted_rows(const rx_least_squares *squares, size_t first, size_t count,
+                          double *plain, double *rows) {
     size_t width = rx_design_width(squares->design);
     rx_design_copy_rows(squares->design, first, count, plain);
     for (size_t i = 0; i < count; i++) {
@@ -28,7 +28,7 @@ static void weighted_rows(const rx_squares *squares, size_t first, size_t count,
 }
 
 /* The same for several predictors: each row x becomes the Kronecker product of its matrix and x. */
-static void mixed_rows(const rx_squares *squares, size_t first, size_t count, double *plain,
+static void mixed_rows(const rx_least_squares *squares, size_t first, size_t count, double *plain,
                        double *rows) {
     size_t width = rx_design_width(squares->design), runs = squares->runs;
     const double *mix = squares->mixes + first * runs * runs;
@@ -41,7 +41,7 @@ static void mixed_rows(const rx_squares *squares, size_t first, size_t count, do
     }
 }
 
-rx_triangle rx_qr_factor(rx_arena *arena, const rx_squares *squares) {
+rx_cholesky rx_qr_factor(rx_arena *arena, const rx_least_squares *squares) {
     size_t runs = squares->mixes ? squares->runs : 1, rows = rx_design_rows(squares->design);
     size_t width = runs * rx_design_width(squares->design);
     size_t order = width + 1, block = rx_blocks(rx_max(QR_ROWS, order), runs);
@@ -58,7 +58,7 @@ rx_triangle rx_qr_factor(rx_arena *arena, const rx_squares *squares) {
         rx_qr_add_rows(order, top, count * runs, below, work);
     }
 
-    rx_triangle factor = {.order = width,
+    rx_cholesky factor = {.order = width,
                           .r = RX_NEW(arena, double, width *width),
                           .dropped = RX_NEW(arena, bool, width),
                           .projection = RX_NEW(arena, double, width)};
@@ -69,13 +69,13 @@ rx_triangle rx_qr_factor(rx_arena *arena, const rx_squares *squares) {
     rx_arena_free(scratch);
     for (size_t j = 0; j < width; j++)
         if ((squares->absent && squares->absent[j]) || factor.r[j * width + j] == 0)
-            rx_triangle_drop(&factor, j);
+            rx_cholesky_drop(&factor, j);
     return factor;
 }
 
 /* The rounding error in what the earlier terms leave of a term. A small difference of large terms
  * inherits all of their rounding errors. */
-static double remainder_error(rx_arena *scratch, const rx_triangle *factor, size_t term,
+static double remainder_error(rx_arena *scratch, const rx_cholesky *factor, size_t term,
                               const double *rounding_errors) {
     double error = 0, *combination = RX_NEW(scratch, double, factor->order);
     rx_cholesky_remainder(factor, term, combination);
@@ -85,8 +85,8 @@ static double remainder_error(rx_arena *scratch, const rx_triangle *factor, size
     return error;
 }
 
-rx_triangle rx_qr_full_rank(rx_arena *arena, const rx_squares *squares, double tolerance) {
-    rx_triangle factor = rx_qr_factor(arena, squares);
+rx_cholesky rx_qr_full_rank(rx_arena *arena, const rx_least_squares *squares, double tolerance) {
+    rx_cholesky factor = rx_qr_factor(arena, squares);
     size_t order = factor.order;
     for (size_t j = 0; j < order; j++) {
         double squared_length = 0;
@@ -96,7 +96,7 @@ rx_triangle rx_qr_full_rank(rx_arena *arena, const rx_squares *squares, double t
                            ? remainder_error(arena, &factor, j, squares->rounding_errors)
                            : 0;
         if (fabs(factor.r[j * order + j]) <= tolerance * sqrt(squared_length) + error)
-            rx_triangle_drop(&factor, j);
+            rx_cholesky_drop(&factor, j);
     }
     return factor;
 }
@@ -108,12 +108,13 @@ bool rx_prefers_qr(rx_arena *scratch, const rx_design *design, const bool *absen
         return false;
     double *gram = RX_NEW(scratch, double, width *width);
     rx_design_gram(design, NULL, gram);
-    bool doubtful = rx_triangle_of_gram(scratch, gram, width, absent, 1e-3).least_share == 0;
+    bool doubtful = rx_cholesky_of_gram(scratch, gram, width, absent, 1e-3).least_share == 0;
     rx_release(gram);
     return doubtful;
 }
 
-static double *project(rx_arena *arena, const rx_triangle *factor, const rx_squares *squares) {
+static double *project(rx_arena *arena, const rx_cholesky *factor,
+                       const rx_least_squares *squares) {
     size_t rows = rx_design_rows(squares->design);
     double *projection = RX_NEW(arena, double, factor->order);
     double *weighted = rx_copy(arena, squares->targets, rows, sizeof *weighted);
@@ -125,8 +126,8 @@ static double *project(rx_arena *arena, const rx_triangle *factor, const rx_squa
     return projection;
 }
 
-rx_triangle rx_triangle_of_squares(rx_arena *arena, const rx_squares *squares, const double *gram,
-                                   double wanted) {
+rx_cholesky rx_factor_least_squares(rx_arena *arena, const rx_least_squares *squares,
+                                    const double *gram, double wanted) {
     size_t width = rx_design_width(squares->design);
     /* QR fills in a sparse design and costs far more there, so it is the last resort. */
     if (rx_design_entries(squares->design) * 20 <
@@ -139,7 +140,7 @@ rx_triangle rx_triangle_of_squares(rx_arena *arena, const rx_squares *squares, c
         rx_design_gram(squares->design, squares->weights, matrix);
     for (size_t j = 1; j < width; j++)
         matrix[j * width + j] += squares->l2;
-    rx_triangle factor = rx_triangle_of_gram(arena, matrix, width, squares->absent, wanted);
+    rx_cholesky factor = rx_cholesky_of_gram(arena, matrix, width, squares->absent, wanted);
     if (factor.least_share == 0) {
         rx_release(matrix);
         return rx_qr_factor(arena, squares);

@@ -21,19 +21,19 @@ typedef struct {
     size_t runs;
     /* NULL, or for each term the length of the rounding error that its values may carry. */
     const double *rounding_errors;
-} rx_squares;
+} rx_least_squares;
 
 /* Householder QR, one block of rows at a time. */
-rx_triangle rx_qr_factor(rx_arena *arena, const rx_squares *squares);
+rx_cholesky rx_qr_factor(rx_arena *arena, const rx_least_squares *squares);
 /* The same, but drops each term of which the earlier ones leave at most `tolerance` of its length
  * unexplained, beyond what rounding errors account for. */
-rx_triangle rx_qr_full_rank(rx_arena *arena, const rx_squares *squares, double tolerance);
+rx_cholesky rx_qr_full_rank(rx_arena *arena, const rx_least_squares *squares, double tolerance);
 /* Whether the terms are so nearly dependent that a weighted Gram matrix of `runs` predictors may
  * run out of digits, and QR of their rows takes no more than a moment. */
 bool rx_prefers_qr(rx_arena *scratch, const rx_design *design, const bool *absent, size_t runs);
 /* Uses Cholesky's method if the factor's least_share stays above `wanted`, and QR otherwise. `gram`
  * is X'WX if the caller has it already, or NULL. */
-rx_triangle rx_triangle_of_squares(rx_arena *arena, const rx_squares *squares, const double *gram,
-                                   double wanted);
+rx_cholesky rx_factor_least_squares(rx_arena *arena, const rx_least_squares *squares,
+                                    const double *gram, double wanted);
 
 #endif

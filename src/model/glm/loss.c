@@ -72,7 +72,7 @@ static void curve_chunk(void *context, size_t chunk, size_t worker) {
 double *rx_curvature_at_margins(rx_arena *arena, const rx_loss *loss, const rx_truth *truth,
                                 const double *margins, double damping) {
     curvature_job job = {loss, truth, damping, RX_NEW(arena, double, truth->rows), margins};
-    rx_share_out((double)truth->rows, rx_blocks(truth->rows, CHUNK), curve_chunk, &job);
+    rx_parallel_for_if_large((double)truth->rows, rx_blocks(truth->rows, CHUNK), curve_chunk, &job);
     return job.out;
 }
 

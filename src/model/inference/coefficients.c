@@ -83,9 +83,9 @@ bool rx_inference_holds(const rx_linear_problem *problem, const rx_linear_fit *f
 }
 
 double *rx_standard_errors(rx_arena *arena, const rx_transform *transform,
-                           const rx_triangle *information) {
+                           const rx_cholesky *information) {
     size_t width = rx_transform_width(transform), order = information->order;
-    double *errors = rx_triangle_variances(arena, information);
+    double *errors = rx_cholesky_inverse_diagonal(arena, information);
     for (size_t j = 0; j < order; j++)
         errors[j] = information->dropped[j]
                         ? NAN

@@ -26,7 +26,7 @@ bool rx_inference_holds(const rx_linear_problem *problem, const rx_linear_fit *f
 
 /* In the data's units, from the factor of the information matrix of one or more predictors. */
 double *rx_standard_errors(rx_arena *arena, const rx_transform *transform,
-                           const rx_triangle *information);
+                           const rx_cholesky *information);
 
 /* Wald's test and interval: by Student's t, or with infinite `df` by the normal distribution. */
 void rx_wald(rx_coefficient *row, double std_error, double df, double confidence);

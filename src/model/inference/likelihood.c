@@ -35,9 +35,9 @@ static likelihood_fit likelihood_fit_of(rx_arena *arena, const rx_linear_problem
     return best;
 }
 
-static rx_triangle factor_hessian(rx_arena *arena, const likelihood_fit *best, const bool *held) {
+static rx_cholesky factor_hessian(rx_arena *arena, const likelihood_fit *best, const bool *held) {
     double *copy = rx_copy(arena, best->hessian, best->order * best->order, sizeof *copy);
-    return rx_triangle_of_gram(arena, copy, best->order, held, 1e-13);
+    return rx_cholesky_of_gram(arena, copy, best->order, held, 1e-13);
 }
 
 /* A row's weight * (diag p - pp') is M'M, where row k of M is sqrt(weight p[k]) (e[k] - p). */
@@ -58,16 +58,16 @@ static const double *information_roots(rx_arena *arena, const likelihood_fit *be
 
 /* Under separation the separated rows weigh next to nothing, so this is the information of the
  * other rows, and its generalised inverse is right for every term that those determine. */
-static rx_triangle information(rx_arena *arena, likelihood_fit *best) {
+static rx_cholesky information(rx_arena *arena, likelihood_fit *best) {
     const rx_sample *sample = &best->problem->sample;
     best->hessian = RX_NEW(arena, double, best->order * best->order);
     rx_loss_hessian(arena, &best->loss, sample, best->fit.beta, best->hessian);
-    rx_squares squares = {sample->design, .absent = best->held, .runs = best->fit.outputs};
+    rx_least_squares squares = {sample->design, .absent = best->held, .runs = best->fit.outputs};
     if (!rx_family_of(&best->loss)->multinomial && !best->fit.separated) {
         squares.weights = rx_loss_curvature(arena, &best->loss, sample, best->fit.beta);
-        return rx_triangle_of_squares(arena, &squares, best->hessian, TRUSTED_SHARE);
+        return rx_factor_least_squares(arena, &squares, best->hessian, TRUSTED_SHARE);
     }
-    rx_triangle factor = factor_hessian(arena, best, best->held);
+    rx_cholesky factor = factor_hessian(arena, best, best->held);
     if (factor.least_share > TRUSTED_SHARE ||
         !rx_prefers_qr(arena, sample->design, rx_dropped_terms(arena, &best->fit), squares.runs))
         return factor;
@@ -83,7 +83,7 @@ static bool diverges(const rx_linear_fit *fit, size_t coefficient) {
  * Hessian. That takes few passes on large data; NaN where it does not converge fast. */
 static double refit_nearby(rx_arena *arena, const likelihood_fit *best, const bool *held) {
     int order = (int)best->order;
-    rx_triangle factor = factor_hessian(arena, best, held);
+    rx_cholesky factor = factor_hessian(arena, best, held);
     if (factor.least_share < 1e-9)
         return NAN;
     double *beta = rx_copy(arena, best->fit.beta, best->order, sizeof *beta);
@@ -98,7 +98,7 @@ static double refit_nearby(rx_arena *arena, const likelihood_fit *best, const bo
                 step, 1);
     rx_cholesky_whiten(&factor, step);
     for (double last_gain = INFINITY;;) {
-        rx_triangle_unwhiten(&factor, step);
+        rx_cholesky_unwhiten(&factor, step);
         cblas_daxpy(order, -1, step, 1, beta, 1);
         double loss = rx_summed_loss(arena, &best->loss, &best->problem->sample, beta, step);
         rx_cholesky_whiten(&factor, step);
@@ -163,7 +163,7 @@ static rx_status test_columns(rx_arena *arena, const likelihood_fit *best, rx_in
 /* The rows are those of every output but softmax's reference class. */
 static void add_wald(rx_arena *arena, likelihood_fit *best, double confidence,
                      rx_coefficient *rows) {
-    rx_triangle factor = information(arena, best);
+    rx_cholesky factor = information(arena, best);
     const double *errors = rx_standard_errors(arena, best->problem->transform, &factor);
     for (size_t j = 0; j < best->order; j++) {
         if (rx_family_of(&best->loss)->multinomial && j / best->fit.width == best->loss.class_index)

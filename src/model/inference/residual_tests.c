@@ -38,7 +38,7 @@ static rx_diagnostic durbin_watson(const rx_truth *truth, const double *residual
 
 /* Koenker's form: n times the R^2 of the squared residuals on the model's terms. */
 static rx_diagnostic breusch_pagan(rx_arena *arena, const rx_sample *sample,
-                                   const double *residuals, const rx_triangle *factor) {
+                                   const double *residuals, const rx_cholesky *factor) {
     const rx_truth *truth = &sample->truth;
     double *weighted = RX_NEW(arena, double, truth->rows), spread = 0, df = -1;
     for (size_t i = 0; i < truth->rows; i++) {
@@ -86,7 +86,7 @@ static const struct {
 };
 
 void rx_test_residuals(rx_arena *arena, const rx_linear_problem *problem, const double *residuals,
-                       const rx_triangle *factor, rx_inference *inference, rx_findings *findings) {
+                       const rx_cholesky *factor, rx_inference *inference, rx_findings *findings) {
     const rx_truth *truth = &problem->sample.truth;
     rx_diagnostic results[] = {{NULL, NAN, NAN}, {NULL, NAN, NAN}, {NULL, NAN, NAN}};
     if (residuals) {

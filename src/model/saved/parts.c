@@ -9,7 +9,7 @@ static const char *const CHOICES[] = {"unset", "false", "true", NULL};
 static const char *const MISSING[] = {"impute", "drop", "error", NULL};
 static const char *const METHODS[] = {"none", "platt", "isotonic", NULL};
 
-rx_status rx_saved_misfit(const rx_yaml *map, const char *key, rx_error *error) {
+rx_status rx_saved_invalid(const rx_yaml *map, const char *key, rx_error *error) {
     const rx_yaml *node = rx_yaml_find(map, key);
     return RX_INVALID_AT(error, (node ? node : map)->place, "'%s' does not fit the model", key);
 }
@@ -19,7 +19,7 @@ rx_status rx_saved_finite(rx_arena *arena, const rx_yaml *map, const char *key, 
     RX_TRY(rx_yaml_get_numbers(arena, map, key, values, count, error));
     for (size_t i = 0; i < *count; i++)
         if (!isfinite((*values)[i]))
-            return rx_saved_misfit(map, key, error);
+            return rx_saved_invalid(map, key, error);
     return RX_OK;
 }
 
@@ -30,7 +30,7 @@ static rx_status get_word(const rx_yaml *map, const char *key, const char *const
     for (*index = 0; words[*index]; ++*index)
         if (strcmp(text, words[*index]) == 0)
             return RX_OK;
-    return rx_saved_misfit(map, key, error);
+    return rx_saved_invalid(map, key, error);
 }
 
 static void put_character(rx_text *out, const char *key, char character) {
@@ -43,7 +43,7 @@ static rx_status get_character(const rx_yaml *map, const char *key, char *charac
     const char *text;
     RX_TRY(rx_yaml_get_text(map, key, &text, error));
     *character = text[0];
-    return strlen(text) <= 1 ? RX_OK : rx_saved_misfit(map, key, error);
+    return strlen(text) <= 1 ? RX_OK : rx_saved_invalid(map, key, error);
 }
 
 static void put_names(rx_text *out, rx_names names) {
@@ -136,7 +136,7 @@ static rx_status load_training_form(rx_arena *arena, const rx_yaml *data, rx_tra
         RX_TRY(get_by_column(arena, data, "units", "unit", &seen->units, error));
     for (size_t i = 0; i < seen->units.count; i++)
         if (!seen->units.items[i].key.text || seen->units.items[i].values.count != 1)
-            return rx_saved_misfit(data, "units", error);
+            return rx_saved_invalid(data, "units", error);
     if (!rx_yaml_find(data, "index_limit"))
         return RX_OK;
     RX_TRY(rx_yaml_get_integer(data, "first_index", INT32_MAX, &seen->indices.first, error));
@@ -194,7 +194,7 @@ static rx_status load_map(rx_arena *arena, const rx_yaml *node, rx_calibrate met
         double *line;
         RX_TRY(rx_saved_finite(arena, node, "line", &line, &count, error));
         if (count != 2)
-            return rx_saved_misfit(node, "line", error);
+            return rx_saved_invalid(node, "line", error);
         *map = (rx_calibration_map){.intercept = line[0], .slope = line[1]};
         return RX_OK;
     }
@@ -204,7 +204,7 @@ static rx_status load_map(rx_arena *arena, const rx_yaml *node, rx_calibrate met
     for (size_t i = 0; sound && i < count; i++)
         sound = map->probability[i] >= 0 && map->probability[i] <= 1 &&
                 (!i || map->raw[i] > map->raw[i - 1]);
-    return sound ? RX_OK : rx_saved_misfit(node, "probabilities", error);
+    return sound ? RX_OK : rx_saved_invalid(node, "probabilities", error);
 }
 
 rx_status rx_load_calibration(rx_arena *arena, const rx_yaml *root, const rx_outcome *outcome,
@@ -214,9 +214,9 @@ rx_status rx_load_calibration(rx_arena *arena, const rx_yaml *root, const rx_out
     RX_TRY(rx_yaml_get(root, "calibration", RX_YAML_MAP, &node, error));
     RX_TRY(get_word(node, "method", METHODS, &method, error));
     RX_TRY(rx_yaml_get(node, "maps", RX_YAML_LIST, &maps, error));
-    if (maps->count != (method ? rx_score_runs(outcome) : 0) ||
+    if (maps->count != (method ? rx_score_columns(outcome) : 0) ||
         (method && outcome->kind == RX_REGRESSION))
-        return rx_saved_misfit(node, "maps", error);
+        return rx_saved_invalid(node, "maps", error);
     *calibration =
         (rx_calibration){method, RX_NEW(arena, rx_calibration_map, maps->count), maps->count};
     for (size_t i = 0; i < maps->count; i++)

@@ -16,7 +16,7 @@ rx_status rx_load_calibration(rx_arena *arena, const rx_yaml *root, const rx_out
 void rx_save_parameters(rx_text *out, const double *parameters, size_t count);
 
 /* The error for a key whose value does not agree with the rest of the model. */
-rx_status rx_saved_misfit(const rx_yaml *map, const char *key, rx_error *error);
+rx_status rx_saved_invalid(const rx_yaml *map, const char *key, rx_error *error);
 rx_status rx_saved_finite(rx_arena *arena, const rx_yaml *map, const char *key, double **values,
                           size_t *count, rx_error *error);
 

@@ -69,7 +69,7 @@ static rx_status load_outcome(rx_arena *arena, const rx_yaml *root, rx_outcome *
         rx_dictionary_add(distinct, labels[c], strlen(labels[c]));
     if (outcome->classes == 1 || outcome->classes > RX_MAX_CLASSES ||
         outcome->classes != rx_dictionary_count(distinct))
-        return rx_saved_misfit(root, "classes", error);
+        return rx_saved_invalid(root, "classes", error);
     outcome->kind = outcome->classes ? rx_kind_of_classes(outcome->classes) : RX_REGRESSION;
     if (outcome->kind != RX_TWO_CLASSES)
         return RX_OK;
@@ -77,7 +77,7 @@ static rx_status load_outcome(rx_arena *arena, const rx_yaml *root, rx_outcome *
     outcome->positive = strcmp(positive, labels[0]) != 0;
     outcome->reference = 1 - outcome->positive;
     if (strcmp(positive, labels[outcome->positive]) != 0)
-        return rx_saved_misfit(root, "positive", error);
+        return rx_saved_invalid(root, "positive", error);
     return RX_OK;
 }
 
@@ -87,22 +87,22 @@ static rx_status load_parts(rx_arena *arena, const rx_yaml *root, rx_predictor *
     bool whole;
     RX_TRY(rx_yaml_get_bool(root, "end", &whole, error));
     if (!whole)
-        return rx_saved_misfit(root, "end", error);
+        return rx_saved_invalid(root, "end", error);
     RX_TRY(rx_yaml_get_text(root, "name", &predictor->name, error));
     RX_TRY(rx_yaml_get_text(root, "type", &type, error));
     if (!(predictor->type = rx_model_type_find(type)))
-        return rx_saved_misfit(root, "type", error);
+        return rx_saved_invalid(root, "type", error);
     RX_TRY(load_outcome(arena, root, &predictor->outcome, error));
     if (rx_yaml_find(root, "id"))
         RX_TRY(rx_yaml_get_texts(arena, root, "id", &predictor->ids, &predictor->id_count, error));
     RX_TRY(rx_load_reading(arena, root, &predictor->read, error));
     if (!rx_model_can(predictor->type, rx_ability_for(&predictor->outcome)))
-        return rx_saved_misfit(root, "type", error);
+        return rx_saved_invalid(root, "type", error);
     RX_TRY(predictor->type->load(arena, root, predictor, error));
     RX_TRY(rx_load_calibration(arena, root, &predictor->outcome, &predictor->calibration, error));
     RX_TRY(rx_yaml_get_number(root, "threshold", &predictor->threshold, error));
     if (predictor->outcome.kind == RX_TWO_CLASSES && isnan(predictor->threshold))
-        return rx_saved_misfit(root, "threshold", error);
+        return rx_saved_invalid(root, "threshold", error);
     return RX_OK;
 }
 
@@ -127,7 +127,7 @@ rx_status rx_predictor_parse(rx_arena *arena, const char *file, const char *text
         return RX_INVALID_AT(error, root->place,
                              "this is no saved model; give one of a report's models/NAME.yaml");
     if (rx_yaml_get_integer(root, "format", UINT32_MAX, &format, error) != RX_OK ||
-        (format == 0 && rx_saved_misfit(root, "format", error) != RX_OK))
+        (format == 0 && rx_saved_invalid(root, "format", error) != RX_OK))
         return damaged(error);
     if (format > latest_format())
         return RX_INVALID_AT(error, rx_yaml_find(root, "format")->place,

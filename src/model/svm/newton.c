@@ -118,8 +118,8 @@ static void solve_directly(rx_arena *arena, const rx_hinge_newton *newton,
     rx_design_gram(curved->design, curved->truth.weights, hessian);
     for (size_t j = 1; j < width; j++)
         hessian[j * width + j] += fmax(newton->hinge->l2, 1e-13 * hessian[j * width + j]);
-    rx_triangle factor = rx_triangle_of_gram(arena, hessian, width, NULL, 0);
-    rx_triangle_solve(&factor, newton->step);
+    rx_cholesky factor = rx_cholesky_of_gram(arena, hessian, width, NULL, 0);
+    rx_cholesky_solve(&factor, newton->step);
 }
 
 static void weigh_block(void *context, size_t first, size_t count, double *values, double *sums) {
@@ -137,7 +137,7 @@ typedef struct {
     double l2;
     size_t count, width;
     double *diagonal, *rows, *work;
-    rx_triangle factor; /* of l2 + Z Z' */
+    rx_cholesky factor; /* of l2 + Z Z' */
 } newton_system;
 
 static newton_system prepare_system(rx_arena *arena, rx_sample *curved, double l2) {
@@ -165,7 +165,7 @@ static newton_system prepare_system(rx_arena *arena, rx_sample *curved, double l
                 (int)width, 0, products, (int)count);
     for (size_t i = 0; i < count; i++)
         products[i * count + i] += fmax(l2, 1e-11 * products[i * count + i]);
-    hessian.factor = rx_triangle_of_gram(arena, products, count, NULL, 0);
+    hessian.factor = rx_cholesky_of_gram(arena, products, count, NULL, 0);
     return hessian;
 }
 
@@ -177,7 +177,7 @@ static double precondition(void *context, const double *residual, double *out) {
     if (hessian->rows) {
         cblas_dgemv(CblasRowMajor, CblasNoTrans, count, width, 1, hessian->rows, width, out, 1, 0,
                     hessian->work, 1);
-        rx_triangle_solve(&hessian->factor, hessian->work);
+        rx_cholesky_solve(&hessian->factor, hessian->work);
         cblas_dgemv(CblasRowMajor, CblasTrans, count, width, -1, hessian->rows, width,
                     hessian->work, 1, 1, out, 1);
     }

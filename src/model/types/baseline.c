@@ -16,7 +16,7 @@ static rx_status fit(rx_arena *arena, rx_arena *scratch, const rx_problem *probl
     const rx_outcome *outcome = &problem->dataset->outcome;
     rx_truth truth = rx_dataset_truth(scratch, problem->dataset, problem->rows);
     baseline *model = RX_NEW(arena, baseline, 1);
-    model->count = rx_score_runs(outcome);
+    model->count = rx_score_columns(outcome);
     model->means = RX_NEW(arena, double, model->count);
     double total = rx_total_weight(&truth);
     if (outcome->kind == RX_REGRESSION) {
@@ -54,10 +54,10 @@ static rx_status load(rx_arena *arena, const rx_yaml *root, rx_predictor *predic
     baseline *model = RX_NEW(arena, baseline, 1);
     predictor->state = model;
     RX_TRY(rx_saved_finite(arena, root, "parameters", &model->means, &model->count, error));
-    bool sound = model->count == rx_score_runs(&predictor->outcome);
+    bool sound = model->count == rx_score_columns(&predictor->outcome);
     for (size_t i = 0; predictor->outcome.kind != RX_REGRESSION && i < model->count; i++)
         sound &= model->means[i] >= 0 && model->means[i] <= 1;
-    return sound ? RX_OK : rx_saved_misfit(root, "parameters", error);
+    return sound ? RX_OK : rx_saved_invalid(root, "parameters", error);
 }
 
 const rx_model_type rx_baseline_type = {

@@ -1,4 +1,5 @@
-/* Fits of one class against the rest or of a constant, and log-odds from the classes' weights. */
+/* Helps the logistic, softmax and one-against-rest types. It fits one class against the rest, fits
+ * a constant, and turns unnormalised log-probabilities into scores. */
 #include "model/types/classifier.h"
 
 #include "base/parallel.h"
@@ -86,7 +87,7 @@ static void find_block_log_odds(void *context, size_t block, size_t worker) {
 void rx_scores_from_log_weights(rx_arena *arena, const rx_outcome *outcome,
                                 const double *log_weights, rx_scores *scores) {
     size_t rows = scores->rows;
-    scores->width = rx_score_runs(outcome);
+    scores->width = rx_score_columns(outcome);
     double *log_odds = RX_NEW(arena, double, scores->width *rows);
     if (outcome->kind == RX_TWO_CLASSES) {
         const double *positive = log_weights + outcome->positive * rows;

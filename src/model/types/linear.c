@@ -63,12 +63,12 @@ static rx_status fit_directly(rx_arena *arena, const rx_linear_problem *problem,
         if (problem->trace)
             evaluate_fit(arena, problem, fit);
         rx_arena *scratch = rx_arena_new(shared);
-        rx_squares squares = {sample->design, sample->truth.weights, targets,
-                              rx_dropped_terms(scratch, fit), .l2 = fit->penalty.l2};
-        rx_triangle factor = rx_triangle_of_squares(scratch, &squares, gram,
-                                                    squares.l2 > 0 ? EXACT_FOR_RIDGE : EXACT);
+        rx_least_squares squares = {sample->design, sample->truth.weights, targets,
+                                    rx_dropped_terms(scratch, fit), .l2 = fit->penalty.l2};
+        rx_cholesky factor = rx_factor_least_squares(scratch, &squares, gram,
+                                                     squares.l2 > 0 ? EXACT_FOR_RIDGE : EXACT);
         memcpy(fit->beta, factor.projection, width * sizeof *fit->beta);
-        rx_triangle_unwhiten(&factor, fit->beta);
+        rx_cholesky_unwhiten(&factor, fit->beta);
         fit->beta[0] += mean;
         fit->solver = factor.least_share > 0 ? "cholesky" : "qr";
         fit->iterations = 1;
@@ -120,7 +120,7 @@ static anova analyse(rx_arena *arena, const rx_linear_problem *problem, const rx
 }
 
 static void test_columns(rx_arena *arena, const rx_linear_problem *problem,
-                         const rx_triangle *factor, double variance, double df,
+                         const rx_cholesky *factor, double variance, double df,
                          rx_inference *inference) {
     size_t width = factor->order;
     rx_list_term_tests(arena, problem->transform, factor->dropped, width, inference);
@@ -129,13 +129,13 @@ static void test_columns(rx_arena *arena, const rx_linear_problem *problem,
         if (test->df == 0 || variance == 0)
             continue;
         rx_arena *scratch = rx_arena_new(arena);
-        rx_triangle reduced = {width, rx_copy(scratch, factor->r, width * width, sizeof(double)),
+        rx_cholesky reduced = {width, rx_copy(scratch, factor->r, width * width, sizeof(double)),
                                rx_copy(scratch, factor->dropped, width, sizeof(bool)),
                                rx_copy(scratch, factor->projection, width, sizeof(double)), 0};
         double rise = 0;
         for (size_t j = width; j-- > 0;)
             if (rx_transform_term(problem->transform, j).source == i + 1)
-                rise += rx_triangle_drop(&reduced, j);
+                rise += rx_cholesky_drop(&reduced, j);
         rx_arena_free(scratch);
         test->statistic = rise / test->df / variance;
         test->p_value = rx_f_tail(test->statistic, test->df, df);
@@ -169,7 +169,7 @@ static rx_status infer_linear(rx_arena *arena, const rx_linear_problem *problem,
     for (size_t j = 0; j < fit->width; j++)
         df -= !dropped[j];
 
-    rx_triangle factor = {0};
+    rx_cholesky factor = {0};
     bool holds = rx_inference_holds(problem, fit, fit->width, inference);
     if (holds && df < 1) {
         holds = false;
@@ -177,9 +177,9 @@ static rx_status infer_linear(rx_arena *arena, const rx_linear_problem *problem,
                           "standard errors, p-values and intervals are empty.";
     }
     if (holds) {
-        rx_squares squares = {sample->design, sample->truth.weights, sums.targets,
-                              .absent = dropped};
-        factor = rx_triangle_of_squares(scratch, &squares, NULL, EXACT);
+        rx_least_squares squares = {sample->design, sample->truth.weights, sums.targets,
+                                    .absent = dropped};
+        factor = rx_factor_least_squares(scratch, &squares, NULL, EXACT);
         double variance = sums.residual_squares / df;
         const double *errors = rx_standard_errors(scratch, problem->transform, &factor);
         for (size_t j = 0; j < fit->width; j++)
@@ -188,7 +188,7 @@ static rx_status infer_linear(rx_arena *arena, const rx_linear_problem *problem,
     } else if (fit->width <= NARROW) {
         double *gram = RX_NEW(scratch, double, fit->width * fit->width);
         rx_design_gram(sample->design, sample->truth.weights, gram);
-        factor = rx_triangle_of_gram(scratch, gram, fit->width, NULL, 1e-10);
+        factor = rx_cholesky_of_gram(scratch, gram, fit->width, NULL, 1e-10);
     }
     add_summary(arena, &sums, holds ? df : NAN, inference);
     bool testable = problem->whole_weights && !problem->reweighted && !sums.exact;

@@ -128,7 +128,7 @@ rx_status rx_linear_model_infer(rx_arena *arena, const rx_fit *fit, double confi
     RX_TRY(model->method->infer(arena, model->problem, model->solution, confidence, inference,
                                 findings, error));
     rx_arena *scratch = rx_arena_new(arena);
-    const bool *vacant = rx_transform_vacant_terms(scratch, model->transform);
+    const bool *vacant = rx_transform_unused_terms(scratch, model->transform);
     size_t kept = 0;
     for (size_t i = 0; i < inference->coefficient_count; i++)
         if (!vacant || !vacant[i % model->fit.width])
@@ -175,7 +175,7 @@ rx_status rx_linear_model_predict_all(rx_arena *scratch, const rx_problem *probl
                                   (end - first) * outputs, margins, NULL, scratch, error));
         for (size_t i = first; i < end; i++, margins += outputs * rows.count) {
             rx_arena *arena = rx_arena_new(scratch);
-            rx_scores scores = {.rows = rows.count, .width = rx_score_runs(outcome)};
+            rx_scores scores = {.rows = rows.count, .width = rx_score_columns(outcome)};
             model->method->score(arena, &model_of(&fits[i])->fit, outcome, margins, &scores);
             receive(context, i, &scores);
             rx_arena_free(arena);
@@ -203,7 +203,7 @@ rx_status rx_linear_model_load(rx_arena *arena, const rx_yaml *root, rx_predicto
                                rx_error *error) {
     const rx_yaml *features = rx_yaml_find(root, "features");
     if (!features)
-        return rx_saved_misfit(root, "features", error);
+        return rx_saved_invalid(root, "features", error);
     rx_transform *transform;
     RX_TRY(rx_transform_load(arena, features, &transform, error));
     rx_linear_fit fit = {.width = rx_transform_width(transform)};
@@ -211,12 +211,12 @@ rx_status rx_linear_model_load(rx_arena *arena, const rx_yaml *root, rx_predicto
     RX_TRY(rx_saved_finite(arena, root, "coefficients", &fit.beta, &count, error));
     fit.outputs = count / fit.width;
     if (count % fit.width || !count)
-        return rx_saved_misfit(root, "coefficients", error);
+        return rx_saved_invalid(root, "coefficients", error);
     RX_TRY(
         rx_saved_finite(arena, root, "parameters", &fit.parameters, &fit.parameter_count, error));
     rx_linear_model model = {predictor->type->linear, transform, .fit = fit};
     if (!model.method->well_formed(&fit, &predictor->outcome))
-        return rx_saved_misfit(root, fit.parameter_count ? "parameters" : "type", error);
+        return rx_saved_invalid(root, fit.parameter_count ? "parameters" : "type", error);
     predictor->state = rx_copy(arena, &model, 1, sizeof model);
     return RX_OK;
 }

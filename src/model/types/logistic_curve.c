@@ -116,10 +116,10 @@ static void free_workspace(void *workspace) {
 /* The largest relative change that a Gauss-Newton step would make; infinite if there is no step. */
 static double distance_left(rx_arena *arena, const points *data, const double *parameters,
                             expansion sums) {
-    rx_triangle factor = rx_triangle_of_gram(arena, sums.gram, PARAMETERS, NULL, 1e-14);
+    rx_cholesky factor = rx_cholesky_of_gram(arena, sums.gram, PARAMETERS, NULL, 1e-14);
     if (memchr(factor.dropped, true, PARAMETERS))
         return INFINITY;
-    rx_triangle_solve(&factor, sums.gradient);
+    rx_cholesky_solve(&factor, sums.gradient);
     return fmax(fmax(fabs(sums.gradient[HEIGHT] / parameters[HEIGHT]),
                      fabs(sums.gradient[RATE] / parameters[RATE])),
                 fabs(sums.gradient[MIDPOINT]) / (data->highest - data->lowest));
@@ -230,8 +230,8 @@ static rx_status infer_curve(rx_arena *arena, const rx_linear_problem *problem,
         inference->note = "Three rows leave no residual to measure the noise, so standard errors, "
                           "p-values and intervals are left empty.";
     double variance = inference->note ? NAN : 2 * sums.loss / df;
-    rx_triangle factor = rx_triangle_of_gram(scratch, sums.gram, PARAMETERS, NULL, 0);
-    const double *variances = rx_triangle_variances(scratch, &factor);
+    rx_cholesky factor = rx_cholesky_of_gram(scratch, sums.gram, PARAMETERS, NULL, 0);
+    const double *variances = rx_cholesky_inverse_diagonal(scratch, &factor);
     for (size_t j = 0; j < PARAMETERS; j++) {
         inference->coefficients[j] = rx_bare_coefficient("", NAMES[j], fit->parameters[j]);
         inference->coefficients[j].term_scale = 1;

@@ -106,7 +106,7 @@ static void score_ovr(rx_arena *arena, const rx_linear_fit *fit, const rx_outcom
 }
 
 static bool ovr_well_formed(const rx_linear_fit *fit, const rx_outcome *outcome) {
-    return outcome->kind != RX_REGRESSION && fit->outputs == rx_score_runs(outcome);
+    return outcome->kind != RX_REGRESSION && fit->outputs == rx_score_columns(outcome);
 }
 
 static const rx_linear_method method = {fit_ovr, score_ovr, ovr_well_formed, rx_infer_ovr};

@@ -13,7 +13,7 @@ static rx_status fit(rx_arena *arena, rx_arena *scratch, const rx_problem *probl
                      const rx_candidate *candidates, size_t count, rx_fit *fits, rx_error *error) {
     (void)scratch, (void)candidates, (void)count, (void)error;
     given_scores model = {problem->options->score_columns,
-                          rx_score_runs(&problem->dataset->outcome),
+                          rx_score_columns(&problem->dataset->outcome),
                           problem->options->given_probabilities};
     *fits = (rx_fit){rx_copy(arena, &model, 1, sizeof model), .rows = problem->rows.count,
                      .converged = true, .objective = NAN};
@@ -82,8 +82,8 @@ static rx_status load(rx_arena *arena, const rx_yaml *root, rx_predictor *predic
     size_t count, parameter_count;
     RX_TRY(rx_yaml_get_texts(arena, root, "columns", &names, &count, error));
     RX_TRY(rx_saved_finite(arena, root, "parameters", &parameters, &parameter_count, error));
-    if (count != rx_score_runs(&predictor->outcome) || parameter_count != 1)
-        return rx_saved_misfit(root, parameter_count == 1 ? "columns" : "parameters", error);
+    if (count != rx_score_columns(&predictor->outcome) || parameter_count != 1)
+        return rx_saved_invalid(root, parameter_count == 1 ? "columns" : "parameters", error);
     given_scores model = {names, count, parameters[0] != 0};
     predictor->state = rx_copy(arena, &model, 1, sizeof model);
     return RX_OK;

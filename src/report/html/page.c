@@ -2,7 +2,7 @@
 #include "report/html/sections/sections.h"
 
 // clang-format off
-static rx_section *const run_sections[] = {
+static rx_page_section *const run_sections[] = {
     rx_section_verdict,
     rx_section_findings_link,
     rx_section_comparison,
@@ -20,7 +20,7 @@ static rx_section *const run_sections[] = {
     NULL,
 };
 
-static rx_section *const sweep_sections[] = {
+static rx_page_section *const sweep_sections[] = {
     rx_section_sweep_verdict,
     rx_section_findings_link,
     rx_section_figures,
@@ -34,7 +34,7 @@ static rx_section *const sweep_sections[] = {
 
 const char *rx_page_html(rx_arena *arena, const rx_page *page) {
     rx_text out = rx_html_open(arena, page->experiment->title);
-    for (rx_section *const *section = page->sweep ? sweep_sections : run_sections; *section;
+    for (rx_page_section *const *section = page->sweep ? sweep_sections : run_sections; *section;
          section++)
         (*section)(&out, page);
     return rx_html_close(&out);

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-rx_answer_format rx_answer_format_of(rx_arena *arena, const rx_outcome *outcome) {
-    rx_answer_format format = {.outcome = outcome, .width = 2 + outcome->classes};
+rx_prediction_format rx_prediction_format_of(rx_arena *arena, const rx_outcome *outcome) {
+    rx_prediction_format format = {.outcome = outcome, .width = 2 + outcome->classes};
     format.labels = RX_NEW(arena, rx_text, outcome->classes);
     format.names = RX_NEW(arena, const char *, format.width);
     format.names[0] = "predicted";
@@ -26,9 +26,9 @@ static bool reserve_name(rx_dictionary *taken, const char *name) {
 }
 
 /* An id column whose name is taken gets the prefix id_, so that column names stay unique. */
-const char *rx_answer_header(rx_arena *arena, const char *const *leading,
-                             const rx_answer_format *format, const char *const *ids,
-                             size_t id_count) {
+const char *rx_prediction_header(rx_arena *arena, const char *const *leading,
+                                 const rx_prediction_format *format, const char *const *ids,
+                                 size_t id_count) {
     rx_dictionary *taken = rx_dictionary_new(arena);
     rx_text header = rx_text_new(arena);
     for (; *leading; leading++) {
@@ -52,21 +52,21 @@ const char *rx_answer_header(rx_arena *arena, const char *const *leading,
     return header.chars;
 }
 
-void rx_answer_put_id(rx_text *out, const rx_column *id, size_t row) {
+void rx_prediction_put_id(rx_text *out, const rx_column *id, size_t row) {
     rx_csv_text(out, id->codes[row] == RX_MISSING_LEVEL ? "" : id->levels[id->codes[row]]);
 }
 
-void rx_answer_put_label(rx_text *out, const rx_answer_format *format, size_t class_index) {
+void rx_prediction_put_label(rx_text *out, const rx_prediction_format *format, size_t class_index) {
     const rx_text *label = &format->labels[class_index];
     rx_text_append(out, label->chars, label->length);
 }
 
-void rx_answer_put(rx_text *out, const rx_answer_format *format, const rx_scores *scores,
-                   size_t row) {
+void rx_prediction_put(rx_text *out, const rx_prediction_format *format, const rx_scores *scores,
+                       size_t row) {
     const rx_outcome *outcome = format->outcome;
     double score = rx_scores_shown(scores, row);
     if (outcome->kind != RX_REGRESSION)
-        rx_answer_put_label(out, format, scores->predicted[rx_scores_at(scores, 0, row)]);
+        rx_prediction_put_label(out, format, scores->predicted[rx_scores_at(scores, 0, row)]);
     else
         rx_csv_number(out, score);
     rx_csv_number(out, score);
@@ -74,7 +74,7 @@ void rx_answer_put(rx_text *out, const rx_answer_format *format, const rx_scores
         rx_csv_number(out, rx_scores_probability(scores, outcome, c, row));
 }
 
-void rx_answer_put_none(rx_text *out, const rx_answer_format *format) {
+void rx_prediction_put_none(rx_text *out, const rx_prediction_format *format) {
     for (size_t i = 0; i < format->width; i++)
         rx_csv_text(out, "");
 }

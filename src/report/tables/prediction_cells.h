@@ -10,19 +10,19 @@ typedef struct {
     rx_text *labels;    /* each class as a finished cell */
     const char **names; /* of the columns */
     size_t width;
-} rx_answer_format;
+} rx_prediction_format;
 
-rx_answer_format rx_answer_format_of(rx_arena *arena, const rx_outcome *outcome);
+rx_prediction_format rx_prediction_format_of(rx_arena *arena, const rx_outcome *outcome);
 
 /* The header line: the names in `leading`, which ends in NULL, the prediction's, and the ids'. */
-const char *rx_answer_header(rx_arena *arena, const char *const *leading,
-                             const rx_answer_format *format, const char *const *ids,
-                             size_t id_count);
-void rx_answer_put_id(rx_text *out, const rx_column *id, size_t row);
-void rx_answer_put_label(rx_text *out, const rx_answer_format *format, size_t class_index);
-void rx_answer_put(rx_text *out, const rx_answer_format *format, const rx_scores *scores,
-                   size_t row);
+const char *rx_prediction_header(rx_arena *arena, const char *const *leading,
+                                 const rx_prediction_format *format, const char *const *ids,
+                                 size_t id_count);
+void rx_prediction_put_id(rx_text *out, const rx_column *id, size_t row);
+void rx_prediction_put_label(rx_text *out, const rx_prediction_format *format, size_t class_index);
+void rx_prediction_put(rx_text *out, const rx_prediction_format *format, const rx_scores *scores,
+                       size_t row);
 /* Empty cells, for a row that has no prediction. */
-void rx_answer_put_none(rx_text *out, const rx_answer_format *format);
+void rx_prediction_put_none(rx_text *out, const rx_prediction_format *format);
 
 #endif

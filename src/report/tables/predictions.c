@@ -7,7 +7,7 @@
 /* One model's predictions in one fold. */
 typedef struct {
     const rx_dataset *dataset;
-    rx_answer_format format;
+    rx_prediction_format format;
     rx_rows rows;
     const rx_scores *scores;
     rx_text start;          /* the cells model, repeat and fold */
@@ -15,9 +15,10 @@ typedef struct {
 } fold_predictions;
 
 static const char *header_of(rx_arena *arena, const rx_dataset *dataset,
-                             const rx_answer_format *format) {
+                             const rx_prediction_format *format) {
     static const char *const leading[] = {"model", "repeat", "fold", "row", "actual", NULL};
-    return rx_answer_header(arena, leading, format, rx_id_names(arena, dataset), dataset->id_count);
+    return rx_prediction_header(arena, leading, format, rx_id_names(arena, dataset),
+                                dataset->id_count);
 }
 
 static void put_prediction(rx_text *out, const void *context, size_t position) {
@@ -27,15 +28,15 @@ static void put_prediction(rx_text *out, const void *context, size_t position) {
     rx_text_append(out, fold->start.chars, fold->start.length);
     rx_csv_count(out, rx_row_number(dataset, row));
     if (dataset->outcome.kind != RX_REGRESSION)
-        rx_answer_put_label(out, &fold->format, dataset->truth.labels[row]);
+        rx_prediction_put_label(out, &fold->format, dataset->truth.labels[row]);
     else
         rx_csv_number(out, dataset->truth.values[row]);
     if (fold->scores->constant)
         rx_text_append(out, fold->constant_cells.chars, fold->constant_cells.length);
     else
-        rx_answer_put(out, &fold->format, fold->scores, position);
+        rx_prediction_put(out, &fold->format, fold->scores, position);
     for (size_t i = 0; i < dataset->id_count; i++)
-        rx_answer_put_id(out, dataset->ids[i], row);
+        rx_prediction_put_id(out, dataset->ids[i], row);
     rx_csv_end_row(out);
 }
 
@@ -43,7 +44,7 @@ rx_status rx_predictions_write(rx_arena *scratch, const rx_results *results, con
                                rx_error *error) {
     const rx_dataset *dataset = results->dataset;
     fold_predictions predictions = {.dataset = dataset,
-                                    .format = rx_answer_format_of(scratch, &dataset->outcome),
+                                    .format = rx_prediction_format_of(scratch, &dataset->outcome),
                                     .start = rx_text_new(scratch),
                                     .constant_cells = rx_text_new(scratch)};
     rx_csv *csv = rx_csv_at(scratch, rx_path_join(scratch, folder, "predictions.csv"),
@@ -60,8 +61,8 @@ rx_status rx_predictions_write(rx_arena *scratch, const rx_results *results, con
             rx_csv_text(&predictions.start, fold->label);
             rx_text_clear(&predictions.constant_cells);
             if (predictions.scores->constant)
-                rx_answer_put(&predictions.constant_cells, &predictions.format, predictions.scores,
-                              0);
+                rx_prediction_put(&predictions.constant_cells, &predictions.format,
+                                  predictions.scores, 0);
             RX_TRY(rx_csv_write(csv, fold->test.count, cells, put_prediction, &predictions, error));
         }
     }

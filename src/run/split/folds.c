@@ -106,7 +106,7 @@ static rx_status add_random_folds(rx_arena *arena, const rx_experiment *experime
                              "%zu %s cannot be split into %zu parts; use fewer folds or more data",
                              units, truth.groups ? "groups" : "rows", shape.parts);
     double bytes_per_row =
-        32.0 * (double)(experiment->model_count * rx_score_runs(&dataset->outcome));
+        32.0 * (double)(experiment->model_count * rx_score_columns(&dataset->outcome));
     RX_TRY(rx_require_memory(bytes_per_row * (double)validation->repeats * (double)rows.count,
                              "the held-out scores of all repeats", error));
     for (size_t repeat = 0; repeat < validation->repeats; repeat++)

@@ -1,4 +1,5 @@
-/* Translates a model of the experiment into the problem and the predictor of its type. */
+/* Turns a model's settings and training rows into the rx_problem that its type fits, and sets up
+ * the rx_predictor that holds the result. */
 #include "run/tasks/training_set.h"
 
 #include "base/random.h"

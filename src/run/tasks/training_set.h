@@ -19,7 +19,7 @@ rx_problem rx_problem_of(const rx_training_set *set);
 /* The model's `tune.folds` folds of the rows, or as many as they allow. */
 rx_folds rx_inner_folds_of(rx_arena *arena, const rx_training_set *set);
 
-/* Where a model's scores are cut unless it says otherwise; NaN unless there are two classes. */
+/* A model's default decision threshold; NaN unless there are two classes. */
 double rx_default_threshold(const rx_model_spec *spec, const rx_outcome *outcome);
 
 /* A predictor without calibration, at the default threshold or the model's fixed one. */

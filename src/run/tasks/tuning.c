@@ -111,7 +111,7 @@ static size_t choose(const search *state, rx_tuning *tuning) {
 static rx_status make_room_for_scores(search *state, rx_folds folds, rx_error *error) {
     for (size_t i = 0; i < folds.count; i++)
         state->held_out_count += folds.items[i].test.count;
-    size_t size = state->held_out_count * rx_score_runs(&state->plain.outcome);
+    size_t size = state->held_out_count * rx_score_columns(&state->plain.outcome);
     RX_TRY(rx_require_memory(8.0 * (double)state->count * (double)size, "the inner folds' scores",
                              error));
     state->held_out = RX_NEW(state->arena, uint32_t, state->held_out_count);
@@ -125,7 +125,8 @@ static void pool_scores(const search *state, size_t candidate, rx_tuning *tuning
     const rx_outcome *outcome = &state->plain.outcome;
     rx_rows rows = {.index = state->held_out, .count = state->held_out_count};
     tuning->truth = rx_dataset_truth(state->arena, state->set->dataset, rows);
-    tuning->scores = (rx_scores){rows.count, rx_score_runs(outcome), .raw = state->raw[candidate]};
+    tuning->scores =
+        (rx_scores){rows.count, rx_score_columns(outcome), .raw = state->raw[candidate]};
     if (rx_spec_gives_probabilities(state->set->spec))
         rx_scores_from_log_odds(state->arena, tuning->scores.raw, &tuning->scores);
     rx_scores_decide(state->arena, outcome, state->plain.threshold, &tuning->scores);

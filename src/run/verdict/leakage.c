@@ -63,7 +63,7 @@ static bool mostly_missing(const labelled_rows *data, size_t class_index, const 
 /* The column's AUC, averaged over the classes; 0 as soon as it cannot exceed `limit`. */
 static double auc_alone(rx_arena *arena, const rx_column *column, const rx_outcome *outcome,
                         const labelled_rows *data, double limit) {
-    size_t runs = rx_score_runs(outcome);
+    size_t runs = rx_score_columns(outcome);
     double shortfall = 0;
     for (size_t class_index = 0; class_index < runs; class_index++) {
         rx_arena *scratch = rx_arena_new(arena);

@@ -100,7 +100,7 @@ const rx_metric *rx_evidence_of_skill(const rx_results *results, size_t model) {
         bool ahead = is_ahead(metric, rx_value_of(results, model, metric->name),
                               rx_value_of(results, baseline, metric->name)) &&
                      clears_best_constant(results, model, metric, test);
-        if (ahead && test && favours(test, model) && test->p_guarded < significance_level(results))
+        if (ahead && test && favours(test, model) && test->p_floored < significance_level(results))
             return metric;
         tested |= test != NULL;
         if (ahead && !untested_lead)

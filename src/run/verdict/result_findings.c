@@ -35,9 +35,9 @@ static void note_imbalance(rx_arena *arena, rx_results *results) {
         &results->findings, RX_FINDING_IMBALANCE, NULL, outcome->name,
         "only %s of %s rows (%s) %s '%s', so always answering '%s' is already %s accurate; %s",
         rx_format_count(arena, rows[rarest]), rx_format_count(arena, total),
-        rx_percent(arena, rows[rarest] / total), rows[rarest] == 1 ? "is" : "are",
-        outcome->labels[rarest], outcome->labels[largest], rx_percent(arena, rows[largest] / total),
-        advice);
+        rx_format_percent(arena, rows[rarest] / total), rows[rarest] == 1 ? "is" : "are",
+        outcome->labels[rarest], outcome->labels[largest],
+        rx_format_percent(arena, rows[largest] / total), advice);
 }
 
 /* Where accuracy and F1 order models differently, names the pair whose F1 differs most. */
@@ -63,8 +63,8 @@ static bool note_reversed_order(rx_arena *arena, rx_results *results) {
                     "accuracy prefers '%s' to '%s' (%s), while F1 prefers '%s' (%s); choose by the "
                     "metric that counts the errors you care about",
                     name_of(results, accurate), name_of(results, useful),
-                    rx_versus(arena, accuracy[accurate], accuracy[useful]),
-                    name_of(results, useful), rx_versus(arena, f1[useful], f1[accurate]));
+                    rx_format_versus(arena, accuracy[accurate], accuracy[useful]),
+                    name_of(results, useful), rx_format_versus(arena, f1[useful], f1[accurate]));
     return true;
 }
 
@@ -86,8 +86,9 @@ static bool note_neglected_class(rx_arena *arena, rx_results *results, size_t mo
     rx_findings_add(&results->findings, RX_FINDING_ACCURACY_MISLEADS, name_of(results, model), NULL,
                     "it is %s accurate, yet finds %s of the '%s' rows; quote that class's recall "
                     "and precision instead of accuracy",
-                    rx_percent(arena, accuracy),
-                    lowest > 0 ? rx_format(arena, "only %s", rx_percent(arena, lowest)) : "none",
+                    rx_format_percent(arena, accuracy),
+                    lowest > 0 ? rx_format(arena, "only %s", rx_format_percent(arena, lowest))
+                               : "none",
                     outcome->labels[neglected]);
     return true;
 }

@@ -62,7 +62,7 @@ static const char *headline(verdict_writer *state) {
     size_t best = state->best, rival = state->rival;
     const char *name = name_of(state, best);
     const char *by = rx_format(arena, "by %s (%s)", state->metric->label,
-                               rx_rounded(arena, value_of(state, best)));
+                               rx_format_rounded(arena, value_of(state, best)));
     if (best == state->baseline)
         return rx_format(arena, "No model beats the baseline, which ignores every feature, %s.",
                          by);
@@ -108,7 +108,7 @@ static void describe_lead(verdict_writer *state, size_t other) {
     say(state, "its lead over %s%s, %s, %s.",
         other == state->runner_up && other != state->baseline ? "the runner-up " : "",
         name_of(state, other),
-        rx_versus(arena, value_of(state, state->best), value_of(state, other)), evidence);
+        rx_format_versus(arena, value_of(state, state->best), value_of(state, other)), evidence);
 }
 
 static void describe_leads(verdict_writer *state) {
@@ -134,8 +134,8 @@ static void describe_hidden_skill(verdict_writer *state) {
     if (evidence_metric && !results->models[model].in_sample)
         say(state, "yet %s is ahead of the baseline by %s (%s), so try another %s'report.rank_by'.",
             name_of(state, model), evidence_metric->label,
-            rx_versus(state->arena, rx_value_of(results, model, evidence_metric->name),
-                      rx_value_of(results, state->baseline, evidence_metric->name)),
+            rx_format_versus(state->arena, rx_value_of(results, model, evidence_metric->name),
+                             rx_value_of(results, state->baseline, evidence_metric->name)),
             by_threshold ? "'threshold' or " : "");
 }
 
@@ -147,7 +147,7 @@ static void describe_unranked(verdict_writer *state) {
             *RX_PUSH(state->arena, names, count) = name_of(state, model);
     if (count)
         say(state, "the ranking leaves out %s, whose %s is undefined.",
-            rx_listed(state->arena, names, count), state->metric->label);
+            rx_format_list(state->arena, names, count), state->metric->label);
 }
 
 /* A mean over repeats is rounded to whole rows. */
@@ -190,7 +190,7 @@ static void describe_errors(verdict_writer *state) {
     const char *name = name_of(state, state->best);
     if (study->outcome->kind == RX_REGRESSION) {
         say(state, "on average, %s misses the true %s by %s.", name, study->outcome->name,
-            rx_rounded(state->arena, rx_value_of(results, state->best, "mae")));
+            rx_format_rounded(state->arena, rx_value_of(results, state->best, "mae")));
         return;
     }
     const char *basis = study->whole_weights ? "" : "by weight, ";
@@ -204,7 +204,7 @@ static void describe_errors(verdict_writer *state) {
         found < in_rows(state, rx_value_of(results, state->best, "tp")))
         say(state, "accuracy would pick %s (%s), which finds %s%s of those rows.",
             name_of(state, accurate),
-            rx_percent(state->arena, rx_value_of(results, accurate, "accuracy")),
+            rx_format_percent(state->arena, rx_value_of(results, accurate, "accuracy")),
             found > 0 ? "only " : "", counted(state, found));
 }
 
@@ -238,14 +238,14 @@ static void describe_warnings(verdict_writer *state) {
          "did not converge, so their numbers may be off"},
     };
     const char *scarce =
-        rx_study_scarcity(state->arena, state->study, &state->results->models->evaluation);
+        rx_small_sample_phrase(state->arena, state->study, &state->results->models->evaluation);
     if (state->verdict.decided && scarce)
         say(state, "with only %s, the tests may overstate a lead.", scarce);
     for (size_t i = 0; i < RX_COUNT(warnings); i++) {
         size_t count;
         const char **names = names_with_finding(state, warnings[i].code, &count);
         if (count)
-            say(state, "%s%s %s.", warnings[i].before, rx_listed(state->arena, names, count),
+            say(state, "%s%s %s.", warnings[i].before, rx_format_list(state->arena, names, count),
                 count > 1 ? warnings[i].after_many : warnings[i].after_one);
     }
 }

@@ -45,11 +45,11 @@ static term_lengths measure_terms(rx_arena *arena, const rx_transform *transform
     return terms;
 }
 
-static rx_triangle factor_gram(rx_arena *arena, const rx_sample *sample, const bool *dropped) {
+static rx_cholesky factor_gram(rx_arena *arena, const rx_sample *sample, const bool *dropped) {
     size_t width = rx_design_width(sample->design);
     double *gram = RX_NEW(arena, double, width *width);
     rx_design_gram(sample->design, sample->truth.weights, gram);
-    return rx_triangle_of_gram(arena, gram, width, dropped, CLEARLY_INDEPENDENT);
+    return rx_cholesky_of_gram(arena, gram, width, dropped, CLEARLY_INDEPENDENT);
 }
 
 /* Terms that are independent in a sample of the rows are independent in all of them. */
@@ -84,7 +84,7 @@ static void weigh_remainders(void *context, size_t first, size_t count, double *
 
 /* Whether the rows confirm that each suspect is a combination of earlier terms. Iterative
  * refinement recovers the digits that the Gram matrix lost. */
-static bool confirm(rx_arena *arena, const rx_sample *sample, const rx_triangle *factor,
+static bool confirm(rx_arena *arena, const rx_sample *sample, const rx_cholesky *factor,
                     const size_t *suspects, size_t count, const double *lengths) {
     size_t width = factor->order;
     double *combinations = RX_NEW(arena, double, count *width);
@@ -105,7 +105,7 @@ static bool confirm(rx_arena *arena, const rx_sample *sample, const rx_triangle 
             double *step = gradients + k * width;
             rx_cholesky_whiten(factor, step);
             memset(step + suspects[k], 0, (width - suspects[k]) * sizeof *step);
-            rx_triangle_unwhiten(factor, step);
+            rx_cholesky_unwhiten(factor, step);
             cblas_daxpy((int)width, -1, step, 1, combinations + k * width, 1);
         }
     }
@@ -116,7 +116,7 @@ static bool confirm(rx_arena *arena, const rx_sample *sample, const rx_triangle 
 
 static bool decide_by_gram(rx_arena *arena, const rx_sample *sample, const double *lengths,
                            bool *dropped) {
-    rx_triangle factor = factor_gram(arena, sample, dropped);
+    rx_cholesky factor = factor_gram(arena, sample, dropped);
     size_t *suspects = RX_NEW(arena, size_t, factor.order), count = 0;
     for (size_t j = 0; j < factor.order; j++)
         if (factor.dropped[j] && !dropped[j])
@@ -133,9 +133,9 @@ static bool decide_by_gram(rx_arena *arena, const rx_sample *sample, const doubl
 
 static void decide_by_qr(rx_arena *arena, const rx_sample *sample, const double *rounding_errors,
                          bool *dropped) {
-    rx_squares squares = {sample->design, sample->truth.weights, .absent = dropped,
-                          .rounding_errors = rounding_errors};
-    rx_triangle factor = rx_qr_full_rank(arena, &squares, RX_ROUNDING_LEVEL);
+    rx_least_squares squares = {sample->design, sample->truth.weights, .absent = dropped,
+                                .rounding_errors = rounding_errors};
+    rx_cholesky factor = rx_qr_full_rank(arena, &squares, RX_ROUNDING_LEVEL);
     memcpy(dropped, factor.dropped, factor.order);
 }
 

@@ -78,7 +78,7 @@ static double block_weight(const rx_inequalities *set, const double *weights, si
     return own == k ? cblas_dasum((int)set->other_classes, weights, 1) : weights[k];
 }
 
-static rx_triangle factor_by_rows(rx_arena *arena, const rx_inequalities *set,
+static rx_cholesky factor_by_rows(rx_arena *arena, const rx_inequalities *set,
                                   const double *weights) {
     size_t other_classes = set->other_classes;
     double *mixes = RX_NEW(arena, double, set->count *other_classes);
@@ -89,14 +89,14 @@ static rx_triangle factor_by_rows(rx_arena *arena, const rx_inequalities *set,
             mixes[c * other_classes + block] =
                 sqrt(weights[c]) * ((block == own) - (block == other));
     }
-    rx_squares squares = {set->sample->design, .absent = set->dropped, .mixes = mixes,
-                          .runs = other_classes};
-    rx_triangle factor = rx_qr_full_rank(arena, &squares, RX_ROUNDING_LEVEL);
+    rx_least_squares squares = {set->sample->design, .absent = set->dropped, .mixes = mixes,
+                                .runs = other_classes};
+    rx_cholesky factor = rx_qr_full_rank(arena, &squares, RX_ROUNDING_LEVEL);
     rx_release(mixes);
     return factor;
 }
 
-rx_triangle rx_inequality_factor(rx_arena *arena, const rx_inequalities *set,
+rx_cholesky rx_inequality_factor(rx_arena *arena, const rx_inequalities *set,
                                  const double *weights) {
     size_t rows = set->sample->truth.rows, order = set->order, width = order / set->other_classes;
     double *matrix = RX_NEW(arena, double, order *order);
@@ -113,7 +113,7 @@ rx_triangle rx_inequality_factor(rx_arena *arena, const rx_inequalities *set,
         }
     rx_release(block);
     rx_release(row_weights);
-    return rx_triangle_of_gram(arena, matrix, order, set->dropped, SINGULAR);
+    return rx_cholesky_of_gram(arena, matrix, order, set->dropped, SINGULAR);
 }
 
 static double shortfall(bool tight, double slack) {
@@ -147,11 +147,11 @@ static void minimize_shortfall(rx_arena *parent, const rx_inequalities *set, con
         double *direction = RX_NEW(arena, double, set->order);
         for (size_t c = 0; c < set->count; c++)
             values[c] = tight[c] || slacks[c] < 1 + SETTLED;
-        rx_triangle factor = rx_inequality_factor(arena, set, values);
+        rx_cholesky factor = rx_inequality_factor(arena, set, values);
         for (size_t c = 0; c < set->count; c++)
             values[c] = shortfall(tight[c], slacks[c]);
         rx_inequality_sum(arena, set, values, direction);
-        rx_triangle_solve(&factor, direction);
+        rx_cholesky_solve(&factor, direction);
         rx_inequality_slacks(arena, set, direction, values);
         double step = rx_line_minimum(slope_along, &(line){set->count, tight, slacks, values});
         double change = 0, worst = 0;
@@ -169,7 +169,7 @@ static void minimize_shortfall(rx_arena *parent, const rx_inequalities *set, con
 }
 
 bool rx_find_tight_inequalities(rx_arena *arena, const rx_inequalities *set, bool *tight,
-                                rx_triangle *tight_factor) {
+                                rx_cholesky *tight_factor) {
     double *slacks = RX_NEW(arena, double, set->count);
     double *weights = RX_NEW(arena, double, set->count);
     /* A Gram matrix would take high powers of a column for dependent, and so for diverging, which

@@ -30,12 +30,12 @@ void rx_inequality_slacks(rx_arena *scratch, const rx_inequalities *set, const d
 void rx_inequality_sum(rx_arena *scratch, const rx_inequalities *set, const double *values,
                        double *sum);
 /* The factor of the sum of weight * a a'. */
-rx_triangle rx_inequality_factor(rx_arena *arena, const rx_inequalities *set,
+rx_cholesky rx_inequality_factor(rx_arena *arena, const rx_inequalities *set,
                                  const double *weights);
 
 /* Given flags of some tight inequalities, flags them all. Returns whether any is not tight. If so,
  * the dropped columns of `tight_factor` span the solutions. */
 bool rx_find_tight_inequalities(rx_arena *arena, const rx_inequalities *set, bool *tight,
-                                rx_triangle *tight_factor);
+                                rx_cholesky *tight_factor);
 
 #endif

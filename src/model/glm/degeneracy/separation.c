@@ -47,9 +47,9 @@ static void to_multipliers(const rx_inequalities *set, double *slacks) {
 
 /* With (sum u a a') d = sum u a, the corrected multipliers u (1 - a'd) make the sum vanish exactly.
  * If they are all still positive, their inequalities are tight. */
-static bool stay_positive(rx_arena *arena, const rx_inequalities *set, const rx_triangle *factor,
+static bool stay_positive(rx_arena *arena, const rx_inequalities *set, const rx_cholesky *factor,
                           const double *multipliers, double *sum) {
-    rx_triangle_solve(factor, sum);
+    rx_cholesky_solve(factor, sum);
     const double *corrections = slacks_of(arena, set, sum);
     for (size_t c = 0; c < set->count; c++)
         if (multipliers[c] > 0 && !(corrections[c] < 0.5))
@@ -68,7 +68,7 @@ static bool overlaps_in_subsample(rx_arena *arena, const rx_inequalities *set,
     rx_inequalities part = inequalities_of(set, &few);
     double *multipliers = slacks_of(arena, &part, beta);
     to_multipliers(&part, multipliers);
-    rx_triangle factor = rx_inequality_factor(arena, &part, multipliers);
+    rx_cholesky factor = rx_inequality_factor(arena, &part, multipliers);
     if (memcmp(factor.dropped, set->dropped, set->order) != 0)
         return false;
     double *gradient = RX_NEW(arena, double, fit->outputs * fit->width);
@@ -82,7 +82,7 @@ static bool overlaps_in_subsample(rx_arena *arena, const rx_inequalities *set,
 /* A coefficient diverges if some solution of the inequalities changes it. The intercept is taken as
  * tables show it, in the data's units. */
 static bool *moving_terms(rx_arena *arena, const rx_linear_problem *problem,
-                          const rx_inequalities *set, const rx_triangle *tight_factor) {
+                          const rx_inequalities *set, const rx_cholesky *tight_factor) {
     size_t width = set->order / set->other_classes;
     const double *contrast = rx_intercept_contrast(arena, problem->transform);
     double *sums = RX_NEW(arena, double, width), *squares = RX_NEW(arena, double, width);
@@ -125,7 +125,7 @@ static const bool *diverging_terms(rx_arena *arena, const rx_linear_problem *pro
     to_multipliers(set, multipliers);
     double *sum = RX_NEW(arena, double, set->order);
     rx_inequality_sum(arena, set, multipliers, sum);
-    rx_triangle factor = rx_inequality_factor(arena, set, multipliers);
+    rx_cholesky factor = rx_inequality_factor(arena, set, multipliers);
     bool *tight = RX_NEW(arena, bool, set->count);
     if (stay_positive(arena, set, &factor, multipliers, sum)) {
         if (memcmp(factor.dropped, set->dropped, set->order) == 0)

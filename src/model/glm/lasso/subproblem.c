@@ -184,8 +184,8 @@ static void solve_directly(rx_arena *arena, const descent *state, active_set *ac
             matrix[k * active->count + l] = model->hessian[c * model->order + active->members[l]];
         matrix[k * active->count + k] = state->diagonal[c] * (1 + 1e-12) + penalty_of(model, c).l2;
     }
-    rx_triangle factor = rx_triangle_of_gram(arena, matrix, active->count, NULL, 0);
-    rx_triangle_solve(&factor, active->step);
+    rx_cholesky factor = rx_cholesky_of_gram(arena, matrix, active->count, NULL, 0);
+    rx_cholesky_solve(&factor, active->step);
 }
 
 typedef struct {

@@ -278,8 +278,8 @@ static void refine_factor(rx_arena *scratch, rx_curvature *c, const double *weig
         least_pivot = fmin(least_pivot, factor->lower[j * width + j]);
     if (least_pivot > 1e-5 || width > MAX_QR_WIDTH)
         return;
-    rx_triangle qr = rx_qr_factor(
-        scratch, &(rx_squares){sample_of(c)->design, weights, .absent = o->held, .l2 = c->l2});
+    rx_cholesky qr = rx_qr_factor(scratch, &(rx_least_squares){sample_of(c)->design, weights,
+                                                               .absent = o->held, .l2 = c->l2});
     if (memcmp(qr.dropped, o->held, width * sizeof(bool)) != 0)
         return;
     for (size_t i = 0; i < width; i++)

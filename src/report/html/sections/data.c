@@ -32,11 +32,11 @@ static void put_columns(rx_text *out, const rx_dataset *dataset) {
     bool any_missing = false;
     for (size_t i = 0; i < dataset->column_count; i++) {
         const rx_column *column = &dataset->columns[i];
-        any_missing |= column->gaps > 0;
+        any_missing |= column->missing_count > 0;
         priority[i] = strcmp(column->name, dataset->outcome.name) == 0 ? 4
-                      : column->is_feature                             ? 1 + (column->gaps > 0)
-                      : column->kind != RX_COLUMN_UNREAD               ? 3
-                                                                       : 2;
+                      : column->is_feature               ? 1 + (column->missing_count > 0)
+                      : column->kind != RX_COLUMN_UNREAD ? 3
+                                                         : 2;
     }
     const bool *shown = rx_flag_largest(arena, priority, dataset->column_count, MOST_COLUMNS);
     rx_html_table table =
@@ -52,8 +52,10 @@ static void put_columns(rx_text *out, const rx_dataset *dataset) {
         rx_html(out, "</td>");
         rx_html_word(&table, contents_of(arena, column));
         if (any_missing)
-            rx_html_number(&table, column->gaps ? rx_format_count(arena, (double)column->gaps) : "",
-                           "");
+            rx_html_number(
+                &table,
+                column->missing_count ? rx_format_count(arena, (double)column->missing_count) : "",
+                "");
     }
     rx_html_table_end(&table);
     if (dataset->column_count > MOST_COLUMNS)

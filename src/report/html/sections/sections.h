@@ -8,25 +8,25 @@
 
 /* Appends a section, or nothing if it has nothing to say. It shortens a long list, and links to the
  * CSV file that has the rest. */
-typedef void rx_section(rx_text *out, const rx_page *page);
+typedef void rx_page_section(rx_text *out, const rx_page *page);
 
-rx_section rx_section_verdict;
-rx_section rx_section_findings_link;
-rx_section rx_section_comparison;
-rx_section rx_section_costs;
-rx_section rx_section_thresholds;
-rx_section rx_section_findings;
-rx_section rx_section_figures;
-rx_section rx_section_pairs;
-rx_section rx_section_caveats;
-rx_section rx_section_analyses;
-rx_section rx_section_coefficients;
-rx_section rx_section_saved_models;
-rx_section rx_section_data;
-rx_section rx_section_files;
-rx_section rx_section_sweep_verdict;
-rx_section rx_section_runs;
-rx_section rx_section_run_verdicts;
+rx_page_section rx_section_verdict;
+rx_page_section rx_section_findings_link;
+rx_page_section rx_section_comparison;
+rx_page_section rx_section_costs;
+rx_page_section rx_section_thresholds;
+rx_page_section rx_section_findings;
+rx_page_section rx_section_figures;
+rx_page_section rx_section_pairs;
+rx_page_section rx_section_caveats;
+rx_page_section rx_section_analyses;
+rx_page_section rx_section_coefficients;
+rx_page_section rx_section_saved_models;
+rx_page_section rx_section_data;
+rx_page_section rx_section_files;
+rx_page_section rx_section_sweep_verdict;
+rx_page_section rx_section_runs;
+rx_page_section rx_section_run_verdicts;
 
 /* Says that `file` has all `count` items, if fewer are `shown`. */
 void rx_page_link_rest(rx_text *out, size_t count, size_t shown, const char *what,

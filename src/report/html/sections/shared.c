@@ -1,4 +1,5 @@
-/* What several sections of the page share. */
+/* Helps the page's sections to choose which models and rows to show, to link to the rest, and to
+ * start a model's row in a table. */
 #include "report/html/sections/sections.h"
 
 #include "base/parallel.h"
