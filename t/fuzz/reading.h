@@ -11,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 static uint64_t hash_column(const rx_column *column, size_t rows, uint64_t hash) {
@@ -78,7 +77,8 @@ static rx_status read_in_every_way(rx_arena *arena, void *context, rx_error *err
 
 /* The first byte picks options that every format has; the rest is the file. */
 static int fuzz_reader(const uint8_t *bytes, size_t size, rx_data_options options) {
-    int descriptor = memfd_create("data", 0);
+    FILE *file = tmpfile();
+    int descriptor = file ? fileno(file) : -1;
     if (descriptor < 0 || write(descriptor, bytes + 1, size - 1) != (ssize_t)(size - 1))
         abort();
     char path[32];
@@ -90,7 +90,7 @@ static int fuzz_reader(const uint8_t *bytes, size_t size, rx_data_options option
     rx_error error;
     rx_set_threads(1);
     rx_guarded(read_in_every_way, &options, NULL, &error);
-    close(descriptor);
+    fclose(file);
     return 0;
 }
 
