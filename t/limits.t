@@ -92,7 +92,11 @@ else
         ok "64 threads under a cap of $cap KiB give the same tables" same_tables free "capped-$cap"
     done
     capped 100000 blobs.yaml -o tight
-    ok 'a cap without room for OpenBLAS is named' eval '[ $status -eq 0 ] || tap_holds err "ulimit -v"'
+    if grep -q '^qemu' err; then
+        skip 'the emulator itself needs more memory than that'
+    else
+        ok 'a cap without room for OpenBLAS is named' eval '[ $status -eq 0 ] || tap_holds err "ulimit -v"'
+    fi
 fi
 
 done_testing
