@@ -29,6 +29,16 @@ static const char *const NAMES[RX_FINDING_CODES] = {
     [RX_FINDING_SIMILAR_LABELS] = "similar_labels",
     [RX_FINDING_HEADER_LOOKS_LIKE_DATA] = "header_looks_like_data",
     [RX_FINDING_FIGURES_NOT_RENDERED] = "figures_not_rendered",
+    [RX_FINDING_NO_BETTER_THAN_FLAGGING_ALL] = "no_better_than_flagging_all",
+    [RX_FINDING_MISCALIBRATED] = "miscalibrated",
+    [RX_FINDING_FEW_EVENTS] = "few_events",
+    [RX_FINDING_WEIGHT_KIND_UNSET] = "weight_kind_unset",
+    [RX_FINDING_REPEATED_ROWS] = "repeated_rows",
+    [RX_FINDING_REPEATED_SUBJECTS] = "repeated_subjects",
+    [RX_FINDING_ROW_COUNTER_SUSPECTED] = "row_counter_suspected",
+    [RX_FINDING_UNEVEN_FOLDS] = "uneven_folds",
+    [RX_FINDING_THRESHOLD_OUTSIDE_SCORES] = "threshold_outside_scores",
+    [RX_FINDING_SCORE_REVERSED] = "score_reversed",
 };
 
 const char *rx_finding_name(rx_finding_code code) {

@@ -77,10 +77,13 @@ static inline bool rx_spec_ends_in_probabilities(const rx_model_spec *spec) {
 
 typedef enum { RX_FIGURE_SVG = 1, RX_FIGURE_PNG = 2, RX_FIGURE_PDF = 4 } rx_figure_format;
 
+typedef enum { RX_SMALL_SAMPLE_INTERVALS, RX_CLASSIC_INTERVALS } rx_intervals;
+
 typedef struct {
     unsigned figures; /* of rx_figure_format */
     bool predictions;
     double confidence, beta;
+    rx_intervals intervals;
     const rx_metric *rank_by;
 } rx_report_options;
 

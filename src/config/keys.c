@@ -16,6 +16,14 @@ static const char *missing_word(size_t index) {
     return (const char *[]){"impute", "drop", "error", NULL}[index];
 }
 
+static const char *weight_kind_word(size_t index) {
+    return (const char *[]){"", "frequency", "sampling", NULL}[index];
+}
+
+static const char *intervals_word(size_t index) {
+    return (const char *[]){"small_sample", "classic", NULL}[index];
+}
+
 static const char *shape_word(size_t index) {
     return (const char *[]){
         "", "blobs", "moons", "rings", "line", "parabola", "sigmoid", NULL}[index];
@@ -132,6 +140,8 @@ static const rx_key data_keys[] = {
      &rx_name_by_name_type, .offset = AT(data.reference)},
     {"weight", "The column of row weights",
      &rx_name_type, AT(data.weight), .only = RX_FROM_FILE},
+    {"weight_kind", "Whether a weight counts copies of its row, or comes from a survey",
+     &rx_word_type, AT(data.weight_kind), .word = weight_kind_word, .only = RX_FROM_FILE},
     {"missing", "What to do about missing values",
      &rx_word_type, AT(data.read.missing), .fallback = "impute", .word = missing_word,
      .only = RX_FROM_FILE},
@@ -263,6 +273,8 @@ static const rx_key report_keys[] = {
      &rx_flag_type, AT(report.predictions), .fallback = "true"},
     {"confidence", "The level of intervals",
      &rx_number_type, AT(report.confidence), .fallback = "0.95", .most = 1, .open = true},
+    {"intervals", "The methods of the intervals and tests",
+     &rx_word_type, AT(report.intervals), .fallback = "small_sample", .word = intervals_word},
     {"beta", "The weight of recall in f_beta",
      &rx_number_type, AT(report.beta), .fallback = "2", .most = 1e6, .open = true},
     {"rank_by", "The metric by which the verdict ranks the models",

@@ -120,7 +120,10 @@ typedef struct {
 
     rx_outcome outcome;
     rx_truth truth;
-    bool whole_weights; /* true without weights */
+    bool whole_weights; /* each weight counts copies of its row; true without weights */
+    /* The weights come from a survey and average 1. Each row, or each group, is one unit of every
+     * standard error, interval and test. */
+    bool sampling_weights;
     size_t group_count;
     const uint32_t *time_ranks; /* equal times share one; NULL without time columns */
     const rx_column *fold;      /* levels, never missing; NULL without one */

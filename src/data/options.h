@@ -12,6 +12,7 @@ typedef enum { RX_FORMAT_AUTO, RX_FORMAT_CSV, RX_FORMAT_ARFF, RX_FORMAT_LIBSVM }
 const char *rx_data_format_word(size_t index);
 
 typedef enum { RX_MISSING_IMPUTE, RX_MISSING_DROP, RX_MISSING_ERROR } rx_missing;
+typedef enum { RX_WEIGHT_KIND_UNSET, RX_FREQUENCY_WEIGHTS, RX_SAMPLING_WEIGHTS } rx_weight_kind;
 typedef enum { RX_UNSET, RX_NO, RX_YES } rx_choice;
 
 typedef enum {
@@ -73,6 +74,7 @@ typedef struct {
     rx_read_options read;
     rx_synthetic_options synthetic;
     rx_name target, weight;
+    rx_weight_kind weight_kind;
     rx_names positive, features, ignore, id, categorical, text;
     rx_name_map reference;
 

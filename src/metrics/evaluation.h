@@ -11,8 +11,9 @@ typedef struct {
     const rx_outcome *outcome;
     const rx_held_out *folds;
     size_t fold_count, repeats;
-    size_t group_count; /* 0: rows are independent */
-    bool whole_weights;
+    size_t group_count;                   /* 0: rows are independent */
+    bool whole_weights, sampling_weights; /* as in rx_dataset */
+    bool classic_intervals; /* the textbook methods, without corrections for small samples */
     double confidence, beta;
     uint64_t seed;
     const rx_metric *rank_by; /* gets an interval and tests too, where any method holds */

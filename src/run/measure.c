@@ -22,6 +22,8 @@ rx_study rx_make_study(rx_arena *arena, const rx_results *results) {
                       .repeats = folds[results->fold_count - 1].repeat + 1,
                       .group_count = dataset->group_count,
                       .whole_weights = dataset->whole_weights,
+                      .sampling_weights = dataset->sampling_weights,
+                      .classic_intervals = report->intervals == RX_CLASSIC_INTERVALS,
                       .confidence = report->confidence,
                       .beta = report->beta,
                       .seed = results->experiment->seed,

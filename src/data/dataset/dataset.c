@@ -113,6 +113,14 @@ static void number_rows(rx_loader *loader) {
     dataset->row_numbers = numbers;
 }
 
+static void scale_to_mean_one(double *weights, size_t count) {
+    double mean = 0;
+    for (size_t row = 0; row < count; row++)
+        mean += weights[row] / (double)count;
+    for (size_t row = 0; row < count; row++)
+        weights[row] /= mean;
+}
+
 static void take_weights(rx_loader *loader) {
     const rx_table *table = &loader->table;
     const rx_cells *cells = &table->columns[rx_loader_column(loader, loader->options->weight)];
@@ -122,6 +130,12 @@ static void take_weights(rx_loader *loader) {
         loader->dataset->whole_weights &= weights[row] == floor(weights[row]);
     }
     loader->dataset->truth.weights = weights;
+    if (loader->options->weight_kind != RX_SAMPLING_WEIGHTS)
+        return;
+    loader->dataset->sampling_weights = true;
+    loader->dataset->whole_weights = false;
+    scale_to_mean_one(weights, table->own_rows);
+    scale_to_mean_one(weights + table->own_rows, table->rows - table->own_rows);
 }
 
 /* Builds an id, fold or group column. It is separate from the dataset's own column, which may hold
