@@ -1,12 +1,13 @@
 /* Restarts the program, under a cap on memory, before OpenBLAS can start threads. Needs glibc. */
 #include "base/system/blas_threads.h"
 
+#include <unistd.h> /* defines __GLIBC__ */
+
 #if defined(HAVE_OPENBLAS) && defined(__GLIBC__)
 #include <stdbool.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 static bool is_capped(void) {
     struct rlimit space, data;
