@@ -55,6 +55,18 @@ typedef struct {
     rx_inference inference;
 } rx_model_result;
 
+enum { RX_FLAG_ALL, RX_FLAG_NONE, RX_TRIVIAL_RULES };
+
+/* A rule for two classes that needs no model, measured on the held-out rows. */
+typedef struct {
+    const char *name;         /* "flag_all" or "flag_none" */
+    rx_evaluation evaluation; /* the values of the count metrics and `cost`, without intervals */
+    /* By model: the paired test of the model minus the rule under `rank_by`, with no adjustment
+     * for the number of tests. `p_value` and `p_verdict` are NaN where no test holds. The array is
+     * NULL unless `rank_by` is f1, f_beta, jaccard or cost. */
+    const rx_comparison *tests;
+} rx_trivial_rule;
+
 typedef struct {
     size_t best;  /* the model that ranks first; RX_NONE if none has a value */
     bool decided; /* the tests support its lead over every other model */
@@ -78,7 +90,8 @@ typedef struct {
     rx_model_result *models; /* as in the experiment */
     size_t model_count;
     rx_comparisons comparisons;
-    const char **caveats; /* about the intervals and tests */
+    const rx_trivial_rule *trivial; /* RX_TRIVIAL_RULES of them with two classes; else NULL */
+    const char **caveats;           /* about the intervals and tests */
     size_t caveat_count;
     rx_verdict verdict;
     rx_analysis_result *analyses; /* those that the experiment wants */
@@ -95,6 +108,14 @@ static inline size_t rx_baseline_of(const rx_results *results) {
 
 static inline bool rx_is_baseline(const rx_results *results, size_t model) {
     return model == rx_baseline_of(results);
+}
+
+/* The cost of all held-out rows in an average repeat; NaN without costs. */
+static inline double rx_total_cost(const rx_evaluation *evaluation) {
+    double mean = rx_measure_of(evaluation, "cost")->value;
+    return isnan(mean) ? mean
+                       : mean * (rx_held_out_rows_of(evaluation, 2, 0) +
+                                 rx_held_out_rows_of(evaluation, 2, 1));
 }
 
 /* The table of that name from any analysis, or NULL. */
