@@ -111,6 +111,9 @@ struct rx_model_type {
 
     /* The rest is optional. */
 
+    /* The first format of saved models that can hold this state, where that may be later than
+     * `saved_format`. */
+    unsigned (*state_format)(const void *state);
     /* The columns that `predict` reads. */
     rx_wanted_columns (*columns)(rx_arena *arena, const void *state);
     /* Why options and grids do not go together, and in `key` the key to blame; NULL if they do. */

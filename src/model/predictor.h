@@ -15,7 +15,8 @@ typedef struct rx_predictor {
     const char **ids; /* columns to copy beside each prediction */
     size_t id_count;
     rx_calibration calibration;
-    double threshold; /* NaN unless there are two classes */
+    double threshold;     /* NaN unless there are two classes */
+    unsigned file_format; /* of the saved model that it is loaded from; 0 if it was just trained */
 } rx_predictor;
 
 /* The type's scores, calibrated, and the classes that they predict. `findings` may be NULL. */

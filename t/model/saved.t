@@ -29,7 +29,7 @@ refused() {
     [ $status -eq 2 ] && grep -q "^damaged.yaml.*$1" err
 }
 model=$frozen/logistic.yaml
-sed 's/^format: 1/format: 2/' "$model" >damaged.yaml
+sed 's/^format: 1/format: 3/' "$model" >damaged.yaml
 ok "a later format is refused" refused "later runexp"
 sed 's/^coefficients: \[/&1, /' "$model" >damaged.yaml
 ok "so is a coefficient too many" refused damaged

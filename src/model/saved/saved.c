@@ -8,15 +8,16 @@
 #include <math.h>
 #include <string.h>
 
-enum { LARGEST_FILE = INT32_MAX };
+enum { LARGEST_FILE = INT32_MAX, LATEST_FORMAT = 2 };
 
-/* A model is written in the first format that has its type, so that older releases can read it. */
-static unsigned latest_format(void) {
-    unsigned latest = 1;
-    for (size_t i = 0; rx_model_type_at(i); i++)
-        if (rx_model_type_at(i)->saved_format > latest)
-            latest = rx_model_type_at(i)->saved_format;
-    return latest;
+/* A model is written in the first format that can hold all its parts, so that older releases read
+ * it if they can predict with it, and refuse it otherwise. */
+static unsigned needed_format(const rx_predictor *predictor) {
+    const rx_model_type *type = predictor->type;
+    size_t format = type->saved_format;
+    if (type->state_format)
+        format = rx_max(format, type->state_format(predictor->state));
+    return (unsigned)format;
 }
 
 static void put_entry(rx_text *out, const char *key, const char *text) {
@@ -40,7 +41,7 @@ static void put_outcome(rx_text *out, const rx_outcome *outcome) {
 const char *rx_predictor_save(rx_arena *arena, const rx_predictor *predictor) {
     rx_text out = rx_text_new(arena);
     rx_text_printf(&out, "# A fitted model: runexp predict THIS_FILE DATA\nformat: %u",
-                   predictor->type->saved_format);
+                   needed_format(predictor));
     put_entry(&out, "name", predictor->name);
     put_entry(&out, "type", predictor->type->name);
     put_outcome(&out, &predictor->outcome);
@@ -129,12 +130,14 @@ rx_status rx_predictor_parse(rx_arena *arena, const char *file, const char *text
     if (rx_yaml_get_integer(root, "format", UINT32_MAX, &format, error) != RX_OK ||
         (format == 0 && rx_saved_invalid(root, "format", error) != RX_OK))
         return damaged(error);
-    if (format > latest_format())
-        return RX_INVALID_AT(error, rx_yaml_find(root, "format")->place,
-                             "the model has format %zu and this runexp reads format %u; install a "
-                             "later runexp",
-                             format, latest_format());
+    if (format > LATEST_FORMAT)
+        return RX_INVALID_AT(
+            error, rx_yaml_find(root, "format")->place,
+            "the model has format %zu and this runexp reads up to format %d; install a "
+            "later runexp",
+            format, LATEST_FORMAT);
     *predictor = RX_NEW(arena, rx_predictor, 1);
+    (*predictor)->file_format = (unsigned)format;
     return load_parts(arena, root, *predictor, error) == RX_OK ? RX_OK : damaged(error);
 }
 
