@@ -14,10 +14,12 @@ enum { LARGEST_FILE = INT32_MAX, LATEST_FORMAT = 2 };
  * it if they can predict with it, and refuse it otherwise. */
 static unsigned needed_format(const rx_predictor *predictor) {
     const rx_model_type *type = predictor->type;
-    size_t format = type->saved_format;
-    if (type->state_format)
-        format = rx_max(format, type->state_format(predictor->state));
-    return (unsigned)format;
+    const unsigned parts[] = {type->saved_format,
+                              type->state_format ? type->state_format(predictor->state) : 1};
+    unsigned format = 1;
+    for (size_t i = 0; i < RX_COUNT(parts); i++)
+        format = parts[i] > format ? parts[i] : format;
+    return format;
 }
 
 static void put_entry(rx_text *out, const char *key, const char *text) {
