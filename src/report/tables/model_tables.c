@@ -298,6 +298,22 @@ static void put_comparison(rx_text *out, const void *context, size_t item) {
     end_row(out, values, RX_COUNT(values));
 }
 
+static void put_verdict(rx_text *out, const void *context, size_t item) {
+    (void)item;
+    const rx_results *results = context;
+    const rx_verdict *verdict = &results->verdict;
+    const char *first = verdict->best == RX_NONE ? "" : results->models[verdict->best].spec->name;
+    rx_text text = rx_text_new(out->arena);
+    rx_text_put(&text, verdict->headline);
+    for (size_t i = 0; i < verdict->sentence_count; i++)
+        rx_text_printf(&text, " %s", verdict->sentences[i]);
+    rx_csv_text(out, results->experiment->report.rank_by->name);
+    rx_csv_text(out, first);
+    rx_csv_text(out, verdict->decided ? first : "");
+    rx_csv_text(out, text.chars);
+    rx_csv_end_row(out);
+}
+
 rx_status rx_tables_write(rx_arena *scratch, const rx_results *results, const char *folder,
                           rx_error *error) {
     rx_text columns = rx_text_new(scratch);
@@ -308,6 +324,9 @@ rx_status rx_tables_write(rx_arena *scratch, const rx_results *results, const ch
             rx_text_printf(&columns, ",%s", metric->name);
     rx_csv *summary = table_at(scratch, folder, "summary.csv", columns.chars);
     RX_TRY(write_whole(summary, results->model_count, put_summary, results, error));
+
+    rx_csv *verdict = table_at(scratch, folder, "verdict.csv", "rank_by,first,best,text");
+    RX_TRY(write_whole(verdict, 1, put_verdict, results, error));
 
     rx_csv *comparisons = table_at(
         scratch, folder, "comparisons.csv",

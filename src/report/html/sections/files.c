@@ -9,6 +9,7 @@
 
 void rx_section_files(rx_text *out, const rx_page *page) {
     static const char *const files[][2] = {{"sweep.csv", "every metric, by run and model"},
+                                           {"verdict.csv", "the verdict, and its winner if any"},
                                            {"summary.csv", "every metric, one row per model"},
                                            {"metrics.csv", "metrics by class, with intervals"},
                                            {"folds.csv", "metrics by fold"},
