@@ -26,6 +26,9 @@ static rx_status check_data(const rx_key_context *context) {
     const rx_yaml *node = rx_yaml_find(context->experiment->document, "data");
     if (data->synthetic.shape != RX_SHAPE_NONE)
         return check_synthetic(context, node);
+    if (data->weight_kind != RX_WEIGHT_KIND_UNSET && !data->weight.text)
+        return RX_INVALID_AT(context->error, rx_place_of(node, "weight_kind"),
+                             "`weight_kind` needs `weight`; name the column of weights there");
     if (!data->read.no_quote && data->read.separator == (data->read.quote ? data->read.quote : '"'))
         return RX_INVALID_AT(context->error, rx_place_of(node, "separator"),
                              "`separator` is the quote too; set `quote: none`");

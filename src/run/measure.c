@@ -7,20 +7,32 @@
 
 #include <math.h>
 
+/* Sampling weights do not count rows, so each row varies as one unit, whatever it weighs. That is
+ * how a group varies, so a row that has no group becomes one. */
+static const uint32_t *group_for_each_row(rx_arena *arena, rx_rows rows) {
+    uint32_t *groups = RX_NEW(arena, uint32_t, rows.count);
+    for (size_t i = 0; i < rows.count; i++)
+        groups[i] = (uint32_t)rx_row_at(rows, i);
+    return groups;
+}
+
 rx_study rx_make_study(rx_arena *arena, const rx_results *results) {
     const rx_dataset *dataset = results->dataset;
     const rx_report_options *report = &results->experiment->report;
+    bool rows_are_groups = dataset->sampling_weights && !dataset->group_count;
     rx_held_out *folds = RX_NEW(arena, rx_held_out, results->fold_count);
     for (size_t i = 0; i < results->fold_count; i++) {
         const rx_fold *fold = &results->folds[i];
         folds[i] = (rx_held_out){fold->repeat, rx_dataset_truth(arena, dataset, fold->test),
                                  rx_fold_training_count(fold, rx_own_rows(dataset))};
+        if (rows_are_groups)
+            folds[i].truth.groups = group_for_each_row(arena, fold->test);
     }
     return (rx_study){.outcome = &dataset->outcome,
                       .folds = folds,
                       .fold_count = results->fold_count,
                       .repeats = folds[results->fold_count - 1].repeat + 1,
-                      .group_count = dataset->group_count,
+                      .group_count = rows_are_groups ? dataset->rows : dataset->group_count,
                       .whole_weights = dataset->whole_weights,
                       .sampling_weights = dataset->sampling_weights,
                       .classic_intervals = report->intervals == RX_CLASSIC_INTERVALS,

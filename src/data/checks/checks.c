@@ -120,6 +120,25 @@ static const char *imputed(rx_arena *arena, const rx_evidence *data) {
                          : "the level (missing), or the commonest one if gaps are under 1%");
 }
 
+static const char *weights_unlike_counts(rx_arena *arena, const rx_evidence *data) {
+    enum { MOST_USUAL_COPIES = 10 };
+    double sum = 0, rows = (double)data->table->rows;
+    for (size_t row = 0; row < data->table->rows; row++) {
+        if (data->weights[row] != floor(data->weights[row]))
+            return rx_format(arena,
+                             "the weights in \"%s\" are not whole numbers, so they cannot count "
+                             "rows, and there are no standard errors, intervals or tests",
+                             data->name);
+        sum += data->weights[row];
+    }
+    if (sum <= MOST_USUAL_COPIES * rows)
+        return NULL;
+    return rx_format(arena,
+                     "the weights in \"%s\" are read as counts, so intervals and tests take %s "
+                     "rows for %s observations",
+                     data->name, rx_format_count(arena, rows), rx_format_count(arena, sum));
+}
+
 static const char *new_indices(rx_arena *arena, const rx_evidence *data) {
     rx_index_range trained = data->trained, met = data->met;
     if (!trained.end || !met.end || (met.first >= trained.first && met.end <= trained.end))
@@ -182,6 +201,10 @@ static const struct {
      .remedy = "set `ignore_case: true` to make them one, or `false` to keep them apart"},
     {RX_CHECK_VALUES, RX_FINDING_MISSING_IMPUTED, imputed,
      .remedy = "set `missing: drop` to leave such rows out"},
+
+    {RX_CHECK_WEIGHTS, RX_FINDING_WEIGHT_KIND_UNSET, weights_unlike_counts,
+     .remedy = "set `weight_kind: sampling` if each row is one observation, as in a survey, or "
+               "`frequency` if a weight counts copies of its row"},
 
     {RX_CHECK_NEW_ROWS, RX_FINDING_UNSEEN_LEVEL, new_indices,
      .remedy = "check that both files count from the same number"}};

@@ -14,6 +14,7 @@ typedef enum {
     RX_CHECK_KIND,    /* a column's kind is decided: `text`, and `cause` with its `reason` */
     RX_CHECK_DROPPED, /* `count` of the `rows` are left out for a `cause` */
     RX_CHECK_VALUES,  /* a column is complete: `numbers` or `levels`, and `feature` if it is one */
+    RX_CHECK_WEIGHTS, /* `weights` of no stated kind are read, one for each row of `table` */
     RX_CHECK_NEW_ROWS /* rows of a second file or of `predict` are read: `trained`, `met` */
 } rx_check_stage;
 
@@ -37,6 +38,7 @@ typedef struct {
     rx_number_profile numbers;
     rx_levels levels;
     const rx_column *feature;
+    const double *weights;
     rx_index_range trained, met;
 } rx_evidence;
 

@@ -113,12 +113,15 @@ static void number_rows(rx_loader *loader) {
     dataset->row_numbers = numbers;
 }
 
+/* Dividing by the greatest weight first makes equal weights exactly 1. */
 static void scale_to_mean_one(double *weights, size_t count) {
-    double mean = 0;
+    double greatest = 0, sum = 0;
     for (size_t row = 0; row < count; row++)
-        mean += weights[row] / (double)count;
+        greatest = fmax(greatest, weights[row]);
     for (size_t row = 0; row < count; row++)
-        weights[row] /= mean;
+        sum += weights[row] /= greatest;
+    for (size_t row = 0; row < count; row++)
+        weights[row] *= (double)count / sum;
 }
 
 static void take_weights(rx_loader *loader) {
@@ -130,6 +133,9 @@ static void take_weights(rx_loader *loader) {
         loader->dataset->whole_weights &= weights[row] == floor(weights[row]);
     }
     loader->dataset->truth.weights = weights;
+    if (loader->options->weight_kind == RX_WEIGHT_KIND_UNSET)
+        rx_check_data(loader->findings, RX_CHECK_WEIGHTS,
+                      (rx_evidence){table, cells->field.name, .weights = weights});
     if (loader->options->weight_kind != RX_SAMPLING_WEIGHTS)
         return;
     loader->dataset->sampling_weights = true;
