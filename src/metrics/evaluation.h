@@ -13,11 +13,17 @@ typedef struct {
     size_t fold_count, repeats;
     size_t group_count;                   /* 0: rows are independent */
     bool whole_weights, sampling_weights; /* as in rx_dataset */
+    bool rows_are_groups;   /* no groups were given, and sampling weights make each row one */
     bool classic_intervals; /* the textbook methods, without corrections for small samples */
     double confidence, beta;
     uint64_t seed;
-    const rx_metric *rank_by; /* gets an interval and tests too, where any method holds */
+    const rx_metric *rank_by;  /* gets an interval and tests too, where any method holds */
+    unsigned skipped_families; /* bit 1 << family: saves simulations the work on those metrics */
 } rx_study;
+
+static inline bool rx_study_wants(const rx_study *study, rx_metric_family family) {
+    return !(study->skipped_families >> family & 1);
+}
 
 typedef struct {
     const rx_scores *scores; /* one for each fold */

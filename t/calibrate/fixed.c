@@ -62,17 +62,21 @@ void simulate_fixed(rx_arena *arena, const regime *setting, gsl_rng *random, sim
     }
 }
 
-void find_fixed_truth(rx_arena *arena, const regime *setting, double truth[MOST_METRICS]) {
+const void *find_fixed_truth(rx_arena *arena, const regime *setting) {
+    if (setting->classes == 2)
+        return NULL;
+    double *truth = RX_NEW(arena, double, MOST_METRICS);
     rx_arena *scratch = rx_arena_new(arena);
     rx_outcome outcome = {.kind = setting->classes ? rx_kind_of_classes(setting->classes)
                                                    : RX_REGRESSION,
                           .classes = setting->classes,
                           .positive = RX_NONE};
-    rx_truth sample = {.rows = 1000 * setting->rows};
+    rx_truth sample = {.rows = 300000};
     rx_scores first, second;
     draw_fold(scratch, &outcome, rx_random_new(scratch, rx_random_key(1, "truth", 0, 0)), &sample,
               (rx_scores *[MODELS]){&first, &second});
     for (size_t i = 0; i < rx_metric_count(); i++)
         truth[i] = rx_metric_value(scratch, rx_metric_at(i), &outcome, &sample, &first, 2);
     rx_arena_free(scratch);
+    return truth;
 }

@@ -2,20 +2,12 @@
 #ifndef RX_CALIBRATE_SIMULATION_H
 #define RX_CALIBRATE_SIMULATION_H
 
-#include "base/random.h"
+#include "suite.h"
+
 #include "metrics/comparison.h"
 
 /* Each of the two models sees features of its own, and neither's are better. */
 enum { MODELS = 2, FOLDS = 5, MOST_METRICS = 64 };
-
-typedef struct {
-    const char *name;
-    size_t classes; /* 0: a regression */
-    size_t rows;
-    double positive_share;
-    size_t group_size; /* 0: no groups */
-    size_t repeats;
-} regime;
 
 typedef struct {
     rx_outcome outcome;
@@ -34,6 +26,16 @@ void simulate_fitted(rx_arena *arena, const regime *setting, gsl_rng *random, si
 
 /* Many classes or a regression; the models are fixed, so one huge sample gives the truth. */
 void simulate_fixed(rx_arena *arena, const regime *setting, gsl_rng *random, simulation *out);
-void find_fixed_truth(rx_arena *arena, const regime *setting, double truth[MOST_METRICS]);
+/* For a suite's `prepare`: the true metrics of the fixed models, or NULL with two classes. */
+const void *find_fixed_truth(rx_arena *arena, const regime *setting);
+
+/* The one of these two that suits the trial's regime. */
+simulation simulate(const trial *run);
+/* The study of a simulation, with the trial's choice of methods and of metrics. */
+rx_study study_of(const trial *run, const simulation *data);
+/* Evaluates and compares the models, and records the first one's intervals and the tests of the
+ * named metrics. Both lists end in NULL. */
+void judge_metrics(trial *run, const simulation *data, rx_study study, const char *const *intervals,
+                   const char *const *tests);
 
 #endif

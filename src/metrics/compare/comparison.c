@@ -75,7 +75,7 @@ static void compare_by(rx_arena *arena, const evaluated_models *all, const rx_me
                        rx_comparisons *found) {
     const rx_study *study = all->study;
     rx_test_method test = test_of(study, metric);
-    if (test == RX_NO_TEST)
+    if (test == RX_NO_TEST || !rx_study_wants(study, metric->family))
         return;
     rx_arena *scratch = rx_arena_new(arena);
     rx_compared_model *models = RX_NEW(scratch, rx_compared_model, all->count);
@@ -97,7 +97,7 @@ static void compare_by(rx_arena *arena, const evaluated_models *all, const rx_me
             *RX_PUSH(scratch, pairing.pairs, pairing.pair_count) =
                 (rx_comparison){a, b, metric, name, difference, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
         }
-    if (study->whole_weights && pairing.pair_count > 0)
+    if ((study->whole_weights || study->sampling_weights) && pairing.pair_count > 0)
         run_test(test, &pairing);
     for (size_t i = 0; i < pairing.pair_count; i++) {
         rx_comparison *pair = RX_PUSH(arena, found->items, found->count);

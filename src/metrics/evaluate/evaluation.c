@@ -81,22 +81,28 @@ void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_scored_model *
                          .scratch = rx_arena_new(arena),
                          .study = study,
                          .scored = {outcome, study->folds, model->scores, study->fold_count},
-                         .with_intervals = study->whole_weights && !model->in_sample,
+                         .with_intervals =
+                             (study->whole_weights || study->sampling_weights) && !model->in_sample,
                          .evaluation = evaluation};
     find_repeats(&self);
     if (outcome->kind != RX_REGRESSION && model->scores->constant && !study->group_count)
         self.scored.folds = one_row_for_each_class(self.scratch, study);
     lay_out_measures(&self);
 
-    rx_evaluate_losses(&self);
+    if (rx_study_wants(study,
+                       outcome->kind == RX_REGRESSION ? RX_FROM_RESIDUALS : RX_FROM_CLASS_LOSS))
+        rx_evaluate_losses(&self);
     if (outcome->kind != RX_REGRESSION) {
         self.deciles =
             RX_NEW(self.scratch, const double *, study->fold_count *rx_score_columns(outcome));
-        rx_evaluate_counts(&self);
-        rx_evaluate_ranking(&self);
-        if (model->scores->probability)
+        rx_evaluator counter = self; /* the other families need its confusion matrix */
+        counter.with_intervals &= rx_study_wants(study, RX_FROM_COUNTS);
+        rx_evaluate_counts(&counter);
+        if (rx_study_wants(study, RX_FROM_RANKING))
+            rx_evaluate_ranking(&self);
+        if (model->scores->probability && rx_study_wants(study, RX_FROM_CALIBRATION))
             rx_evaluate_calibration(&self);
-        if (outcome->kind == RX_TWO_CLASSES)
+        if (outcome->kind == RX_TWO_CLASSES && !study->skipped_families)
             rx_evaluate_thresholds(&self);
     }
     for (size_t i = 0; i < evaluation->measure_count; i++)
