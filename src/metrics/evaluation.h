@@ -104,6 +104,14 @@ static inline double rx_held_out_rows_of(const rx_evaluation *evaluation, size_t
     return rows;
 }
 
+/* With two classes, the mean probability of the held-out rows; NaN without probabilities. */
+static inline double rx_mean_probability(const rx_evaluation *evaluation) {
+    rx_mean mean = {0};
+    for (size_t i = 0; i < evaluation->bin_count; i++)
+        rx_mean_add(&mean, evaluation->bins[i].predicted, evaluation->bins[i].rows);
+    return rx_mean_value(mean);
+}
+
 /* Sentences for the page on where this study's intervals and tests are known to miss their level,
  * or why there are none. */
 const char **rx_study_caveats(rx_arena *arena, const rx_study *study,

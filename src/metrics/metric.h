@@ -24,6 +24,9 @@ typedef enum {
     RX_KS,
     RX_ROC_AUC_OVO,
     RX_LOG_LOSS,
+    RX_CALIBRATION_SLOPE,
+    RX_CALIBRATION_INTERCEPT,
+    RX_OBSERVED_EXPECTED,
     RX_RMSE,
     RX_MAE
 } rx_statistic;
@@ -36,6 +39,7 @@ typedef enum {
     RX_DELONG_INTERVAL,
     RX_JACKKNIFE_INTERVAL,
     RX_SKEWED_T_INTERVAL,
+    RX_WALD_INTERVAL,
     RX_DELTA_INTERVAL
 } rx_interval_method;
 
@@ -83,7 +87,9 @@ typedef struct rx_metric {
     rx_test_method test;
     bool always_tested; /* comparisons.csv has it even if `rank_by` names another metric */
     bool needs_probabilities;
+    bool needs_two_classes;
     bool needs_many_classes; /* and then has no row for each class */
+    bool pools_folds;        /* of the ranking: all folds are ranked together, not one by one */
 
     /* The formula. With many classes the overall value is the plain mean of the classes' values,
      * unless one of the fields that end in `overall` says otherwise. */

@@ -1,5 +1,6 @@
 /* Evaluates the calibration metrics, and makes the table of calibration bins. */
 #include "metrics/evaluate/evaluator.h"
+#include "metrics/uncertainty/calibration_limits.h"
 
 #include <string.h>
 
@@ -11,6 +12,15 @@ typedef struct {
 
 static bool is_calibration_of(const rx_measure *measure, size_t class_index) {
     return measure->class_index == class_index && measure->metric->family == RX_FROM_CALIBRATION;
+}
+
+static rx_estimate estimate(const rx_evaluator *self, const rx_metric *metric,
+                            rx_calibration_data *data, double value) {
+    const rx_study *study = self->study;
+    if (!self->with_intervals || metric->interval == RX_NO_INTERVAL)
+        return rx_point_estimate(value);
+    return rx_calibration_interval(data, metric->statistic, value, study->group_count,
+                                   study->confidence);
 }
 
 /* Evaluates one column of scores in a fold, in a repeat, or in both if the repeat is one fold. The
@@ -30,7 +40,7 @@ static void calibrate(const calibration_job *job, size_t fold, size_t repeat, si
         if (fold != RX_NONE)
             rx_fold_values(self, i)[fold] = value;
         if (repeat != RX_NONE)
-            rx_repeat_estimates(self, i)[repeat].value = value;
+            rx_repeat_estimates(self, i)[repeat] = estimate(self, measure->metric, &data, value);
     }
     if (repeat != RX_NONE)
         memcpy(job->bins[repeat * job->columns + column], rx_decile_bins(&data), sizeof data.bins);

@@ -50,6 +50,22 @@ const rx_score_bin *rx_decile_bins(rx_calibration_data *data) {
     return data->bins;
 }
 
+rx_score_bin rx_all_bins(rx_calibration_data *data) {
+    const rx_score_bin *bins = rx_decile_bins(data);
+    rx_score_bin all = {0};
+    for (const rx_score_bin *bin = bins; bin < bins + RX_BINS; bin++) {
+        all.weight[0] += bin->weight[0];
+        all.weight[1] += bin->weight[1];
+        all.sum += bin->sum;
+    }
+    return all;
+}
+
+double rx_observed_expected(rx_calibration_data *data) {
+    rx_score_bin all = rx_all_bins(data);
+    return rx_divide(all.weight[1], all.sum);
+}
+
 static double mean_over_bins(const rx_score_bin *bins,
                              double (*discrepancy)(double observed, double predicted)) {
     double sum = 0, total = 0;

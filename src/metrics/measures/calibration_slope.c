@@ -14,6 +14,8 @@ typedef struct {
     line at;
 } problem;
 
+static const rx_calibration_line NO_LINE = {NAN, NAN, NAN, {NAN, NAN}};
+
 /* Rows with infinite log-odds are left out: no line changes what they predict. */
 static void add_derivatives(const void *context, size_t first, size_t count, void *sums) {
     const problem fit = *(const problem *)context;
@@ -83,10 +85,19 @@ static line newton_step(const rx_derivatives_2d *at, bool fits_slope) {
     return (line){rx_divide(step[0], determinant), rx_divide(step[1], determinant)};
 }
 
+static rx_calibration_line with_variance(line at, const double hessian[3], bool fits_slope) {
+    if (!fits_slope)
+        return (rx_calibration_line){at.intercept, at.slope, 1 / hessian[0], {1 / hessian[0], 0}};
+    double determinant = hessian[0] * hessian[2] - hessian[1] * hessian[1];
+    double variance = hessian[0] / determinant;
+    return (rx_calibration_line){
+        at.intercept, at.slope, variance, {-hessian[1] / determinant, variance}};
+}
+
 /* Minimises the loss from `at`, whose derivatives are `here`. No log-odds are larger than
  * `largest`. */
-static line descend(rx_arena *scratch, problem fit, line at, rx_derivatives_2d here,
-                    double largest) {
+static rx_calibration_line descend(rx_arena *scratch, problem fit, line at, rx_derivatives_2d here,
+                                   double largest) {
     enum { MOST_PASSES = 200 };
     /* The longest step, in log-odds. Far from the optimum the loss is nearly flat, and Newton's
      * step overshoots. */
@@ -101,7 +112,7 @@ static line descend(rx_arena *scratch, problem fit, line at, rx_derivatives_2d h
         double share = fmin(1, allowed / size);
         line next = {at.intercept + share * step.intercept, at.slope + share * step.slope};
         if (size < 3e-5) /* the error that is left is about the square of this */
-            return next;
+            return with_variance(next, here.hessian, fit.fits_slope);
         rx_derivatives_2d there = derivatives_at(scratch, fit, next);
         if (there.value <= here.value * (1 + 1e-13)) {
             at = next;
@@ -111,10 +122,10 @@ static line descend(rx_arena *scratch, problem fit, line at, rx_derivatives_2d h
             allowed = share * size / 4;
         }
     }
-    return (line){NAN, NAN};
+    return NO_LINE;
 }
 
-static line fit_line(rx_arena *scratch, problem fit, const extent of[2]) {
+static rx_calibration_line fit_line(rx_arena *scratch, problem fit, const extent of[2]) {
     double total = of[0].weight + of[1].weight, base_rate = log(of[1].weight / of[0].weight);
     double largest = fmax(fmax(of[0].most, of[1].most), -fmin(of[0].least, of[1].least));
 
@@ -132,15 +143,15 @@ static line fit_line(rx_arena *scratch, problem fit, const extent of[2]) {
 }
 
 static rx_recalibration fit_rows(rx_arena *scratch, rx_series log_odds) {
-    rx_recalibration found = {NAN, NAN};
+    rx_recalibration found = {NO_LINE, NO_LINE};
     problem fit = {.log_odds = log_odds};
     extent of[2];
     if (!find_extents(&fit, of) || of[0].weight == 0 || of[1].weight == 0)
         return found;
-    found.intercept = fit_line(scratch, fit, of).intercept;
+    found.shifted = fit_line(scratch, fit, of);
     fit.fits_slope = true;
     if (of[1].least < of[0].most && of[0].least < of[1].most)
-        found.slope = fit_line(scratch, fit, of).slope;
+        found.free = fit_line(scratch, fit, of);
     return found;
 }
 
@@ -183,7 +194,7 @@ static rx_recalibration fit_grid(rx_arena *arena, rx_series log_odds) {
     grid *table = RX_NEW(arena, grid, 1);
     rx_sum_blocks(arena, log_odds.truth->rows, add_to_grid, &log_odds, table, sizeof *table);
     if (table->outside > 0)
-        return (rx_recalibration){NAN, NAN};
+        return (rx_recalibration){NO_LINE, NO_LINE};
     size_t most = (size_t)4 * CELLS, rows = 0;
     rx_label *labels = RX_NEW(arena, rx_label, most);
     double *values = RX_NEW(arena, double, most), *weights = RX_NEW(arena, double, most);
@@ -202,7 +213,7 @@ static rx_recalibration fit_grid(rx_arena *arena, rx_series log_odds) {
         }
     /* Too few cells cannot show whether the scores are constant or separate the classes. */
     if (rows == 0 || values[rows - 1] - values[0] < 1)
-        return (rx_recalibration){NAN, NAN};
+        return (rx_recalibration){NO_LINE, NO_LINE};
     return fit_rows(arena,
                     (rx_series){&(rx_truth){rows, labels, .weights = weights}, 1, values, 1});
 }
@@ -217,7 +228,7 @@ static rx_recalibration fitted_line(rx_calibration_data *data) {
     bool many = data->truth.rows >= MANY_ROWS;
     if (many)
         data->line = fit_grid(arena, log_odds);
-    if (!many || !(fabs(data->line.slope) < STEEP))
+    if (!many || !(fabs(data->line.free.slope) < STEEP))
         data->line = fit_rows(arena, log_odds);
     rx_arena_free(arena);
     return data->line;
@@ -225,9 +236,9 @@ static rx_recalibration fitted_line(rx_calibration_data *data) {
 
 /* Constant scores differ between folds only by what was held out, so they have no slope. */
 double rx_calibration_slope(rx_calibration_data *data) {
-    return data->scored->scores->constant ? NAN : fitted_line(data).slope;
+    return data->scored->scores->constant ? NAN : fitted_line(data).free.slope;
 }
 
 double rx_calibration_intercept(rx_calibration_data *data) {
-    return fitted_line(data).intercept;
+    return fitted_line(data).shifted.intercept;
 }

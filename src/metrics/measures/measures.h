@@ -148,10 +148,17 @@ typedef struct {
 void rx_add_to_bins(rx_arena *scratch, rx_series series, const double *boundaries,
                     size_t boundary_count, rx_score_bin *bins);
 
-/* The logistic regression of the outcome on the log-odds; NaN if no maximum exists. */
+/* A logistic regression of the outcome on the log-odds; NaN if no maximum exists. */
 typedef struct {
-    double slope;
-    double intercept; /* with the slope held at 1 */
+    double intercept, slope;
+    /* Of the slope, or of the intercept if the slope is held: its variance on independent rows,
+     * and its row of the inverse information. */
+    double variance, bread[2];
+} rx_calibration_line;
+
+typedef struct {
+    rx_calibration_line free;
+    rx_calibration_line shifted; /* with the slope held at 1 */
 } rx_recalibration;
 
 enum { RX_BINS = 10 };
@@ -170,6 +177,9 @@ struct rx_calibration_data {
 
 /* The rows in RX_BINS bins of equal weight, by their probability. */
 const rx_score_bin *rx_decile_bins(rx_calibration_data *data);
+/* All the rows as one bin. */
+rx_score_bin rx_all_bins(rx_calibration_data *data);
+double rx_observed_expected(rx_calibration_data *data);
 double rx_calibration_error(rx_calibration_data *data);
 double rx_calibration_kl(rx_calibration_data *data);
 double rx_calibration_slope(rx_calibration_data *data);

@@ -146,6 +146,7 @@ static rx_ratio overall_kappa(const rx_confusion *confusion) {
 #define RANKING(which) RX_FROM_RANKING, HIGHER, UNIT, .statistic = (which)
 #define DELONG .interval = RX_DELONG_INTERVAL, .test = RX_DELONG_TEST
 #define LOSS(loss) LOWER, .interval = RX_SKEWED_T_INTERVAL, .test = RX_T_TEST, .of_rows = (loss)
+#define WALD(which) .interval = RX_WALD_INTERVAL, .statistic = (which)
 #define CALIBRATION(formula) RX_FROM_CALIBRATION, PROBABILITIES, .of_calibration = (formula)
 
 /* The metrics of counts must come first. */
@@ -201,9 +202,12 @@ static const rx_metric metrics[] = {
     {"hinge_loss", "hinge loss", RX_FROM_CLASS_LOSS, LOSS(rx_hinge_losses), POSITIVE},
     {"calibration_error", "calibration error", CALIBRATION(rx_calibration_error), LOWER, UNIT},
     {"calibration_kl", "calibration divergence", CALIBRATION(rx_calibration_kl), LOWER, POSITIVE},
-    {"calibration_slope", "calibration slope", CALIBRATION(rx_calibration_slope), UNBOUNDED},
+    {"calibration_slope", "calibration slope", CALIBRATION(rx_calibration_slope), UNBOUNDED,
+     WALD(RX_CALIBRATION_SLOPE)},
     {"calibration_intercept", "calibration intercept", CALIBRATION(rx_calibration_intercept),
-     UNBOUNDED},
+     UNBOUNDED, WALD(RX_CALIBRATION_INTERCEPT)},
+    {"observed_expected", "observed / expected ratio", CALIBRATION(rx_observed_expected), POSITIVE,
+     WALD(RX_OBSERVED_EXPECTED), .needs_two_classes = true},
 
     {"rmse", "RMSE", RX_FROM_RESIDUALS, LOSS(rx_squared_errors), POSITIVE, TESTED,
      .scale = RX_ROOT_MEAN_LOSS, .statistic = RX_RMSE},
@@ -241,6 +245,8 @@ const rx_metric *rx_metric_of(rx_statistic statistic) {
 }
 
 bool rx_metric_applies(const rx_metric *metric, const rx_outcome *outcome) {
+    if (metric->needs_two_classes)
+        return outcome->kind == RX_TWO_CLASSES;
     if (metric->needs_many_classes)
         return outcome->kind == RX_MANY_CLASSES;
     return (metric->family == RX_FROM_RESIDUALS) == (outcome->kind == RX_REGRESSION);

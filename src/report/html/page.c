@@ -8,6 +8,7 @@ static rx_page_section *const run_sections[] = {
     rx_section_comparison,
     rx_section_costs,
     rx_section_thresholds,
+    rx_section_probabilities,
     rx_section_findings,
     rx_section_figures,
     rx_section_pairs,

@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "run/split/folds.h"
 #include "run/tasks/training_set.h"
+#include "run/verdict/miscalibration.h"
 #include "run/verdict/model_ranking.h"
 
 #include <math.h>
@@ -168,6 +169,7 @@ void rx_add_result_findings(rx_arena *arena, const rx_study *study, rx_results *
         note_imbalance(arena, results);
         note_misleading_accuracy(arena, results);
         note_rare_classes(arena, study, results);
+        rx_find_miscalibration(arena, results);
     }
     note_models_without_skill(results);
 }

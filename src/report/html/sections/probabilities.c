@@ -1,0 +1,47 @@
+/* The section "Are the probabilities right?": with two classes, each model's mean probability and
+ * its calibration metrics. */
+#include "report/html/sections/sections.h"
+
+void rx_section_probabilities(rx_text *out, const rx_page *page) {
+    static const char *const columns[][2] = {{"observed_expected", "Observed / expected"},
+                                             {"calibration_slope", "Slope"},
+                                             {"calibration_intercept", "Intercept"}};
+    const rx_results *results = page->results;
+    rx_arena *arena = out->arena;
+    bool any = false;
+    for (size_t m = 0; m < rx_baseline_of(results); m++)
+        any |= results->models[m].evaluation.bin_count > 0;
+    if (!any || results->dataset->outcome.kind != RX_TWO_CLASSES)
+        return;
+    rx_html(out, "<h2 id=\"probabilities\">Are the probabilities right?</h2>\n");
+    rx_html_table table = rx_html_table_new(out, NULL, "Model");
+    rx_html_heading(&table, "Mean probability", true);
+    for (size_t i = 0; i < RX_COUNT(columns); i++)
+        rx_html_heading(&table, columns[i][1], true);
+    bool in_sample = false;
+    for (size_t m = 0; m < rx_baseline_of(results); m++) {
+        const rx_evaluation *evaluation = &results->models[m].evaluation;
+        if (evaluation->bin_count == 0)
+            continue;
+        in_sample |= results->models[m].in_sample;
+        rx_page_model_row(&table, results, m);
+        rx_html(out, "<td class=\"n\">%s</td>",
+                rx_format_percent(arena, rx_mean_probability(evaluation)));
+        for (size_t i = 0; i < RX_COUNT(columns); i++) {
+            const rx_measure *at = rx_measure_of(evaluation, columns[i][0]);
+            rx_html(out, "<td class=\"n\">%s<small>%s</small></td>",
+                    rx_format_metric(arena, at->metric, at->value),
+                    rx_format_interval(arena, at->metric, at->low, at->high));
+        }
+    }
+    rx_html_table_end(&table);
+    double prevalence = rx_measure_of(&results->models->evaluation, "prevalence")->value;
+    rx_html(out,
+            "<p class=\"note\">Of these rows %s are positive. Right probabilities have that mean, "
+            "an observed / expected ratio of 1, a slope of 1 and an intercept of 0. A ratio under "
+            "1, or an intercept under 0, means that they are too high. A slope under 1 means that "
+            "they are too extreme, and one over 1 that they stay too close to the average.%s</p>\n",
+            rx_format_percent(arena, prevalence),
+            in_sample ? " On the rows that it learned from, a model can look right by construction."
+                      : "");
+}
