@@ -1,4 +1,4 @@
-/* Paired tests of the metrics of counts: McNemar's test and the paired bootstrap. */
+/* Paired tests of the metrics of counts: McNemar's test, the bootstrap and the jackknife. */
 #include "metrics/compare/paired.h"
 
 #include <gsl/gsl_math.h>
@@ -95,8 +95,10 @@ static void bootstrap_rows(void *context, size_t index, size_t worker) {
     rx_comparison *pair = &pairing->pairs[index];
     rx_arena *arena = rx_arena_new(pairing->scratch);
     rx_crosstab table = tabulate_pair(arena, pairing, pair);
-    rx_bootstrap bootstrap = rx_bootstrap_new(arena, table, key_of(pairing));
     rx_confusion confusion = rx_confusion_new(arena, pairing->study->outcome->classes);
+    rx_bootstrap bootstrap = confusion.classes == 2 && !pairing->study->classic_intervals
+                                 ? rx_bayesian_bootstrap_new(arena, table, key_of(pairing))
+                                 : rx_bootstrap_new(arena, table, key_of(pairing));
     size_t draws = rx_bootstrap_size(table.count, confusion.classes, pairing->pair_count);
     double *differences = RX_NEW(arena, double, draws), discordant = 0;
     for (size_t i = 0; i < table.count; i++)
@@ -155,9 +157,45 @@ static void bootstrap_groups(const rx_pairing *pairing) {
     }
 }
 
+/* Gives the model's value without each of the `*clusters`, which are the same for all models. */
+static const double *jackknife_values(const rx_pairing *pairing, size_t model, size_t *clusters) {
+    const rx_study *study = pairing->study;
+    rx_arena *arena = pairing->scratch;
+    rx_crosstab table =
+        rx_cross_tabulate(arena, &pairing->models[model].scored, NULL, study->group_count);
+    rx_jackknife jackknife = rx_jackknife_new(arena, table, study->outcome->classes);
+    *clusters = jackknife.clusters;
+    double *values = RX_NEW(arena, double, *clusters);
+    for (size_t cluster = 0; cluster < *clusters; cluster++) {
+        rx_jackknife_next(&jackknife);
+        rx_ratio ratio =
+            rx_count_ratio(pairing->metric, study->outcome, &jackknife.rest, RX_NONE, study->beta);
+        values[cluster] = ratio.top / ratio.bottom;
+    }
+    return values;
+}
+
+static void jackknife_groups(const rx_pairing *pairing) {
+    const double **values = RX_NEW(pairing->scratch, const double *, pairing->model_count);
+    size_t clusters = 0;
+    for (size_t model = 0; model < pairing->model_count; model++)
+        values[model] = jackknife_values(pairing, model, &clusters);
+    double *differences = RX_NEW(pairing->scratch, double, clusters);
+    for (size_t i = 0; i < pairing->pair_count; i++) {
+        rx_comparison *pair = &pairing->pairs[i];
+        for (size_t cluster = 0; cluster < clusters; cluster++)
+            differences[cluster] = values[pair->a][cluster] - values[pair->b][cluster];
+        pair->test = "jackknife";
+        rx_finish_t_test(pair, rx_jackknife_error(pair->difference, differences, clusters),
+                         pairing->study->confidence);
+    }
+}
+
 void rx_test_bootstrap(const rx_pairing *pairing) {
-    if (pairing->study->group_count)
+    if (!pairing->study->group_count)
+        rx_parallel_for(pairing->pair_count, bootstrap_rows, (void *)pairing);
+    else if (pairing->study->classic_intervals)
         bootstrap_groups(pairing);
     else
-        rx_parallel_for(pairing->pair_count, bootstrap_rows, (void *)pairing);
+        jackknife_groups(pairing);
 }

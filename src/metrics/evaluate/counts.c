@@ -1,4 +1,5 @@
-/* Evaluates the metrics of the confusion matrix, with Wilson's and the bootstrap's intervals. */
+/* Evaluates the metrics of the confusion matrix, with intervals from Wilson's formula, the
+ * bootstrap and the jackknife. */
 #include "metrics/evaluate/evaluator.h"
 
 #include <gsl/gsl_cdf.h>
@@ -59,42 +60,100 @@ static double **resample(rx_arena *arena, const count_job *job, rx_bootstrap *bo
     return replicates;
 }
 
-/* Wilson's interval for as many independent rows as would vary as much as the resampled groups do
- * (Korn and Graubard 1998). Where nothing varies, each group counts as one row. */
-static rx_estimate grouped_proportion(rx_ratio ratio, double sd, double groups, double confidence) {
-    double share = ratio.top / ratio.bottom;
-    double variance = sd * sd * rx_divide(groups, groups - 1);
-    double trials = sd > 1e-12 ? share * (1 - share) / variance : groups;
-    return rx_wilson(share, fmin(trials, ratio.bottom), rx_critical_value(confidence, groups - 1));
+/* Wilson's interval for as many independent rows as would vary as much as the groups do, but for no
+ * more than the `rows` that there are (Korn and Graubard 1998). Where nothing varies, each group
+ * counts as one row. */
+static rx_estimate grouped_proportion(double share, double variance, double rows, double groups,
+                                      double confidence) {
+    double trials = variance > 1e-24 ? share * (1 - share) / variance : groups;
+    return rx_wilson(share, fmin(trials, rows), rx_critical_value(confidence, groups - 1));
+}
+
+/* Limits that stay within the metric's range and lean away from its ends: Wilson's between two
+ * ends, and limits on the log scale above 0. */
+static rx_estimate bounded_interval(const rx_metric *metric, double value,
+                                    rx_sampling_error sampling, double confidence) {
+    double width = metric->most - metric->least, share = (value - metric->least) / width;
+    if (share > 0 && share < 1 && sampling.variance > 0) {
+        rx_estimate found =
+            rx_wilson(share, share * (1 - share) * width * width / sampling.variance,
+                      rx_critical_value(confidence, sampling.df));
+        return (rx_estimate){value, metric->least + width * found.low,
+                             metric->least + width * found.high};
+    }
+    rx_estimate plain = rx_symmetric_interval(value, sampling, confidence);
+    if (metric->least != 0 || isfinite(width) || value == 0)
+        return rx_within(plain, metric->least, metric->most);
+    double factor = exp((plain.high - value) / value);
+    return (rx_estimate){value, value / factor, value * factor};
+}
+
+/* `observed` counts the observations in each cell. */
+static void add_jackknife_intervals(rx_arena *arena, const count_job *job, size_t repeat,
+                                    rx_crosstab table, const rx_confusion *observed) {
+    const rx_evaluator *self = job->self;
+    rx_jackknife jackknife = rx_jackknife_new(arena, table, observed->classes);
+    size_t clusters = jackknife.clusters;
+    rx_ratio *rests = RX_NEW(arena, rx_ratio, job->measures * clusters);
+    for (size_t cluster = 0; cluster < clusters; cluster++) {
+        rx_jackknife_next(&jackknife);
+        for (size_t i = 0; i < job->measures; i++)
+            rests[i * clusters + cluster] = ratio_of(self, i, &jackknife.rest);
+    }
+    double *replicates = RX_NEW(arena, double, clusters), confidence = self->study->confidence;
+    for (size_t i = 0; i < job->measures; i++) {
+        rx_estimate *estimate = &rx_repeat_estimates(self, i)[repeat];
+        if (isnan(estimate->value))
+            continue;
+        /* A proportion rests only on the clusters that add to its denominator. */
+        double undiminished =
+            ratio_of(self, i, &jackknife.all).bottom * rx_jackknife_scale(&jackknife) * (1 - 1e-12);
+        double holders = 0;
+        for (size_t cluster = 0; cluster < clusters; cluster++) {
+            rx_ratio rest = rests[i * clusters + cluster];
+            replicates[cluster] = rest.top / rest.bottom;
+            holders += rest.bottom < undiminished;
+        }
+        rx_sampling_error sampling = rx_jackknife_error(estimate->value, replicates, clusters);
+        *estimate =
+            is_proportion(self, i)
+                ? grouped_proportion(estimate->value, sampling.variance,
+                                     ratio_of(self, i, observed).bottom, holders, confidence)
+                : bounded_interval(self->evaluation->measures[i].metric, estimate->value, sampling,
+                                   confidence);
+    }
 }
 
 /* With few groups the percentile interval is too narrow, as a z interval is beside a t interval.
- * This is the higher level that makes up for it: the expanded_level percentile interval of
+ * This is the higher level that makes up for it: the expanded percentile interval of
  * Hesterberg (2015). */
 static double expanded_level(double confidence, double groups) {
     double critical = rx_critical_value(confidence, groups - 1) * sqrt(groups / (groups - 1));
     return isnan(critical) ? NAN : 1 - 2 * gsl_cdf_ugaussian_Q(critical);
 }
 
-static void add_intervals(rx_arena *arena, const count_job *job, size_t repeat, rx_crosstab table,
-                          const rx_confusion *confusion) {
+static void add_bootstrap_intervals(rx_arena *arena, const count_job *job, size_t repeat,
+                                    rx_crosstab table, const rx_confusion *observed) {
     const rx_evaluator *self = job->self;
     double confidence = self->study->confidence, normal = rx_critical_value(confidence, INFINITY);
-    rx_bootstrap bootstrap =
-        rx_bootstrap_new(arena, table, rx_random_key(self->study->seed, "bootstrap", repeat, 0));
-    size_t draws = rx_bootstrap_size(table.count, confusion->classes, 1);
+    uint64_t key = rx_random_key(self->study->seed, "bootstrap", repeat, 0);
+    rx_bootstrap bootstrap = observed->classes == 2 && !self->study->classic_intervals
+                                 ? rx_bayesian_bootstrap_new(arena, table, key)
+                                 : rx_bootstrap_new(arena, table, key);
+    size_t draws = rx_bootstrap_size(table.count, observed->classes, 1);
     double **replicates = resample(arena, job, &bootstrap, draws);
     double level = table.by_group ? expanded_level(confidence, bootstrap.units) : confidence;
     for (size_t i = 0; i < job->measures; i++) {
         rx_estimate *estimate = &rx_repeat_estimates(self, i)[repeat];
-        rx_ratio ratio = ratio_of(self, i, confusion);
+        double rows = ratio_of(self, i, observed).bottom;
         if (isnan(estimate->value))
             continue;
         if (!replicates[i]) {
-            *estimate = rx_wilson(estimate->value, ratio.bottom, normal);
+            *estimate = rx_wilson(estimate->value, rows, normal);
         } else if (is_proportion(self, i)) {
-            double sd = rx_summarise(replicates[i], draws).sd;
-            *estimate = grouped_proportion(ratio, sd, bootstrap.units, confidence);
+            double sd = rx_summarise(replicates[i], draws).sd, groups = bootstrap.units;
+            *estimate = grouped_proportion(estimate->value, sd * sd * rx_divide(groups, groups - 1),
+                                           rows, groups, confidence);
         } else {
             rx_estimate found = rx_percentile_interval(replicates[i], draws, level);
             /* The ratios of small classes are biased in every resample. A mean over many classes
@@ -111,6 +170,16 @@ static void add_intervals(rx_arena *arena, const count_job *job, size_t repeat, 
     }
 }
 
+/* A sampling weight does not say how many observations a row is: it is one. */
+static void count_without_weights(rx_arena *arena, rx_fold_scores scored, rx_confusion *confusion) {
+    rx_held_out *folds = rx_copy(arena, scored.folds, scored.fold_count, sizeof *folds);
+    for (size_t fold = 0; fold < scored.fold_count; fold++)
+        folds[fold].truth.weights = NULL;
+    scored.folds = folds;
+    rx_crosstab table = rx_cross_tabulate(arena, &scored, NULL, 0);
+    rx_confusion_fill(confusion, &table, false);
+}
+
 static void count_repeat(void *context, size_t repeat, size_t worker) {
     (void)worker;
     const count_job *job = context;
@@ -125,8 +194,14 @@ static void count_repeat(void *context, size_t repeat, size_t worker) {
     rx_confusion_fill(&confusion, &table, false);
     for (size_t i = 0; i < job->measures; i++)
         rx_repeat_estimates(self, i)[repeat].value = rx_ratio_value(ratio_of(self, i, &confusion));
-    if (self->with_intervals)
-        add_intervals(arena, job, repeat, table, &confusion);
+    if (self->with_intervals) {
+        if (self->study->sampling_weights)
+            count_without_weights(arena, scored, &confusion);
+        if (groups && !self->study->classic_intervals)
+            add_jackknife_intervals(arena, job, repeat, table, &confusion);
+        else
+            add_bootstrap_intervals(arena, job, repeat, table, &confusion);
+    }
     rx_arena_free(arena);
 }
 
