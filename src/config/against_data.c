@@ -67,8 +67,26 @@ static rx_status check_class_keys(const resolver *s, const rx_model_spec *model)
     return RX_OK;
 }
 
+static rx_status check_costs(const resolver *s) {
+    const rx_yaml *given = rx_yaml_find(rx_yaml_find(s->experiment->document, "report"), "costs");
+    if (given && !s->outcome->has_costs)
+        return RX_INVALID_AT(s->error, given->place,
+                             "`costs` needs two classes, but %s; remove it, or name one class in "
+                             "`data.positive`",
+                             task_in_words(s));
+    return RX_OK;
+}
+
+static rx_status refuse_without_costs(const resolver *s, rx_place place, const char *what) {
+    return RX_INVALID_AT(
+        s->error, place,
+        "%s needs costs; state them under `report`, as in `costs: {fp: 1, fn: 20}`", what);
+}
+
 static rx_status check_threshold(const resolver *s, const rx_model_spec *model) {
     rx_threshold_rule rule = model->threshold;
+    if (rule.kind == RX_THRESHOLD_ROW_COSTS && !s->outcome->has_costs)
+        return refuse_without_costs(s, rx_place_of(model->node, "threshold"), "`threshold: cost`");
     if (rule.kind == RX_THRESHOLD_FIXED && rx_spec_ends_in_probabilities(model) &&
         (rule.value < 0 || rule.value > 1))
         return RX_INVALID_AT(s->error, rx_place_of(model->node, "threshold"),
@@ -200,6 +218,8 @@ static rx_status resolve_features(const resolver *s, rx_model_spec *model) {
 
 static rx_status check_metric(const resolver *s, const rx_metric *metric, bool probabilities,
                               rx_place place, const char *remedy) {
+    if (metric->needs_costs && s->outcome->kind == RX_TWO_CLASSES && !s->outcome->has_costs)
+        return refuse_without_costs(s, place, "the metric cost");
     if (!rx_metric_applies(metric, s->outcome))
         return RX_INVALID_AT(s->error, place, "the metric %s does not apply, as %s; use %s",
                              metric->name, task_in_words(s), remedy);
@@ -233,6 +253,8 @@ static rx_status resolve_rank_by(const resolver *s) {
     const char *usual = s->outcome->kind == RX_REGRESSION ? "rmse" : "f1";
     if (s->outcome->kind == RX_TWO_CLASSES && positive_is_majority(s->arena, s->dataset))
         usual = "balanced_accuracy";
+    if (s->outcome->has_costs)
+        usual = "cost";
     const rx_yaml *given = rx_yaml_find(rx_yaml_find(experiment->document, "report"), "rank_by");
     if (!given) {
         experiment->report.rank_by = rx_metric_find(usual);
@@ -260,6 +282,7 @@ rx_status rx_experiment_resolve(rx_arena *arena, rx_experiment *experiment,
                                 const rx_dataset *dataset, rx_error *error) {
     resolver s = {arena, experiment, dataset, &dataset->outcome, error};
     RX_TRY(resolve_format(&s));
+    RX_TRY(check_costs(&s));
     rx_model_spec *models =
         rx_copy(arena, experiment->models, experiment->model_count, sizeof *models);
     experiment->models = models;

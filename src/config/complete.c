@@ -132,9 +132,26 @@ static rx_status collect_needs(const rx_key_context *context) {
     return RX_OK;
 }
 
+/* Without `report.costs`, the costs are those on which the models' thresholds agree. */
+static void take_costs_from_thresholds(rx_experiment *experiment) {
+    rx_costs agreed = {0};
+    for (size_t i = 0; i < rx_baseline_index(experiment); i++) {
+        const rx_threshold_rule *rule = &experiment->models[i].threshold;
+        if (rule->kind != RX_THRESHOLD_COST)
+            continue;
+        if (agreed.stated &&
+            (rule->cost_fp != agreed.fp.amount || rule->cost_fn != agreed.fn.amount))
+            return;
+        agreed = (rx_costs){true, .fp.amount = rule->cost_fp, .fn.amount = rule->cost_fn};
+    }
+    experiment->data.costs = agreed;
+}
+
 rx_status rx_experiment_complete(const rx_key_context *context) {
     RX_TRY(check_data(context));
     RX_TRY(check_models(context));
     RX_TRY(complete_validation(context));
+    if (!context->experiment->data.costs.stated)
+        take_costs_from_thresholds(context->experiment);
     return collect_needs(context);
 }

@@ -42,7 +42,7 @@ static const char *calibrate_word(size_t index) {
 }
 
 static const char *threshold_word(size_t index) {
-    return (const char *[]){"", "", "f1", "youden", "mcc", NULL}[index];
+    return (const char *[]){"", "", "f1", "youden", "mcc", "", "", "", "cost", NULL}[index];
 }
 
 static const char *figure_word(size_t index) {
@@ -266,6 +266,18 @@ static const rx_key model_keys[] = {
 const rx_section rx_model_section = {"in a model", model_keys, .of_model = true,
                                      .chooser = "type", .takes = type_takes};
 
+static const rx_key cost_keys[] = {
+    {"fp", "What a false positive costs: a number or a column",
+     &rx_cost_type, AT(data.costs.fp), .required = true, .least = -1e100, .most = 1e100},
+    {"fn", "What a false negative costs: a number or a column",
+     &rx_cost_type, AT(data.costs.fn), .required = true, .least = -1e100, .most = 1e100},
+    {"tp", "What a true positive costs: a number or a column",
+     &rx_cost_type, AT(data.costs.tp), .fallback = "0", .least = -1e100, .most = 1e100},
+    {"tn", "What a true negative costs: a number or a column",
+     &rx_cost_type, AT(data.costs.tn), .fallback = "0", .least = -1e100, .most = 1e100},
+    {0}};
+static const rx_section cost_section = {"under `report.costs`", .keys = cost_keys};
+
 static const rx_key report_keys[] = {
     {"figures", "The formats in which figures are drawn",
      &rx_word_set_type, AT(report.figures), .fallback = "svg", .word = figure_word},
@@ -277,6 +289,8 @@ static const rx_key report_keys[] = {
      &rx_word_type, AT(report.intervals), .fallback = "small_sample", .word = intervals_word},
     {"beta", "The weight of recall in f_beta",
      &rx_number_type, AT(report.beta), .fallback = "2", .most = 1e6, .open = true},
+    {"costs", "What each right and wrong answer costs",
+     &rx_costs_type, AT(data.costs), .section = &cost_section},
     {"rank_by", "The metric by which the verdict ranks the models",
      &rx_metric_type, AT(report.rank_by), .derive = rx_default_rank_by, .word = metric_word},
     {0}};

@@ -1,6 +1,8 @@
 /* Readers for the kinds of value that serve only a few keys, such as a grid or a threshold. */
 #include "config/values.h"
 
+#include "base/number.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -184,10 +186,28 @@ static rx_status read_threshold(const rx_key_context *context, const rx_key *key
     size_t index = rx_key_word_index(key, node->text);
     if (index == RX_NONE)
         return refuse(context, key, node,
-                      "a number, f1, youden, mcc, {recall: 0.9}, {precision: 0.9} or "
+                      "a number, f1, youden, mcc, cost, {recall: 0.9}, {precision: 0.9} or "
                       "{cost_fp: 1, cost_fn: 20}");
     rule->kind = (rx_threshold_kind)index;
     return RX_OK;
+}
+
+/* ---- report ---- */
+
+static rx_status read_costs(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
+                            void *field) {
+    RX_TRY(rx_expect(context, key->name, node, RX_YAML_MAP));
+    ((rx_costs *)field)->stated = true;
+    return rx_section_read(context, key->section, node);
+}
+
+static rx_status read_cost(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
+                           void *field) {
+    rx_cost *cost = field;
+    RX_TRY(rx_expect(context, key->name, node, RX_YAML_SCALAR));
+    if (rx_parse_number(node->text, strlen(node->text), '.', &cost->amount))
+        return rx_read_number(context, key, node, &cost->amount);
+    return rx_name_type.read(context, key, node, &cost->column);
 }
 
 #define NUMBER "'type': 'number', $"
@@ -215,4 +235,6 @@ const rx_key_type rx_class_weight_type = {read_class_weight,
                                           true};
 const rx_key_type rx_threshold_type = {read_threshold, "'anyOf': [{'type': 'number'}, {@}, {#}]",
                                        false};
+const rx_key_type rx_costs_type = {read_costs, "#", false};
+const rx_key_type rx_cost_type = {read_cost, "'type': ['number', 'string']", false};
 const rx_key_type rx_sweep_type = {NULL, "'type': 'object'", true};

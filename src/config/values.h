@@ -31,6 +31,8 @@ extern const rx_key_type rx_separator_type, /* char */
     rx_grid_type,                           /* one of the model's `grids` */
     rx_class_weight_type,                   /* the model's `balanced` and `class_weight` */
     rx_threshold_type,                      /* rx_threshold_rule */
+    rx_costs_type,                          /* rx_costs */
+    rx_cost_type,                           /* rx_cost */
     rx_sweep_type;                          /* none: experiment.c reads it */
 
 /* What the types are built from. */

@@ -88,15 +88,22 @@ typedef struct {
     const char *const *labels;
     size_t positive;  /* with two classes; else RX_NONE */
     size_t reference; /* with two classes, the one that is not positive */
+    bool has_costs;   /* the truth of its rows has `costs` */
 } rx_outcome;
+
+/* What one row costs, given its class: [0] if it is passed, and [1] if it is flagged. */
+typedef struct {
+    double if_flagged[2];
+} rx_row_cost;
 
 /* The observed outcomes of some rows. */
 typedef struct {
     size_t rows;
-    const rx_label *labels; /* with classes */
-    const double *values;   /* in a regression */
-    const double *weights;  /* NULL: all 1 */
-    const uint32_t *groups; /* NULL: none; else below the dataset's group_count */
+    const rx_label *labels;   /* with classes */
+    const double *values;     /* in a regression */
+    const double *weights;    /* NULL: all 1 */
+    const uint32_t *groups;   /* NULL: none; else below the dataset's group_count */
+    const rx_row_cost *costs; /* NULL: none are stated */
 } rx_truth;
 
 static inline double rx_row_weight(const rx_truth *truth, size_t row) {

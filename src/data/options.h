@@ -69,6 +69,17 @@ typedef struct {
 /* As the key `separator` takes it. */
 const char *rx_separator_name(rx_arena *arena, char separator);
 
+/* What one cell of the confusion matrix costs: each row's number in `column`, or else `amount`. */
+typedef struct {
+    double amount;
+    rx_name column;
+} rx_cost;
+
+typedef struct {
+    bool stated;
+    rx_cost tp, fp, fn, tn;
+} rx_costs;
+
 typedef struct {
     rx_name path; /* as it opens from the current folder */
     rx_read_options read;
@@ -88,6 +99,7 @@ typedef struct {
     rx_names score_columns;  /* of `scores` models */
     rx_names model_features; /* named by some model, so kept even if not among `features` */
     bool features_unused;    /* no model takes the default features: drop them without a word */
+    rx_costs costs;
 } rx_data_options;
 
 #endif

@@ -26,6 +26,12 @@ rx_comparisons rx_compare(rx_arena *arena, const rx_study *study,
                           const rx_scored_model *scored_models, const rx_evaluation *evaluations,
                           size_t models);
 
+/* The first of two models against the second by one metric, as a test that stands alone. What is
+ * not known is NaN. */
+rx_comparison rx_compare_two(rx_arena *scratch, const rx_study *study,
+                             const rx_scored_model scored_models[2],
+                             const rx_evaluation evaluations[2], const rx_metric *metric);
+
 /* Whether some test holds for that metric in such a study. */
 bool rx_has_paired_test(const rx_study *study, const rx_metric *metric);
 

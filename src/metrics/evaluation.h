@@ -63,7 +63,7 @@ typedef struct {
 } rx_band;
 
 typedef struct {
-    double threshold, accuracy, precision, recall, specificity, f1, net_benefit;
+    double threshold, accuracy, precision, recall, specificity, f1, net_benefit, cost;
 } rx_threshold_row;
 
 typedef struct {

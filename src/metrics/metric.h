@@ -87,6 +87,7 @@ typedef struct rx_metric {
     rx_test_method test;
     bool always_tested; /* comparisons.csv has it even if `rank_by` names another metric */
     bool needs_probabilities;
+    bool needs_costs;
     bool needs_two_classes;
     bool needs_many_classes; /* and then has no row for each class */
     bool pools_folds;        /* of the ranking: all folds are ranked together, not one by one */

@@ -12,7 +12,8 @@ typedef enum {
     RX_THRESHOLD_MCC,
     RX_THRESHOLD_RECALL,
     RX_THRESHOLD_PRECISION,
-    RX_THRESHOLD_COST
+    RX_THRESHOLD_COST,     /* by the rule's own two costs */
+    RX_THRESHOLD_ROW_COSTS /* by the costs in the rows' truth */
 } rx_threshold_kind;
 
 typedef struct {

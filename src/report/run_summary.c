@@ -5,7 +5,8 @@
 
 const char *rx_format_metric(rx_arena *arena, const rx_metric *metric, double value) {
     bool has_units =
-        !metric || (metric->family == RX_FROM_RESIDUALS && metric->direction == RX_LOWER_IS_BETTER);
+        !metric || metric->needs_costs ||
+        (metric->family == RX_FROM_RESIDUALS && metric->direction == RX_LOWER_IS_BETTER);
     return has_units ? rx_format_significant(arena, value) : rx_format_proportion(arena, value);
 }
 
@@ -46,9 +47,9 @@ static bool any_model_has(const rx_results *results, const rx_metric *metric) {
 
 size_t rx_shown_metrics(const rx_results *results,
                         const rx_metric *metrics[RX_MOST_SHOWN_METRICS]) {
-    static const char *const usual[] = {"f1",      "accuracy", "precision",         "recall",
-                                        "roc_auc", "log_loss", "average_precision", "rmse",
-                                        "mae",     "r2"};
+    static const char *const usual[] = {"cost",   "f1",      "accuracy", "precision",
+                                        "recall", "roc_auc", "log_loss", "average_precision",
+                                        "rmse",   "mae",     "r2"};
     size_t count = 0;
     metrics[count++] = results->experiment->report.rank_by;
     for (size_t i = 0; i < RX_COUNT(usual) && count < RX_MOST_SHOWN_METRICS; i++) {

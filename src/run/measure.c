@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "run/split/folds.h"
 #include "run/tasks/training_set.h"
+#include "run/trivial_rules.h"
 
 #include <math.h>
 
@@ -103,6 +104,7 @@ void rx_measure_models(rx_arena *arena, const rx_study *study, rx_results *resul
         results->models[i].evaluation = all.evaluations[i];
         results->models[i].at_default = at_default_threshold(arena, study, &results->models[i]);
     }
+    results->trivial = rx_measure_trivial_rules(arena, study, all.models, all.evaluations, models);
     /* Without held-out rows, given scores are still tested against the baseline. But the baseline
      * has learned from these rows, so it gets no intervals of its own. */
     rx_evaluation *baseline = &results->models[rx_baseline_of(results)].evaluation;

@@ -87,7 +87,7 @@ static void decide_column(void *context, size_t column, size_t worker) {
     rx_cells *cells = &table->columns[column];
     unsigned roles = self->loader->roles[column];
     decision *result = &self->decisions[column];
-    if (roles & (RX_IS_WEIGHT | RX_IS_SCORE)) {
+    if (roles & RX_NEEDS_NUMBERS) {
         result->kind = RX_COLUMN_NUMBER;
         result->fault = rx_cells_to_numbers(table, cells, NULL);
     } else if (rx_feeds_models(self->loader, column)) {
@@ -100,7 +100,7 @@ void rx_leave_out(rx_loader *loader, size_t column, rx_left_out why, const char 
     unsigned roles = loader->roles[column];
     out->is_feature = false;
     out->left_out = why;
-    if (!(roles & RX_IS_NAMED_BY_MODEL) && !(roles & (RX_IS_WEIGHT | RX_IS_SCORE)))
+    if (!(roles & RX_IS_NAMED_BY_MODEL) && !(roles & RX_NEEDS_NUMBERS))
         *out = (rx_column){
             .name = out->name, .left_out = why, .role = out->role, .reason = out->reason};
     if (!(roles & (RX_IS_NAMED_BY_MODEL | RX_HAS_OTHER_ROLE))) {

@@ -223,6 +223,7 @@ rx_status rx_dataset_load(rx_arena *arena, const rx_data_options *options, rx_fi
     if (options->weight.text)
         take_weights(&loader);
     RX_TRY(rx_build_outcome(&loader, error));
+    rx_take_costs(&loader);
     if (options->time.count)
         RX_TRY(rx_rank_times(&loader, error));
     take_side_columns(&loader);
@@ -244,10 +245,12 @@ static inline const void *take_rows(rx_arena *arena, const void *array, size_t s
 
 rx_truth rx_dataset_truth(rx_arena *arena, const rx_dataset *dataset, rx_rows rows) {
     const rx_truth *all = &dataset->truth;
-    return (rx_truth){rows.count, take_rows(arena, all->labels, sizeof *all->labels, rows),
+    return (rx_truth){rows.count,
+                      take_rows(arena, all->labels, sizeof *all->labels, rows),
                       take_rows(arena, all->values, sizeof *all->values, rows),
                       take_rows(arena, all->weights, sizeof *all->weights, rows),
-                      take_rows(arena, all->groups, sizeof *all->groups, rows)};
+                      take_rows(arena, all->groups, sizeof *all->groups, rows),
+                      take_rows(arena, all->costs, sizeof *all->costs, rows)};
 }
 
 double *rx_class_totals(rx_arena *arena, const rx_truth *truth, size_t classes) {

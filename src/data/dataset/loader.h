@@ -21,8 +21,10 @@ enum {
     RX_IS_CATEGORICAL = 1 << 9,
     RX_IS_TEXT = 1 << 10,
     RX_IS_NAMED_BY_MODEL = 1 << 11,
+    RX_IS_COST = 1 << 12,
 
-    RX_NEEDS_EVERY_CELL = RX_IS_WEIGHT | RX_IS_SCORE | RX_IS_GROUP | RX_IS_FOLD | RX_IS_TIME,
+    RX_NEEDS_NUMBERS = RX_IS_WEIGHT | RX_IS_SCORE | RX_IS_COST,
+    RX_NEEDS_EVERY_CELL = RX_NEEDS_NUMBERS | RX_IS_GROUP | RX_IS_FOLD | RX_IS_TIME,
     RX_HAS_OTHER_ROLE = RX_IS_TARGET | RX_NEEDS_EVERY_CELL | RX_IS_ID
 };
 
@@ -63,6 +65,8 @@ void rx_leave_out(rx_loader *loader, size_t column, rx_left_out why, const char 
 
 /* outcome.c */
 rx_status rx_build_outcome(rx_loader *loader, rx_error *error);
+/* row_costs.c: gives the truth its costs, if there are two classes and the options state any. */
+void rx_take_costs(rx_loader *loader);
 /* time_order.c */
 rx_status rx_rank_times(rx_loader *loader, rx_error *error);
 /* columns.c */

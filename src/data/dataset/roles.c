@@ -7,17 +7,17 @@ static rx_names single(const rx_name *name) {
 
 /* Roles that one column cannot have together. */
 static rx_status check_roles(unsigned roles, rx_name name, rx_error *error) {
-    if (roles & RX_IS_TARGET && roles & (RX_IS_WEIGHT | RX_IS_SCORE | RX_IS_LISTED | RX_IS_TEXT))
+    if (roles & RX_IS_TARGET && roles & (RX_NEEDS_NUMBERS | RX_IS_LISTED | RX_IS_TEXT))
         return RX_INVALID_AT(error, name.place,
-                             "\"%s\" is the target, so it cannot also be a feature, a weight or a "
-                             "score; name another column",
+                             "\"%s\" is the target, so it cannot also be a feature, a weight, a "
+                             "cost or a score; name another column",
                              name.text);
     unsigned types = (roles & RX_IS_CATEGORICAL ? 1u : 0) + (roles & RX_IS_TEXT ? 1u : 0) +
-                     (roles & (RX_IS_WEIGHT | RX_IS_SCORE) ? 1u : 0);
+                     (roles & RX_NEEDS_NUMBERS ? 1u : 0);
     if (types > 1)
         return RX_INVALID_AT(error, name.place,
                              "\"%s\" can be only one of categorical, text and the numbers of a "
-                             "weight or score; remove it from one list",
+                             "weight, cost or score; remove it from one list",
                              name.text);
     return RX_OK;
 }
@@ -29,6 +29,10 @@ static rx_status set_named_roles(rx_loader *loader, rx_error *error) {
         unsigned role;
     } lists[] = {{single(&options->weight), RX_IS_WEIGHT},
                  {options->score_columns, RX_IS_SCORE},
+                 {single(&options->costs.tp.column), RX_IS_COST},
+                 {single(&options->costs.fp.column), RX_IS_COST},
+                 {single(&options->costs.fn.column), RX_IS_COST},
+                 {single(&options->costs.tn.column), RX_IS_COST},
                  {single(&options->group), RX_IS_GROUP},
                  {single(&options->fold), RX_IS_FOLD},
                  {options->time, RX_IS_TIME},
@@ -62,6 +66,7 @@ static void describe_role(const rx_data_options *options, unsigned roles, rx_col
     } others[] = {{RX_IS_TARGET, "target", "what is predicted"},
                   {RX_IS_WEIGHT, "weight", "named by `weight`"},
                   {RX_IS_SCORE, "score", "named by a `scores` model"},
+                  {RX_IS_COST, "cost", "named by `report.costs`"},
                   {RX_IS_GROUP, "group", "named by `validation.group`"},
                   {RX_IS_FOLD, "fold", "named by `validation.column`"},
                   {RX_IS_TIME, "time", "named by `validation.column`"},
@@ -95,7 +100,8 @@ size_t rx_loader_column(const rx_loader *loader, rx_name name) {
     return rx_column_index_find(loader->index, name.text);
 }
 
-/* Of two columns with one name only the first can be named, so the second is unused if the first is, and an error otherwise. */
+/* Of two columns with one name only the first can be named, so the second is unused if the first
+ * is, and an error otherwise. */
 static rx_status check_repeats(rx_loader *loader, const size_t *firsts, rx_error *error) {
     const rx_table *table = &loader->table;
     for (size_t i = 0; i < table->column_count; i++) {

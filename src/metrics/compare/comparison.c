@@ -130,6 +130,15 @@ rx_comparisons rx_compare(rx_arena *arena, const rx_study *study,
     return found;
 }
 
+rx_comparison rx_compare_two(rx_arena *scratch, const rx_study *study,
+                             const rx_scored_model scored_models[2],
+                             const rx_evaluation evaluations[2], const rx_metric *metric) {
+    rx_comparisons found = {0};
+    compare_by(scratch, &(evaluated_models){study, scored_models, evaluations, 2}, metric, &found);
+    return found.count ? found.items[0]
+                       : (rx_comparison){0, 1, metric, "", NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+}
+
 const rx_comparison *rx_comparison_of(rx_comparisons comparisons, size_t a, size_t b,
                                       const rx_metric *metric) {
     if (!comparisons.count)

@@ -76,7 +76,7 @@ static double value_at(const rx_pairing *pairing, rx_counts counts) {
  * arbitrary matrix. Recall ignores the negatives, and specificity the positives. */
 static size_t class_ignored_by_metric(const rx_pairing *pairing) {
     const rx_outcome *outcome = pairing->study->outcome;
-    if (outcome->kind != RX_TWO_CLASSES)
+    if (outcome->kind != RX_TWO_CLASSES || pairing->metric->needs_costs)
         return RX_NONE;
     double value = value_at(pairing, (rx_counts){.tp = 2, .fp = 3, .fn = 5, .tn = 7});
     if (value == value_at(pairing, (rx_counts){.tp = 3, .fp = 3, .fn = 4, .tn = 7}))
@@ -124,7 +124,7 @@ static void floor_pair(void *context, size_t index, size_t worker) {
     if (!(pair->p_value < 1))
         return;
     rx_metric_family family = pairing->metric->family;
-    if (family == RX_FROM_COUNTS)
+    if (family == RX_FROM_COUNTS || pairing->metric->needs_costs)
         floor_counts(pairing, pair);
     else if (family == RX_FROM_RANKING ||
              (family != RX_FROM_RESIDUALS && pairing->study->repeats > 1))

@@ -85,7 +85,8 @@ void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_scored_model *
                              (study->whole_weights || study->sampling_weights) && !model->in_sample,
                          .evaluation = evaluation};
     find_repeats(&self);
-    if (outcome->kind != RX_REGRESSION && model->scores->constant && !study->group_count)
+    if (outcome->kind != RX_REGRESSION && model->scores->constant && !outcome->has_costs &&
+        !study->group_count)
         self.scored.folds = one_row_for_each_class(self.scratch, study);
     lay_out_measures(&self);
 

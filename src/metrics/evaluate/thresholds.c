@@ -1,7 +1,9 @@
-/* The table of what the count metrics and the net benefit would have been at other thresholds. */
+/* The table of what the count metrics, the net benefit and the cost would have been at other
+ * thresholds. */
 #include "metrics/evaluate/evaluator.h"
+#include "metrics/measures/costs.h"
 
-enum { STEPS = 100, COLUMNS = 6 };
+enum { STEPS = 100, RATES = 5, NET_BENEFIT = RATES, COST, COLUMNS };
 
 /* The distinct finite percentiles of the first repeat's raw scores. */
 static size_t score_percentiles(const rx_evaluator *self, double *thresholds) {
@@ -21,8 +23,8 @@ static size_t score_percentiles(const rx_evaluator *self, double *thresholds) {
 
 static void add_repeat(const rx_evaluator *self, size_t repeat, const double *thresholds,
                        size_t count, rx_mean (*means)[COLUMNS]) {
-    static const char *const names[COLUMNS - 1] = {"accuracy", "precision", "recall", "specificity",
-                                                   "f1"};
+    static const char *const names[RATES] = {"accuracy", "precision", "recall", "specificity",
+                                             "f1"};
     rx_fold_scores scored = rx_repeat_scores(self, repeat);
     bool probabilities = scored.scores->probability != NULL;
     rx_score_bin bins[STEPS] = {0};
@@ -40,7 +42,7 @@ static void add_repeat(const rx_evaluator *self, size_t repeat, const double *th
         counts[count - 1 - at].fp = running.fp += bins[count - at].weight[0];
         counts[count - 1 - at].tp = running.tp += bins[count - at].weight[1];
     }
-    for (size_t column = 0; column < COLUMNS - 1; column++) {
+    for (size_t column = 0; column < RATES; column++) {
         const rx_metric *metric = rx_metric_find(names[column]);
         for (size_t at = 0; at < count; at++)
             rx_mean_add(&means[at][column], rx_ratio_value(rx_class_ratio(metric, &counts[at], 1)),
@@ -49,7 +51,12 @@ static void add_repeat(const rx_evaluator *self, size_t repeat, const double *th
     for (size_t at = 0; probabilities && at < count; at++) {
         rx_counts c = counts[at];
         double benefit = c.tp - c.fp * thresholds[at] / (1 - thresholds[at]);
-        rx_mean_add(&means[at][COLUMNS - 1], benefit / (c.tp + c.fp + c.fn + c.tn), 1);
+        rx_mean_add(&means[at][NET_BENEFIT], benefit / (c.tp + c.fp + c.fn + c.tn), 1);
+    }
+    if (scored.outcome->has_costs) {
+        const double *costs = rx_costs_at_thresholds(self->scratch, &scored, thresholds, count);
+        for (size_t at = 0; at < count; at++)
+            rx_mean_add(&means[at][COST], costs[at], 1);
     }
 }
 
@@ -69,8 +76,8 @@ void rx_evaluate_thresholds(rx_evaluator *self) {
         double own[COLUMNS];
         for (size_t column = 0; column < COLUMNS; column++)
             own[column] = rx_mean_value(means[at][column]);
-        rows[at] =
-            (rx_threshold_row){thresholds[at], own[0], own[1], own[2], own[3], own[4], own[5]};
+        rows[at] = (rx_threshold_row){thresholds[at], own[0], own[1],           own[2],
+                                      own[3],         own[4], own[NET_BENEFIT], own[COST]};
     }
     self->evaluation->thresholds = rows;
     self->evaluation->threshold_count = count;

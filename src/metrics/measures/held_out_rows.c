@@ -28,6 +28,7 @@ rx_truth rx_pooled_truth(rx_arena *arena, const rx_fold_scores *scored) {
         all.weights =
             pool_items(arena, all.weights, rows, at, part->weights, count, sizeof(double));
         all.groups = pool_items(arena, all.groups, rows, at, part->groups, count, sizeof(uint32_t));
+        all.costs = pool_items(arena, all.costs, rows, at, part->costs, count, sizeof(rx_row_cost));
         at += count;
     }
     return all;

@@ -1,5 +1,5 @@
 /* The table of metrics, and the formulas of those that come from the confusion matrix. */
-#include "metrics/measures/measures.h"
+#include "metrics/measures/costs.h"
 
 #include <string.h>
 
@@ -209,6 +209,9 @@ static const rx_metric metrics[] = {
     {"observed_expected", "observed / expected ratio", CALIBRATION(rx_observed_expected), POSITIVE,
      WALD(RX_OBSERVED_EXPECTED), .needs_two_classes = true},
 
+    {"cost", "cost per row", RX_FROM_CLASS_LOSS, LOSS(rx_decision_costs), UNBOUNDED, TESTED,
+     .needs_costs = true},
+
     {"rmse", "RMSE", RX_FROM_RESIDUALS, LOSS(rx_squared_errors), POSITIVE, TESTED,
      .scale = RX_ROOT_MEAN_LOSS, .statistic = RX_RMSE},
     {"mae", "MAE", RX_FROM_RESIDUALS, LOSS(rx_absolute_errors), POSITIVE, TESTED,
@@ -247,6 +250,8 @@ const rx_metric *rx_metric_of(rx_statistic statistic) {
 bool rx_metric_applies(const rx_metric *metric, const rx_outcome *outcome) {
     if (metric->needs_two_classes)
         return outcome->kind == RX_TWO_CLASSES;
+    if (metric->needs_costs)
+        return outcome->has_costs;
     if (metric->needs_many_classes)
         return outcome->kind == RX_MANY_CLASSES;
     return (metric->family == RX_FROM_RESIDUALS) == (outcome->kind == RX_REGRESSION);

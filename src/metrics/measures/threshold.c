@@ -1,6 +1,6 @@
 /* Learns a decision threshold by trying every one between neighbouring scores. */
 #include "metrics/threshold.h"
-#include "metrics/measures/measures.h"
+#include "metrics/measures/costs.h"
 
 /* Utilities this close count as equal, so that rounding cannot decide between thresholds. */
 static const double ROUNDING = 1e-12;
@@ -23,7 +23,7 @@ static double utility(const rx_threshold_rule *rule, const rx_metric *metric, co
 }
 
 static const rx_metric *metric_of(rx_threshold_kind kind) {
-    static const char *const names[RX_THRESHOLD_COST + 1] = {
+    static const char *const names[RX_THRESHOLD_ROW_COSTS + 1] = {
         [RX_THRESHOLD_F1] = "f1",
         [RX_THRESHOLD_YOUDEN] = "youden_j",
         [RX_THRESHOLD_MCC] = "mcc",
@@ -66,9 +66,12 @@ rx_chosen_threshold rx_choose_threshold(rx_arena *scratch, rx_threshold_rule rul
     double best = -INFINITY;
     size_t above = 0;
     rx_tie tie = {0};
+    double saved = 0; /* by flagging the rows so far */
     do {
         rx_counts counts = {tie.tp, tie.fp, order.positives - tie.tp, order.negatives - tie.fp};
-        double own = utility(&rule, metric, &counts);
+        if (rule.kind == RX_THRESHOLD_ROW_COSTS)
+            saved += rx_saved_by_flagging(truth, &order, &tie);
+        double own = rule.kind == RX_THRESHOLD_ROW_COSTS ? saved : utility(&rule, metric, &counts);
         if (own > best + ROUNDING * fabs(own)) {
             best = own;
             chosen = counts;

@@ -19,6 +19,7 @@ static const struct {
     {"pr", .of_all = rx_draw_pr},
     {"loss", .of_all = rx_draw_loss},
     {"thresholds", .of_all = rx_draw_thresholds},
+    {"cost", .of_all = rx_draw_cost},
     {"calibration", .of_all = rx_draw_calibration},
     {"decision_curve", .of_all = rx_draw_decision_curve},
     {"coefficients", .of_all = rx_draw_coefficients},

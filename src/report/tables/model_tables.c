@@ -96,8 +96,8 @@ static void put_pr(rx_text *out, const void *context, size_t item) {
 
 static void put_threshold(rx_text *out, const void *context, size_t item) {
     const rx_threshold_row *row = &start_row(out, context)->evaluation->thresholds[item];
-    double values[] = {row->threshold,   row->accuracy, row->precision,  row->recall,
-                       row->specificity, row->f1,       row->net_benefit};
+    double values[] = {row->threshold,   row->accuracy, row->precision,   row->recall,
+                       row->specificity, row->f1,       row->net_benefit, row->cost};
     end_row(out, values, RX_COUNT(values));
 }
 
@@ -217,8 +217,9 @@ static table_part table_part_of(const model_view *of, size_t index) {
          CURVE_CELLS},
         {"pr.csv", "model,class,repeat,fold,score,recall,precision", put_pr,
          evaluation->curve_count, CURVE_CELLS},
-        {"thresholds.csv", "model,threshold,accuracy,precision,recall,specificity,f1,net_benefit",
-         put_threshold, evaluation->threshold_count, ROW_CELLS},
+        {"thresholds.csv",
+         "model,threshold,accuracy,precision,recall,specificity,f1,net_benefit,cost", put_threshold,
+         evaluation->threshold_count, ROW_CELLS},
         {"calibration.csv", "model,class,bin,rows,predicted,observed", put_bin,
          evaluation->bin_count, ROW_CELLS},
         {"loss.csv", "model,iteration,train_loss,test_loss,objective,gradient_norm", put_loss,
@@ -314,6 +315,32 @@ static void put_verdict(rx_text *out, const void *context, size_t item) {
     rx_csv_end_row(out);
 }
 
+static bool judges_decisions(const rx_metric *metric) {
+    return metric->needs_costs || (metric->family == RX_FROM_COUNTS && !metric->needs_many_classes);
+}
+
+static void put_trivial_rule(rx_text *out, const void *context, size_t item) {
+    const rx_trivial_rule *rule = (const rx_trivial_rule *)context + item;
+    rx_csv_text(out, rule->name);
+    const rx_metric *metric;
+    for (size_t i = 0; (metric = rx_metric_at(i)); i++)
+        if (judges_decisions(metric))
+            rx_csv_number(out, rx_measure_of(&rule->evaluation, metric->name)->value);
+    rx_csv_end_row(out);
+}
+
+static rx_status write_trivial_rules(rx_arena *scratch, const rx_trivial_rule *rules,
+                                     const char *folder, rx_error *error) {
+    rx_text columns = rx_text_new(scratch);
+    rx_text_put(&columns, "rule");
+    const rx_metric *metric;
+    for (size_t i = 0; (metric = rx_metric_at(i)); i++)
+        if (judges_decisions(metric))
+            rx_text_printf(&columns, ",%s", metric->name);
+    rx_csv *csv = table_at(scratch, folder, "trivial.csv", columns.chars);
+    return write_whole(csv, RX_TRIVIAL_RULES, put_trivial_rule, rules, error);
+}
+
 rx_status rx_tables_write(rx_arena *scratch, const rx_results *results, const char *folder,
                           rx_error *error) {
     rx_text columns = rx_text_new(scratch);
@@ -332,5 +359,7 @@ rx_status rx_tables_write(rx_arena *scratch, const rx_results *results, const ch
         scratch, folder, "comparisons.csv",
         "model_a,model_b,metric,test,difference,low,high,statistic,p_value,p_adjusted,p_verdict");
     RX_TRY(write_whole(comparisons, results->comparisons.count, put_comparison, results, error));
+    if (results->trivial)
+        RX_TRY(write_trivial_rules(scratch, results->trivial, folder, error));
     return write_by_model(scratch, results, folder, error);
 }

@@ -13,6 +13,7 @@ static const char *explanation_of(const rx_metric *metric) {
         {"balanced_accuracy", "Balanced accuracy is the mean of the classes' recalls."},
         {"roc_auc", "AUC is the chance that a positive outscores a negative, so 0.5 is guessing."},
         {"log_loss", "Log loss judges the probabilities, and lower is better."},
+        {"cost", "The cost per row is a mean under the stated costs, and lower is better."},
         {"rmse", "RMSE and MAE are typical errors in the target's units, and lower is better."}};
     for (size_t i = 0; i < RX_COUNT(explanations); i++)
         if (strcmp(metric->name, explanations[i][0]) == 0)

@@ -5,6 +5,37 @@
 
 enum { MOST_CLASSES = 20 };
 
+static void put_decisions(rx_html_table *table, const rx_results *results,
+                          const rx_evaluation *evaluation) {
+    static const char *const counts[] = {"tp", "fn", "fp", "tn"};
+    rx_arena *arena = table->out->arena;
+    for (size_t i = 0; i < RX_COUNT(counts); i++)
+        rx_html_numbers(table, rx_format_rows, &rx_measure_of(evaluation, counts[i])->value, 1);
+    rx_html_numbers(table, rx_format_proportion, &rx_measure_of(evaluation, "f1")->value, 1);
+    if (!results->dataset->outcome.has_costs)
+        return;
+    double total = rx_total_cost(evaluation);
+    rx_html_number(
+        table,
+        fabs(total) < 100 ? rx_format_significant(arena, total)
+                          : rx_format_count(arena, round(total)),
+        rx_format(arena, "%s per row",
+                  rx_format_significant(arena, rx_measure_of(evaluation, "cost")->value)));
+}
+
+static const char *cost_in_words(rx_arena *arena, rx_cost cost) {
+    return cost.column.text ? rx_format(arena, "its value of '%s'", cost.column.text)
+                            : rx_format(arena, "%.10g", cost.amount);
+}
+
+static void put_stated_costs(rx_text *out, const rx_costs *costs) {
+    rx_html(out,
+            "<p class=\"note\">A missed positive costs %s, a falsely flagged row %s, a found "
+            "positive %s and a rightly passed row %s. A negative cost is a gain.</p>\n",
+            cost_in_words(out->arena, costs->fn), cost_in_words(out->arena, costs->fp),
+            cost_in_words(out->arena, costs->tp), cost_in_words(out->arena, costs->tn));
+}
+
 static void put_two_class_costs(rx_text *out, const rx_results *results) {
     const rx_outcome *outcome = &results->dataset->outcome;
     rx_operating_point first = rx_operating_point_of(&results->models[0]);
@@ -17,13 +48,20 @@ static void put_two_class_costs(rx_text *out, const rx_results *results) {
                 ? " Counts are means over the repeats."
                 : "");
     rx_html_table table = rx_html_table_new(
-        out, NULL, "Model|#Positives found|#Positives missed|#Falsely flagged|#Rightly passed");
+        out, NULL, "Model|#Positives found|#Positives missed|#Falsely flagged|#Rightly passed|#F1");
+    if (outcome->has_costs)
+        rx_html_heading(&table, "Total cost", true);
     for (size_t m = 0; m < results->model_count; m++) {
-        rx_operating_point at = rx_operating_point_of(&results->models[m]);
         rx_page_model_row(&table, results, m);
-        rx_html_numbers(&table, rx_format_rows, (double[]){at.tp, at.fn, at.fp, at.tn}, 4);
+        put_decisions(&table, results, &results->models[m].evaluation);
+    }
+    for (size_t rule = 0; rule < RX_TRIVIAL_RULES; rule++) {
+        rx_html_row(&table, rule == RX_FLAG_ALL ? "Flag every row" : "Flag no row");
+        put_decisions(&table, results, &results->trivial[rule].evaluation);
     }
     rx_html_table_end(&table);
+    if (outcome->has_costs)
+        put_stated_costs(out, &results->experiment->data.costs);
 }
 
 static void put_class_costs(rx_text *out, const rx_results *results, const rx_model_result *model) {

@@ -14,6 +14,7 @@ void rx_section_files(rx_text *out, const rx_page *page) {
                                            {"metrics.csv", "metrics by class, with intervals"},
                                            {"folds.csv", "metrics by fold"},
                                            {"comparisons.csv", "tests between models"},
+                                           {"trivial.csv", "flagging every row, or none"},
                                            {"confusion.csv", "actual against predicted classes"},
                                            {"predictions.csv", "each model's answer for each row"},
                                            {"roc.csv", "ROC curves"},

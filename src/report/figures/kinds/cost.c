@@ -1,0 +1,76 @@
+/* The figure `cost`: the mean cost at every threshold, beside the rules that need no model. */
+#include "report/figures/parts/captions.h"
+
+static double cost_of_rule(const rx_results *results, size_t rule) {
+    return rx_measure_of(&results->trivial[rule].evaluation, "cost")->value;
+}
+
+/* Probabilities and raw scores share no scale, so each kind has a panel of its own. */
+static void draw_panel(rx_plot *plot, const rx_results *results, bool probabilities,
+                       rx_extent costs) {
+    size_t models = rx_baseline_of(results);
+    rx_band *curves = RX_NEW(plot->arena, rx_band, plot->entry_count);
+    rx_extent thresholds = probabilities ? RX_UNIT_EXTENT : RX_NO_EXTENT;
+    bool any = false;
+    for (size_t index = 0; index < models; index++) {
+        const rx_model_result *model = &results->models[index];
+        if ((model->scores[0].probability != NULL) != probabilities)
+            continue;
+        for (size_t i = 0; i < model->evaluation.threshold_count; i++) {
+            const rx_threshold_row *row = &model->evaluation.thresholds[i];
+            rx_curve_add_xy(plot->arena, &curves[index], row->threshold, row->cost);
+            rx_extent_add(&thresholds, row->threshold);
+            any = true;
+        }
+    }
+    if (!any)
+        return;
+    for (size_t rule = 0; rule < RX_TRIVIAL_RULES; rule++) {
+        rx_band *line = &curves[models + rule];
+        rx_curve_add_xy(plot->arena, line, thresholds.low, cost_of_rule(results, rule));
+        rx_curve_add_xy(plot->arena, line, thresholds.high, cost_of_rule(results, rule));
+    }
+    rx_plot_axis(plot, 'x',
+                 probabilities ? "Threshold on the probability" : "Threshold on the score",
+                 thresholds, 0);
+    rx_plot_axis(plot, 'y', "Cost per row", costs, 0);
+    rx_plot_curves(plot, curves, RX_AS_LINES, NULL);
+}
+
+bool rx_draw_cost(rx_plot *plot, const rx_results *results) {
+    if (!results->dataset->outcome.has_costs)
+        return false;
+    rx_extent costs = RX_NO_EXTENT;
+    bool has_kind[2] = {false, false};
+    for (size_t index = 0; index < rx_baseline_of(results); index++) {
+        const rx_model_result *model = &results->models[index];
+        has_kind[model->scores[0].probability != NULL] |= model->evaluation.threshold_count > 0;
+        for (size_t i = 0; i < model->evaluation.threshold_count; i++)
+            rx_extent_add(&costs, model->evaluation.thresholds[i].cost);
+        rx_key_model(plot, results, index,
+                     rx_format(plot->arena, ", cuts at %.3g",
+                               model->trainings[results->fold_count].threshold));
+    }
+    if (!has_kind[0] && !has_kind[1])
+        return false;
+    for (size_t rule = 0; rule < RX_TRIVIAL_RULES; rule++)
+        rx_extent_add(&costs, cost_of_rule(results, rule));
+    rx_style solid = rx_reference_style();
+    solid.dash = rx_dash(0);
+    rx_plot_entry(plot, rx_reference_style(), "flag every row");
+    rx_plot_entry(plot, solid, "flag no row");
+
+    plot->title = "What each threshold would cost";
+    plot->how_to_read =
+        "A model saves something only where its curve lies below both grey lines. The lowest point "
+        "of a held-out curve flatters the model, so let it learn its own with 'threshold: cost'.";
+    rx_note_validation(plot, results);
+    if (has_kind[0] && has_kind[1]) {
+        plot->columns = 2;
+        plot->panel_width = 250;
+        plot->panel_height = 220;
+    }
+    draw_panel(plot, results, true, costs);
+    draw_panel(plot, results, false, costs);
+    return true;
+}
