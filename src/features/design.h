@@ -17,6 +17,9 @@ rx_status rx_design_make(rx_arena *arena, const rx_transform *transform, const r
 /* A design of the rows at ascending `positions`, stored so that many passes over it are fast. */
 rx_design *rx_design_subset(rx_arena *arena, const rx_design *design, const uint32_t *positions,
                             size_t count);
+/* A view of rows in any order, repeats included. */
+rx_design *rx_design_select(rx_arena *arena, const rx_design *design, const uint32_t *positions,
+                            size_t count);
 
 size_t rx_design_rows(const rx_design *design);
 size_t rx_design_width(const rx_design *design);

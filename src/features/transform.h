@@ -56,6 +56,9 @@ const bool *rx_transform_unused_terms(rx_arena *arena, const rx_transform *trans
  * intercept. */
 size_t rx_transform_source_count(const rx_transform *transform);
 const char *rx_transform_source_name(const rx_transform *transform, size_t source);
+/* Whether a term is of a source, or of a product that holds the source: `a*b*c` holds `a` and
+ * `a*b`. Neither may be the intercept. */
+bool rx_term_involves(const rx_transform *transform, size_t term, size_t source);
 
 rx_wanted_columns rx_transform_columns(rx_arena *arena, const rx_transform *transform);
 

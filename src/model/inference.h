@@ -2,6 +2,7 @@
 #ifndef RX_MODEL_INFERENCE_H
 #define RX_MODEL_INFERENCE_H
 
+#include "model/inference/covariance.h"
 #include "model/linear_fit.h"
 
 typedef struct {
@@ -22,6 +23,9 @@ typedef struct {
     double statistic, p_value;
 } rx_diagnostic;
 
+/* The most entries that one model's covariances may have together: 2,000 coefficients. */
+enum { RX_MAX_KEPT_COVARIANCE = 2000 * 2000 };
+
 typedef struct rx_inference {
     rx_coefficient *coefficients;
     size_t coefficient_count;
@@ -29,7 +33,15 @@ typedef struct rx_inference {
     size_t term_test_count;
     rx_diagnostic *diagnostics;
     size_t diagnostic_count;
-    const char *note; /* a sentence for the page on why cells are empty; NULL if none is */
+    const char *note;   /* a sentence for the page on why cells are empty; NULL if none is */
+    const char *method; /* sentences for the page that name a sandwich covariance; else NULL */
+
+    /* For rx_contrast_errors(). There is one for each class of `ovr` on over two classes, and
+     * otherwise one in all; with two classes it is that of the positive class's log-odds. There are
+     * none where inference does not hold, or past RX_MAX_KEPT_COVARIANCE. They are not stored for
+     * --resume, so only the final fit's own task may read them. */
+    rx_covariance *covariances;
+    size_t covariance_count;
 } rx_inference;
 
 #endif

@@ -52,8 +52,9 @@ typedef struct {
     const rx_transform *transform;
     /* After resampling; the weights include the class weights. A class may be absent. */
     rx_sample sample;
-    bool reweighted; /* by class weights or resampling, so that no inference holds */
-    bool whole_weights;
+    bool reweighted;   /* by class weights or resampling, so that no inference holds */
+    rx_truth observed; /* the rows before class weights and resampling, if `reweighted` */
+    bool whole_weights, sampling_weights;
     rx_fit_options options;
 
     /* Start from all parameters zero and fill `curve`, with test_loss from `held_out` if given. */

@@ -4,7 +4,7 @@
 
 #include "base/parallel.h"
 
-#include <gsl/gsl_linalg.h>
+#include <gsl/gsl_cblas.h>
 #include <math.h>
 #include <string.h>
 
@@ -118,16 +118,10 @@ void rx_cholesky_remainder(const rx_cholesky *factor, size_t column, double *coe
     coefficients[column] = 1;
 }
 
-double *rx_cholesky_inverse_diagonal(rx_arena *arena, const rx_cholesky *factor) {
-    size_t order = factor->order;
-    double *variances = RX_NEW(arena, double, order);
-    double *inverse = rx_copy(arena, factor->r, order * order, sizeof *inverse);
-    gsl_matrix_view view = gsl_matrix_view_array(inverse, order, order);
-    gsl_linalg_tri_upper_invert(&view.matrix);
-    for (size_t j = 0; j < order; j++)
-        for (size_t k = j; k < order; k++)
-            if (!factor->dropped[k])
-                variances[j] += inverse[j * order + k] * inverse[j * order + k];
-    rx_release(inverse);
-    return variances;
+void rx_cholesky_whiten_rows(const rx_cholesky *factor, double *rows, size_t count) {
+    int order = (int)factor->order;
+    cblas_dtrsm(CblasRowMajor, CblasRight, CblasUpper, CblasNoTrans, CblasNonUnit, (int)count,
+                order, 1, factor->r, order, rows, order);
+    for (size_t i = 0; i < count; i++)
+        clear_dropped(factor, factor->order, rows + i * factor->order);
 }

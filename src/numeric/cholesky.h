@@ -31,11 +31,10 @@ double rx_cholesky_drop(rx_cholesky *factor, size_t column);
 void rx_cholesky_whiten(const rx_cholesky *factor, double *vector);
 void rx_cholesky_unwhiten(const rx_cholesky *factor, double *vector);
 void rx_cholesky_solve(const rx_cholesky *factor, double *vector);
+/* Whitens `count` vectors that lie one after another. */
+void rx_cholesky_whiten_rows(const rx_cholesky *factor, double *rows, size_t count);
 
 /* Writes the x for which A x is the column less its least-squares fit by the earlier columns. */
 void rx_cholesky_remainder(const rx_cholesky *factor, size_t column, double *coefficients);
-
-/* The diagonal of (A'A)^-1. */
-double *rx_cholesky_inverse_diagonal(rx_arena *arena, const rx_cholesky *factor);
 
 #endif

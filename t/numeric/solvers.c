@@ -60,8 +60,10 @@ static void test_cholesky(rx_arena *arena) {
     is_near(distance(got, (double[ORDER]){[2] = 1, [60] = -3}, ORDER), 0, 1e-10,
             "a solve ignores the dropped columns");
     factor = rx_cholesky_of_gram(arena, (double[]){4, 2, 2, 3}, 2, NULL, 0);
-    is_near(distance(rx_cholesky_inverse_diagonal(arena, &factor), (double[]){0.375, 0.5}, 2), 0,
-            1e-15, "the diagonal of the inverse");
+    double rows[] = {1, 0, 2, 3};
+    rx_cholesky_whiten_rows(&factor, rows, 2);
+    is_near(distance(rows, (double[]){0.5, -sqrt(0.125), 1, sqrt(2)}, 4), 0, 1e-15,
+            "several vectors are whitened at once");
 }
 
 static double divide_by_diagonal(void *context, const double *residual, double *out) {

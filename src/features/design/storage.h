@@ -41,10 +41,6 @@ struct rx_design {
 /* Completes a design whose parts are set. */
 rx_design *rx_design_finish(rx_arena *arena, rx_design parts);
 
-/* A view of rows in any order, repeats included. */
-rx_design *rx_design_select(rx_arena *arena, const rx_design *design, const uint32_t *positions,
-                            size_t count);
-
 /* out[i] = cell - centre for the rows first .. first + count - 1 of the design's `column`-th dense
  * column. Returns its term. */
 size_t rx_dense_centred(const rx_design *design, size_t column, size_t first, size_t count,

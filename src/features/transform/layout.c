@@ -152,6 +152,26 @@ const char *rx_transform_source_name(const rx_transform *transform, size_t sourc
     return transform->sources[source];
 }
 
+/* A product holds a lone column in any form, but another product's factors only as they are. */
+bool rx_term_involves(const rx_transform *transform, size_t term, size_t source) {
+    const rx_product *whole = rx_product_of(transform, term), *part = transform->products;
+    if (whole->factor_count == 1)
+        return whole->source == source;
+    while (part->source != source)
+        part++;
+    for (size_t p = 0; p < part->factor_count; p++) {
+        bool found = false;
+        for (size_t w = 0; w < whole->factor_count; w++) {
+            const rx_term_factor *a = &part->factors[p], *b = &whole->factors[w];
+            found |= a->input == b->input &&
+                     (part->factor_count == 1 || (a->basis == b->basis && a->index == b->index));
+        }
+        if (!found)
+            return false;
+    }
+    return true;
+}
+
 rx_wanted_columns rx_transform_columns(rx_arena *arena, const rx_transform *transform) {
     rx_wanted_column *columns = RX_NEW(arena, rx_wanted_column, transform->input_count);
     for (size_t i = 0; i < transform->input_count; i++) {

@@ -52,12 +52,10 @@ static double *row_variances(rx_arena *arena, const rx_design *design, const rx_
     for (size_t first = 0; first < rows; first += BLOCK) {
         size_t count = rx_min(BLOCK, rows - first);
         rx_design_copy_rows(design, first, count, block);
-        cblas_dtrsm(CblasRowMajor, CblasRight, CblasUpper, CblasNoTrans, CblasNonUnit, (int)count,
-                    (int)width, 1, factor->r, (int)width, block, (int)width);
+        rx_cholesky_whiten_rows(factor, block, count);
         for (size_t i = 0; i < count; i++)
             for (size_t j = 0; j < width; j++)
-                if (!factor->dropped[j])
-                    variances[first + i] += block[i * width + j] * block[i * width + j];
+                variances[first + i] += block[i * width + j] * block[i * width + j];
     }
     return variances;
 }
@@ -331,6 +329,8 @@ void rx_profile_firth(rx_arena *arena, const rx_linear_problem *problem, const r
     firth_problem whole = {problem, loss, fit->width, dropped, dropped, NULL, 1e-12};
     coefficient_profile path = {whole, fit, .at = new_point(scratch, &whole, fit->beta)};
     rx_cholesky information = evaluate(scratch, &whole, &path.at);
+    rx_keep_covariance(arena, problem, &(rx_covariance){information, 1, .df = INFINITY}, 1,
+                       inference);
     for (size_t j = 0; j < fit->width; j++) {
         if (dropped[j])
             continue;
@@ -349,7 +349,7 @@ void rx_profile_firth(rx_arena *arena, const rx_linear_problem *problem, const r
     rx_list_term_tests(arena, problem->transform, dropped, fit->width, inference);
     for (size_t i = 0; i < inference->term_test_count; i++) {
         rx_term_test *test = &inference->term_tests[i];
-        whole.held = rx_without_source(scratch, problem->transform, dropped, fit->width, i + 1);
+        whole.held = rx_tested_terms(scratch, problem->transform, dropped, fit->width, i + 1);
         memset(path.at.beta, 0, fit->width * sizeof(double));
         test->statistic = test->df > 0 ? profile(scratch, &whole, &path.at, fit->objective) : NAN;
         if (!isnan(test->statistic))

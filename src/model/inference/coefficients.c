@@ -2,14 +2,17 @@
  * whether such inference is valid for a fit. */
 #include "model/inference/coefficients.h"
 
+#include "base/parallel.h"
 #include "model/glm/fit_helpers.h"
+#include "model/inference/sandwich.h"
 
-#include <gsl/gsl_cblas.h>
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_errno.h>
+#include <gsl/gsl_sf_gamma.h>
 #include <math.h>
 #include <string.h>
 
-enum { MAX_TESTED_COLUMNS = 50 };
+enum { MAX_TESTED_COLUMNS = 50, CONTRASTS_AT_ONCE = 512 };
 
 rx_coefficient rx_bare_coefficient(const char *class_name, const char *term, double estimate) {
     return (rx_coefficient){class_name, term, estimate, NAN, NAN, NAN,
@@ -53,9 +56,14 @@ static const char *why_no_inference(const rx_linear_problem *problem, const rx_l
     if (problem->reweighted)
         return "Class weights or resampling changed the sample, so standard errors, p-values and "
                "intervals would not describe the data and are left empty.";
-    if (!problem->whole_weights)
+    if (problem->options.firth && rx_needs_sandwich(problem))
+        return "Firth's profile likelihood cannot allow for groups or sampling weights, so "
+               "standard "
+               "errors, p-values and intervals are left empty. A model without 'firth' has them.";
+    if (!problem->whole_weights && !problem->sampling_weights)
         return "Weights that are not whole numbers give no sample size, so standard errors, "
-               "p-values and intervals are left empty.";
+               "p-values and intervals are left empty. If they come from a survey, set "
+               "'data.weight_kind: sampling'.";
     if (rx_stopped_short(problem, fit))
         return "The fit stopped short of an optimum, so standard errors, p-values and intervals "
                "would not be the model's and are left empty.";
@@ -83,22 +91,57 @@ bool rx_inference_holds(const rx_linear_problem *problem, const rx_linear_fit *f
 }
 
 double *rx_standard_errors(rx_arena *arena, const rx_transform *transform,
-                           const rx_cholesky *information) {
-    size_t width = rx_transform_width(transform), order = information->order;
-    double *errors = rx_cholesky_inverse_diagonal(arena, information);
-    for (size_t j = 0; j < order; j++)
-        errors[j] = information->dropped[j]
-                        ? NAN
-                        : sqrt(errors[j]) / rx_transform_term(transform, j % width).scale;
-    const double *contrast = rx_intercept_contrast(arena, transform);
-    double *whitened = RX_NEW(arena, double, order);
-    for (size_t start = 0; start < order; start += width) {
-        memset(whitened, 0, order * sizeof *whitened);
-        memcpy(whitened + start, contrast, width * sizeof *whitened);
-        rx_cholesky_whiten(information, whitened);
-        errors[start] = cblas_dnrm2((int)order, whitened, 1);
+                           const rx_covariance *covariance, size_t output) {
+    size_t width = rx_transform_width(transform), order = covariance->information.order;
+    size_t start = output * width;
+    double *errors = RX_NEW(arena, double, width);
+    for (size_t first = 0; first < width; first += CONTRASTS_AT_ONCE) {
+        size_t count = rx_min(CONTRASTS_AT_ONCE, width - first);
+        rx_arena *scratch = rx_arena_new(arena);
+        double *contrasts = RX_NEW(scratch, double, count *order);
+        for (size_t j = first; j < first + count; j++)
+            contrasts[(j - first) * order + start + j] = 1 / rx_transform_term(transform, j).scale;
+        if (first == 0)
+            memcpy(contrasts + start, rx_intercept_contrast(scratch, transform),
+                   width * sizeof *contrasts);
+        memcpy(errors + first, rx_contrast_errors(scratch, covariance, contrasts, count),
+               count * sizeof *errors);
+        rx_arena_free(scratch);
     }
+    for (size_t j = 1; j < width; j++)
+        if (covariance->information.dropped[start + j])
+            errors[j] = NAN;
     return errors;
+}
+
+void rx_keep_covariance(rx_arena *arena, const rx_linear_problem *problem,
+                        const rx_covariance *covariance, size_t count, rx_inference *inference) {
+    size_t order = covariance->information.order;
+    if (covariance->meat)
+        inference->method = rx_describe_sandwich(arena, problem, covariance);
+    if (order * order <= RX_MAX_KEPT_COVARIANCE / count)
+        *RX_PUSH(arena, inference->covariances, inference->covariance_count) =
+            rx_covariance_copy(arena, covariance);
+}
+
+void rx_note_unmeasured(rx_arena *arena, const rx_linear_problem *problem,
+                        const rx_coefficient *rows, const rx_term_state *states, size_t count,
+                        rx_inference *inference) {
+    bool any = false;
+    for (size_t j = 0; rx_needs_sandwich(problem) && j < count; j++)
+        any |= (!states || states[j] == RX_TERM_FITTED) && isnan(rows[j].std_error);
+    if (!any)
+        return;
+    const char *unit = problem->sample.truth.groups ? "group" : "row";
+    const char *note = rx_format(
+        arena,
+        "Standard errors, p-values and intervals are left empty where there are too few %ss to "
+        "measure them. That takes more %ss than coefficients, and more than one %s for each level.",
+        unit, unit, unit);
+    if (!inference->note)
+        inference->note = note;
+    else if (!strstr(inference->note, note))
+        inference->note = rx_format(arena, "%s %s", inference->note, note);
 }
 
 void rx_wald(rx_coefficient *row, double std_error, double df, double confidence) {
@@ -128,32 +171,44 @@ void rx_list_term_tests(rx_arena *arena, const rx_transform *transform, const bo
     if (columns > MAX_TESTED_COLUMNS)
         return;
     rx_term_test *tests = RX_NEW(arena, rx_term_test, columns);
-    for (size_t i = 0; i < columns; i++)
+    for (size_t i = 0; i < columns; i++) {
         tests[i] = (rx_term_test){rx_transform_source_name(transform, i + 1), 0, NAN, NAN};
-    for (size_t j = 0; j < count; j++) {
-        size_t source = rx_transform_term(transform, j % rx_transform_width(transform)).source;
-        if (source > 0 && !dropped[j])
-            tests[source - 1].df++;
+        const bool *tested = rx_tested_terms(arena, transform, NULL, count, i + 1);
+        for (size_t j = 0; j < count; j++)
+            tests[i].df += tested[j] && !dropped[j];
+        rx_release(tested);
     }
     inference->term_tests = tests;
     inference->term_test_count = columns;
 }
 
-bool *rx_without_source(rx_arena *arena, const rx_transform *transform, const bool *dropped,
-                        size_t count, size_t source) {
-    bool *absent = RX_NEW(arena, bool, count);
-    for (size_t j = 0; j < count; j++)
-        absent[j] =
-            dropped[j] ||
-            rx_transform_term(transform, j % rx_transform_width(transform)).source == source;
-    return absent;
+bool *rx_tested_terms(rx_arena *arena, const rx_transform *transform, const bool *also,
+                      size_t count, size_t source) {
+    bool *flags = RX_NEW(arena, bool, count);
+    for (size_t j = 0; j < count; j++) {
+        size_t term = j % rx_transform_width(transform);
+        flags[j] = (also && also[j]) || (term > 0 && rx_term_involves(transform, term, source));
+    }
+    return flags;
 }
 
-/* GSL's incomplete beta function gives up on very large degrees of freedom, where F is as good as
- * chi-squared over its own. */
+void rx_wald_f_test(rx_arena *arena, const rx_covariance *covariance, const double *beta,
+                    const bool *tested, rx_term_test *test) {
+    test->statistic = rx_wald_statistic(arena, covariance, beta, tested) / test->df;
+    test->p_value = rx_f_tail(test->statistic, test->df, covariance->df);
+}
+
+/* Past 200,000 degrees of freedom gsl_cdf_fdist_Q() subtracts the lower tail from 1, which turns
+ * small values into 0, so this calls the incomplete beta function itself. Where that does not
+ * converge, the degrees of freedom are so many that F is as good as chi-squared over its own. */
 double rx_f_tail(double statistic, double df, double residual_df) {
-    if (!isfinite(statistic))
-        return isnan(statistic) ? NAN : 0;
-    double tail = gsl_cdf_fdist_Q(statistic, df, residual_df);
-    return isnan(tail) ? gsl_cdf_chisq_Q(statistic * df, df) : tail;
+    if (isnan(statistic + df + residual_df))
+        return NAN;
+    if (statistic <= 0 || isinf(statistic))
+        return statistic <= 0;
+    gsl_sf_result tail;
+    int status = gsl_sf_beta_inc_e(residual_df / 2, df / 2,
+                                   residual_df / (residual_df + df * statistic), &tail);
+    return status == GSL_SUCCESS || status == GSL_EUNDRFLW ? tail.val
+                                                           : gsl_cdf_chisq_Q(statistic * df, df);
 }

@@ -24,12 +24,21 @@ bool rx_stopped_short(const rx_linear_problem *problem, const rx_linear_fit *fit
 bool rx_inference_holds(const rx_linear_problem *problem, const rx_linear_fit *fit, size_t count,
                         rx_inference *inference);
 
-/* In the data's units, from the factor of the information matrix of one or more predictors. */
+/* The standard errors, in the data's units, of the terms of one linear predictor. */
 double *rx_standard_errors(rx_arena *arena, const rx_transform *transform,
-                           const rx_cholesky *information);
+                           const rx_covariance *covariance, size_t output);
 
 /* Wald's test and interval: by Student's t, or with infinite `df` by the normal distribution. */
 void rx_wald(rx_coefficient *row, double std_error, double df, double confidence);
+
+/* Keeps a copy of one of the model's `count` covariances, and names the method of a sandwich. */
+void rx_keep_covariance(rx_arena *arena, const rx_linear_problem *problem,
+                        const rx_covariance *covariance, size_t count, rx_inference *inference);
+/* Adds to the note if a sandwich left any of `count` rows without a standard error. `states` may be
+ * NULL. */
+void rx_note_unmeasured(rx_arena *arena, const rx_linear_problem *problem,
+                        const rx_coefficient *rows, const rx_term_state *states, size_t count,
+                        rx_inference *inference);
 
 /* The upper tail of the F distribution. */
 double rx_f_tail(double statistic, double df, double residual_df);
@@ -37,12 +46,18 @@ double rx_f_tail(double statistic, double df, double residual_df);
 void rx_add_diagnostic(rx_arena *arena, rx_inference *inference, const char *test, double statistic,
                        double p_value);
 
-/* Sets up one test for each column, with the count of its coefficients that are not dropped as its
- * degrees of freedom. Test i is that of source i + 1. With too many columns there are none. */
+/* Sets up one test for each column or product, with the count of its tested coefficients that are
+ * not dropped as its degrees of freedom. Test i is that of source i + 1. With too many columns
+ * there are none. */
 void rx_list_term_tests(rx_arena *arena, const rx_transform *transform, const bool *dropped,
                         size_t count, rx_inference *inference);
-/* `dropped`, and the terms of one source besides. */
-bool *rx_without_source(rx_arena *arena, const rx_transform *transform, const bool *dropped,
-                        size_t count, size_t source);
+/* Flags, among `count` coefficients, those of a source and of the products that hold it. Testing
+ * them together gives the same answer for any reference level. Also flags those in `also`, unless
+ * that is NULL. */
+bool *rx_tested_terms(rx_arena *arena, const rx_transform *transform, const bool *also,
+                      size_t count, size_t source);
+/* Completes a test that has its `df`, as Wald's statistic over `df` against the F distribution. */
+void rx_wald_f_test(rx_arena *arena, const rx_covariance *covariance, const double *beta,
+                    const bool *tested, rx_term_test *test);
 
 #endif

@@ -1,10 +1,12 @@
 /* Inference for logistic, softmax and one-against-rest fits: Wald intervals, odds ratios, deviances
- * and a likelihood-ratio test for each column. */
+ * and a test for each column. */
 #include "model/inference/likelihood.h"
 
 #include "model/glm/firth.h"
 #include "model/glm/fit_helpers.h"
 #include "model/inference/coefficients.h"
+#include "model/inference/events.h"
+#include "model/inference/sandwich.h"
 
 #include <gsl/gsl_cblas.h>
 #include <gsl/gsl_cdf.h>
@@ -23,6 +25,7 @@ typedef struct {
     bool *held;   /* the coefficients that stay 0: dropped, or of softmax's reference class */
     double *hessian;
     double loss_sum;
+    rx_covariance covariance;
 } likelihood_fit;
 
 static likelihood_fit likelihood_fit_of(rx_arena *arena, const rx_linear_problem *problem,
@@ -111,11 +114,11 @@ static double refit_nearby(rx_arena *arena, const likelihood_fit *best, const bo
     }
 }
 
-/* The least loss without the terms of one column (`source`); NaN if that fit does not converge. */
+/* The least loss without the tested terms of a `source`; NaN if that fit does not converge. */
 static rx_status refit(rx_arena *arena, const likelihood_fit *best, size_t source, double *loss,
                        rx_error *error) {
     const rx_transform *transform = best->problem->transform;
-    const bool *held = rx_without_source(arena, transform, best->held, best->order, source);
+    const bool *held = rx_tested_terms(arena, transform, best->held, best->order, source);
     *loss = best->fit.separated ? NAN : refit_nearby(arena, best, held);
     if (!isnan(*loss))
         return RX_OK;
@@ -135,22 +138,23 @@ static rx_status refit(rx_arena *arena, const likelihood_fit *best, size_t sourc
     return RX_OK;
 }
 
+/* By the likelihood ratio, or under a sandwich, where that does not hold, by Wald's test. */
 static rx_status test_columns(rx_arena *arena, const likelihood_fit *best, rx_inference *inference,
                               rx_error *error) {
     const rx_transform *transform = best->problem->transform;
     rx_list_term_tests(arena, transform, best->held, best->order, inference);
     for (size_t i = 0; i < inference->term_test_count; i++) {
         rx_term_test *test = &inference->term_tests[i];
+        rx_arena *scratch = rx_arena_new(arena);
+        const bool *tested = rx_tested_terms(scratch, transform, NULL, best->order, i + 1);
         bool testable = test->df > 0;
         for (size_t j = 0; j < best->order; j++)
-            if (diverges(&best->fit, j) &&
-                rx_transform_term(transform, j % best->fit.width).source == i + 1)
-                testable = false;
-        if (!testable)
-            continue;
-        rx_arena *scratch = rx_arena_new(arena);
+            testable &= !(tested[j] && diverges(&best->fit, j));
         double loss = NAN;
-        RX_TRY(refit(scratch, best, i + 1, &loss, error));
+        if (testable && best->covariance.meat)
+            rx_wald_f_test(scratch, &best->covariance, best->fit.beta, tested, test);
+        else if (testable)
+            RX_TRY(refit(scratch, best, i + 1, &loss, error));
         rx_arena_free(scratch);
         if (!isnan(loss)) {
             test->statistic = fmax(0, 2 * (loss - best->loss_sum));
@@ -160,17 +164,37 @@ static rx_status test_columns(rx_arena *arena, const likelihood_fit *best, rx_in
     return RX_OK;
 }
 
-/* The rows are those of every output but softmax's reference class. */
-static void add_wald(rx_arena *arena, likelihood_fit *best, double confidence,
-                     rx_coefficient *rows) {
-    rx_cholesky factor = information(arena, best);
-    const double *errors = rx_standard_errors(arena, best->problem->transform, &factor);
-    for (size_t j = 0; j < best->order; j++) {
-        if (rx_family_of(&best->loss)->multinomial && j / best->fit.width == best->loss.class_index)
+static rx_covariance covariance_of(rx_arena *arena, likelihood_fit *best) {
+    rx_covariance covariance = {information(arena, best), 1, .df = INFINITY};
+    if (rx_needs_sandwich(best->problem)) {
+        const rx_sample *sample = &best->problem->sample;
+        double *slopes = rx_margins_of(arena, sample->design, best->fit.beta, best->fit.outputs);
+        rx_loss_block(&best->loss, &sample->truth, 0, sample->truth.rows, slopes, NULL);
+        rx_make_sandwich(arena, sample, slopes, best->fit.outputs, &covariance);
+    }
+    return covariance;
+}
+
+/* The rows are those of every output but softmax's reference class. The model consists of
+ * `likelihoods` fits such as this one. */
+static void add_wald(rx_arena *arena, rx_arena *scratch, likelihood_fit *best, size_t likelihoods,
+                     double confidence, rx_coefficient *rows, rx_inference *inference) {
+    const rx_linear_problem *problem = best->problem;
+    size_t width = best->fit.width;
+    best->covariance = covariance_of(scratch, best);
+    rx_keep_covariance(arena, problem, &best->covariance, likelihoods, inference);
+    for (size_t k = 0; k < best->fit.outputs; k++) {
+        if (rx_family_of(&best->loss)->multinomial && k == best->loss.class_index)
             continue;
-        if (!diverges(&best->fit, j))
-            rx_wald(rows, errors[j], INFINITY, confidence);
-        rows++;
+        const double *errors =
+            rx_standard_errors(scratch, problem->transform, &best->covariance, k);
+        for (size_t j = 0; j < width; j++)
+            if (!diverges(&best->fit, k * width + j))
+                rx_wald(&rows[j], errors[j], best->covariance.df, confidence);
+        rx_note_unmeasured(arena, problem, rows,
+                           best->fit.states ? best->fit.states + k * width : NULL, width,
+                           inference);
+        rows += width;
     }
 }
 
@@ -194,7 +218,8 @@ static void add_deviances(rx_arena *arena, likelihood_fit *best, rx_inference *i
     for (size_t j = 0; j < best->order; j++)
         parameters += !best->held[j];
     bool counts = fit->penalty.l1 == 0 && fit->penalty.l2 == 0 && problem->whole_weights &&
-                  !problem->options.firth && !rx_stopped_short(problem, fit);
+                  !rx_needs_sandwich(problem) && !problem->options.firth &&
+                  !rx_stopped_short(problem, fit);
     rx_add_diagnostic(arena, inference, "log_likelihood", -loss, NAN);
     rx_add_diagnostic(arena, inference, "deviance", 2 * loss, NAN);
     rx_add_diagnostic(arena, inference, "null_deviance", 2 * null, NAN);
@@ -237,18 +262,18 @@ static rx_coefficient *list_output(rx_arena *arena, const rx_linear_problem *pro
 rx_status rx_infer_logistic(rx_arena *arena, const rx_linear_problem *problem,
                             const rx_linear_fit *fit, double confidence, rx_inference *inference,
                             rx_findings *findings, rx_error *error) {
-    (void)findings;
     *inference = (rx_inference){0};
     rx_arena *scratch = rx_arena_new(arena);
     rx_loss loss = {RX_LOSS_LOGISTIC, 1, problem->outcome->positive};
     likelihood_fit best = likelihood_fit_of(scratch, problem, loss, *fit);
     rx_coefficient *rows = list_output(arena, problem, fit, 0, inference);
     add_deviances(arena, &best, inference);
+    rx_count_events(arena, problem, fit, inference, findings);
     if (rx_inference_holds(problem, fit, fit->width, inference)) {
         if (problem->options.firth) {
             rx_profile_firth(arena, problem, &loss, fit, confidence, inference);
         } else {
-            add_wald(scratch, &best, confidence, rows);
+            add_wald(arena, scratch, &best, 1, confidence, rows, inference);
             RX_TRY(test_columns(arena, &best, inference, error));
         }
     }
@@ -296,8 +321,9 @@ rx_status rx_infer_softmax(rx_arena *arena, const rx_linear_problem *problem,
     if (penalised)
         centre_intercepts(rows, fit->outputs, fit->width);
     add_deviances(arena, &best, inference);
+    rx_count_events(arena, problem, fit, inference, findings);
     if (rx_inference_holds(problem, fit, inference->coefficient_count, inference)) {
-        add_wald(scratch, &best, confidence, rows);
+        add_wald(arena, scratch, &best, 1, confidence, rows, inference);
         RX_TRY(test_columns(arena, &best, inference, error));
     }
     for (size_t k = 0; k < fit->outputs; k++)
@@ -322,7 +348,7 @@ rx_status rx_infer_ovr(rx_arena *arena, const rx_linear_problem *problem, const 
         likelihood_fit best = likelihood_fit_of(scratch, problem, loss, output_of(fit, k));
         rx_coefficient *rows = list_output(arena, problem, fit, k, inference);
         if (holds)
-            add_wald(scratch, &best, confidence, rows);
+            add_wald(arena, scratch, &best, fit->outputs, confidence, rows, inference);
         add_odds(rows, best.fit.states, fit->width);
         rx_arena_free(scratch);
     }

@@ -3,6 +3,7 @@
 #include "model/inference/residual_tests.h"
 
 #include "model/glm/fit_helpers.h"
+#include "model/inference/sandwich.h"
 
 #include <gsl/gsl_cblas.h>
 #include <gsl/gsl_cdf.h>
@@ -99,6 +100,9 @@ void rx_test_residuals(rx_arena *arena, const rx_linear_problem *problem, const 
         rx_arena_free(scratch);
     }
     for (size_t i = 0; i < RX_COUNT(CHECKS); i++) {
+        /* Each test takes the rows for independent. */
+        if (rx_needs_sandwich(problem))
+            results[i].p_value = NAN;
         rx_add_diagnostic(arena, inference, CHECKS[i].test, results[i].statistic,
                           results[i].p_value);
         if (!(results[i].p_value < LEVEL))

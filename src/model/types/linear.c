@@ -3,6 +3,7 @@
 #include "model/glm/fit_helpers.h"
 #include "model/glm/solver_rules.h"
 #include "model/inference/residual_tests.h"
+#include "model/inference/sandwich.h"
 #include "model/types/linear_model.h"
 
 #include <math.h>
@@ -119,39 +120,73 @@ static anova analyse(rx_arena *arena, const rx_linear_problem *problem, const rx
     return sums;
 }
 
-static void test_columns(rx_arena *arena, const rx_linear_problem *problem,
-                         const rx_cholesky *factor, double variance, double df,
-                         rx_inference *inference) {
+static rx_covariance covariance_of(rx_arena *arena, const rx_linear_problem *problem,
+                                   const anova *sums, rx_cholesky factor, double df) {
+    rx_covariance covariance = {factor, sums->residual_squares / df, .df = df};
+    if (rx_needs_sandwich(problem)) {
+        const rx_truth *truth = &problem->sample.truth;
+        double *slopes = RX_NEW(arena, double, truth->rows);
+        for (size_t i = 0; i < truth->rows; i++)
+            slopes[i] = -rx_row_weight(truth, i) * sums->residuals[i];
+        rx_make_sandwich(arena, &problem->sample, slopes, 1, &covariance);
+    }
+    return covariance;
+}
+
+/* By how much the residual sum of squares rises without the `tested` terms. */
+static double rise_without(rx_arena *scratch, const rx_cholesky *factor, const bool *tested) {
     size_t width = factor->order;
-    rx_list_term_tests(arena, problem->transform, factor->dropped, width, inference);
+    rx_cholesky reduced = {width, rx_copy(scratch, factor->r, width * width, sizeof(double)),
+                           rx_copy(scratch, factor->dropped, width, sizeof(bool)),
+                           rx_copy(scratch, factor->projection, width, sizeof(double)), 0};
+    double rise = 0;
+    for (size_t j = width; j-- > 0;)
+        if (tested[j])
+            rise += rx_cholesky_drop(&reduced, j);
+    return rise;
+}
+
+static void test_columns(rx_arena *arena, const rx_linear_problem *problem,
+                         const rx_linear_fit *fit, const rx_covariance *covariance,
+                         rx_inference *inference) {
+    const rx_cholesky *factor = &covariance->information;
+    rx_list_term_tests(arena, problem->transform, factor->dropped, fit->width, inference);
     for (size_t i = 0; i < inference->term_test_count; i++) {
         rx_term_test *test = &inference->term_tests[i];
-        if (test->df == 0 || variance == 0)
+        if (test->df == 0 || covariance->dispersion == 0)
             continue;
         rx_arena *scratch = rx_arena_new(arena);
-        rx_cholesky reduced = {width, rx_copy(scratch, factor->r, width * width, sizeof(double)),
-                               rx_copy(scratch, factor->dropped, width, sizeof(bool)),
-                               rx_copy(scratch, factor->projection, width, sizeof(double)), 0};
-        double rise = 0;
-        for (size_t j = width; j-- > 0;)
-            if (rx_transform_term(problem->transform, j).source == i + 1)
-                rise += rx_cholesky_drop(&reduced, j);
+        const bool *tested = rx_tested_terms(scratch, problem->transform, NULL, fit->width, i + 1);
+        if (covariance->meat) {
+            rx_wald_f_test(scratch, covariance, fit->beta, tested, test);
+        } else {
+            test->statistic =
+                rise_without(scratch, factor, tested) / test->df / covariance->dispersion;
+            test->p_value = rx_f_tail(test->statistic, test->df, covariance->df);
+        }
         rx_arena_free(scratch);
-        test->statistic = rise / test->df / variance;
-        test->p_value = rx_f_tail(test->statistic, test->df, df);
     }
 }
 
 /* `df` is NaN where the residuals have no known degrees of freedom. */
-static void add_summary(rx_arena *arena, const anova *sums, double df, rx_inference *inference) {
-    double variance = sums->residual_squares / df, model_df = sums->total_weight - 1 - df;
+static void add_summary(rx_arena *arena, const rx_linear_fit *fit, const anova *sums, double df,
+                        const rx_covariance *covariance, rx_inference *inference) {
+    double variance = sums->residual_squares / df;
     double total = sums->total_squares > 0 ? sums->total_squares : NAN;
-    double f = model_df > 0 ? (total - sums->residual_squares) / model_df / variance : NAN;
+    rx_term_test all = {.df = round(sums->total_weight - 1 - df), .statistic = NAN, .p_value = NAN};
+    if (covariance->meat) {
+        bool *slopes = RX_NEW(arena, bool, fit->width);
+        memset(slopes + 1, true, fit->width - 1);
+        rx_wald_f_test(arena, covariance, fit->beta, slopes, &all);
+    } else if (all.df > 0) {
+        all.statistic = (total - sums->residual_squares) / all.df / variance;
+        all.p_value = rx_f_tail(all.statistic, all.df, df);
+    }
     rx_add_diagnostic(arena, inference, "residual_sd", sqrt(variance), NAN);
     rx_add_diagnostic(arena, inference, "r2", 1 - sums->residual_squares / total, NAN);
     rx_add_diagnostic(arena, inference, "adjusted_r2",
                       1 - variance / total * (sums->total_weight - 1), NAN);
-    rx_add_diagnostic(arena, inference, "f", f, rx_f_tail(f, model_df, df));
+    rx_add_diagnostic(arena, inference, "f", all.statistic, all.p_value);
 }
 
 static rx_status infer_linear(rx_arena *arena, const rx_linear_problem *problem,
@@ -170,6 +205,7 @@ static rx_status infer_linear(rx_arena *arena, const rx_linear_problem *problem,
         df -= !dropped[j];
 
     rx_cholesky factor = {0};
+    rx_covariance covariance = {0};
     bool holds = rx_inference_holds(problem, fit, fit->width, inference);
     if (holds && df < 1) {
         holds = false;
@@ -180,17 +216,19 @@ static rx_status infer_linear(rx_arena *arena, const rx_linear_problem *problem,
         rx_least_squares squares = {sample->design, sample->truth.weights, sums.targets,
                                     .absent = dropped};
         factor = rx_factor_least_squares(scratch, &squares, NULL, EXACT);
-        double variance = sums.residual_squares / df;
-        const double *errors = rx_standard_errors(scratch, problem->transform, &factor);
+        covariance = covariance_of(scratch, problem, &sums, factor, df);
+        rx_keep_covariance(arena, problem, &covariance, 1, inference);
+        const double *errors = rx_standard_errors(scratch, problem->transform, &covariance, 0);
         for (size_t j = 0; j < fit->width; j++)
-            rx_wald(&rows[j], errors[j] * sqrt(variance), df, confidence);
-        test_columns(arena, problem, &factor, variance, df, inference);
+            rx_wald(&rows[j], errors[j], covariance.df, confidence);
+        rx_note_unmeasured(arena, problem, rows, fit->states, fit->width, inference);
+        test_columns(arena, problem, fit, &covariance, inference);
     } else if (fit->width <= NARROW) {
         double *gram = RX_NEW(scratch, double, fit->width * fit->width);
         rx_design_gram(sample->design, sample->truth.weights, gram);
         factor = rx_cholesky_of_gram(scratch, gram, fit->width, NULL, 1e-10);
     }
-    add_summary(arena, &sums, holds ? df : NAN, inference);
+    add_summary(arena, fit, &sums, holds ? df : NAN, &covariance, inference);
     bool testable = problem->whole_weights && !problem->reweighted && !sums.exact;
     rx_test_residuals(arena, problem, testable ? sums.residuals : NULL, factor.r ? &factor : NULL,
                       inference, findings);

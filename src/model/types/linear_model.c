@@ -34,9 +34,11 @@ static rx_status make_problem(rx_arena *arena, rx_arena *scratch, const rx_probl
                             .sample = {design, rx_dataset_truth(scratch, dataset, problem->rows)},
                             .reweighted = resampled || problem->balanced || problem->class_weights,
                             .whole_weights = dataset->whole_weights,
+                            .sampling_weights = dataset->sampling_weights,
                             .options = problem->options->solver,
                             .trace = problem->trace,
                             .inner = problem->inner};
+    linear->observed = linear->sample.truth;
     if (resampled)
         RX_TRY(rx_resample(scratch, problem->resample, dataset->outcome.classes,
                            rx_random_key(problem->random_key, "resample", 0, 0), &linear->sample,

@@ -2,6 +2,7 @@
  * linear predictor is x in the data's units, and its parameters are L, k and x0. */
 #include "model/glm/fit_helpers.h"
 #include "model/inference/coefficients.h"
+#include "model/inference/sandwich.h"
 #include "model/types/linear_model.h"
 
 #include <gsl/gsl_multifit_nlinear.h>
@@ -215,6 +216,19 @@ static bool well_formed(const rx_linear_fit *fit, const rx_outcome *outcome) {
            outcome->kind == RX_REGRESSION;
 }
 
+/* For each parameter in turn, the derivative of each row's weighted loss. */
+static double *row_slopes(rx_arena *arena, const points *data, const double *parameters) {
+    size_t rows = data->truth->rows;
+    double *all = RX_NEW(arena, double, PARAMETERS *rows);
+    for (size_t i = 0; i < rows; i++) {
+        double slopes[PARAMETERS];
+        double residual = curve_at(parameters, data->x[i], slopes) - data->truth->values[i];
+        for (size_t j = 0; j < PARAMETERS; j++)
+            all[j * rows + i] = rx_row_weight(data->truth, i) * residual * slopes[j];
+    }
+    return all;
+}
+
 static rx_status infer_curve(rx_arena *arena, const rx_linear_problem *problem,
                              const rx_linear_fit *fit, double confidence, rx_inference *inference,
                              rx_findings *findings, rx_error *error) {
@@ -230,12 +244,23 @@ static rx_status infer_curve(rx_arena *arena, const rx_linear_problem *problem,
         inference->note = "Three rows leave no residual to measure the noise, so standard errors, "
                           "p-values and intervals are left empty.";
     double variance = inference->note ? NAN : 2 * sums.loss / df;
-    rx_cholesky factor = rx_cholesky_of_gram(scratch, sums.gram, PARAMETERS, NULL, 0);
-    const double *variances = rx_cholesky_inverse_diagonal(scratch, &factor);
     for (size_t j = 0; j < PARAMETERS; j++) {
         inference->coefficients[j] = rx_bare_coefficient("", NAMES[j], fit->parameters[j]);
         inference->coefficients[j].term_scale = 1;
-        rx_wald(&inference->coefficients[j], sqrt(variance * variances[j]), df, confidence);
+    }
+    if (!inference->note) {
+        static const double EACH[PARAMETERS * PARAMETERS] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+        rx_covariance covariance = {rx_cholesky_of_gram(scratch, sums.gram, PARAMETERS, NULL, 0),
+                                    variance, .df = df};
+        if (rx_needs_sandwich(problem))
+            rx_make_sandwich(scratch, &problem->sample, row_slopes(scratch, &data, fit->parameters),
+                             PARAMETERS, &covariance);
+        rx_keep_covariance(arena, problem, &covariance, 1, inference);
+        const double *errors = rx_contrast_errors(scratch, &covariance, EACH, PARAMETERS);
+        for (size_t j = 0; j < PARAMETERS; j++)
+            if (!covariance.information.dropped[j])
+                rx_wald(&inference->coefficients[j], errors[j], covariance.df, confidence);
+        rx_note_unmeasured(arena, problem, inference->coefficients, NULL, PARAMETERS, inference);
     }
     rx_add_diagnostic(arena, inference, "residual_sd", sqrt(variance), NAN);
     rx_arena_free(scratch);

@@ -38,6 +38,8 @@ static void put_coefficients(rx_text *out, const rx_inference *inference) {
         strength[i] = fmax(fabs(row->estimate * row->term_scale), -1);
     }
     const bool *shown = rx_flag_largest(out->arena, strength, count, MOST_TERMS);
+    if (inference->method && has.tests)
+        rx_html(out, "<p class=\"note\">%s</p>\n", inference->method);
     if (inference->note)
         rx_html(out, "<p class=\"note\">%s</p>\n", inference->note);
     rx_html_table table = rx_html_table_new(
@@ -58,8 +60,9 @@ static void put_coefficients(rx_text *out, const rx_inference *inference) {
 }
 
 static void put_term_tests(rx_text *out, const rx_inference *inference) {
-    rx_html_table table = rx_html_table_new(out, "Would the fit be worse without a column?",
-                                            "Column|#df|#Statistic|#p");
+    rx_html_table table = rx_html_table_new(
+        out, "Would the fit be worse without a column and any products that hold it?",
+        "Column|#df|#Statistic|#p");
     for (size_t i = 0; i < inference->term_test_count; i++) {
         const rx_term_test *test = &inference->term_tests[i];
         rx_html_row(&table, test->column);
@@ -75,6 +78,7 @@ static const char *diagnostic_label(const char *test) {
         {"log_likelihood", "log-likelihood"},
         {"null_deviance", "null deviance"},
         {"aic", "AIC"},
+        {"events_per_parameter", "events per parameter"},
         {"residual_sd", "residual SD"},
         {"r2", "R²"},
         {"adjusted_r2", "adjusted R²"},
