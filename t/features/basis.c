@@ -131,9 +131,19 @@ static void test_spline_values(rx_arena *arena) {
             error += fabs(rx_spline_at(knots, 6, k, x) - basis[k]);
     }
     is_near(error, 0, 1e-13, "the basis is GSL's, a double knot included");
-    is_near(rx_spline_at(knots, 6, 7, 11), 8, 1e-14, "the last cubic, ((x - 3) / 4)^3, goes on");
-    is_near(rx_spline_at((double[]){0, 1}, 2, 1, -1), -12, 1e-14,
+    is_near(rx_spline_cubic_at(knots, 6, 7, 11), 8, 1e-14,
+            "in format 1 the last cubic, ((x - 3) / 4)^3, goes on");
+    is_near(rx_spline_cubic_at((double[]){0, 1}, 2, 1, -1), -12, 1e-14,
             "and so does the first, 3x(1 - x)^2");
+    const double step = 1e-7;
+    error = 0;
+    for (size_t k = 1; k < 8; k++)
+        for (int side = -1; side <= 1; side += 2) {
+            double end = side < 0 ? -1 : 7, value = rx_spline_at(knots, 6, k, end);
+            double outward = (value - rx_spline_at(knots, 6, k, end - side * step)) / step;
+            error += fabs(rx_spline_at(knots, 6, k, end + side * 5) - (value + 5 * outward));
+        }
+    is_near(error, 0, 1e-4, "beyond each end a spline follows the tangent that differences give");
 }
 
 static void test_knots(void) {

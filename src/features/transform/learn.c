@@ -95,7 +95,8 @@ static void learn_levels(const training *t, rx_feature_input *input) {
     }
 
     size_t wanted = column->reference < levels ? input->positions[column->reference] : RX_NONE;
-    input->reference = t->all_levels ? RX_NONE : wanted == RX_NONE ? 0 : wanted;
+    input->contrast_level = wanted == RX_NONE ? 0 : wanted;
+    input->reference = t->all_levels ? RX_NONE : input->contrast_level;
 }
 
 static void learn_words(const training *t, rx_feature_input *input) {

@@ -13,7 +13,13 @@
 enum { RX_MOST_FACTORS = 16, RX_MOST_POWER = 100 };
 
 /* The rows of rx_bases. */
-typedef enum { RX_BASIS_POWER, RX_BASIS_LOG, RX_BASIS_BSPLINE, RX_BASIS_KINDS } rx_basis_kind;
+typedef enum {
+    RX_BASIS_POWER,
+    RX_BASIS_LOG,
+    RX_BASIS_BSPLINE,
+    RX_BASIS_CONTINUED_CUBIC, /* the B-spline of saved models of format 1; only ever loaded */
+    RX_BASIS_KINDS
+} rx_basis_kind;
 
 typedef struct {
     size_t input;
@@ -45,8 +51,9 @@ typedef struct {
     /* Levels, words, or the features of sparse input (whose names may be NULL). */
     const char *const *names;
     size_t count;
-    size_t reference;     /* the level without a term, or RX_NONE */
-    size_t imputed_level; /* the level that a missing value counts as */
+    size_t reference;      /* the level without a term, or RX_NONE */
+    size_t contrast_level; /* the reference level, even where it has a term; not saved */
+    size_t imputed_level;  /* the level that a missing value counts as */
     double *idf;
 
     /* The column that it was learned from, and the position in `names` of each of that column's

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-double rx_spline_at(const double *knots, size_t knot_count, size_t which, double x) {
+double rx_spline_cubic_at(const double *knots, size_t knot_count, size_t which, double x) {
     size_t last = knot_count - 1, at = gsl_interp_bsearch(knots, x, 0, last);
     if (which < at || which > at + RX_SPLINE_DEGREE || knots[0] == knots[last])
         return 0;
@@ -27,6 +27,18 @@ double rx_spline_at(const double *knots, size_t knot_count, size_t which, double
         basis[degree] = carried;
     }
     return basis[which - at];
+}
+
+/* At a boundary knot the outermost B-spline is 1 and all others are 0. Only it and its neighbour
+ * have a slope there, and the two slopes cancel. */
+double rx_spline_at(const double *knots, size_t knot_count, size_t which, double x) {
+    size_t last = knot_count - 1, outermost = last - 1 + RX_SPLINE_DEGREE;
+    if (knots[0] == knots[last] || (x >= knots[0] && x <= knots[last]))
+        return rx_spline_cubic_at(knots, knot_count, which, x);
+    if (x < knots[0])
+        return which == 1 ? RX_SPLINE_DEGREE * (x - knots[0]) / (knots[1] - knots[0]) : 0;
+    double rise = RX_SPLINE_DEGREE * (x - knots[last]) / (knots[last] - knots[last - 1]);
+    return which == outermost ? 1 + rise : which + 1 == outermost ? -rise : 0;
 }
 
 static int by_value(const void *left, const void *right) {

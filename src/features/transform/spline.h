@@ -8,9 +8,11 @@
 
 enum { RX_SPLINE_DEGREE = 3 };
 
-/* The value at x of B-spline number `which`, from 1. The outermost cubics continue beyond the
- * boundary knots. */
+/* The value at x of B-spline number `which`, from 1. Beyond the boundary knots it follows its
+ * tangent, since a cubic would soon reach values that no training row supports. */
 double rx_spline_at(const double *knots, size_t knot_count, size_t which, double x);
+/* The same between the boundary knots, but beyond them the outermost cubics continue. */
+double rx_spline_cubic_at(const double *knots, size_t knot_count, size_t which, double x);
 
 typedef struct {
     double value, copies;

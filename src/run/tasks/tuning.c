@@ -4,9 +4,16 @@
 #include "base/random.h"
 #include "base/system/interrupt.h"
 #include "base/system/memory.h"
+#include "metrics/measures/measures.h"
 
 #include <math.h>
 #include <string.h>
+
+/* One candidate's tuning metric over the inner folds so far. */
+typedef struct {
+    rx_confusion counts; /* for a metric of counts */
+    double sum, weight;  /* for any other, over the folds in which it is defined */
+} metric_total;
 
 typedef struct {
     rx_arena *arena;
@@ -14,13 +21,15 @@ typedef struct {
     rx_predictor plain;       /* its threshold decides classes for the tuning metric */
     rx_candidate *candidates; /* simplest first */
     size_t count;
-    double *sums, *weights; /* of the tuning metric over the inner folds, by candidate */
+    metric_total *totals; /* by candidate */
+    double weight;        /* of the inner folds in which any candidate has a value */
     bool converged;
 
     /* Of the latest inner fold. */
     rx_arena *fit_arena;
     rx_fit *fits;
     rx_truth truth;
+    double fold_weight; /* 0 until a candidate has a value in it */
 
     /* If calibration or a threshold needs them: the inner folds' held-out rows, one fold after the
      * other, and by candidate their raw scores. */
@@ -40,22 +49,60 @@ static rx_candidate *list_candidates(rx_arena *arena, const rx_model_spec *spec,
     return candidates;
 }
 
+static void add_counts(search *state, rx_arena *scratch, const rx_scores *scores,
+                       rx_confusion *total) {
+    const rx_outcome *outcome = &state->plain.outcome;
+    rx_held_out fold = {.truth = state->truth};
+    rx_crosstab table =
+        rx_cross_tabulate(scratch, &(rx_fold_scores){outcome, &fold, scores, 1}, NULL, 0);
+    rx_confusion counts = rx_confusion_new(scratch, outcome->classes);
+    rx_confusion_fill(&counts, &table, false);
+    if (!total->of_class)
+        *total = rx_confusion_new(state->arena, outcome->classes);
+    total->total += counts.total;
+    for (size_t k = 0; k < outcome->classes; k++) {
+        total->of_class[k].tp += counts.of_class[k].tp;
+        total->of_class[k].fp += counts.of_class[k].fp;
+        total->of_class[k].fn += counts.of_class[k].fn;
+        total->of_class[k].tn += counts.of_class[k].tn;
+    }
+}
+
 /* Folds count by their rows, so that a loss is the mean over all inner held-out rows. */
-static void add_to_metric(search *state, size_t candidate, rx_scores *scores) {
+static void add_value(search *state, rx_arena *scratch, const rx_scores *scores,
+                      metric_total *total) {
     const rx_truth *truth = &state->truth;
     const rx_outcome *outcome = &state->plain.outcome;
-    rx_arena *scratch = rx_arena_new(state->arena);
-    rx_scores_decide(scratch, outcome, state->plain.threshold, scores);
     double value = rx_metric_value(scratch, state->set->spec->tune_metric, outcome, truth, scores,
                                    state->set->experiment->report.beta);
     double weight = truth->weights ? 0 : (double)truth->rows;
     for (size_t i = 0; truth->weights && i < truth->rows; i++)
         weight += truth->weights[i];
     if (!isnan(value)) {
-        state->sums[candidate] += weight * value;
-        state->weights[candidate] += weight;
+        total->sum += weight * value;
+        total->weight += weight;
+        state->fold_weight = weight;
     }
+}
+
+static void add_to_metric(search *state, size_t candidate, rx_scores *scores) {
+    rx_arena *scratch = rx_arena_new(state->arena);
+    rx_scores_decide(scratch, &state->plain.outcome, state->plain.threshold, scores);
+    if (state->set->spec->tune_metric->family == RX_FROM_COUNTS)
+        add_counts(state, scratch, scores, &state->totals[candidate].counts);
+    else
+        add_value(state, scratch, scores, &state->totals[candidate]);
     rx_arena_free(scratch);
+}
+
+/* All candidates are judged on the same rows, so one that lacks a value in a fold where another has
+ * one gets no value at all. */
+static double metric_of(const search *state, const metric_total *total) {
+    if (total->counts.of_class)
+        return rx_ratio_value(rx_count_ratio(state->set->spec->tune_metric, &state->plain.outcome,
+                                             &total->counts, RX_NONE,
+                                             state->set->experiment->report.beta));
+    return total->weight > 0 && total->weight == state->weight ? total->sum / total->weight : NAN;
 }
 
 static void receive_scores(void *context, size_t candidate, rx_scores *scores) {
@@ -86,6 +133,8 @@ static rx_status fit_and_score(search *state, const rx_fold *fold, size_t index,
     state->truth = rx_dataset_truth(scratch, inner.dataset, fold->test);
     RX_TRY(rx_predict_candidates(scratch, &problem, fits, state->count, fold->test, receive_scores,
                                  state, error));
+    state->weight += state->fold_weight;
+    state->fold_weight = 0;
     for (size_t row = 0; state->held_out && row < fold->test.count; row++)
         state->held_out[state->held_out_done++] = (uint32_t)rx_row_at(fold->test, row);
     rx_arena_free(scratch);
@@ -97,7 +146,7 @@ static size_t choose(const search *state, rx_tuning *tuning) {
     const double rounding = 1e-12;
     size_t best = 0;
     for (size_t i = 0; state->count > 1 && i < state->count; i++) {
-        double value = state->weights[i] > 0 ? state->sums[i] / state->weights[i] : NAN;
+        double value = metric_of(state, &state->totals[i]);
         *RX_PUSH(state->arena, tuning->points, tuning->point_count) =
             (rx_tuning_point){state->candidates[i], value};
         double leader = tuning->points[best].value;
@@ -152,8 +201,7 @@ rx_status rx_tune(rx_arena *arena, const rx_training_set *set, rx_tuning *tuning
                     .plain = rx_plain_predictor(arena, set, NULL),
                     .candidates = list_candidates(arena, spec, count),
                     .count = count,
-                    .sums = RX_NEW(arena, double, count),
-                    .weights = RX_NEW(arena, double, count),
+                    .totals = RX_NEW(arena, metric_total, count),
                     .converged = true};
     *tuning = (rx_tuning){.chosen = state.candidates[0], .converged = true};
     if (count == 1 && !rx_spec_needs_inner_scores(spec))

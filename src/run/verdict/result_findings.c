@@ -2,6 +2,7 @@
 #include "run/verdict/result_findings.h"
 
 #include "base/format.h"
+#include "run/leaks/leaks.h"
 #include "run/split/folds.h"
 #include "run/tasks/training_set.h"
 #include "run/verdict/miscalibration.h"
@@ -164,8 +165,8 @@ static void note_rare_classes(rx_arena *arena, const rx_study *study, rx_results
 }
 
 void rx_add_result_findings(rx_arena *arena, const rx_study *study, rx_results *results) {
+    rx_find_leaks(arena, results);
     if (study->outcome->kind != RX_REGRESSION) {
-        rx_find_leaks(arena, results);
         note_imbalance(arena, results);
         note_misleading_accuracy(arena, results);
         note_rare_classes(arena, study, results);

@@ -6,7 +6,4 @@
 
 void rx_add_result_findings(rx_arena *arena, const rx_study *study, rx_results *results);
 
-/* Adds the `leakage_suspected` findings; rx_add_result_findings() calls it. */
-void rx_find_leaks(rx_arena *arena, rx_results *results);
-
 #endif
