@@ -13,6 +13,7 @@ typedef struct {
     rx_batch batch;
     rx_scores scores;
     size_t *positions; /* of each row of the file among the scores; RX_NONE if it was dropped */
+    size_t unanswered, first_unanswered; /* rows of all batches whose score is not a number */
 } scored_batch;
 
 static size_t *positions_of(rx_arena *arena, const rx_batch *batch) {
@@ -45,6 +46,9 @@ static rx_status write_batch(rx_arena *arena, const rx_predictor *predictor, sco
     if (rows.count > 0)
         RX_TRY(
             rx_predict(arena, predictor, batch->dataset, rows, findings, &answers->scores, error));
+    for (size_t row = 0; row < rows.count; row++)
+        if (!rx_scores_answer(&answers->scores, row) && answers->unanswered++ == 0)
+            answers->first_unanswered = rx_row_number(batch->dataset, row);
     answers->positions = positions_of(arena, batch);
     return rx_csv_write(csv, batch->row_count, answers->format.width + answers->id_count, put_row,
                         answers, error);
@@ -68,6 +72,12 @@ static rx_status write_predictions(rx_arena *arena, const rx_predictor *predicto
         rx_arena_free(scratch);
     } while (answers.batch.row_count > 0);
 
+    if (answers.unanswered)
+        rx_findings_add(findings, RX_FINDING_ROWS_LEFT_OUT, predictor->name, NULL,
+                        "the score is not a number in %zu row%s (first in row %zu), so there is no "
+                        "prediction there; look for values far beyond those of the training rows",
+                        answers.unanswered, answers.unanswered == 1 ? "" : "s",
+                        answers.first_unanswered);
     RX_TRY(rx_csv_begin(csv, error));
     return rx_csv_finish(csv, error);
 }

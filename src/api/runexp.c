@@ -100,6 +100,10 @@ static rx_status predict(rx_arena *arena, void *context, rx_error *error) {
                              "answer for it");
     RX_TRY(
         rx_predict(arena, predictor, batch.dataset, (rx_rows){.count = 1}, NULL, &scores, error));
+    if (!rx_scores_answer(&scores, 0))
+        return RX_INVALID_AT(error, RX_NOWHERE,
+                             "the row's score is not a number, so the model has no answer for it; "
+                             "look for values far beyond those that it was trained on");
     if (asked->predicted)
         *asked->predicted = scores.predicted ? scores.predicted[0] : 0;
     if (asked->score)

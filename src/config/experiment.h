@@ -25,6 +25,8 @@ typedef struct {
     rx_place place;
 } rx_validation;
 
+typedef enum { RX_KIND_UNSET, RX_KIND_PROBABILITY, RX_KIND_SCORE } rx_score_kind;
+
 /* One model of the experiment. */
 typedef struct {
     const char *name;
@@ -42,6 +44,7 @@ typedef struct {
     rx_calibrate calibrate;
     rx_name column;      /* of `scores` */
     rx_name_map columns; /* likewise, by class */
+    rx_score_kind score_kind;
     const rx_yaml *node; /* as written; NULL for the baseline */
 
     /* Set by rx_experiment_resolve(). */
@@ -69,6 +72,11 @@ static inline bool rx_spec_needs_inner_scores(const rx_model_spec *spec) {
 /* Before any calibration. */
 static inline bool rx_spec_gives_probabilities(const rx_model_spec *spec) {
     return rx_model_can(spec->type, RX_GIVES_PROBABILITIES) || spec->options.given_probabilities;
+}
+
+/* Whether its columns count as probabilities only because their values lie from 0 to 1. */
+static inline bool rx_spec_assumes_probabilities(const rx_model_spec *spec) {
+    return spec->options.given_probabilities && spec->score_kind == RX_KIND_UNSET;
 }
 
 static inline bool rx_spec_ends_in_probabilities(const rx_model_spec *spec) {

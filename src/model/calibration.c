@@ -112,9 +112,19 @@ static rx_calibration_map fit_isotonic(rx_arena *arena, rx_arena *scratch,
     return map;
 }
 
-/* Stated probabilities are mapped as they are, since their log-odds may be infinite. */
-static const double *inputs_of(const rx_scores *scores) {
-    return scores->stated ? scores->probability : scores->raw;
+/* A given probability may be 0 or 1, so its log-odds are those of one at least 1e-6 from both. */
+static const double *inputs_of(rx_arena *arena, const rx_calibration *calibration,
+                               const rx_scores *scores) {
+    if (!scores->stated)
+        return scores->raw;
+    if (!calibration->of_log_odds)
+        return scores->probability;
+    const double limit = log(1e6 - 1);
+    size_t count = scores->width * rx_scores_stored(scores);
+    double *log_odds = RX_NEW(arena, double, count);
+    for (size_t i = 0; i < count; i++)
+        log_odds[i] = fmax(-limit, fmin(limit, scores->raw[i]));
+    return log_odds;
 }
 
 rx_calibration rx_calibration_fit(rx_arena *arena, rx_calibrate method, const rx_outcome *outcome,
@@ -122,11 +132,14 @@ rx_calibration rx_calibration_fit(rx_arena *arena, rx_calibrate method, const rx
     rx_calibration calibration = {.method = method};
     if (method == RX_CALIBRATE_NONE)
         return calibration;
+    calibration.of_log_odds = method == RX_CALIBRATE_PLATT && scores->stated;
+    rx_arena *held = rx_arena_new(arena);
+    const double *inputs = inputs_of(held, &calibration, scores);
     calibration.map_count = scores->width;
     calibration.maps = RX_NEW(arena, rx_calibration_map, scores->width);
     for (size_t run = 0; run < scores->width; run++) {
         rx_arena *scratch = rx_arena_new(arena);
-        binary_scores data = {truth->rows, inputs_of(scores) + run * truth->rows,
+        binary_scores data = {truth->rows, inputs + run * truth->rows,
                               RX_NEW(scratch, double, truth->rows),
                               RX_NEW(scratch, double, truth->rows)};
         for (size_t i = 0; i < truth->rows; i++) {
@@ -137,6 +150,7 @@ rx_calibration rx_calibration_fit(rx_arena *arena, rx_calibrate method, const rx
                                                              : fit_isotonic(arena, scratch, &data);
         rx_arena_free(scratch);
     }
+    rx_arena_free(held);
     return calibration;
 }
 
@@ -165,7 +179,7 @@ void rx_calibration_apply(rx_arena *arena, const rx_calibration *calibration, rx
     if (calibration->method == RX_CALIBRATE_NONE)
         return;
     bool platt = calibration->method == RX_CALIBRATE_PLATT;
-    const double *raw = scores->raw, *inputs = inputs_of(scores);
+    const double *raw = scores->raw, *inputs = inputs_of(arena, calibration, scores);
     size_t rows = rx_scores_stored(scores);
     double *mapped = RX_NEW(arena, double, scores->width *rows);
     for (size_t run = 0; run < scores->width; run++) {
@@ -184,4 +198,5 @@ void rx_calibration_apply(rx_arena *arena, const rx_calibration *calibration, rx
     else
         rx_scores_from_probabilities(arena, mapped, scores);
     scores->raw = raw;
+    scores->flags_below = false; /* the threshold applies to the calibrated probability */
 }

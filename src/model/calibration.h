@@ -17,6 +17,9 @@ typedef struct {
     rx_calibrate method;
     rx_calibration_map *maps; /* one for each column of scores */
     size_t map_count;
+    /* The maps take given probabilities as log-odds. Otherwise they take them as they are, which
+     * isotonic maps do, and Platt's in a saved model of format 1. */
+    bool of_log_odds;
 } rx_calibration;
 
 rx_calibration rx_calibration_fit(rx_arena *arena, rx_calibrate method, const rx_outcome *outcome,

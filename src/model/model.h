@@ -23,11 +23,14 @@ typedef enum {
     RX_FITS_CURVE = 1 << 12    /* fits a curve in one feature, and reports its parameters */
 } rx_ability;
 
+typedef enum { RX_HIGHER_IS_POSITIVE, RX_LOWER_IS_POSITIVE } rx_score_direction;
+
 /* The keys of a model that only some types read, other than hyperparameters. */
 typedef struct {
     rx_fit_options solver;
     const char *const *score_columns; /* one, or with many classes one for each in their order */
-    bool given_probabilities;         /* those columns lie within [0, 1] */
+    bool given_probabilities;         /* those columns are read as probabilities */
+    rx_score_direction direction;
 } rx_model_options;
 
 typedef struct {

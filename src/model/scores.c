@@ -6,6 +6,15 @@
 
 #include <math.h>
 
+bool rx_scores_answer(const rx_scores *scores, size_t row) {
+    for (size_t column = 0; column < scores->width; column++) {
+        size_t at = rx_scores_at(scores, column, row);
+        if (isnan(scores->raw[at]) || (scores->log_odds && isnan(scores->log_odds[at])))
+            return false;
+    }
+    return true;
+}
+
 double rx_scores_probability(const rx_scores *scores, const rx_outcome *outcome, size_t class_index,
                              size_t row) {
     if (!scores->probability)
@@ -22,7 +31,7 @@ double rx_scores_probability(const rx_scores *scores, const rx_outcome *outcome,
 
 double rx_scores_shown(const rx_scores *scores, size_t row) {
     size_t column = scores->width > 1 ? scores->predicted[rx_scores_at(scores, 0, row)] : 0;
-    return scores->raw[rx_scores_at(scores, column, row)];
+    return rx_shown_score(scores, scores->raw[rx_scores_at(scores, column, row)]);
 }
 
 enum { PIECE = 1 << 16 };
@@ -69,8 +78,9 @@ void rx_scores_decide(rx_arena *arena, const rx_outcome *outcome, double thresho
     scores->predicted = predicted;
     if (outcome->kind == RX_TWO_CLASSES) {
         const rx_label answers[] = {(rx_label)(1 - outcome->positive), (rx_label)outcome->positive};
+        double mirrored = rx_mirror_threshold(scores, threshold);
         for (size_t row = 0; row < rows; row++)
-            predicted[row] = answers[values[row] > threshold];
+            predicted[row] = answers[values[row] > mirrored];
         return;
     }
     double *highest = rx_copy(arena, values, rows, sizeof *values);

@@ -11,6 +11,10 @@ typedef struct {
     size_t rows, width;
     bool constant; /* every row gets the same answer, stored once: the baseline */
     bool stated;   /* the probabilities were given as such, and may be exactly 0 or 1 */
+    /* For a given column whose low values mean the positive class. The arrays always rise towards
+     * the positive class, while people give and read numbers in the column's own units. */
+    bool negated;     /* `raw` is the column with its sign changed */
+    bool flags_below; /* thresholds apply to the column, and a row is positive below one */
     /* What rows are ranked by: uncalibrated log-odds, another kind of score, or a regression's
      * prediction. */
     const double *raw;
@@ -35,6 +39,25 @@ static inline size_t rx_scores_at(const rx_scores *scores, size_t column, size_t
     return scores->constant ? column : column * scores->rows + row;
 }
 
+/* A raw score in the units that people read. */
+static inline double rx_shown_score(const rx_scores *scores, double raw) {
+    return scores->negated ? 0 - raw : raw;
+}
+
+/* Turns a threshold as people give and read it into the one that the probabilities, or else the raw
+ * scores, must exceed. It is its own inverse. */
+static inline double rx_mirror_threshold(const rx_scores *scores, double threshold) {
+    return scores->flags_below ? (scores->probability ? 1 : 0) - threshold : threshold;
+}
+
+/* How a positive row's value compares with the threshold that people read. */
+static inline const char *rx_inequality(const rx_scores *scores) {
+    return scores->flags_below ? "<" : ">";
+}
+
+/* False where a score is not a number, as when two terms overflow with opposite signs. Such a row's
+ * probabilities and predicted class mean nothing, and must be neither shown nor measured. */
+bool rx_scores_answer(const rx_scores *scores, size_t row);
 /* A class's probability in a row; NaN if the model has none. */
 double rx_scores_probability(const rx_scores *scores, const rx_outcome *outcome, size_t class_index,
                              size_t row);
@@ -45,7 +68,8 @@ double rx_scores_shown(const rx_scores *scores, size_t row);
 void rx_scores_from_log_odds(rx_arena *arena, const double *log_odds, rx_scores *scores);
 void rx_scores_from_probabilities(rx_arena *arena, const double *probability, rx_scores *scores);
 
-/* Sets `predicted`: positive above the threshold, or with many classes the first most probable. */
+/* Sets `predicted`: positive beyond the threshold, which is as people give it, or with many
+ * classes the first most probable. */
 void rx_scores_decide(rx_arena *arena, const rx_outcome *outcome, double threshold,
                       rx_scores *scores);
 

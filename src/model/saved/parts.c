@@ -185,6 +185,8 @@ void rx_save_calibration(rx_text *out, const rx_calibration *calibration) {
         rx_text_put(out, "\n    probabilities: ");
         rx_yaml_put_numbers(out, map->probability, map->points, 6);
     }
+    if (calibration->of_log_odds)
+        rx_text_put(out, "\n  of_log_odds: true");
 }
 
 static rx_status load_map(rx_arena *arena, const rx_yaml *node, rx_calibrate method,
@@ -217,8 +219,10 @@ rx_status rx_load_calibration(rx_arena *arena, const rx_yaml *root, const rx_out
     if (maps->count != (method ? rx_score_columns(outcome) : 0) ||
         (method && outcome->kind == RX_REGRESSION))
         return rx_saved_invalid(node, "maps", error);
-    *calibration =
-        (rx_calibration){method, RX_NEW(arena, rx_calibration_map, maps->count), maps->count};
+    *calibration = (rx_calibration){method, RX_NEW(arena, rx_calibration_map, maps->count),
+                                    maps->count, false};
+    if (rx_yaml_find(node, "of_log_odds"))
+        RX_TRY(rx_yaml_get_bool(node, "of_log_odds", &calibration->of_log_odds, error));
     for (size_t i = 0; i < maps->count; i++)
         RX_TRY(load_map(arena, maps->items[i], method, &calibration->maps[i], error));
     return RX_OK;

@@ -15,7 +15,8 @@ enum { LARGEST_FILE = INT32_MAX, LATEST_FORMAT = 2 };
 static unsigned needed_format(const rx_predictor *predictor) {
     const rx_model_type *type = predictor->type;
     const unsigned parts[] = {type->saved_format,
-                              type->state_format ? type->state_format(predictor->state) : 1};
+                              type->state_format ? type->state_format(predictor->state) : 1,
+                              predictor->calibration.of_log_odds ? 2 : 1};
     unsigned format = 1;
     for (size_t i = 0; i < RX_COUNT(parts); i++)
         format = parts[i] > format ? parts[i] : format;

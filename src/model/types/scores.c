@@ -1,4 +1,4 @@
-/* The type `scores`: another system's answers, read from columns of the data. */
+/* The type `scores`: a marker or another system's answers, read from columns of the data. */
 #include "model/saved/parts.h"
 
 #include <math.h>
@@ -7,14 +7,15 @@ typedef struct {
     const char *const *columns;
     size_t count;
     bool probabilities; /* else they are raw scores */
+    bool lower;         /* low values speak for the class */
 } given_scores;
 
 static rx_status fit(rx_arena *arena, rx_arena *scratch, const rx_problem *problem,
                      const rx_candidate *candidates, size_t count, rx_fit *fits, rx_error *error) {
     (void)scratch, (void)candidates, (void)count, (void)error;
-    given_scores model = {problem->options->score_columns,
-                          rx_score_columns(&problem->dataset->outcome),
-                          problem->options->given_probabilities};
+    given_scores model = {
+        problem->options->score_columns, rx_score_columns(&problem->dataset->outcome),
+        problem->options->given_probabilities, problem->options->direction == RX_LOWER_IS_POSITIVE};
     *fits = (rx_fit){rx_copy(arena, &model, 1, sizeof model), .rows = problem->rows.count,
                      .converged = true, .objective = NAN};
     return RX_OK;
@@ -34,6 +35,24 @@ static rx_status check_column(const rx_predictor *predictor, const rx_dataset *d
                 column->name, predictor->name);
     }
     return RX_OK;
+}
+
+/* Makes the scores rise towards their class. A probability is then that of the other class. */
+static void reverse(rx_arena *arena, rx_scores *scores) {
+    size_t count = scores->width * scores->rows;
+    double *raw = RX_NEW(arena, double, count);
+    for (size_t i = 0; i < count; i++)
+        raw[i] = 0 - scores->raw[i];
+    scores->raw = raw;
+    scores->flags_below = true;
+    scores->negated = !scores->probability;
+    if (!scores->probability)
+        return;
+    double *probability = RX_NEW(arena, double, count);
+    for (size_t i = 0; i < count; i++)
+        probability[i] = 1 - scores->probability[i];
+    scores->probability = probability;
+    scores->log_odds = raw;
 }
 
 static rx_status predict(rx_arena *arena, const rx_predictor *predictor, const rx_dataset *dataset,
@@ -57,6 +76,8 @@ static rx_status predict(rx_arena *arena, const rx_predictor *predictor, const r
     scores->stated = model->probabilities;
     if (model->probabilities)
         rx_scores_from_probabilities(arena, scores->raw, scores);
+    if (model->lower)
+        reverse(arena, scores);
     return RX_OK;
 }
 
@@ -73,6 +94,12 @@ static void save(const void *state, rx_text *out) {
     rx_text_put(out, "\ncolumns: ");
     rx_yaml_put_texts(out, model->columns, model->count, 2);
     rx_save_parameters(out, &(double){model->probabilities}, 1);
+    if (model->lower)
+        rx_text_put(out, "\nlower_is_positive: true");
+}
+
+static unsigned state_format(const void *state) {
+    return ((const given_scores *)state)->lower ? 2 : 1;
 }
 
 static rx_status load(rx_arena *arena, const rx_yaml *root, rx_predictor *predictor,
@@ -84,7 +111,11 @@ static rx_status load(rx_arena *arena, const rx_yaml *root, rx_predictor *predic
     RX_TRY(rx_saved_finite(arena, root, "parameters", &parameters, &parameter_count, error));
     if (count != rx_score_columns(&predictor->outcome) || parameter_count != 1)
         return rx_saved_invalid(root, parameter_count == 1 ? "columns" : "parameters", error);
-    given_scores model = {names, count, parameters[0] != 0};
+    given_scores model = {names, count, parameters[0] != 0, false};
+    if (predictor->file_format >= 2 && rx_yaml_find(root, "lower_is_positive"))
+        RX_TRY(rx_yaml_get_bool(root, "lower_is_positive", &model.lower, error));
+    if (model.lower && model.probabilities && count > 1)
+        return rx_saved_invalid(root, "lower_is_positive", error);
     predictor->state = rx_copy(arena, &model, 1, sizeof model);
     return RX_OK;
 }
@@ -98,5 +129,6 @@ const rx_model_type rx_scores_type = {
     .predict = predict,
     .save = save,
     .load = load,
+    .state_format = state_format,
     .columns = columns,
 };

@@ -64,6 +64,10 @@ void rx_prediction_put_label(rx_text *out, const rx_prediction_format *format, s
 void rx_prediction_put(rx_text *out, const rx_prediction_format *format, const rx_scores *scores,
                        size_t row) {
     const rx_outcome *outcome = format->outcome;
+    if (!rx_scores_answer(scores, row)) {
+        rx_prediction_put_none(out, format);
+        return;
+    }
     double score = rx_scores_shown(scores, row);
     if (outcome->kind != RX_REGRESSION)
         rx_prediction_put_label(out, format, scores->predicted[rx_scores_at(scores, 0, row)]);

@@ -115,6 +115,8 @@ static void pass_scores(archive *file, rx_scores *scores) {
     PASS(file, scores->width);
     PASS(file, scores->constant);
     PASS(file, scores->stated);
+    PASS(file, scores->negated);
+    PASS(file, scores->flags_below);
     size_t count = scores->width * rx_scores_stored(scores);
     scores->raw = pass_array(file, scores->raw, count, sizeof(double));
     scores->probability = pass_array(file, scores->probability, count, sizeof(double));

@@ -12,7 +12,7 @@ static void learn_decision(rx_arena *learned, rx_arena *scratch, const rx_model_
     rx_calibration_apply(scratch, &predictor->calibration, &inner->scores);
     rx_chosen_threshold chosen = rx_choose_threshold(scratch, spec->threshold, &predictor->outcome,
                                                      &inner->truth, &inner->scores);
-    predictor->threshold = chosen.threshold;
+    predictor->threshold = rx_mirror_threshold(&inner->scores, chosen.threshold);
     if (chosen.unreachable)
         rx_findings_add(
             findings, RX_FINDING_THRESHOLD_UNREACHABLE, spec->name, NULL,
