@@ -25,7 +25,7 @@ typedef struct {
     rx_place place;
 } rx_validation;
 
-typedef enum { RX_KIND_UNSET, RX_KIND_PROBABILITY, RX_KIND_SCORE } rx_score_kind;
+typedef enum { RX_KIND_UNSET, RX_KIND_PROBABILITY, RX_KIND_SCORE } rx_given_kind;
 
 /* One model of the experiment. */
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
     rx_calibrate calibrate;
     rx_name column;      /* of `scores` */
     rx_name_map columns; /* likewise, by class */
-    rx_score_kind score_kind;
+    rx_given_kind score_kind;
     const rx_yaml *node; /* as written; NULL for the baseline */
 
     /* Set by rx_experiment_resolve(). */

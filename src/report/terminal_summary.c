@@ -1,5 +1,6 @@
 /* The comparison table and the verdict for a terminal. */
 #include "base/parallel.h"
+#include "report/marker_summary.h"
 #include "report/report.h"
 #include "report/run_summary.h"
 #include "report/sweep_summary.h"
@@ -120,6 +121,11 @@ const char *rx_report_summary(rx_arena *arena, const rx_results *results) {
     put_wrapped(&out, rx_format(arena, "Validation: %s.", results->validation));
     end_line(&out);
     put_comparison(&out, results);
+    for (size_t m = 0; m < results->model_count; m++) {
+        const char *rule = rx_describe_marker_rule(arena, results, m);
+        if (rule)
+            put_wrapped(&out, rx_format(arena, "'%s' %s.", results->models[m].spec->name, rule));
+    }
     end_line(&out);
     put_wrapped(&out, results->verdict.headline);
     for (size_t i = 0; i < results->verdict.sentence_count; i++)

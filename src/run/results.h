@@ -40,10 +40,12 @@ typedef struct {
 
 typedef struct {
     const rx_model_spec *spec;
-    const char *file_name;  /* safe and distinct: models/FILE_NAME.yaml */
-    bool in_sample;         /* scored on the rows that it learned from */
-    rx_scores *scores;      /* by fold */
-    rx_training *trainings; /* by fold, and then the final fit's */
+    const char *file_name;       /* safe and distinct: models/FILE_NAME.yaml */
+    bool in_sample;              /* scored on rows that it learned from, as far as `rank_by` goes */
+    bool threshold_in_sample;    /* given scores, cut at a threshold learned from the scored rows */
+    const rx_scores *all_scores; /* by fold, for the rows of `all_folds` */
+    rx_scores *scores;           /* by fold */
+    rx_training *trainings;      /* by fold, and then the final fit's */
     const rx_loss_point *loss_curve;
     size_t loss_curve_length;
     rx_evaluation evaluation;
@@ -84,7 +86,9 @@ typedef struct {
     const rx_experiment *experiment;
     const rx_dataset *dataset;
     const double *class_rows; /* weighted, in data.path */
-    const rx_fold *folds;
+    /* The second lacks the held-out rows that some model has no answer for; see run/unanswered.h.
+     */
+    const rx_fold *all_folds, *folds;
     size_t fold_count;
     const char *validation;  /* in words: "5-fold stratified cross-validation" */
     rx_model_result *models; /* as in the experiment */

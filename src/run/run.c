@@ -8,6 +8,8 @@
 #include "run/analyses/analyses.h"
 #include "run/measure.h"
 #include "run/tasks/training_set.h"
+#include "run/unanswered.h"
+#include "run/verdict/marker_findings.h"
 #include "run/verdict/result_findings.h"
 #include "run/verdict/verdict.h"
 
@@ -88,12 +90,14 @@ rx_status rx_gather_results(rx_arena *arena, const rx_plan *plan, const rx_work 
         model->file_name = claim_file_name(arena, file_names, model->spec->name);
         gather_model(arena, work->results + i * work->per_model, work->per_model, results, model);
     }
+    RX_TRY(rx_set_aside_unanswered(arena, results, error));
     rx_study study = rx_make_study(arena, results);
     rx_measure_models(arena, &study, results);
 
     /* Findings about the results come first, then those about the fits, then about the data. */
     rx_findings about_fits = results->findings;
     results->findings = (rx_findings){.arena = arena};
+    rx_add_marker_findings(arena, results);
     rx_add_result_findings(arena, &study, results);
     rx_findings_merge(&results->findings, &about_fits);
     rx_findings_merge(&results->findings, &plan->findings);

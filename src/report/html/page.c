@@ -7,6 +7,7 @@ static rx_page_section *const run_sections[] = {
     rx_section_findings_link,
     rx_section_comparison,
     rx_section_costs,
+    rx_section_markers,
     rx_section_thresholds,
     rx_section_probabilities,
     rx_section_findings,

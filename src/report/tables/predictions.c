@@ -52,9 +52,9 @@ rx_status rx_predictions_write(rx_arena *scratch, const rx_results *results, con
     size_t cells = 1 + predictions.format.width + dataset->id_count;
     for (size_t m = 0; m < results->model_count; m++) {
         for (size_t f = 0; f < results->fold_count; f++) {
-            const rx_fold *fold = &results->folds[f];
+            const rx_fold *fold = &results->all_folds[f];
             predictions.rows = fold->test;
-            predictions.scores = &results->models[m].scores[f];
+            predictions.scores = &results->models[m].all_scores[f];
             rx_text_clear(&predictions.start);
             rx_csv_text(&predictions.start, results->models[m].spec->name);
             rx_csv_count(&predictions.start, fold->repeat + 1);

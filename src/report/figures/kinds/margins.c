@@ -45,6 +45,8 @@ bool rx_draw_margins(rx_plot *plot, const rx_results *results, size_t model) {
                   "for [i=4:5] keyentry with boxes ls i title Name[i]");
     const char *score =
         histogram->centre == 0 ? "score" : rx_format(plot->arena, "score − %g", histogram->centre);
+    if (results->models[model].scores->negated)
+        score = rx_format(plot->arena, "%g − score", 0 - histogram->centre);
     rx_plot_axis(plot, 'x', rx_format(plot->arena, "Margin (%s, negated for negative rows)", score),
                  margins, RX_AXIS_TIGHT);
     rx_plot_axis(plot, 'y', "Percent of the class", shares, RX_AXIS_TIGHT);

@@ -1,6 +1,8 @@
 /* The figure `thresholds`: precision, recall, F1 and accuracy at every threshold. */
 #include "report/figures/parts/captions.h"
 
+#include "report/marker_summary.h"
+
 #include <stddef.h>
 
 static const struct {
@@ -17,7 +19,8 @@ static rx_band over_thresholds(rx_arena *arena, const rx_model_result *model, si
         const rx_threshold_row *row = &model->evaluation.thresholds[i];
         double value = *(const double *)((const char *)row + member);
         if (!isnan(value))
-            rx_curve_add_xy(arena, &curve, row->threshold, value);
+            rx_curve_add_xy(arena, &curve, rx_mirror_threshold(model->scores, row->threshold),
+                            value);
     }
     return curve;
 }
@@ -35,7 +38,9 @@ static void draw_metric(rx_plot *plot, const rx_results *results, size_t column,
         any = true;
         curves[index] = over_thresholds(plot->arena, model, columns[column].member);
         for (size_t i = 0; i < model->evaluation.threshold_count; i++)
-            rx_extent_add(&thresholds, model->evaluation.thresholds[i].threshold);
+            rx_extent_add(
+                &thresholds,
+                rx_mirror_threshold(model->scores, model->evaluation.thresholds[i].threshold));
     }
     if (!any)
         return;
@@ -53,13 +58,16 @@ bool rx_draw_thresholds(rx_plot *plot, const rx_results *results) {
         double threshold = model->trainings[results->fold_count].threshold;
         any |= model->evaluation.threshold_count > 0;
         rx_key_model(plot, results, index,
-                     isnan(threshold) ? "" : rx_format(plot->arena, ", cuts at %.3g", threshold));
+                     isnan(threshold)
+                         ? ""
+                         : rx_format(plot->arena, ", flags %s",
+                                     rx_describe_threshold(plot->arena, model, threshold)));
     }
     if (!any)
         return false;
     plot->title = "What each threshold would give";
     plot->how_to_read =
-        "A higher threshold flags fewer rows, which trades recall for precision; a peak "
+        "A stricter threshold flags fewer rows, which trades recall for precision; a peak "
         "picked from these held-out curves flatters the model, so let it tune its own.";
     rx_note_validation(plot, results);
     plot->columns = 2;

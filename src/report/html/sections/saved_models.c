@@ -1,6 +1,8 @@
 /* The section "The saved models": each final fit's file, settings and solver. */
 #include "report/html/sections/sections.h"
 
+#include "report/marker_summary.h"
+
 static void add_setting(rx_text *settings, const char *setting) {
     rx_text_printf(settings, "%s%s", settings->length ? ", " : "", setting);
 }
@@ -12,7 +14,9 @@ static void add_hyperparameter(rx_text *settings, const char *name, double value
                                         grid->count > 1 ? " (tuned)" : ""));
 }
 
-static const char *settings_of(rx_arena *arena, const rx_model_spec *spec, const rx_training *fit) {
+static const char *settings_of(rx_arena *arena, const rx_model_result *model,
+                               const rx_training *fit) {
+    const rx_model_spec *spec = model->spec;
     static const char *const resamplings[] = {[RX_RESAMPLE_OVER] = "oversampling",
                                               [RX_RESAMPLE_UNDER] = "undersampling",
                                               [RX_RESAMPLE_SMOTE] = "SMOTE"};
@@ -32,7 +36,8 @@ static const char *settings_of(rx_arena *arena, const rx_model_spec *spec, const
     if (spec->calibrate != RX_CALIBRATE_NONE)
         add_setting(&settings, calibrations[spec->calibrate]);
     if (spec->threshold.kind != RX_THRESHOLD_DEFAULT)
-        add_setting(&settings, rx_format(arena, "threshold %.3g", fit->threshold));
+        add_setting(&settings, rx_format(arena, "threshold %s",
+                                         rx_describe_threshold(arena, model, fit->threshold)));
     return settings.chars;
 }
 
@@ -48,7 +53,7 @@ void rx_section_saved_models(rx_text *out, const rx_page *page) {
         rx_html_row(&table, NULL);
         rx_html(out, "<th><a href=\"models/%s.yaml\">%s</a></th>",
                 rx_html_url(out->arena, model->file_name), model->spec->name);
-        rx_html_word(&table, settings_of(out->arena, model->spec, fit));
+        rx_html_word(&table, settings_of(out->arena, model, fit));
         if (fit->solver && fit->solver[0])
             rx_html(out, "<td>%s<small>%s after %zu iteration%s</small></td>", fit->solver,
                     fit->converged ? "converged" : "not converged", fit->iterations,

@@ -14,6 +14,7 @@ rx_page_section rx_section_verdict;
 rx_page_section rx_section_findings_link;
 rx_page_section rx_section_comparison;
 rx_page_section rx_section_costs;
+rx_page_section rx_section_markers;
 rx_page_section rx_section_thresholds;
 rx_page_section rx_section_probabilities;
 rx_page_section rx_section_findings;

@@ -1,6 +1,8 @@
 /* The section that sets a model's result at its own threshold beside that at the default one. */
 #include "report/html/sections/sections.h"
 
+#include "report/marker_summary.h"
+
 #include <math.h>
 
 static void put_operating_point(rx_html_table *table, const char *threshold, const char *origin,
@@ -17,7 +19,9 @@ static const char *thresholds_of(rx_arena *arena, const rx_model_result *model, 
         low = fmin(low, model->trainings[f].threshold);
         high = fmax(high, model->trainings[f].threshold);
     }
-    return low == high ? rx_format(arena, "%g", low) : rx_format_interval(arena, NULL, low, high);
+    return low == high
+               ? rx_describe_threshold(arena, model, low)
+               : rx_format(arena, "%s to %g", rx_describe_threshold(arena, model, low), high);
 }
 
 void rx_section_thresholds(rx_text *out, const rx_page *page) {
@@ -30,18 +34,19 @@ void rx_section_thresholds(rx_text *out, const rx_page *page) {
         if (!model->at_default)
             continue;
         if (table.rows == 0)
-            rx_html(out,
-                    "<h2 id=\"thresholds\">What the threshold changes</h2>\n"
-                    "<p>A row is flagged when its probability or score is above the threshold. "
-                    "Here the same scores are cut in two places. A learned threshold comes "
-                    "from each fold's training rows alone, so it can vary.</p>\n");
+            rx_html(out, "<h2 id=\"thresholds\">What the threshold changes</h2>\n"
+                         "<p>A row is flagged when its probability or score is beyond the "
+                         "threshold, on the side that is shown. "
+                         "Here the same scores are cut in two places. A learned threshold comes "
+                         "from each fold's training rows alone, so it can vary.</p>\n");
         rx_operating_point own = rx_operating_point_of(model);
         rx_page_model_row(&table, results, m);
         put_operating_point(&table, thresholds_of(out->arena, model, results->fold_count),
                             rx_threshold_is_learned(model->spec->threshold) ? "learned" : "given",
                             &own);
         rx_html_row(&table, "");
-        put_operating_point(&table, rx_format(out->arena, "%g", model->at_default->threshold),
+        put_operating_point(&table,
+                            rx_describe_threshold(out->arena, model, model->at_default->threshold),
                             "default", model->at_default);
     }
     rx_html_table_end(&table);

@@ -1,0 +1,14 @@
+/* Thresholds in words, for the page, the figures and the terminal. */
+#ifndef RX_REPORT_MARKER_SUMMARY_H
+#define RX_REPORT_MARKER_SUMMARY_H
+
+#include "run/results.h"
+
+/* One of the model's thresholds with its inequality: "< 12". */
+const char *rx_describe_threshold(rx_arena *arena, const rx_model_result *model, double threshold);
+
+/* The final fit's rule, as in "flags a row where haemoglobin < 12 (given)"; NULL unless the model
+ * reads its scores from a column and there are two classes. */
+const char *rx_describe_marker_rule(rx_arena *arena, const rx_results *results, size_t model);
+
+#endif
