@@ -21,6 +21,7 @@ static const char usage[] =
     ROW(two_class_suite)                                                                           \
     ROW(repeats_suite)                                                                             \
     ROW(survey_suite)                                                                              \
+    ROW(probabilities_suite)                                                                       \
     ROW(outcomes_suite)
 
 #define DECLARE(name) extern const suite name;

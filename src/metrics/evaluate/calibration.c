@@ -20,6 +20,7 @@ static rx_estimate estimate(const rx_evaluator *self, const rx_metric *metric,
     if (!self->with_intervals || metric->interval == RX_NO_INTERVAL)
         return rx_point_estimate(value);
     return rx_calibration_interval(data, metric->statistic, value, study->group_count,
+                                   !study->classic_intervals && !study->rows_are_groups,
                                    study->confidence);
 }
 

@@ -16,9 +16,10 @@ static void ratio_influences(rx_calibration_data *data, double *influences) {
                           p.values[row * p.step] / all.sum;
 }
 
-/* The same for a line's coefficient. A row with infinite log-odds takes no part in the fit. */
+/* The same for a line's coefficient. If `leverages` is not NULL, each group's share of the
+ * coefficient's information is added to it. Rows with infinite log-odds take no part in the fit. */
 static void line_influences(rx_calibration_data *data, const rx_calibration_line *line,
-                            double *influences) {
+                            double *influences, double *leverages) {
     rx_series x =
         rx_pooled_series(data->arena, data->scored, &data->truth, RX_LOG_ODDS, data->column);
     size_t rows = data->truth.rows;
@@ -27,15 +28,21 @@ static void line_influences(rx_calibration_data *data, const rx_calibration_line
     rx_vector_sigmoid(rows, influences, influences);
     for (size_t row = 0; row < rows; row++) {
         double value = x.values[row * x.step];
-        double residual = (data->truth.labels[row] == x.positive) - influences[row];
-        influences[row] =
-            isfinite(value) ? residual * (line->bread[0] + line->bread[1] * value) : 0;
+        double p = isfinite(value) ? influences[row] : 0;
+        double residual = (data->truth.labels[row] == x.positive) - p;
+        double pull = isfinite(value) ? line->bread[0] + line->bread[1] * value : 0;
+        if (leverages)
+            leverages[data->truth.groups[row]] +=
+                rx_row_weight(&data->truth, row) * p * (1 - p) * pull * pull / line->variance;
+        influences[row] = residual * pull;
     }
 }
 
-/* The influences sum to 0, so they need no centring. */
+/* The influences sum to 0, so they need no centring. A group with much leverage draws the line to
+ * itself and hides its own residuals, which dividing by 1 - leverage undoes (Mancl and DeRouen
+ * 2001, for one coefficient). The cap on the leverage is Fay and Graubard's. */
 static rx_sampling_error sandwich(rx_arena *arena, const rx_truth *truth, size_t group_count,
-                                  const double *influences) {
+                                  const double *influences, const double *leverages) {
     double *sums = RX_NEW(arena, double, group_count), squares = 0, groups = 0;
     bool *seen = RX_NEW(arena, bool, group_count);
     for (size_t row = 0; row < truth->rows; row++) {
@@ -44,7 +51,8 @@ static rx_sampling_error sandwich(rx_arena *arena, const rx_truth *truth, size_t
         seen[group] = true;
     }
     for (size_t group = 0; group < group_count; group++) {
-        squares += sums[group] * sums[group];
+        double sum = sums[group] / (1 - (leverages ? fmin(leverages[group], 0.75) : 0));
+        squares += sum * sum;
         groups += seen[group];
     }
     rx_release(seen);
@@ -60,7 +68,8 @@ static double ratio_variance(rx_calibration_data *data) {
 }
 
 rx_estimate rx_calibration_interval(rx_calibration_data *data, rx_statistic statistic, double value,
-                                    size_t group_count, double confidence) {
+                                    size_t group_count, bool few_groups_correction,
+                                    double confidence) {
     bool is_ratio = statistic == RX_OBSERVED_EXPECTED;
     double centre = is_ratio ? log(value) : value;
     if (!isfinite(centre))
@@ -71,11 +80,13 @@ rx_estimate rx_calibration_interval(rx_calibration_data *data, rx_statistic stat
                                   .df = INFINITY};
     if (group_count) {
         double *influences = RX_NEW(data->arena, double, data->truth.rows);
+        bool corrected = few_groups_correction && statistic == RX_CALIBRATION_SLOPE;
+        double *leverages = corrected ? RX_NEW(data->arena, double, group_count) : NULL;
         if (is_ratio)
             ratio_influences(data, influences);
         else
-            line_influences(data, line, influences);
-        sampling = sandwich(data->arena, &data->truth, group_count, influences);
+            line_influences(data, line, influences, leverages);
+        sampling = sandwich(data->arena, &data->truth, group_count, influences, leverages);
         rx_release(influences);
     }
     if (!(sampling.variance > 0 && isfinite(sampling.variance)))

@@ -5,8 +5,9 @@
 #include "metrics/uncertainty/uncertainty.h"
 
 /* `value` is the statistic's own, and has been computed from `data`. The variance is the sandwich
- * if there are groups. */
+ * if there are groups. With `few_groups_correction`, the slope's allows for their leverage. */
 rx_estimate rx_calibration_interval(rx_calibration_data *data, rx_statistic statistic, double value,
-                                    size_t group_count, double confidence);
+                                    size_t group_count, bool few_groups_correction,
+                                    double confidence);
 
 #endif
