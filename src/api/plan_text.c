@@ -30,6 +30,8 @@ static const char *describe_source(rx_arena *arena, const rx_dataset *dataset) {
 static const char *describe_target(rx_arena *arena, const rx_dataset *dataset) {
     const rx_outcome *outcome = &dataset->outcome;
     rx_truth truth = rx_dataset_truth(arena, dataset, rx_own_rows(dataset));
+    if (dataset->sampling_weights)
+        truth.weights = NULL;
     const double *rows = rx_class_rows(arena, &truth, outcome->classes);
     rx_text text = rx_text_new(arena);
     rx_text_printf(&text, "%s: %s", outcome->name,

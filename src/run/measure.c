@@ -36,6 +36,7 @@ rx_study rx_make_study(rx_arena *arena, const rx_results *results) {
                       .group_count = rows_are_groups ? dataset->rows : dataset->group_count,
                       .whole_weights = dataset->whole_weights,
                       .sampling_weights = dataset->sampling_weights,
+                      .rows_are_groups = rows_are_groups,
                       .classic_intervals = report->intervals == RX_CLASSIC_INTERVALS,
                       .confidence = report->confidence,
                       .beta = report->beta,

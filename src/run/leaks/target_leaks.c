@@ -152,16 +152,27 @@ static labelled_rows sample_by_step(rx_arena *arena, const rx_dataset *dataset) 
     return (labelled_rows){sample, rx_dataset_truth(arena, dataset, sample)};
 }
 
+/* With two classes. A row counts once unless its weight counts copies of it. */
+static double rows_of_rarer_class(const rx_leak_search *search) {
+    const rx_dataset *dataset = search->dataset;
+    if (dataset->whole_weights)
+        return fmin(search->results->class_rows[0], search->results->class_rows[1]);
+    size_t ones = 0;
+    for (size_t row = 0; row < dataset->own_rows; row++)
+        ones += dataset->truth.labels[row];
+    return (double)rx_min(ones, dataset->own_rows - ones);
+}
+
 /* Levels of a row or two each would fit any target, and so would far more levels than a class has
  * rows. */
 static bool can_be_judged(const rx_leak_search *search, const rx_column *column) {
     const rx_dataset *dataset = search->dataset;
-    const double *class_rows = search->results->class_rows;
+    if (column->kind != RX_COLUMN_LEVELS)
+        return column->kind == RX_COLUMN_NUMBER;
     double most_levels = (double)dataset->own_rows / ROWS_PER_LEVEL;
-    if (dataset->outcome.kind == RX_TWO_CLASSES && dataset->whole_weights)
-        most_levels = fmin(most_levels, LEVELS_PER_RARE_ROW * fmin(class_rows[0], class_rows[1]));
-    return column->kind == RX_COLUMN_NUMBER ||
-           (column->kind == RX_COLUMN_LEVELS && (double)column->level_count <= most_levels);
+    if (dataset->outcome.kind == RX_TWO_CLASSES)
+        most_levels = fmin(most_levels, LEVELS_PER_RARE_ROW * rows_of_rarer_class(search));
+    return (double)column->level_count <= most_levels;
 }
 
 typedef struct {
