@@ -116,7 +116,10 @@ void rx_find_miscalibration(rx_arena *arena, rx_results *results) {
         if (seen)
             rx_findings_add(&results->findings, RX_FINDING_MISCALIBRATED,
                             results->models[model].spec->name, NULL,
-                            "it %s; its probabilities cannot be read as risks: %s", seen,
-                            remedy(arena, results, model));
+                            "it %s; its probabilities cannot be read as risks: %s%s", seen,
+                            remedy(arena, results, model),
+                            rx_spec_assumes_probabilities(results->models[model].spec)
+                                ? ". If the column is not meant as a probability, set 'kind: score'"
+                                : "");
     }
 }
