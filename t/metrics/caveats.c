@@ -24,14 +24,24 @@ void run_tests(rx_arena *arena) {
     ample.constant[2] = true;
     is_text(caveats_of(arena, ample), "", "ample rows need no caveat");
     is_text(caveats_of(arena, random_rows(arena, random, 0, ROWS, 0)), "", "nor in a regression");
-    has_text(caveats_of(arena, reference_rows(arena, 2)), "'ill' has only 43", "a rare class");
+    rows = reference_rows(arena, 2);
+    is_text(caveats_of(arena, rows), "", "nor with 43 rows of a class");
+    rows.classic = true;
+    has_text(caveats_of(arena, rows), "'ill' has only 43", "which are too few for classic methods");
+    has_text(caveats_of(arena, random_rows(arena, random, 2, 24, 0)), "fewer than 20",
+             "a rare class");
     has_text(caveats_of(arena, random_rows(arena, random, 0, 20, 0)), "Only 20 rows",
              "a short regression");
 
     rows = ample;
     rows.group_count = 20;
     rows.truth.groups = striped(arena, ROWS, 1, 20);
-    has_text(caveats_of(arena, rows), "20 held-out groups", "few groups");
+    is_text(caveats_of(arena, rows), "", "20 groups are enough");
+    rows.classic = true;
+    has_text(caveats_of(arena, rows), "20 held-out groups", "but not for classic methods");
+    rows.classic = false;
+    rows.truth.groups = striped(arena, ROWS, 1, 10);
+    has_text(caveats_of(arena, rows), "10 held-out groups", "few groups");
     rows = ample;
     rows.truth.weights = rows.models[0];
     has_text(caveats_of(arena, rows), "not whole", "fractional weights");
@@ -46,5 +56,6 @@ void run_tests(rx_arena *arena) {
     for (size_t row = 0; row < ROWS; row++)
         perfect[row] = 0.1 + 0.8 * rows.truth.labels[row];
     rows.models[0] = perfect;
+    rows.classic = true;
     has_text(caveats_of(arena, rows), "no width", "a perfect score");
 }

@@ -27,6 +27,7 @@ static double without_skew(double t, double skew) {
 
 static void test_regression_intervals(rx_arena *arena) {
     held_out_rows rows = reference_rows(arena, 0);
+    rows.classic = true;
     evaluated_study result = evaluate_rows(arena, rows);
     const double *actual = rows.truth.values;
     double errors[ROWS], influences[ROWS], squares = 0,
@@ -155,7 +156,7 @@ static void test_mean_curves(rx_arena *arena) {
     static const rx_curve_point second[] = {{INFINITY, 0, 0, NAN}, {0, 1, 1, 0.4}};
     rx_curve curves[] = {{.points = first, .count = 3}, {.points = second, .count = 2}};
     rx_evaluation evaluation = {.curves = curves, .curve_count = 2};
-    rx_average_curves(arena, &evaluation, 100, 100, 0.95);
+    rx_average_curves(arena, &evaluation, 100, 100, rx_critical_value(0.95, INFINITY));
     is_near(evaluation.mean_pr.points[100].y, 0.3, 1e-15, "the folds' precisions are averaged");
     /* Wilson's limits for 50 of 100 are 0.5 ± 0.0961685, and a diagonal adds two such errors. */
     rx_band_point middle = evaluation.mean_roc.points[101];

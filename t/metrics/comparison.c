@@ -7,6 +7,7 @@
 
 static void test_reference_answers(rx_arena *arena) {
     held_out_rows rows = reference_rows(arena, 2);
+    rows.classic = true;
     evaluated_study result = evaluate_rows(arena, rows);
     is_near(measure_of(&result, 0, "recall")->low, 0.3461744754671858, 1e-12, "Wilson's low limit");
     is_near(measure_of(&result, 0, "recall")->high, 0.632476915305507, 1e-12, "and his high one");
@@ -28,6 +29,7 @@ static void test_reference_answers(rx_arena *arena) {
 
     rows = reference_rows(arena, 0);
     rows.rank_by = "r2";
+    rows.classic = true;
     result = evaluate_rows(arena, rows);
     is_near(comparison_of(&result, "rmse").p_value, 0.22796998662344203, 1e-8, "squared errors");
     is_near(comparison_of(&result, "r2").statistic, 1.2118514951471753, 1e-9, "serve R² as well");
@@ -140,6 +142,7 @@ static void test_few_positives(rx_arena *arena) {
         is_near(p_value_by(arena, rows, metrics[i]), 0.25, 0, "and so are three groups of them");
     }
     held_out_rows rows = few_positives(arena, 3, 0.61);
+    rows.classic = true;
     evaluated_study plain = evaluate_rows(arena, rows);
     rx_comparison delong = comparison_of(&plain, "roc_auc");
     is_near(delong.p_value / gsl_cdf_ugaussian_Q(delong.statistic), 2, 1e-9,

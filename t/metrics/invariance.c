@@ -70,6 +70,7 @@ static void test_folds_of_one_group(rx_arena *arena, gsl_rng *random) {
     held_out_rows rows = random_rows(arena, random, 2, ROWS, 0);
     rows.fold_of = rows.truth.groups = striped(arena, ROWS, 1, GROUPS);
     rows.group_count = GROUPS;
+    rows.classic = true;
     evaluated_study result = evaluate_rows(arena, rows);
     const rx_measure *auc = measure_of(&result, 0, "roc_auc");
     is_near(width(auc), 2 * 2.262157163 * auc->fold_sd / sqrt(GROUPS), 1e-8,

@@ -73,6 +73,7 @@ static void test_against_pairs(rx_arena *arena, gsl_rng *random, double grain) {
     enum { ROWS = 150, FOLDS = 3 };
     held_out_rows rows = random_rows(arena, random, 2, ROWS, grain);
     rows.fold_of = striped(arena, ROWS, 1, FOLDS);
+    rows.classic = true;
     evaluated_study result = evaluate_rows(arena, rows);
     double auc = 0, variance = 0, paired_variance = 0, own;
     for (size_t fold = 0; fold < FOLDS; fold++) {

@@ -80,11 +80,12 @@ evaluated_study evaluate_rows(rx_arena *arena, held_out_rows rows) {
                               count,
                               repeats,
                               rows.group_count,
-                              whole,
-                              0.95,
-                              2,
-                              1,
-                              rows.rank_by ? rx_metric_find(rows.rank_by) : NULL};
+                              .whole_weights = whole,
+                              .classic_intervals = rows.classic,
+                              .confidence = 0.95,
+                              .beta = 2,
+                              .seed = 1,
+                              .rank_by = rows.rank_by ? rx_metric_find(rows.rank_by) : NULL};
     for (size_t model = 0; model < result.models; model++) {
         result.scored[model] = (rx_scored_model){scores + model * count, rows.in_sample[model]};
         rx_evaluate(arena, &result.study, &result.scored[model], &result.evaluations[model]);

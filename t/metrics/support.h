@@ -18,6 +18,7 @@ typedef struct {
     const double *models[MOST_MODELS];
     bool raw, constant[MOST_MODELS], in_sample[MOST_MODELS];
     const char *rank_by;
+    bool classic;
 } held_out_rows;
 
 typedef struct {

@@ -2,6 +2,8 @@
  * jackknife and the t tests. */
 #include "metrics/compare/paired.h"
 
+#include "metrics/uncertainty/small_samples.h"
+
 #include <stdlib.h>
 
 void rx_finish_t_test(rx_comparison *pair, rx_sampling_error sampling, double confidence) {
@@ -90,7 +92,8 @@ static void add_ranked_folds(const rx_pairing *pairing, size_t first, size_t cou
         rx_rank_value a = job.values[pairing->pairs[i].a], b = job.values[pairing->pairs[i].b];
         double squares = moments[i].squares;
         rx_fold_mean_add(&means[i],
-                         (rx_rank_value){a.value - b.value, a.bias - b.bias, squares, squares},
+                         (rx_rank_value){a.value - b.value, a.bias - b.bias, squares, squares,
+                                         moments[i].fourths},
                          job.groups.per_class);
     }
     rx_arena_free(arena);
@@ -114,7 +117,11 @@ void rx_test_ranking(const rx_pairing *pairing) {
         rx_comparison *pair = &pairing->pairs[i];
         double difference = pair->difference;
         pair->difference -= means[i].bias / means[i].folds;
-        rx_finish_t_test(pair, rx_fold_mean_error(&means[i]), confidence);
+        rx_finish_t_test(pair,
+                         pairing->metric->test == RX_DELONG_TEST
+                             ? rx_error_of_auc(&means[i], pairing->study->classic_intervals)
+                             : rx_fold_mean_error(&means[i]),
+                         confidence);
         pair->difference = difference;
     }
 }
@@ -184,7 +191,8 @@ void rx_test_losses(const rx_pairing *pairing) {
         if (scale == RX_ROOT_MEAN_LOSS) /* a - b = (a² - b²) / (a + b) */
             unit =
                 pairing->models[pair->a].measure->value + pairing->models[pair->b].measure->value;
-        rx_sampling_error sampling = rx_error_of_mean(moments[i]);
+        rx_sampling_error sampling =
+            rx_error_of_loss(moments[i], pairing->study->classic_intervals);
         if (sampling.variance > 0)
             sampling.variance /= unit * unit;
         rx_finish_t_test(pair, sampling, pairing->study->confidence);
@@ -213,6 +221,26 @@ static double count_distinct_splits(rx_arena *scratch, const rx_study *study) {
     return distinct;
 }
 
+/* Repeats deal the same rows again, so they give no more degrees of freedom than there are groups,
+ * or rows outside the commonest class. */
+static double independent_units(const rx_pairing *pairing) {
+    const rx_study *study = pairing->study;
+    double groups = study->group_count ? (double)study->group_count : INFINITY;
+    size_t classes = study->outcome->classes;
+    if (study->classic_intervals || study->outcome->kind == RX_REGRESSION)
+        return groups;
+    double all = 0, commonest = 0, held_out = 0;
+    for (size_t k = 0; k < classes; k++) {
+        double rows = rx_held_out_rows_of(pairing->models->evaluation, classes, k);
+        all += rows;
+        commonest = fmax(commonest, rows);
+    }
+    for (size_t fold = 0; fold < study->fold_count; fold++)
+        held_out += (double)study->folds[fold].truth.rows / (double)study->repeats;
+    double rows = (double)(study->folds->truth.rows + study->folds->training_rows);
+    return fmin(groups, fmax(2, (all - commonest) * fmax(1, rows / held_out)));
+}
+
 /* The corrected t test of Nadeau and Bengio (2003). Folds share training rows, so the variance
  * keeps a term in held-out rows / training rows however many folds there are. Identical splits
  * count once. */
@@ -220,7 +248,7 @@ void rx_test_corrected(const rx_pairing *pairing) {
     const rx_study *study = pairing->study;
     double *differences = RX_NEW(pairing->scratch, double, study->fold_count);
     double distinct = count_distinct_splits(pairing->scratch, study), tested = 0, trained = 0;
-    double groups = study->group_count ? (double)study->group_count : INFINITY;
+    double units = independent_units(pairing);
     for (size_t fold = 0; fold < study->fold_count; fold++) {
         tested += (double)study->folds[fold].truth.rows;
         trained += (double)study->folds[fold].training_rows;
@@ -236,7 +264,7 @@ void rx_test_corrected(const rx_pairing *pairing) {
             continue;
         double scatter = folds.sd * folds.sd * ((1 - 1 / count) / (1 - 1 / splits));
         rx_sampling_error sampling = {scatter * (1 / splits + rx_divide(tested, trained)),
-                                      fmin(splits, groups) - 1, 0};
+                                      fmin(splits, units) - 1, 0};
         pair->difference = folds.mean;
         rx_finish_t_test(pair, sampling, study->confidence);
         dismiss_solver_noise(pairing, pair);

@@ -3,7 +3,12 @@
 #include "base/text.h"
 #include "metrics/evaluation.h"
 
-enum { ENOUGH_OF_A_CLASS = 75, ENOUGH_GROUPS = 75, ENOUGH_ROWS = 30 };
+enum { ENOUGH_ROWS = 30 };
+
+/* How many held-out groups, or rows of the rarest class, the study's methods need. */
+static int enough_units(const rx_study *study) {
+    return study->classic_intervals ? 75 : 20;
+}
 
 typedef struct {
     rx_arena *arena;
@@ -27,63 +32,77 @@ static sample_size count_held_out(rx_arena *arena, const rx_study *study,
                                   const rx_evaluation *evaluation) {
     sample_size held = {.rarest_rows = INFINITY};
     size_t classes = study->outcome->classes;
-    for (size_t k = 0; k < classes; k++) {
-        double rows = rx_held_out_rows_of(evaluation, classes, k);
-        if (rows > 0 && rows < held.rarest_rows)
-            held = (sample_size){.rarest = k, .rarest_rows = rows};
-    }
-    if (study->outcome->kind != RX_REGRESSION && !study->group_count)
-        return held;
+    bool regression = study->outcome->kind == RX_REGRESSION;
+    /* The confusion matrix counts rows, unless its weights come from a survey. */
+    bool walks_rows = regression || study->group_count || study->sampling_weights;
+    double *of_class = RX_NEW(arena, double, classes);
     bool *seen = RX_NEW(arena, bool, study->group_count);
-    for (size_t fold = 0; fold < study->fold_count && study->folds[fold].repeat == 0; fold++) {
+    for (size_t fold = 0; walks_rows && fold < study->fold_count && study->folds[fold].repeat == 0;
+         fold++) {
         const rx_truth *truth = &study->folds[fold].truth;
         for (size_t row = 0; row < truth->rows; row++) {
-            held.rows += rx_row_weight(truth, row);
-            if (truth->groups && !seen[truth->groups[row]]) {
+            held.rows += study->sampling_weights ? 1 : rx_row_weight(truth, row);
+            if (!regression)
+                of_class[truth->labels[row]]++;
+            if (truth->groups && !study->rows_are_groups && !seen[truth->groups[row]]) {
                 seen[truth->groups[row]] = true;
                 held.groups++;
             }
         }
     }
+    for (size_t k = 0; k < classes; k++) {
+        double rows =
+            study->sampling_weights ? of_class[k] : rx_held_out_rows_of(evaluation, classes, k);
+        if (rows > 0 && rows < held.rarest_rows) {
+            held.rarest = k;
+            held.rarest_rows = rows;
+        }
+    }
     rx_release(seen);
+    rx_release(of_class);
     return held;
 }
 
+static bool has_few_groups(const rx_study *study, sample_size held) {
+    return held.groups > 0 && held.groups < enough_units(study);
+}
+
 static void warn_of_few_rows(caveats *list, const rx_study *study, sample_size held) {
-    if (held.rarest_rows < ENOUGH_OF_A_CLASS)
-        ADD_CAVEAT(list,
-                   "The class '%s' has only %.0f held-out %s. With fewer than %d, the intervals "
-                   "of AUC, F1, MCC and balanced accuracy are too narrow, and the tests find "
-                   "differences too readily; the intervals of accuracy, precision and recall "
-                   "hold. Treat a narrow lead as a tie, or gather more rows of that class.",
+    const char *harm =
+        study->classic_intervals
+            ? "some classic intervals are too narrow, and the tests find differences too readily. "
+              "Leave report.intervals unset for methods that need fewer."
+            : "the intervals and tests are only rough, and may miss their level. Treat a narrow "
+              "lead as a tie.";
+    if (held.rarest_rows < enough_units(study))
+        ADD_CAVEAT(list, "The class '%s' has only %.0f held-out %s. With fewer than %d, %s",
                    study->outcome->labels[held.rarest], held.rarest_rows,
-                   held.rarest_rows == 1 ? "row" : "rows", ENOUGH_OF_A_CLASS);
+                   held.rarest_rows == 1 ? "row" : "rows", enough_units(study), harm);
     if (study->outcome->kind == RX_REGRESSION && held.rows < ENOUGH_ROWS)
         ADD_CAVEAT(list,
                    "Only %.0f rows are held out. With fewer than %d, the intervals of RMSE and "
                    "R² may be too narrow, the more so if large errors are common.",
                    held.rows, ENOUGH_ROWS);
-    if (study->group_count && held.groups < ENOUGH_GROUPS)
+    if (has_few_groups(study, held))
         ADD_CAVEAT(list,
                    "The intervals and tests rest on %.0f held-out %s, however many rows "
-                   "those hold. With fewer than %d, intervals are too narrow and the "
-                   "tests find differences too readily.",
-                   held.groups, held.groups == 1 ? "group" : "groups", ENOUGH_GROUPS);
+                   "those hold. With fewer than %d, %s",
+                   held.groups, held.groups == 1 ? "group" : "groups", enough_units(study), harm);
 }
 
 const char *rx_small_sample_phrase(rx_arena *arena, const rx_study *study,
                                    const rx_evaluation *evaluation) {
     sample_size held = count_held_out(arena, study, evaluation);
-    if (study->group_count && held.groups < ENOUGH_GROUPS)
+    if (has_few_groups(study, held))
         return rx_format(arena, "%.0f held-out groups", held.groups);
-    if (held.rarest_rows < ENOUGH_OF_A_CLASS)
+    if (held.rarest_rows < enough_units(study))
         return rx_format(arena, "%.0f held-out %s of '%s'", held.rarest_rows,
                          held.rarest_rows == 1 ? "row" : "rows",
                          study->outcome->labels[held.rarest]);
     return NULL;
 }
 
-/* A bootstrap never draws a cell that is empty, and DeLong's variance is 0 at an AUC of 1. */
+/* A plain bootstrap never draws a cell that is empty, and DeLong's variance is 0 at an AUC of 1. */
 static bool has_collapsed_interval(const rx_evaluation *evaluation) {
     const rx_measure *auc = rx_measure_of(evaluation, "roc_auc");
     const rx_measure *f1 = rx_measure_of(evaluation, "f1");
@@ -102,10 +121,11 @@ const char **rx_study_caveats(rx_arena *arena, const rx_study *study,
             with_intervals++;
         collapsed |= has_collapsed_interval(&evaluations[model]);
     }
-    if (!study->whole_weights) {
+    if (!study->whole_weights && !study->sampling_weights) {
         ADD_CAVEAT(&list,
                    "There are no intervals or tests, because weights that are not whole numbers do "
-                   "not say how many rows were seen.");
+                   "not say how many rows were seen. If they come from a survey, set "
+                   "data.weight_kind to sampling.");
         *count = list.count;
         return list.sentences;
     }
@@ -117,9 +137,8 @@ const char **rx_study_caveats(rx_arena *arena, const rx_study *study,
     if (with_intervals > 0 || held.groups == 1)
         warn_of_few_rows(&list, study, held);
     if (collapsed)
-        ADD_CAVEAT(&list,
-                   "An interval of no width, as for an F1 of 0 or an AUC of 1, means that these "
-                   "rows showed no exception, not that new rows never will.");
+        ADD_CAVEAT(&list, "An interval of no width means that these "
+                          "rows showed no exception, not that new rows never will.");
     if (with_intervals > 0 && evaluations->ranking_pooled)
         ADD_CAVEAT(&list,
                    "No fold holds two classes, so the ranking metrics pool the scores of different "

@@ -98,7 +98,7 @@ static void add_band(rx_band_point *roc, size_t count, double positives, double 
 }
 
 void rx_average_curves(rx_arena *arena, rx_evaluation *evaluation, double positives,
-                       double negatives, double confidence) {
+                       double negatives, double critical) {
     size_t curves = evaluation->curve_count, roc_count, pr_count;
     rx_band_point *roc, *pr;
     if (curves == 0)
@@ -121,8 +121,8 @@ void rx_average_curves(rx_arena *arena, rx_evaluation *evaluation, double positi
             pr[step] = (rx_band_point){x, pr[step].y / (double)curves, NAN, NAN};
         }
     }
-    if (positives > 0 && negatives > 0)
-        add_band(roc, roc_count, positives, negatives, rx_critical_value(confidence, INFINITY));
+    if (positives > 0 && negatives > 0 && critical > 0)
+        add_band(roc, roc_count, positives, negatives, critical);
     evaluation->mean_roc = (rx_band){roc, roc_count};
     evaluation->mean_pr = (rx_band){pr, pr_count};
 }

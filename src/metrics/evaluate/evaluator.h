@@ -64,6 +64,6 @@ void rx_trace_curve(rx_arena *arena, const rx_sorted_scores *order, rx_curve *cu
 /* Sets `mean_roc` and `mean_pr` from the curves. The band around the first is that of a sample with
  * this many independent positives and negatives; NaN gives no band. */
 void rx_average_curves(rx_arena *arena, rx_evaluation *evaluation, double positives,
-                       double negatives, double confidence);
+                       double negatives, double critical);
 
 #endif

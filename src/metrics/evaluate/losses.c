@@ -1,6 +1,8 @@
 /* Evaluates the mean losses, with intervals that allow for their long right tail. */
 #include "metrics/evaluate/evaluator.h"
 
+#include "metrics/uncertainty/small_samples.h"
+
 /* The work on one metric, whose measures are `count` from `first`. */
 typedef struct {
     const rx_evaluator *self;
@@ -29,8 +31,10 @@ static rx_sampling_error sampling_error_of(const rx_evaluator *self, rx_row_loss
                                            const rx_fold_scores *scored,
                                            const rx_moments *of_rows) {
     size_t groups = self->study->group_count;
-    if (!groups)
-        return rx_error_of_mean(of_rows ? *of_rows : rx_loss_moments(self->scratch, loss, scored));
+    bool classic = self->study->classic_intervals;
+    if (!groups) /* a mean loss has Hall's correction for its tail, and needs no second one */
+        return of_rows ? rx_error_of_mean(*of_rows)
+                       : rx_error_of_loss(rx_loss_moments(self->scratch, loss, scored), classic);
     rx_moments of_groups = {0};
     double *influences = rx_group_influences(self->scratch, loss, scored, groups, &groups);
     rx_moments_add(&of_groups, groups, influences, NULL);

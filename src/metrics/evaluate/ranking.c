@@ -1,6 +1,8 @@
 /* Evaluates the ranking metrics as means over folds, with their intervals and curves. */
 #include "metrics/evaluate/evaluator.h"
 
+#include "metrics/uncertainty/small_samples.h"
+
 /* Rows that are ranked together: a fold, or a whole repeat if no fold has two classes. */
 typedef struct {
     const rx_evaluator *self;
@@ -85,6 +87,19 @@ static double positives_of(const rx_evaluator *self, size_t class_index) {
     return sum;
 }
 
+/* The held-out rows of the rarest class among those that a measure tells apart. */
+static double rarest_rows(const rx_evaluator *self, size_t class_index) {
+    size_t classes = self->study->outcome->classes;
+    double all = 0, fewest = INFINITY;
+    for (size_t k = 0; k < classes; k++) {
+        double rows = rx_held_out_rows_of(self->evaluation, classes, k);
+        all += rows;
+        if (rows > 0 && (class_index == RX_NONE || class_index == k))
+            fewest = fmin(fewest, rows);
+    }
+    return fmin(fewest, all - fewest);
+}
+
 static rx_fold_mean gather(const ranked_set *sets, size_t count, rx_statistic statistic,
                            size_t class_index, bool by_group) {
     rx_fold_mean mean = {0};
@@ -102,8 +117,13 @@ static rx_estimate with_interval(const rx_evaluator *self, const rx_measure *mea
     if (metric->interval == RX_JACKKNIFE_INTERVAL)
         return precision_interval(value, mean, positives_of(self, measure->class_index),
                                   confidence);
-    return rx_within(rx_symmetric_interval(value, rx_fold_mean_error(mean), confidence),
-                     metric->least, metric->most);
+    bool classic = self->study->classic_intervals;
+    rx_sampling_error sampling = rx_error_of_auc(mean, classic);
+    if (classic)
+        return rx_within(rx_symmetric_interval(value, sampling, confidence), metric->least,
+                         metric->most);
+    double units = mean->groups > 0 ? mean->groups : rarest_rows(self, measure->class_index);
+    return rx_auc_interval(value, sampling, units, confidence);
 }
 
 /* Goes backwards, so that a metric's classes come before the overall value that averages them. */
@@ -146,8 +166,11 @@ static void add_mean_curves(const rx_evaluator *self, double design_effect) {
     }
     bool has_band = self->with_intervals && !self->scored.scores->constant;
     double scale = has_band ? present * present / design_effect : NAN;
+    /* The design effect is itself estimated, from the groups of both classes. */
+    bool estimated = self->study->group_count && !self->study->classic_intervals;
+    double df = estimated ? 2 * self->evaluation->auc_error.df : INFINITY;
     rx_average_curves(self->arena, self->evaluation, scale / per_positive, scale / per_negative,
-                      self->study->confidence);
+                      rx_critical_value(self->study->confidence, df));
 }
 
 void rx_evaluate_ranking(rx_evaluator *self) {
@@ -173,7 +196,7 @@ void rx_evaluate_ranking(rx_evaluator *self) {
 
     rx_fold_mean of_groups = gather(sets, pooled ? 1 : starts[1], RX_ROC_AUC, RX_NONE, true);
     rx_fold_mean of_rows = gather(sets, pooled ? 1 : starts[1], RX_ROC_AUC, RX_NONE, false);
-    evaluation->auc_error = rx_fold_mean_error(&of_groups);
+    evaluation->auc_error = rx_error_of_auc(&of_groups, self->study->classic_intervals);
     add_mean_curves(self, fmax(1, rx_divide(evaluation->auc_error.variance,
                                             rx_fold_mean_error(&of_rows).variance)));
 }

@@ -95,6 +95,7 @@ typedef struct {
     double bias;          /* the estimated small-sample bias of `value` */
     double row_squares;   /* the sum of the rows' squared influences */
     double group_squares; /* the same of whole groups; without groups, of rows */
+    double row_fourths;   /* the sum of the fourth powers of the rows' influences */
 } rx_rank_value;
 
 /* The groups within one fold, numbered from 0; `count` is 0 without groups. */

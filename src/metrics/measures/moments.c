@@ -10,6 +10,7 @@ void rx_moments_add(rx_moments *moments, size_t count, const double *values,
         added.sum += term;
         added.squares += term * values[i];
         added.cubes += term * values[i] * values[i];
+        added.fourths += term * values[i] * values[i] * values[i];
     }
     rx_moments_merge(moments, added);
 }
@@ -19,6 +20,7 @@ void rx_moments_merge(rx_moments *into, rx_moments from) {
     into->sum += from.sum;
     into->squares += from.squares;
     into->cubes += from.cubes;
+    into->fourths += from.fourths;
 }
 
 rx_summary rx_summarise(const double *values, size_t count) {

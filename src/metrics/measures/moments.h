@@ -5,9 +5,9 @@
 #include <math.h>
 #include <stddef.h>
 
-/* The weighted sums of some values to the powers 0 to 3. */
+/* The weighted sums of some values to the powers 0 to 4. */
 typedef struct {
-    double weight, sum, squares, cubes;
+    double weight, sum, squares, cubes, fourths;
 } rx_moments;
 
 /* `weights` may be NULL. */

@@ -63,31 +63,37 @@ static placement_scale delong_scale(double auc, double rows) {
                     : (placement_scale){auc, 1 / sqrt(rows * (rows - 1))};
 }
 
-/* Sets each row's influence where `by_row` is not NULL, and returns the sum of the squares. */
-static inline double record_influence(const rx_sorted_scores *order, const rx_tie *tie,
-                                      double positive, double negative, double *by_row) {
+/* Sets each row's influence where `by_row` is not NULL, and adds to the sums of their powers. */
+static inline void record_influence(const rx_sorted_scores *order, const rx_tie *tie,
+                                    double positive, double negative, double *by_row,
+                                    rx_moments *powers) {
     if (by_row)
         for (size_t at = tie->first; at < tie->end; at++)
             by_row[order->rows[at].row] = order->rows[at].marked ? positive : negative;
-    return tie->positives * positive * positive + tie->negatives * negative * negative;
+    double of_positives = tie->positives * positive * positive;
+    double of_negatives = tie->negatives * negative * negative;
+    powers->squares += of_positives + of_negatives;
+    powers->fourths += of_positives * positive * positive + of_negatives * negative * negative;
 }
 
-static double auc_influence(const rx_sorted_scores *order, placement_scale positive,
-                            placement_scale negative, double *by_row) {
-    double squares = 0, per_positive = 1 / order->positives, per_negative = 1 / order->negatives;
+static rx_moments auc_influence(const rx_sorted_scores *order, placement_scale positive,
+                                placement_scale negative, double *by_row) {
+    rx_moments powers = {0};
+    double per_positive = 1 / order->positives, per_negative = 1 / order->negatives;
     for (rx_tie tie = {0}; next_step(order, &tie);) {
         double below = 1 - (tie.fp - tie.negatives / 2) * per_negative;
         double above = (tie.tp - tie.positives / 2) * per_positive;
-        squares += record_influence(order, &tie, (below - positive.centre) * positive.scale,
-                                    (above - negative.centre) * negative.scale, by_row);
+        record_influence(order, &tie, (below - positive.centre) * positive.scale,
+                         (above - negative.centre) * negative.scale, by_row, &powers);
     }
-    return squares;
+    return powers;
 }
 
 /* The jackknife in closed form: how far average precision falls when a row is left out. */
-static double precision_influence(const rx_sorted_scores *order, ranking_sums sums,
-                                  double *by_row) {
-    double squares = 0, scale = 1 / fmax(1, order->positives - 1);
+static rx_moments precision_influence(const rx_sorted_scores *order, ranking_sums sums,
+                                      double *by_row) {
+    rx_moments powers = {0};
+    double scale = 1 / fmax(1, order->positives - 1);
     for (rx_tie tie = {0}; next_step(order, &tie);) {
         double positive = 0, negative = -sums.loss * scale;
         if (tie.positives > 0) {
@@ -95,9 +101,9 @@ static double precision_influence(const rx_sorted_scores *order, ranking_sums su
             sums.gain -= leverage(&tie) * tie.fp;
             sums.loss -= leverage(&tie) * tie.tp;
         }
-        squares += record_influence(order, &tie, positive, negative, by_row);
+        record_influence(order, &tie, positive, negative, by_row, &powers);
     }
-    return squares;
+    return powers;
 }
 
 double rx_auc(rx_arena *scratch, const rx_truth *truth, size_t positive, const double *scores) {
@@ -107,18 +113,19 @@ double rx_auc(rx_arena *scratch, const rx_truth *truth, size_t positive, const d
     return auc;
 }
 
-static double squares_of(size_t count, const double *values, const double *weights) {
+static rx_moments powers_of(size_t count, const double *values, const double *weights) {
     rx_moments moments = {0};
     rx_moments_add(&moments, count, values, weights);
-    return moments.squares;
+    return moments;
 }
 
-static void set_group_squares(const rx_ranking_task *task, const double *influence,
-                              rx_rank_value *value) {
-    value->group_squares = value->row_squares;
+static void set_powers(const rx_ranking_task *task, const double *influence, rx_moments of_rows,
+                       rx_rank_value *value) {
+    value->group_squares = value->row_squares = of_rows.squares;
+    value->row_fourths = of_rows.fourths;
     if (task->groups.count) {
         double *sums = rx_group_sums(task->arena, task->groups, task->truth, influence);
-        value->group_squares = squares_of(task->groups.count, sums, NULL);
+        value->group_squares = powers_of(task->groups.count, sums, NULL).squares;
         rx_release(sums);
     }
 }
@@ -181,12 +188,12 @@ static void rank_class(ranker *self, const rx_sorted_scores *order, rx_rank_valu
     for (rx_statistic each = RX_ROC_AUC; each <= RX_AVERAGE_PRECISION; each++) {
         if (!wants(task, each) || !(task->squares || task->influence))
             continue;
-        values[each].row_squares =
+        rx_moments of_rows =
             each == RX_ROC_AUC
                 ? auc_influence(order, delong_scale(sums.auc, order->positives),
                                 delong_scale(sums.auc, order->negatives), self->by_row)
                 : precision_influence(order, sums, self->by_row);
-        set_group_squares(task, self->by_row, &values[each]);
+        set_powers(task, self->by_row, of_rows, &values[each]);
         add_to_overall(self, each);
     }
 }
@@ -200,7 +207,7 @@ static void average_classes(ranker *self, rx_statistic statistic) {
         rx_mean_add(&mean, self->found.of_column[column][statistic].value, 1);
         bias += self->found.of_column[column][statistic].bias;
     }
-    *overall = (rx_rank_value){rx_mean_value(mean), rx_divide(bias, mean.weight), NAN, NAN};
+    *overall = (rx_rank_value){rx_mean_value(mean), rx_divide(bias, mean.weight), NAN, NAN, NAN};
     double *influence = self->found.influence[statistic];
     if (!influence || mean.weight == 0)
         return;
@@ -208,8 +215,8 @@ static void average_classes(ranker *self, rx_statistic statistic) {
         influence[row] /= mean.weight;
     if (statistic == RX_ROC_AUC_OVO)
         centre_within_classes(self, influence);
-    overall->row_squares = squares_of(task->truth->rows, influence, task->truth->weights);
-    set_group_squares(task, influence, overall);
+    set_powers(task, influence, powers_of(task->truth->rows, influence, task->truth->weights),
+               overall);
 }
 
 static ranker ranker_new(const rx_ranking_task *task) {
@@ -224,7 +231,7 @@ static ranker ranker_new(const rx_ranking_task *task) {
         if (keeps_rows && wants(task, each) && each != RX_KS)
             self.found.influence[each] = RX_NEW(task->arena, double, truth->rows);
         for (size_t column = 0; column < columns; column++)
-            self.found.of_column[column][each] = (rx_rank_value){NAN, 0, NAN, NAN};
+            self.found.of_column[column][each] = (rx_rank_value){NAN, 0, NAN, NAN, NAN};
     }
     if (columns == 1)
         return self;

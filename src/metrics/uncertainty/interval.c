@@ -79,6 +79,7 @@ void rx_fold_mean_add(rx_fold_mean *mean, rx_rank_value fold, double groups) {
     mean->sum += fold.value;
     mean->bias += fold.bias;
     mean->squares += groups > 0 ? fold.group_squares : fold.row_squares;
+    mean->row_fourths += fold.row_fourths;
     mean->groups += groups;
     if (groups > 0)
         rx_moments_add(&mean->between, 1, &fold.value, &(double){1 / groups});

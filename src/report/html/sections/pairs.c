@@ -6,10 +6,14 @@
 
 enum { MOST_MODELS_FOR_ALL_PAIRS = 4 };
 
-static const char *test_name(const char *test) {
+static const char *test_name(const rx_results *results, const char *test) {
+    if (strcmp(test, "delong") == 0 &&
+        results->experiment->report.intervals != RX_CLASSIC_INTERVALS)
+        return "DeLong's test with Student's t";
     static const char *const names[][2] = {{"delong", "DeLong's test"},
                                            {"mcnemar", "McNemar's exact test"},
                                            {"bootstrap", "a paired bootstrap"},
+                                           {"jackknife", "a paired jackknife"},
                                            {"t", "a paired t test"},
                                            {"corrected_t", "a corrected t test over the folds"}};
     for (size_t i = 0; i < RX_COUNT(names); i++)
@@ -55,7 +59,7 @@ static void put_pairs(rx_text *out, const rx_results *results, const rx_metric *
             table = rx_html_table_new(out,
                                       rx_format(out->arena, "%s, by %s",
                                                 rx_capitalized(out->arena, metric->label),
-                                                test_name(pair->test)),
+                                                test_name(results, pair->test)),
                                       "Pair|#Difference|#Adjusted p|Reading");
         put_pair(&table, results, *pair);
     }
