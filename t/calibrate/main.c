@@ -22,6 +22,7 @@ static const char usage[] =
     ROW(repeats_suite)                                                                             \
     ROW(survey_suite)                                                                              \
     ROW(probabilities_suite)                                                                       \
+    ROW(coefficients_suite)                                                                        \
     ROW(outcomes_suite)
 
 #define DECLARE(name) extern const suite name;

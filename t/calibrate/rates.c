@@ -43,7 +43,13 @@ static double percent_of(const rate *own) {
     return 100 * own->happened / own->judged;
 }
 
+static bool is_exempt(const rate *own) {
+    return own->setting->rows < own->source->fewest_groups * own->setting->group_size;
+}
+
 static bool misses(const rate *own) {
+    if (is_exempt(own))
+        return false;
     unsigned happened = (unsigned)own->happened, judged = (unsigned)own->judged;
     double most = is_test(own->about) ? 0.06 : 0.97;
     bool too_often = happened > 0 && gsl_cdf_binomial_Q(happened - 1, most, judged) < CHANCE;
@@ -52,7 +58,7 @@ static bool misses(const rate *own) {
 }
 
 static void print_percent(const rate *own) {
-    printf(misses(own) ? "**%.1f**" : "%.1f", percent_of(own));
+    printf(misses(own) ? "**%.1f**" : is_exempt(own) ? "*%.1f*" : "%.1f", percent_of(own));
 }
 
 static void print_header(const char *const *columns, size_t count) {

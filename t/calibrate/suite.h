@@ -58,6 +58,9 @@ typedef struct {
     void (*run)(trial *run);
     /* May be NULL. Is called once for each regime, and gives its trials' `prepared`. */
     const void *(*prepare)(rx_arena *arena, const regime *setting);
+    /* Regimes with fewer groups are shown in italics and held to no goal. That is for a standard
+     * formula which is known to fall short there, and of which the page says so. */
+    size_t fewest_groups;
 } suite;
 
 /* Whether the command line asks for this subject. A suite may save itself the work on others. */

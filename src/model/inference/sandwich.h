@@ -5,6 +5,9 @@
 
 #include "model/inference.h"
 
+/* With fewer units the intervals fall clearly short of their level in `make calibrate`. */
+enum { RX_FEW_UNITS = 50 };
+
 static inline bool rx_needs_sandwich(const rx_linear_problem *problem) {
     return problem->sample.truth.groups || problem->sampling_weights;
 }

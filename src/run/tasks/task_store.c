@@ -149,6 +149,7 @@ static void pass_inference(archive *file, rx_inference *inference) {
         PASS_DOUBLES(file, &test->statistic, &test->p_value);
     }
     pass_text(file, &inference->note);
+    pass_text(file, &inference->method);
 }
 
 static void pass_result(archive *file, const rx_plan *plan, rx_task_result *result) {
