@@ -1,6 +1,7 @@
 # Only 1.5% of these people are in poor health, so answering "no" to everyone is 98.5% accurate.
 # The plain model does little else. The others give up some accuracy to find the people who
-# matter, which F1 shows and accuracy hides.
+# matter, which F1 shows and accuracy hides. A threshold is the remedy to copy. Class weights and
+# SMOTE are here as a warning: without `calibrate`, their probabilities are far too high.
 title: Who is in poor health?
 data:
   path: data/health.csv

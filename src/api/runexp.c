@@ -95,9 +95,10 @@ static rx_status predict(rx_arena *arena, void *context, rx_error *error) {
     RX_TRY(rx_batch_of_cells(arena, &predictor->read, asked->model->columns, asked->count,
                              asked->columns, asked->cells, &batch, error));
     if (!batch.dataset->rows)
-        return RX_INVALID_AT(error, RX_NOWHERE,
-                             "the row has a gap, and a model fitted with 'missing: drop' has no "
-                             "answer for it");
+        return RX_INVALID_AT(
+            error, RX_NOWHERE,
+            "the row has a missing value, and a model fitted with 'missing: drop' has no "
+            "answer for it");
     RX_TRY(
         rx_predict(arena, predictor, batch.dataset, (rx_rows){.count = 1}, NULL, &scores, error));
     if (!rx_scores_answer(&scores, 0))

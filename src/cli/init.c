@@ -158,13 +158,12 @@ static void put_models(rx_text *out, const rx_dataset *dataset, const rx_advice 
     if (!advice->imbalanced)
         return;
     rx_text_printf(out,
-                   "  # The classes are imbalanced (%zu rows against %zu), so accuracy misleads.\n"
-                   "  # This model counts the rare rows for more.\n"
-                   "  - {name: weighted, %s, class_weight: balanced}\n",
-                   advice->smallest, advice->largest, ridge);
+                   "  # The classes are imbalanced (%zu rows against %zu), so read the rare\n"
+                   "  # class's recall and precision, which accuracy hides.\n",
+                   advice->smallest, advice->largest);
     if (dataset->outcome.kind == RX_TWO_CLASSES && can_tune)
         rx_text_printf(out,
-                       "  # This one chooses where to cut, on its training rows alone.\n"
+                       "  # This model chooses its threshold, on its training rows alone.\n"
                        "  - {name: cut, %s, threshold: %s}\n",
                        ridge, advice->positives == advice->smallest ? "f1" : "youden");
 }

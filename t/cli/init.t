@@ -29,13 +29,14 @@ holds 'the positive class is stated' saved/two.yaml 'positive: ">1: gone"'
 holds 'the identifier' saved/two.yaml 'id: [id]'
 holds 'the text' saved/two.yaml 'text: [note]'
 holds 'the date is left out' saved/two.yaml 'ignore: [joined]'
-holds 'remedies are compared' saved/two.yaml 'class_weight: balanced'
+holds 'the remedy is a threshold' saved/two.yaml 'threshold: f1'
+ok 'and not class weights, which spoil the probabilities' fails grep -q class_weight saved/two.yaml
 ok 'text is never fitted without a penalty' fails grep -q 'name: plain' saved/two.yaml
 is 'every row gets an answer' "$(cell two.csv row | wc -l)" 240
 
 ok 'a few codes' through codes data/club.csv --target grade --set data.ignore=note
 holds 'are classes' saved/codes.yaml 'type: softmax'
-ok 'which need no remedy' fails grep -q class_weight saved/codes.yaml
+ok 'which need no remedy' fails grep -q imbalanced saved/codes.yaml
 holds 'and --set is kept' saved/codes.yaml 'ignore: [note, joined]'
 
 ok 'amounts' through amounts data/club.csv --target amount --set data.features=age

@@ -20,20 +20,22 @@ codes() { cell r/findings.csv code | sort -u | tr '\n' ' '; }
 
 try
 holds "a clear lead names a winner" said "'a' is the best model by F1"
-holds "over the runner-up" said "Its lead over the runner-up 'b'"
-holds "and the baseline" said "Its lead over the baseline"
+holds "over the runner-up" said "The lead of 'a' over 'b'"
+holds "and over flagging every row, whose F1 is 2/3 with equal classes" said "against 0.667, is more than noise"
+is "verdict.csv names the winner" "$(cell r/verdict.csv rank_by) $(cell r/verdict.csv best)" "f1 a"
 holds "with its cost in rows" said "finds $(cell r/summary.csv tp model=a) of the 1,000 rows where y is '1', misses $(cell r/summary.csv fn model=a) and falsely flags $(cell r/summary.csv fp model=a)"
 is "a clean, balanced experiment raises no finding" "$(codes)" ""
 
 try --set models.b.features=twin --set models.b.threshold=0.49
 holds "a lead within noise names none" said "No clear winner"
+is "nor does verdict.csv" "$(cell r/verdict.csv best)" ""
 try --set validation.method=none
 holds "nor do scores on the training rows" said "No winner can be named"
 try --set models.b.features=after
 holds "a column that gives the target away is named" r/findings.csv "leakage_suspected,,after"
 holds "in the verdict too" said "too good to be true"
 try --set 'models.a.l2=[1000, 10000]'
-is "a penalty at the end of its list" "$(codes)" "tuned_at_grid_edge "
+is "a penalty at the end of its list" "$(codes)" "miscalibrated tuned_at_grid_edge "
 try --set models.b.max_iterations=1
 holds "a fit that is cut short" r/findings.csv "not_converged,b"
 try --set 'models.b.threshold={precision: 1}' --set models.b.l2=1e9 --set models.b.features=weak
@@ -47,10 +49,38 @@ holds "more folds than positives" r/findings.csv "rare_class_in_fold,,y,\"the he
 try --set data.path=rare.csv --set data.positive=0
 holds "F1 is not advised where the positive class is the majority" r/findings.csv "judge by balanced accuracy"
 try --set data.path=rare.csv --set report.rank_by=roc_auc
-holds "a win on few positives says so" said "With only 50 held-out rows of '1'"
+holds "a wide lead on few positives wins" said "'a' is the best model"
+ok "without a doubt" fails grep -q "rests on only" said
+head -n 41 d.csv >few.csv
+try --set data.path=few.csv --set 'models=[{name: a, type: logistic, features: strong}]'
+holds "a narrow one says how few" said "The win rests on only 20 held-out rows"
 
 try --set models.a.threshold=1 --set models.b.threshold=1
-holds "a model that only its threshold holds back is named" said "Yet 'a' is ahead of the baseline by AUC"
+holds "a model that only its threshold holds back is named" said "Yet 'a' orders the rows better than chance"
+holds "with the remedy" said "so try 'threshold: f1'"
+ok "which is never another metric" fails grep -q rank_by said
+try --set models.a.threshold=0.9 --set models.b.threshold=0.9
+holds "an F1 under that of flagging every row wins nothing" said "flagging every row needs no model and does better (0.667)"
+is "and is a finding" "$(cell r/findings.csv model code=no_better_than_flagging_all)" a
+try --set models.a.threshold=f1 --set models.b.threshold=0.9
+is "which the advised threshold mends" "$(cell r/verdict.csv best) $(codes)" "a "
+try --set 'models=[{name: a, type: logistic, features: weak, threshold: 0.39}]'
+holds "a lead over that rule needs a test too" said "but flagging every row may be just as good"
+try --set report.costs.fp=1 --set report.costs.fn=3
+holds "costs are given as totals" said "1,000 for flagging every row and 3,000 for flagging no row"
+try --set data.path=rare.csv --set models.a.class_weight=balanced --set models.b.threshold=1
+holds "a first model's wrong probabilities are named" said "The probabilities of 'a' are wrong: it predicts"
+ok "and no finding advises class weights" fails grep -q "try 'class_weight" r/findings.csv
+try --set models.a.features=weak --set models.a.threshold=0.01 --set models.b.threshold=0.7
+ok "accuracy is not said to mislead on equal classes" fails grep -q accuracy_misleads r/findings.csv
+
+awk '{ print $0 "," (NR == 1 ? "site" : int(NR / 2) % 5) }' d.csv >five.csv
+try --set data.path=five.csv --set validation.group=site
+holds "five groups cannot tell" said "5 held-out groups are too few"
+ok "which is no fault of a good model" fails grep -q no_better_than_baseline r/findings.csv
+awk -F, -v OFS=, 'NR > 1 && NR % 50 == 0 { $1 = -999 } 1' d.csv >coded.csv
+try --set data.path=coded.csv --set data.target=strong --set 'models=[{name: a, type: linear}]'
+holds "a code for missing in the target is repeated" said "The target may hold a code for missing values"
 try --set models.a.l2=0 --set models.b.features=strong --set models.b.minimizer=bfgs2 --set report.rank_by=log_loss
 holds "two solvers of one problem tie" said "'a' ties with 'b' for first place"
 try --set report.rank_by=precision
@@ -64,7 +94,7 @@ try --set data.path=noise.csv --set validation.method=column --set validation.co
     --set models.b.threshold=0.3
 is "noise has no skill, though leave-one-out makes the baseline always wrong" \
     "$(cell r/findings.csv model code=no_better_than_baseline | tr '\n' ' ')" "a b "
-holds "and its lead in F1 is not called real" said "against 0, is no proof of skill"
+is "and its lead in F1 over the baseline's 0 wins nothing" "$(cell r/verdict.csv best)" ""
 try --set data.path=noise.csv --set validation.method=column --set validation.column=part \
     --set models.b.class_weight=balanced --set models.b.l2=1e4
 within "there the baseline's log loss is ln(59/29)" "$(cell r/summary.csv log_loss model=baseline)" 0.710241 0.710242

@@ -72,13 +72,13 @@ static const char *rows_dropped(rx_arena *arena, const rx_evidence *data) {
         return NULL;
     const char *count = rx_format_count(arena, (double)data->count), *why = "a weight of 0";
     if (data->cause == RX_DROPPED_IN_PREDICT)
-        return rx_format(arena,
-                         "no answer for %s of %s rows, which have a gap under `missing: drop`",
-                         count, rx_format_count(arena, (double)data->rows));
+        return rx_format(
+            arena, "no answer for %s of %s rows, which have a missing value under `missing: drop`",
+            count, rx_format_count(arena, (double)data->rows));
     if (data->cause == RX_DROPPED_NO_TARGET)
         why = rx_format(arena, "want of a value in the target \"%s\"", data->name);
     else if (data->cause != RX_DROPPED_NO_WEIGHT)
-        why = rx_format(arena, "a gap in \"%s\"", data->name);
+        why = rx_format(arena, "a missing value in \"%s\"", data->name);
     return rx_format(arena, "%s %s left out for %s", count,
                      data->count == 1 ? "row is" : "rows are", why);
 }
@@ -111,13 +111,13 @@ static const char *imputed(rx_arena *arena, const rx_evidence *data) {
     const rx_column *column = data->feature;
     if (!column || !column->missing_count || column->kind == RX_COLUMN_TEXT)
         return NULL;
-    return rx_format(arena, "column \"%s\" has %s gap%s in %s rows, filled with %s", data->name,
-                     rx_format_count(arena, (double)column->missing_count),
+    return rx_format(arena, "column \"%s\" has %s missing value%s in %s rows, filled with %s",
+                     data->name, rx_format_count(arena, (double)column->missing_count),
                      column->missing_count == 1 ? "" : "s",
                      rx_format_count(arena, (double)data->table->rows),
                      column->kind == RX_COLUMN_NUMBER
                          ? "the training rows' mean"
-                         : "the level (missing), or the commonest one if gaps are under 1%");
+                         : "the level (missing), or the commonest one if they are under 1%");
 }
 
 static const char *weights_unlike_counts(rx_arena *arena, const rx_evidence *data) {
@@ -163,7 +163,7 @@ static const struct {
      .remedy = "if the file has no header, set `header: false`"},
 
     {RX_CHECK_KIND, RX_FINDING_SENTINEL_SUSPECTED, words_among_numbers,
-     .remedy = "if they mark gaps, list them under `missing_values`"},
+     .remedy = "if they mark missing values, list them under `missing_values`"},
     {RX_CHECK_KIND, RX_FINDING_COLUMN_LEFT_OUT, left_out,
      "list it under `id` to copy it beside the predictions, or under `features`, `categorical` or "
      "`text` to use it",
@@ -184,23 +184,24 @@ static const struct {
     {RX_CHECK_DROPPED, RX_FINDING_ROWS_LEFT_OUT, rows_dropped, "give them a weight to use them",
      .cause = RX_DROPPED_NO_WEIGHT},
     {RX_CHECK_DROPPED, RX_FINDING_ROWS_LEFT_OUT, rows_dropped,
-     "fill the gaps, set `missing: impute`, or `ignore` the column",
+     "fill in the values, set `missing: impute`, or `ignore` the column",
      .cause = RX_DROPPED_MISSING_FEATURE},
-    {RX_CHECK_DROPPED, RX_FINDING_ROWS_LEFT_OUT, rows_dropped, "fill the gaps",
+    {RX_CHECK_DROPPED, RX_FINDING_ROWS_LEFT_OUT, rows_dropped, "fill in the values",
      .cause = RX_DROPPED_MISSING_REQUIRED},
     {RX_CHECK_DROPPED, RX_FINDING_ROWS_LEFT_OUT, rows_dropped,
-     "--set data.missing=impute fills gaps instead", .cause = RX_DROPPED_IN_PREDICT},
+     "--set data.missing=impute fills them in instead", .cause = RX_DROPPED_IN_PREDICT},
 
     {RX_CHECK_VALUES, RX_FINDING_CONSTANT_COLUMN, constant, "list it under `ignore` to say so",
      .cause = RX_LEFT_OUT_CONSTANT},
     {RX_CHECK_VALUES, RX_FINDING_CONSTANT_COLUMN, constant,
      .remedy = "remove it from the features"},
     {RX_CHECK_VALUES, RX_FINDING_SENTINEL_SUSPECTED, sentinel,
-     .remedy = "if it marks a gap, list it under `missing_values`"},
+     .remedy = "if it marks a missing value, list it under `missing_values`"},
     {RX_CHECK_VALUES, RX_FINDING_SIMILAR_LABELS, similar_labels,
      .remedy = "set `ignore_case: true` to make them one, or `false` to keep them apart"},
     {RX_CHECK_VALUES, RX_FINDING_MISSING_IMPUTED, imputed,
-     .remedy = "set `missing: drop` to leave such rows out"},
+     .remedy = "a few do little harm, and where they are many compare a run that has the column "
+               "under `ignore`, or `missing: drop` to leave such rows out"},
 
     {RX_CHECK_WEIGHTS, RX_FINDING_WEIGHT_KIND_UNSET, weights_unlike_counts,
      .remedy = "set `weight_kind: sampling` if each row is one observation, as in a survey, or "

@@ -93,10 +93,11 @@ static rx_status drop_incomplete_rows(rx_loader *loader, bool *dropped, rx_error
     RX_TRY(rx_table_report(table, fault, error));
     if (table->options->missing == RX_MISSING_DROP || loader->options->weight.text)
         rx_table_drop(table, dropped);
-    return require_rows(loader,
-                        "every row has a gap or a weight of 0, so none is left; `ignore` the "
-                        "columns with many gaps, or set `missing: impute`",
-                        error);
+    return require_rows(
+        loader,
+        "every row has a missing value or a weight of 0, so none is left; `ignore` the "
+        "columns with many missing values, or set `missing: impute`",
+        error);
 }
 
 static void number_rows(rx_loader *loader) {

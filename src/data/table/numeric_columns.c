@@ -36,7 +36,8 @@ rx_text_profile rx_profile_text(const rx_table *table, const rx_cells *cells) {
 static const char *read_word(const rx_table *table, const char *word, rx_amount *amount) {
     if (!rx_read_amount(word, rx_table_decimal(table), amount)) {
         if (!rx_is_amount(word))
-            return "is no number; mend it, or list it under `missing_values` if it marks a gap";
+            return "is no number; mend it, or list it under `missing_values` if it marks a missing "
+                   "value";
         return rx_table_decimal(table) == '.'
                    ? "needs a decimal comma, but the file is read with points; mend it, or set "
                      "`decimal: \",\"`"
@@ -63,7 +64,8 @@ static bool unit_fits(units *above, rx_amount amount) {
     return !(above->has_bare_number && above->unit) || rx_units_agree(above->unit, "");
 }
 
-rx_cell_error rx_cells_to_numbers(const rx_table *table, rx_cells *cells, const char *other_remedy) {
+rx_cell_error rx_cells_to_numbers(const rx_table *table, rx_cells *cells,
+                                  const char *other_remedy) {
     if (cells->storage != RX_STORAGE_WORDS || cells->numbers)
         return (rx_cell_error){0};
     size_t words = rx_dictionary_count(cells->words);
@@ -82,10 +84,11 @@ rx_cell_error rx_cells_to_numbers(const rx_table *table, rx_cells *cells, const 
             if (!strcmp(word, cells->field.name) && problem)
                 problem = "repeats the header; remove this line";
             if (problem)
-                return (rx_cell_error){rx_format(table->arena, "\"%.60s\" in column \"%s\" %s%s%s", word,
-                                            cells->field.name, problem, other_remedy ? ", or " : "",
-                                            other_remedy ? other_remedy : ""),
-                                  row, cells};
+                return (rx_cell_error){rx_format(table->arena, "\"%.60s\" in column \"%s\" %s%s%s",
+                                                 word, cells->field.name, problem,
+                                                 other_remedy ? ", or " : "",
+                                                 other_remedy ? other_remedy : ""),
+                                       row, cells};
             values[code] = amount.value;
             is_read[code] = true;
         }
@@ -139,7 +142,8 @@ static extremes find_extremes(const rx_cells *cells, size_t first, size_t end, s
     return range;
 }
 
-/* How often `value` occurs, if it looks like a missing-value code beside the other values, which run from `nearest` to `farthest`; else 0. docs/data.md states the rule. */
+/* How often `value` occurs, if it looks like a missing-value code beside the other values, which
+ * run from `nearest` to `farthest`; else 0. docs/data.md states the rule. */
 static size_t count_sentinel(const rx_cells *cells, size_t first, size_t end, double value,
                              double nearest, double farthest) {
     enum { LEAST_REPEATS = 3, LEAST_DISTINCT = 5 };
@@ -191,7 +195,8 @@ rx_number_profile rx_profile_numbers(const rx_cells *cells, size_t first, size_t
     return profile;
 }
 
-/* A name that merely ends in "id" may be "customerid" or "acid", so its values must also be nearly consecutive. */
+/* A name that merely ends in "id" may be "customerid" or "acid", so its values must also be nearly
+ * consecutive. */
 typedef enum { OTHER_NAME, ENDS_IN_ID, IDENTIFIER_NAME } name_kind;
 
 static name_kind judge_name(rx_arena *arena, const char *name) {

@@ -164,7 +164,8 @@ rx_cell_error rx_table_handle_missing(const rx_table *table, const rx_cells *cel
             continue;
         if (missing != RX_MISSING_DROP) {
             const char *message = rx_format(
-                table->arena, "column \"%s\" has a gap here%s; fill it, or set `missing: drop`%s",
+                table->arena,
+                "column \"%s\" has a missing value here%s; fill it, or set `missing: drop`%s",
                 cells ? cells->field.name : RX_SPARSE_NAME,
                 cannot_be_filled ? ", which nothing can stand in for" : "",
                 cannot_be_filled ? "" : " or `missing: impute`");

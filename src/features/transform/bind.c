@@ -61,7 +61,7 @@ static rx_status check_positive(const rx_binding *binding, const rx_dataset *dat
                              "term out, or list the value under `missing_values`",
                              rx_bases[factor->basis].function, input->name,
                              rx_row_number(dataset, row), file ? file : "the data",
-                             isnan(cell) ? "has a gap that is filled with" : "has",
+                             isnan(cell) ? "has a missing value that is filled with" : "has",
                              isnan(cell) ? input->mean : cell);
     }
     return RX_OK;

@@ -2,6 +2,7 @@
 #include "run/verdict/model_ranking.h"
 
 #include <math.h>
+#include <string.h>
 
 bool rx_is_tied(double a, double b) {
     return a == b || fabs(a - b) <= 1e-6 * fmin(fabs(a), fabs(b));
@@ -63,6 +64,89 @@ size_t rx_closest_rival(const rx_results *results, size_t best) {
     return rival;
 }
 
+double rx_value_of_rule(const rx_results *results, const rx_trivial_rule *rule) {
+    return rx_measure_of(&rule->evaluation, results->experiment->report.rank_by->name)->value;
+}
+
+bool rx_is_ahead_of_rule(const rx_results *results, size_t model, const rx_trivial_rule *rule) {
+    const rx_metric *metric = results->experiment->report.rank_by;
+    return is_ahead(metric, rx_value_of(results, model, metric->name),
+                    rx_value_of_rule(results, rule));
+}
+
+double rx_p_of_lead_over_rule(size_t model, const rx_trivial_rule *rule) {
+    const rx_comparison *test = &rule->tests[model];
+    if (isnan(test->p_verdict))
+        return NAN;
+    return rx_metric_better(test->metric, test->difference, 0) ? test->p_verdict : 1;
+}
+
+bool rx_beats_rule(const rx_results *results, size_t model, const rx_trivial_rule *rule) {
+    return rx_is_ahead_of_rule(results, model, rule) &&
+           rx_p_of_lead_over_rule(model, rule) < significance_level(results);
+}
+
+const rx_trivial_rule *rx_hardest_rule(const rx_results *results, size_t model) {
+    if (!results->trivial || !results->trivial->tests)
+        return NULL;
+    const rx_trivial_rule *all = &results->trivial[RX_FLAG_ALL];
+    const rx_trivial_rule *none = &results->trivial[RX_FLAG_NONE];
+    bool beats_all = rx_beats_rule(results, model, all);
+    if (beats_all != rx_beats_rule(results, model, none))
+        return beats_all ? none : all;
+    return is_ahead(results->experiment->report.rank_by, rx_value_of_rule(results, none),
+                    rx_value_of_rule(results, all))
+               ? none
+               : all;
+}
+
+size_t rx_tested_pairs(const rx_results *results) {
+    size_t pairs = 0;
+    for (size_t i = 0; i < results->comparisons.count; i++) {
+        const rx_comparison *pair = &results->comparisons.items[i];
+        pairs += pair->metric == results->experiment->report.rank_by && !isnan(pair->p_value);
+    }
+    return pairs;
+}
+
+/* With n groups no p-value is below 2 / 2^n, and Holm's method multiplies the least one by the
+ * number of tests. */
+size_t rx_groups_if_too_few(rx_arena *arena, const rx_study *study, size_t tests) {
+    if (!study->group_count || study->rows_are_groups)
+        return 0;
+    double most = 1 + log2(fmax((double)tests, 1) / (1 - study->confidence));
+    bool *seen = RX_NEW(arena, bool, study->group_count);
+    size_t groups = 0;
+    for (size_t fold = 0; fold < study->fold_count; fold++) {
+        const rx_truth *truth = &study->folds[fold].truth;
+        for (size_t row = 0; row < truth->rows && (double)groups <= most; row++) {
+            groups += !seen[truth->groups[row]];
+            seen[truth->groups[row]] = true;
+        }
+    }
+    rx_release(seen);
+    return (double)groups <= most ? groups : 0;
+}
+
+const char *rx_threshold_to_try(const rx_results *results, size_t model) {
+    static const char *const thresholds[][2] = {
+        {"f1", "'threshold: f1'"},
+        {"jaccard", "'threshold: f1'"},
+        {"f_beta", "a 'threshold' with a goal for recall or precision"},
+        {"cost", "'threshold: cost'"},
+        {"mcc", "'threshold: mcc'"},
+        {"kappa", "'threshold: mcc'"},
+        {"balanced_accuracy", "'threshold: youden'"},
+        {"youden_j", "'threshold: youden'"}};
+    if (results->dataset->outcome.kind != RX_TWO_CLASSES ||
+        rx_threshold_is_learned(results->models[model].spec->threshold))
+        return NULL;
+    for (size_t i = 0; i < RX_COUNT(thresholds); i++)
+        if (strcmp(results->experiment->report.rank_by->name, thresholds[i][0]) == 0)
+            return thresholds[i][1];
+    return NULL;
+}
+
 /* The log loss of the best constant answer, which is the held-out rows' own class shares. */
 static double entropy_of_classes(const rx_results *results) {
     size_t classes = results->dataset->outcome.classes;
@@ -89,7 +173,7 @@ static bool clears_best_constant(const rx_results *results, size_t model, const 
 
 /* F1 is no evidence, since random flags beat an F1 of 0. Nor is accuracy: under leave-one-out the
  * baseline of two equal classes is wrong on every row. */
-const rx_metric *rx_evidence_of_skill(const rx_results *results, size_t model) {
+static const rx_metric *metric_with_skill(const rx_results *results, size_t model, bool floored) {
     static const rx_statistic candidates[] = {RX_ROC_AUC, RX_LOG_LOSS, RX_RMSE, RX_MAE};
     size_t baseline = rx_baseline_of(results);
     const rx_metric *untested_lead = NULL;
@@ -100,13 +184,22 @@ const rx_metric *rx_evidence_of_skill(const rx_results *results, size_t model) {
         bool ahead = is_ahead(metric, rx_value_of(results, model, metric->name),
                               rx_value_of(results, baseline, metric->name)) &&
                      clears_best_constant(results, model, metric, test);
-        if (ahead && test && favours(test, model) && test->p_floored < significance_level(results))
+        if (ahead && test && favours(test, model) &&
+            (floored ? test->p_floored : test->p_value) < significance_level(results))
             return metric;
         tested |= test != NULL;
         if (ahead && !untested_lead)
             untested_lead = metric;
     }
     return tested ? NULL : untested_lead;
+}
+
+const rx_metric *rx_evidence_of_skill(const rx_results *results, size_t model) {
+    return metric_with_skill(results, model, true);
+}
+
+bool rx_has_sign_of_skill(const rx_results *results, size_t model) {
+    return metric_with_skill(results, model, false) != NULL;
 }
 
 const char *rx_metrics_of_skill(const rx_results *results) {

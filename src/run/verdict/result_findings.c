@@ -1,4 +1,5 @@
-/* Finds class imbalance, misleading accuracy, folds that lack a class, and models without skill. */
+/* Finds class imbalance, misleading accuracy, folds that lack a class, and models that are not
+ * shown to beat a guess. */
 #include "run/verdict/result_findings.h"
 
 #include "base/format.h"
@@ -26,47 +27,60 @@ static void note_imbalance(rx_arena *arena, rx_results *results) {
     }
     if (5 * rows[rarest] >= rows[largest])
         return;
-    const char *advice = "judge by F1, recall and precision, and try 'class_weight: balanced'";
-    if (outcome->kind == RX_TWO_CLASSES)
-        advice = rarest == outcome->positive
-                     ? "judge by F1, recall and precision, and try 'threshold: f1' or "
-                       "'class_weight: balanced'"
-                     : "F1 flatters such an answer too, so judge by balanced accuracy, or make the "
-                       "rare class 'data.positive'";
-    rx_findings_add(
-        &results->findings, RX_FINDING_IMBALANCE, NULL, outcome->name,
-        "only %s of %s rows (%s) %s '%s', so always answering '%s' is already %s accurate; %s",
-        rx_format_count(arena, rows[rarest]), rx_format_count(arena, total),
-        rx_format_percent(arena, rows[rarest] / total), rows[rarest] == 1 ? "is" : "are",
-        outcome->labels[rarest], outcome->labels[largest],
-        rx_format_percent(arena, rows[largest] / total), advice);
+    const char *effect = "accuracy says little about that class";
+    const char *advice = "read each class's recall and precision in metrics.csv, and merge classes "
+                         "that have too few rows to learn from";
+    if (outcome->kind == RX_TWO_CLASSES) {
+        effect =
+            rx_format(arena, "always answering '%s' is already %s accurate",
+                      outcome->labels[largest], rx_format_percent(arena, rows[largest] / total));
+        if (!isnan(rx_total_cost(&results->models->evaluation)))
+            advice = "judge by cost, and let 'threshold: cost' choose where to cut";
+        else if (rarest == outcome->positive)
+            advice = "judge by recall and precision, and to find more of those rows move the "
+                     "threshold, as 'threshold: f1' does";
+        else
+            advice = "F1 flatters such an answer too, so judge by balanced accuracy with "
+                     "'threshold: youden', or make the rare class 'data.positive'";
+    }
+    rx_findings_add(&results->findings, RX_FINDING_IMBALANCE, NULL, outcome->name,
+                    "only %s of %s rows (%s) %s '%s', so %s; %s",
+                    rx_format_count(arena, rows[rarest]), rx_format_count(arena, total),
+                    rx_format_percent(arena, rows[rarest] / total),
+                    rows[rarest] == 1 ? "is" : "are", outcome->labels[rarest], effect, advice);
 }
 
-/* Where accuracy and F1 order models differently, names the pair whose F1 differs most. */
+/* Where accuracy and F1 order models differently, names the pair whose F1 differs most. F1 also
+ * rises by flagging rows at random, so balanced accuracy must agree that accuracy is in the wrong.
+ */
 static bool note_reversed_order(rx_arena *arena, rx_results *results) {
-    const double rounding = 1e-12;
+    const double rounding = 1e-12, worth_noting = 0.02;
     size_t models = results->model_count, accurate = RX_NONE, useful = RX_NONE;
     double *accuracy = RX_NEW(arena, double, models), *f1 = RX_NEW(arena, double, models);
+    double *balanced = RX_NEW(arena, double, models);
     for (size_t i = 0; i < models; i++) {
         accuracy[i] = rx_value_of(results, i, "accuracy");
         f1[i] = rx_value_of(results, i, "f1");
+        balanced[i] = rx_value_of(results, i, "balanced_accuracy");
     }
-    double widest = rounding;
+    double widest = worth_noting;
     for (size_t a = 0; a < models; a++)
         for (size_t b = 0; b < models; b++)
-            if (accuracy[a] > accuracy[b] + rounding && f1[b] - f1[a] > widest) {
+            if (accuracy[a] > accuracy[b] + rounding && f1[b] - f1[a] > widest &&
+                balanced[b] - balanced[a] > worth_noting) {
                 widest = f1[b] - f1[a];
                 accurate = a;
                 useful = b;
             }
     if (accurate == RX_NONE)
         return false;
-    rx_findings_add(&results->findings, RX_FINDING_ACCURACY_MISLEADS, NULL, NULL,
-                    "accuracy prefers '%s' to '%s' (%s), while F1 prefers '%s' (%s); choose by the "
-                    "metric that counts the errors you care about",
-                    name_of(results, accurate), name_of(results, useful),
-                    rx_format_versus(arena, accuracy[accurate], accuracy[useful]),
-                    name_of(results, useful), rx_format_versus(arena, f1[useful], f1[accurate]));
+    rx_findings_add(
+        &results->findings, RX_FINDING_ACCURACY_MISLEADS, NULL, NULL,
+        "accuracy prefers '%s' to '%s' (%s), while F1 prefers '%s' (%s); accuracy counts "
+        "mostly the common class, so judge by each class's recall and precision",
+        name_of(results, accurate), name_of(results, useful),
+        rx_format_versus(arena, accuracy[accurate], accuracy[useful]), name_of(results, useful),
+        rx_format_versus(arena, f1[useful], f1[accurate]));
     return true;
 }
 
@@ -103,15 +117,46 @@ static void note_misleading_accuracy(rx_arena *arena, rx_results *results) {
         note_neglected_class(arena, results, rx_baseline_of(results));
 }
 
-static void note_models_without_skill(rx_results *results) {
+/* Too few groups can show no model's skill. That is the verdict's to say, and no fault of a model
+ * that is well ahead. */
+static void note_models_without_skill(rx_arena *arena, const rx_study *study, rx_results *results) {
+    size_t groups = rx_groups_if_too_few(arena, study, 1);
+    const char *advice =
+        groups ? rx_format(arena, "%zu held-out group%s cannot tell, so get more groups", groups,
+                           groups == 1 ? "" : "s")
+               : rx_format(arena,
+                           "more %s may show a small lead, and a large one needs more telling "
+                           "features",
+                           study->group_count && !study->rows_are_groups ? "groups" : "rows");
     for (size_t model = 0; model < rx_baseline_of(results); model++)
-        if (!rx_evidence_of_skill(results, model))
-            rx_findings_add(
-                &results->findings, RX_FINDING_NO_BETTER_THAN_BASELINE, name_of(results, model),
-                NULL,
-                "in %s it is not clearly ahead of a guess that ignores every feature; get "
-                "more %s or more telling features, and check that the target is the one you mean",
-                rx_metrics_of_skill(results), results->dataset->group_count ? "groups" : "rows");
+        if (!rx_evidence_of_skill(results, model) &&
+            !(groups && rx_has_sign_of_skill(results, model)))
+            rx_findings_add(&results->findings, RX_FINDING_NO_BETTER_THAN_BASELINE,
+                            name_of(results, model), NULL,
+                            "in %s it is not shown to beat a guess that ignores every feature; %s",
+                            rx_metrics_of_skill(results), advice);
+}
+
+static void note_loss_to_flagging_all(rx_arena *arena, rx_results *results) {
+    const rx_metric *metric = results->experiment->report.rank_by;
+    size_t first = rx_first_ranked(results, metric, RX_NONE);
+    if (first == RX_NONE || !rx_hardest_rule(results, first))
+        return;
+    const rx_trivial_rule *rule = &results->trivial[RX_FLAG_ALL];
+    if (rx_is_ahead_of_rule(results, first, rule))
+        return;
+    const char *threshold = rx_threshold_to_try(results, first);
+    const char *advice = "look for more telling features";
+    if (threshold && rx_is_baseline(results, first))
+        advice = rx_format(arena, "give the models %s", threshold);
+    else if (threshold && rx_evidence_of_skill(results, first))
+        advice = rx_format(arena, "try %s", threshold);
+    rx_findings_add(
+        &results->findings, RX_FINDING_NO_BETTER_THAN_FLAGGING_ALL, name_of(results, first), NULL,
+        "it ranks first by %s, yet does no better than flagging every row (%s); %s", metric->label,
+        rx_format_versus(arena, rx_value_of(results, first, metric->name),
+                         rx_value_of_rule(results, rule)),
+        advice);
 }
 
 /* The folds whose training rows, or whose held-out rows, lack some class. */
@@ -172,5 +217,6 @@ void rx_add_result_findings(rx_arena *arena, const rx_study *study, rx_results *
         note_rare_classes(arena, study, results);
         rx_find_miscalibration(arena, results);
     }
-    note_models_without_skill(results);
+    note_models_without_skill(arena, study, results);
+    note_loss_to_flagging_all(arena, results);
 }

@@ -39,8 +39,8 @@ static void put_columns(rx_text *out, const rx_dataset *dataset) {
                                                          : 2;
     }
     const bool *shown = rx_flag_largest(arena, priority, dataset->column_count, MOST_COLUMNS);
-    rx_html_table table =
-        rx_html_table_new(out, NULL, any_missing ? "Column|Role|Holds|#Gaps" : "Column|Role|Holds");
+    rx_html_table table = rx_html_table_new(
+        out, NULL, any_missing ? "Column|Role|Holds|#Missing" : "Column|Role|Holds");
     for (size_t i = 0; i < dataset->column_count; i++) {
         const rx_column *column = &dataset->columns[i];
         if (!shown[i])
