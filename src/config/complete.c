@@ -112,6 +112,8 @@ static rx_status collect_needs(const rx_key_context *context) {
     data->seed = context->experiment->seed;
     data->regression = data->positive.count == 0;
     data->features_unused = true;
+    data->splits_ungrouped_rows =
+        context->experiment->validation.method != RX_VALIDATE_NONE && !data->group.text;
     for (size_t i = 0; i < rx_baseline_index(context->experiment); i++) {
         const rx_model_spec *model = &context->experiment->models[i];
         if (!rx_model_can(model->type, RX_FOR_REGRESSION))

@@ -110,6 +110,14 @@ static inline double rx_row_weight(const rx_truth *truth, size_t row) {
     return truth->weights ? truth->weights[row] : 1;
 }
 
+/* A column that may say whose each row is: it is listed under `id` or named like an identifier, has
+ * over 20 values, and repeats some. */
+typedef struct {
+    const char *name;
+    const uint32_t *keys; /* equal cells share one, from 1 to `key_count`; 0 is a missing value */
+    size_t key_count;
+} rx_subject_column;
+
 typedef struct {
     const char *path; /* NULL for synthetic data */
     uint64_t bytes, checksum;
@@ -136,6 +144,8 @@ typedef struct {
     const rx_column *fold;      /* levels, never missing; NULL without one */
     const rx_column **ids;      /* levels or text, spelled as in the file */
     size_t id_count;
+    rx_subject_column *subject_columns; /* only under the option `splits_ungrouped_rows` */
+    size_t subject_column_count;
 
     rx_read_options read; /* with the detected format, separator and decimal mark */
     rx_source sources[2];

@@ -91,14 +91,15 @@ typedef struct {
 
     /* What the rest of the experiment asks of the data. */
     uint64_t seed;
-    bool regression;         /* no model needs classes: a numeric target stays numbers */
-    rx_name test_path;       /* validation by a second file */
-    rx_name group, fold;     /* validation's columns */
-    rx_names time;           /* likewise; compared in this order */
-    rx_name time_format;     /* strptime */
-    rx_names score_columns;  /* of `scores` models */
-    rx_names model_features; /* named by some model, so kept even if not among `features` */
-    bool features_unused;    /* no model takes the default features: drop them without a word */
+    bool regression;            /* no model needs classes: a numeric target stays numbers */
+    rx_name test_path;          /* validation by a second file */
+    bool splits_ungrouped_rows; /* validation holds rows out, and has no `group` */
+    rx_name group, fold;        /* validation's columns */
+    rx_names time;              /* likewise; compared in this order */
+    rx_name time_format;        /* strptime */
+    rx_names score_columns;     /* of `scores` models */
+    rx_names model_features;    /* named by some model, so kept even if not among `features` */
+    bool features_unused;       /* no model takes the default features: drop them without a word */
     rx_costs costs;
 } rx_data_options;
 

@@ -69,6 +69,8 @@ rx_status rx_transform_apply(const rx_transform *transform, const rx_dataset *da
                              const double *beta, size_t outputs, double *margins,
                              rx_findings *findings, rx_arena *scratch, rx_error *error);
 
+/* The first format of saved models that can hold the transform. */
+unsigned rx_transform_saved_format(const rx_transform *transform);
 /* The value of a saved model's key `features`: block style, indented by two spaces. */
 void rx_transform_save(const rx_transform *transform, rx_text *out);
 rx_status rx_transform_load(rx_arena *arena, const rx_yaml *node, rx_transform **transform,

@@ -5,6 +5,8 @@
 #include "model/inference/covariance.h"
 #include "model/linear_fit.h"
 
+#include <math.h>
+
 typedef struct {
     const char *class_name; /* "" with two classes and in a regression */
     const char *term;
@@ -12,6 +14,13 @@ typedef struct {
     double odds_ratio, odds_low, odds_high;
     double term_scale; /* the term's SD where it was scaled, else 1; NaN for an intercept */
 } rx_coefficient;
+
+/* The size of the effect that is shown for a term, per SD so that units do not decide. NaN for an
+ * intercept and for a dropped term. */
+static inline double rx_coefficient_strength(const rx_coefficient *row) {
+    double log_odds = log(row->odds_ratio);
+    return fabs((isfinite(log_odds) ? log_odds : row->estimate) * row->term_scale);
+}
 
 typedef struct {
     const char *column;

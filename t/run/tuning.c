@@ -88,6 +88,40 @@ static void test_ridge(rx_arena *arena) {
     is_near(tuning.chosen.values[0], best, 0, "the least error is chosen");
 }
 
+static void test_pooled_counts(rx_arena *arena) {
+    rx_training_set set =
+        set_of(arena, "target: high",
+               "type: logistic, l2: [0.1, 30], threshold: 0.4, tune: {folds: 4, metric: f1}");
+    rx_tuning tuning = tune(arena, &set);
+    rx_problem problem = rx_problem_of(&set);
+    rx_inner_fold *folds;
+    size_t count = problem.inner_folds(arena, &problem, &folds);
+    for (size_t i = 0; i < tuning.point_count; i++) {
+        double hits = 0, errors = 0;
+        for (const rx_inner_fold *fold = folds; fold < folds + count; fold++) {
+            rx_fit fit;
+            rx_error error;
+            rx_scores scores;
+            problem.rows = fold->train;
+            must(problem.type->fit(arena, arena, &problem, &tuning.points[i].candidate, 1, &fit,
+                                   &error),
+                 &error);
+            rx_predictor predictor = rx_plain_predictor(arena, &set, fit.state);
+            must(rx_predict(arena, &predictor, set.dataset, fold->test, NULL, &scores, &error),
+                 &error);
+            for (size_t k = 0; k < fold->test.count; k++) {
+                size_t row = rx_row_at(fold->test, k);
+                bool flagged = scores.probability[k] > 0.4, high = y_of(row) > 8;
+                hits += weight_of(row) * (flagged && high);
+                errors += weight_of(row) * (flagged != high);
+            }
+        }
+        ok(hits > 0 && errors > 0, "a candidate has both hits and errors");
+        is_near(tuning.points[i].value, 2 * hits / (2 * hits + errors), 1e-12,
+                "and its F1 is that of the counts of all inner folds together");
+    }
+}
+
 /* An infinite penalty leaves the intercept, which is the log-odds of the training rows. */
 static void test_inner_scores(rx_arena *arena) {
     rx_training_set set = set_of(arena, "target: high",
@@ -194,6 +228,7 @@ static void test_other_type(rx_arena *arena) {
 
 void run_tests(rx_arena *arena) {
     test_ridge(arena);
+    test_pooled_counts(arena);
     test_inner_scores(arena);
     test_fold(arena);
     test_other_type(arena);

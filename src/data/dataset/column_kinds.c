@@ -106,7 +106,12 @@ void rx_leave_out(rx_loader *loader, size_t column, rx_left_out why, const char 
     if (!(roles & (RX_IS_NAMED_BY_MODEL | RX_HAS_OTHER_ROLE))) {
         out->role = "left out";
         out->reason = reason;
-        rx_cells_release(&loader->table.columns[column]);
+        /* Numbers are left out as identifiers only if none repeats in the first file. */
+        rx_cells *cells = &loader->table.columns[column];
+        bool may_repeat =
+            why == RX_LEFT_OUT_IDENTIFIER && (cells->words || loader->table.file_count > 1);
+        if (!may_repeat || !rx_may_name_subjects(loader, column))
+            rx_cells_release(cells);
     }
 }
 

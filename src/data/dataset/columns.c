@@ -83,6 +83,7 @@ static rx_status set_references(rx_loader *loader, rx_error *error) {
 rx_status rx_build_columns(rx_loader *loader, rx_error *error) {
     rx_table *table = &loader->table;
     rx_dataset *dataset = loader->dataset;
+    rx_keep_subject_columns(loader);
     column_job self = {loader, RX_NEW(loader->scratch, rx_evidence, table->column_count)};
     rx_parallel_for(table->column_count, build_column, &self);
     rx_cell_error fault = {0};

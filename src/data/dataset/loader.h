@@ -63,6 +63,10 @@ rx_status rx_read_source(rx_loader *loader, rx_error *error);
 rx_status rx_decide_kinds(rx_loader *loader, rx_error *error);
 void rx_leave_out(rx_loader *loader, size_t column, rx_left_out why, const char *reason);
 
+/* subjects.c: whether a column may say whose each row is, and keeping those that repeat. */
+bool rx_may_name_subjects(const rx_loader *loader, size_t column);
+void rx_keep_subject_columns(rx_loader *loader);
+
 /* outcome.c */
 rx_status rx_build_outcome(rx_loader *loader, rx_error *error);
 /* row_costs.c: gives the truth its costs, if there are two classes and the options state any. */

@@ -147,5 +147,8 @@ void rx_request_columns(rx_loader *loader) {
             rx_cells_request(cells,
                              roles & spelled || cells->field.type > RX_DECLARED_NUMERIC ||
                                  (roles & RX_IS_TARGET && !rx_wants_values(loader->options)));
+        else if (rx_may_name_subjects(loader, i) &&
+                 rx_column_index_find(loader->index, cells->field.name) == i)
+            rx_cells_request(cells, true);
     }
 }

@@ -59,6 +59,14 @@ static void save_product(const rx_transform *transform, const rx_product *produc
                         LIST_INDENT);
 }
 
+unsigned rx_transform_saved_format(const rx_transform *transform) {
+    for (size_t p = 0; p < transform->product_count; p++)
+        for (size_t f = 0; f < transform->products[p].factor_count; f++)
+            if (transform->products[p].factors[f].basis == RX_BASIS_BSPLINE)
+                return 2;
+    return 1;
+}
+
 void rx_transform_save(const rx_transform *transform, rx_text *out) {
     rx_text_printf(out, "  columns:%s", transform->input_count ? "" : " []");
     for (size_t i = 0; i < transform->input_count; i++)

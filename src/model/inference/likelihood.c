@@ -6,6 +6,7 @@
 #include "model/glm/fit_helpers.h"
 #include "model/inference/coefficients.h"
 #include "model/inference/events.h"
+#include "model/inference/penalised_odds.h"
 #include "model/inference/sandwich.h"
 
 #include <gsl/gsl_cblas.h>
@@ -278,6 +279,7 @@ rx_status rx_infer_logistic(rx_arena *arena, const rx_linear_problem *problem,
         }
     }
     add_odds(rows, fit->states, fit->width);
+    rx_contrast_penalised_odds(arena, problem->transform, fit->penalty, RX_NONE, inference);
     rx_arena_free(scratch);
     return RX_OK;
 }
@@ -331,6 +333,8 @@ rx_status rx_infer_softmax(rx_arena *arena, const rx_linear_problem *problem,
             add_odds(rows, output_of(fit, k).states, fit->width);
             rows += fit->width;
         }
+    rx_contrast_penalised_odds(arena, problem->transform, fit->penalty, outcome->reference,
+                               inference);
     rx_arena_free(scratch);
     return RX_OK;
 }
@@ -352,5 +356,6 @@ rx_status rx_infer_ovr(rx_arena *arena, const rx_linear_problem *problem, const 
         add_odds(rows, best.fit.states, fit->width);
         rx_arena_free(scratch);
     }
+    rx_contrast_penalised_odds(arena, problem->transform, fit->penalty, RX_NONE, inference);
     return RX_OK;
 }

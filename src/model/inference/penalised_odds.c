@@ -12,8 +12,10 @@ static double effect_of(const rx_coefficient *row) {
     return isnan(row->estimate) ? 0 : row->estimate;
 }
 
-void rx_contrast_penalised_odds(rx_arena *arena, const rx_transform *transform,
+void rx_contrast_penalised_odds(rx_arena *arena, const rx_transform *transform, rx_penalty penalty,
                                 size_t reference_class, rx_inference *inference) {
+    if (penalty.l1 == 0 && penalty.l2 == 0)
+        return;
     size_t width = rx_transform_width(transform);
     rx_arena *scratch = rx_arena_new(arena);
     double *estimates = RX_NEW(scratch, double, width);

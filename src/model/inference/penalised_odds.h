@@ -4,9 +4,10 @@
 
 #include "model/inference.h"
 
-/* Replaces each odds ratio by the one against the reference levels, and against the output
- * `reference_class` unless that is RX_NONE. `inference` lists every term of every output. */
-void rx_contrast_penalised_odds(rx_arena *arena, const rx_transform *transform,
+/* Under a penalty, replaces each odds ratio by the one against the reference levels, and against
+ * the output `reference_class` unless that is RX_NONE. `inference` then lists every term of every
+ * output. */
+void rx_contrast_penalised_odds(rx_arena *arena, const rx_transform *transform, rx_penalty penalty,
                                 size_t reference_class, rx_inference *inference);
 
 #endif

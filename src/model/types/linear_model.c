@@ -192,6 +192,10 @@ rx_wanted_columns rx_linear_model_columns(rx_arena *arena, const void *state) {
 
 /* ---- Saving and loading ---- */
 
+unsigned rx_linear_model_format(const void *state) {
+    return rx_transform_saved_format(((const rx_linear_model *)state)->transform);
+}
+
 void rx_linear_model_save(const void *state, rx_text *out) {
     const rx_linear_model *model = state;
     rx_text_put(out, "\nfeatures:\n");

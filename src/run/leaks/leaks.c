@@ -61,6 +61,7 @@ void rx_find_leaks(rx_arena *arena, rx_results *results) {
     find_row_counters(&search);
     if (results->experiment->validation.method != RX_VALIDATE_NONE) {
         rx_find_repeated_rows(&search);
+        rx_find_repeated_subjects(&search);
     }
     rx_arena_free(search.scratch);
 }

@@ -33,14 +33,13 @@ static void label_term(forest_plot *self, const rx_coefficient *coefficient) {
     rx_text_put(&self->label, coefficient->term);
 }
 
-/* Strength is the estimate for one SD of the term, so that units do not decide. */
 static size_t find_strongest(rx_arena *arena, const rx_inference *inference, size_t most,
                              size_t *strongest, bool *left_out) {
     double *strengths = RX_NEW(arena, double, inference->coefficient_count);
     size_t count = 0;
     for (size_t i = 0; i < inference->coefficient_count; i++) {
         const rx_coefficient *each = &inference->coefficients[i];
-        strengths[i] = is_drawn(each) ? fabs(each->estimate * each->term_scale) : -1;
+        strengths[i] = is_drawn(each) ? rx_coefficient_strength(each) : -1;
         count += is_drawn(each);
     }
     *left_out |= count > most;

@@ -35,7 +35,7 @@ static void put_coefficients(rx_text *out, const rx_inference *inference) {
         has.classes |= row->class_name[0] != '\0';
         has.tests |= !isnan(row->p_value);
         has.odds |= !isnan(row->odds_ratio);
-        strength[i] = fmax(fabs(row->estimate * row->term_scale), -1);
+        strength[i] = fmax(rx_coefficient_strength(row), -1);
     }
     const bool *shown = rx_flag_largest(out->arena, strength, count, MOST_TERMS);
     if (inference->method && has.tests)
