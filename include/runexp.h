@@ -37,7 +37,8 @@ const char *rx_model_class(const rx_model *model, size_t index);
 
 /* Predicts one row, given as `count` column names and the cells' text (NULL or "" for a gap).
  * Each output may be NULL. `predicted` is a class's index; `score` is the raw score, or a
- * regression's prediction; `probabilities` gets one value per class, NaN if the model has none. */
+ * regression's prediction; `probabilities` gets one value per class, NaN if the model has none.
+ * A row whose score is not a number gets no answer, but RX_INVALID. */
 rx_status rx_model_predict(const rx_model *model, size_t count, const char *const *columns,
                            const char *const *cells, size_t *predicted, double *score,
                            double *probabilities, rx_error *error);

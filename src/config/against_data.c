@@ -91,8 +91,9 @@ static rx_status check_threshold(const resolver *s, const rx_model_spec *model) 
         (rule.value < 0 || rule.value > 1))
         return RX_INVALID_AT(s->error, rx_place_of(model->node, "threshold"),
                              "`threshold` cannot be %g, as this model gives probabilities; give a "
-                             "number from 0 to 1",
-                             rule.value);
+                             "number from 0 to 1%s",
+                             rule.value,
+                             rx_spec_assumes_probabilities(model) ? ", or set `kind: score`" : "");
     return RX_OK;
 }
 
@@ -128,6 +129,12 @@ static rx_status use_score_column(const resolver *s, rx_model_spec *model, rx_na
     size_t row = 0, rows = s->dataset->rows;
     while (row < rows && !(rx_number_at(column, row) < 0 || rx_number_at(column, row) > 1))
         row++;
+    if (row < rows && model->score_kind == RX_KIND_PROBABILITY)
+        return RX_INVALID_AT(s->error, rx_place_of(model->node, "kind"),
+                             "the column \"%s\" holds %.10g in row %zu, which is no probability; "
+                             "give numbers from 0 to 1, or set `kind: score`",
+                             column->name, rx_number_at(column, row),
+                             rx_row_number(s->dataset, row));
     model->options.given_probabilities &= row == rows;
     *spelling = column->name;
     return RX_OK;
@@ -170,7 +177,14 @@ static rx_status resolve_score_columns(const resolver *s, rx_model_spec *model) 
     RX_TRY(columns_by_class(s, model, names));
     const char **columns = RX_NEW(s->arena, const char *, count);
     model->options.score_columns = columns;
-    model->options.given_probabilities = true;
+    /* Only with two classes does one class's probability give that of the other. */
+    bool low_of_many = count > 1 && model->options.direction == RX_LOWER_IS_POSITIVE;
+    if (low_of_many && model->score_kind == RX_KIND_PROBABILITY)
+        return RX_INVALID_AT(s->error, rx_place_of(model->node, "direction"),
+                             "`direction: lower` with probabilities needs two classes, but %s; "
+                             "remove it, or set `kind: score`",
+                             task_in_words(s));
+    model->options.given_probabilities = model->score_kind != RX_KIND_SCORE && !low_of_many;
     for (size_t i = 0; i < count; i++) {
         size_t index = s->outcome->kind == RX_TWO_CLASSES ? s->outcome->positive : i;
         if (!names[index].text)

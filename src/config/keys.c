@@ -41,6 +41,14 @@ static const char *calibrate_word(size_t index) {
     return (const char *[]){"none", "platt", "isotonic", NULL}[index];
 }
 
+static const char *score_kind_word(size_t index) {
+    return (const char *[]){"", "probability", "score", NULL}[index];
+}
+
+static const char *direction_word(size_t index) {
+    return (const char *[]){"higher", "lower", NULL}[index];
+}
+
 static const char *threshold_word(size_t index) {
     return (const char *[]){"", "", "f1", "youden", "mcc", "", "", "", "cost", NULL}[index];
 }
@@ -220,6 +228,11 @@ static const rx_key model_keys[] = {
      &rx_name_type, IN_MODEL(column), .only = RX_TAKES_COLUMNS},
     {"columns", "The column of probabilities, by class",
      &rx_name_by_name_type, IN_MODEL(columns), .only = RX_TAKES_COLUMNS},
+    {"kind", "Whether the column holds probabilities, or scores on any scale",
+     &rx_word_type, IN_MODEL(score_kind), .word = score_kind_word, .only = RX_TAKES_COLUMNS},
+    {"direction", "Which values of the column mean the positive class",
+     &rx_word_type, IN_MODEL(options.direction), .fallback = "higher", .word = direction_word,
+     .only = RX_TAKES_COLUMNS},
     {"features", "The columns that this model learns from",
      &rx_names_type, IN_MODEL(features.columns), .only = RX_TAKES_FEATURES, .least = 1},
     {"", "Stands for the hyperparameters, which the model types list",
@@ -247,7 +260,7 @@ static const rx_key model_keys[] = {
     {"resample", "How to even out the classes of the training rows",
      &rx_word_type, IN_MODEL(resample), .fallback = "none", .word = resample_word,
      .only = RX_LEARNS_CLASSES},
-    {"threshold", "The score above which a row is positive, or the rule that chooses it",
+    {"threshold", "The score beyond which a row is positive, or the rule that chooses it",
      &rx_threshold_type, IN_MODEL(threshold), .word = threshold_word, .only = RX_FOR_TWO_CLASSES,
      .least = -INFINITY, .most = INFINITY, .section = &threshold_section},
     {"calibrate", "How to turn scores into calibrated probabilities",

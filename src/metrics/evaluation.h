@@ -28,7 +28,14 @@ static inline bool rx_study_wants(const rx_study *study, rx_metric_family family
 typedef struct {
     const rx_scores *scores; /* one for each fold */
     bool in_sample;          /* scored on rows it learned from, so it gets no interval or test */
+    /* It learned only its threshold from them, which overrides `in_sample`. */
+    bool threshold_in_sample;
 } rx_scored_model;
+
+/* Whether the model learned from these rows something that the metric depends on. */
+static inline bool rx_is_in_sample(const rx_scored_model *model, const rx_metric *metric) {
+    return model->threshold_in_sample ? rx_metric_needs_threshold(metric) : model->in_sample;
+}
 
 /* One metric of one class, or of the whole outcome: a row of metrics.csv. */
 typedef struct {

@@ -105,6 +105,12 @@ typedef struct rx_metric {
     double (*of_calibration)(rx_calibration_data *data);
 } rx_metric;
 
+/* Whether the metric judges the predicted classes, and not the scores behind them. */
+static inline bool rx_metric_needs_threshold(const rx_metric *metric) {
+    return metric->family != RX_FROM_RANKING && metric->family != RX_FROM_CLASS_LOSS &&
+           metric->family != RX_FROM_CALIBRATION && metric->family != RX_FROM_RESIDUALS;
+}
+
 /* In the order of summary.csv's columns; NULL past the last. */
 const rx_metric *rx_metric_at(size_t index);
 const rx_metric *rx_metric_find(const char *name);

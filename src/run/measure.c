@@ -55,8 +55,9 @@ static const rx_operating_point *at_default_threshold(rx_arena *arena, const rx_
         const rx_truth *truth = &study->folds[fold].truth;
         const rx_scores *scores = &model->scores[fold];
         const double *values = scores->probability ? scores->probability : scores->raw;
+        double mirrored = rx_mirror_threshold(scores, threshold);
         for (size_t i = 0; i < truth->rows; i++)
-            cells[truth->labels[i] == study->outcome->positive][values[i] > threshold] +=
+            cells[truth->labels[i] == study->outcome->positive][values[i] > mirrored] +=
                 rx_row_weight(truth, i);
     }
     double repeats = (double)study->repeats, tp = cells[1][1] / repeats, fp = cells[0][1] / repeats;
@@ -92,7 +93,8 @@ void rx_measure_models(rx_arena *arena, const rx_study *study, rx_results *resul
     evaluation_job all = {arena, study, RX_NEW(arena, rx_scored_model, models),
                           RX_NEW(arena, rx_evaluation, models)};
     for (size_t i = 0; i < models; i++)
-        all.models[i] = (rx_scored_model){results->models[i].scores, results->models[i].in_sample};
+        all.models[i] = (rx_scored_model){results->models[i].scores, results->models[i].in_sample,
+                                          results->models[i].threshold_in_sample};
     if (results->dataset->rows < FEW_ROWS)
         rx_parallel_for(models, evaluate_model, &all);
     else

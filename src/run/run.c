@@ -45,6 +45,10 @@ static void gather_model(rx_arena *arena, const rx_task_result *tasks, size_t ta
     const rx_task_result *final = &tasks[task_count - 1];
     model->in_sample =
         results->experiment->validation.method == RX_VALIDATE_NONE && rx_spec_learns(model->spec);
+    model->threshold_in_sample = model->in_sample && model->spec->calibrate == RX_CALIBRATE_NONE &&
+                                 rx_model_can(model->spec->type, RX_PRETRAINED);
+    if (model->threshold_in_sample)
+        model->in_sample = rx_metric_needs_threshold(results->experiment->report.rank_by);
     model->scores = RX_NEW(arena, rx_scores, results->fold_count);
     model->trainings = RX_NEW(arena, rx_training, results->fold_count + 1);
     rx_findings_merge(&results->findings, &final->findings);

@@ -87,7 +87,8 @@ evaluated_study evaluate_rows(rx_arena *arena, held_out_rows rows) {
                               .seed = 1,
                               .rank_by = rows.rank_by ? rx_metric_find(rows.rank_by) : NULL};
     for (size_t model = 0; model < result.models; model++) {
-        result.scored[model] = (rx_scored_model){scores + model * count, rows.in_sample[model]};
+        result.scored[model] =
+            (rx_scored_model){scores + model * count, rows.in_sample[model], false};
         rx_evaluate(arena, &result.study, &result.scored[model], &result.evaluations[model]);
     }
     result.comparisons =

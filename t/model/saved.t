@@ -1,5 +1,5 @@
 #!/bin/sh
-# Models saved in format 1 keep giving their predictions, and a damaged one is refused.
+# Models saved in any format keep giving their predictions, and a damaged one is refused.
 . "${srcdir:-.}/t/tap.sh"
 frozen=$top/t/model/format-1
 
@@ -12,14 +12,14 @@ agree() {
         END { exit wrong || NR < 2 }'
 }
 
-for model in "$frozen"/*.yaml; do
+for model in "$top"/t/model/format-*/*.yaml; do
     name=$(basename "$model" .yaml)
     rows=rows.csv
     [ "$name" = sparse ] && rows=rows.svm
     run predict "$model" "$frozen/$rows"
-    ok "$name predicts what it did when it was saved" agree "$frozen/$name.csv" out
+    ok "${model#"$top"/t/model/} predicts what it did when it was saved" agree "${model%.yaml}.csv" out
 done
-sed -n 's/^type: //p' "$frozen"/*.yaml | tr -d '"' >types
+sed -n 's/^type: //p' "$top"/t/model/format-*/*.yaml | tr -d '"' >types
 for type in $(sed -n '/^const rx_model_type /{n;s/^ *\.name = "\(.*\)",$/\1/p;}' "$top"/src/model/types/*.c); do
     ok "the type $type has a frozen model" grep -qx "$type" types
 done

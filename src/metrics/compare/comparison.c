@@ -82,7 +82,7 @@ static void compare_by(rx_arena *arena, const evaluated_models *all, const rx_me
     size_t *model_of = RX_NEW(scratch, size_t, all->count), count = 0;
     for (size_t model = 0; model < all->count; model++) {
         const rx_measure *measure = rx_measure_of(&all->evaluations[model], metric->name);
-        if (all->scored_models[model].in_sample || isnan(measure->value))
+        if (rx_is_in_sample(&all->scored_models[model], metric) || isnan(measure->value))
             continue;
         rx_fold_scores scored = {study->outcome, study->folds, all->scored_models[model].scores,
                                  study->fold_count};

@@ -133,7 +133,8 @@ const char **rx_study_caveats(rx_arena *arena, const rx_study *study,
     if (with_intervals < models && held.groups != 1)
         ADD_CAVEAT(&list,
                    "A model that is scored on the rows that it learned from gets no intervals or "
-                   "tests. Hold rows out to get them.");
+                   "tests. If it learned only a threshold, the metrics that need none, such as the "
+                   "AUC, keep theirs. Hold rows out to get them all.");
     if (with_intervals > 0 || held.groups == 1)
         warn_of_few_rows(&list, study, held);
     if (collapsed)

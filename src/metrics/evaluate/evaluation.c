@@ -81,8 +81,8 @@ void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_scored_model *
                          .scratch = rx_arena_new(arena),
                          .study = study,
                          .scored = {outcome, study->folds, model->scores, study->fold_count},
-                         .with_intervals =
-                             (study->whole_weights || study->sampling_weights) && !model->in_sample,
+                         .with_intervals = (study->whole_weights || study->sampling_weights) &&
+                                           (!model->in_sample || model->threshold_in_sample),
                          .evaluation = evaluation};
     find_repeats(&self);
     if (outcome->kind != RX_REGRESSION && model->scores->constant && !outcome->has_costs &&
@@ -106,8 +106,11 @@ void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_scored_model *
         if (outcome->kind == RX_TWO_CLASSES && !study->skipped_families)
             rx_evaluate_thresholds(&self);
     }
-    for (size_t i = 0; i < evaluation->measure_count; i++)
+    for (size_t i = 0; i < evaluation->measure_count; i++) {
         average_measure(&self, i);
+        if (rx_is_in_sample(model, evaluation->measures[i].metric))
+            evaluation->measures[i].low = evaluation->measures[i].high = NAN;
+    }
     rx_arena_free(self.scratch);
 }
 

@@ -64,7 +64,9 @@ void rx_evaluate_thresholds(rx_evaluator *self) {
     double thresholds[STEPS - 1];
     size_t count = STEPS - 1;
     for (size_t i = 0; i < count; i++)
-        thresholds[i] = (double)(i + 1) / STEPS;
+        thresholds[i] = rx_mirror_threshold(
+            self->scored.scores,
+            (double)(self->scored.scores->flags_below ? count - i : i + 1) / STEPS);
     if (!self->scored.scores->probability)
         count = score_percentiles(self, thresholds);
 

@@ -76,7 +76,7 @@ static void put_curve_point(rx_text *out, const model_view *of, const rx_curve *
     start_row(out, of);
     put_class(out, of, curve->class_index);
     put_fold(out, of, curve->fold);
-    end_row(out, (double[]){score, x, y}, 3);
+    end_row(out, (double[]){rx_shown_score(of->model->scores, score), x, y}, 3);
 }
 
 static void put_roc(rx_text *out, const void *context, size_t item) {
@@ -95,10 +95,20 @@ static void put_pr(rx_text *out, const void *context, size_t item) {
 }
 
 static void put_threshold(rx_text *out, const void *context, size_t item) {
-    const rx_threshold_row *row = &start_row(out, context)->evaluation->thresholds[item];
-    double values[] = {row->threshold,   row->accuracy, row->precision,   row->recall,
-                       row->specificity, row->f1,       row->net_benefit, row->cost};
-    end_row(out, values, RX_COUNT(values));
+    const model_view *of = start_row(out, context);
+    const rx_threshold_row *row = &of->evaluation->thresholds[item];
+    double values[] = {rx_mirror_threshold(of->model->scores, row->threshold),
+                       row->accuracy,
+                       row->precision,
+                       row->recall,
+                       row->specificity,
+                       row->f1,
+                       row->net_benefit,
+                       row->cost};
+    for (size_t i = 0; i < RX_COUNT(values); i++)
+        rx_csv_number(out, values[i]);
+    rx_csv_text(out, rx_inequality(of->model->scores));
+    rx_csv_end_row(out);
 }
 
 static void put_bin(rx_text *out, const void *context, size_t item) {
@@ -157,6 +167,7 @@ static void put_fit(rx_text *out, const void *context, size_t item) {
     rx_csv_number(out, fit->objective);
     put_penalties(out, of, &fit->candidate);
     rx_csv_number(out, fit->threshold);
+    rx_csv_text(out, isnan(fit->threshold) ? "" : rx_inequality(of->model->scores));
     end_with_added_columns(out, of, &fit->candidate);
 }
 
@@ -218,15 +229,16 @@ static table_part table_part_of(const model_view *of, size_t index) {
         {"pr.csv", "model,class,repeat,fold,score,recall,precision", put_pr,
          evaluation->curve_count, CURVE_CELLS},
         {"thresholds.csv",
-         "model,threshold,accuracy,precision,recall,specificity,f1,net_benefit,cost", put_threshold,
-         evaluation->threshold_count, ROW_CELLS},
+         "model,threshold,accuracy,precision,recall,specificity,f1,net_benefit,cost,positive_if",
+         put_threshold, evaluation->threshold_count, ROW_CELLS},
         {"calibration.csv", "model,class,bin,rows,predicted,observed", put_bin,
          evaluation->bin_count, ROW_CELLS},
         {"loss.csv", "model,iteration,train_loss,test_loss,objective,gradient_norm", put_loss,
          of->model->loss_curve_length, ROW_CELLS},
         {"fits.csv",
-         "model,repeat,fold,rows,minimizer,iterations,converged,objective,l2,l1,threshold", put_fit,
-         folds + 1, ROW_CELLS},
+         "model,repeat,fold,rows,minimizer,iterations,converged,objective,l2,l1,threshold,positive_"
+         "if",
+         put_fit, folds + 1, ROW_CELLS},
         {"tuning.csv", "model,repeat,fold,l2,l1,metric,value", put_tuning, folds + 1,
          ROW_CELLS * of->model->trainings[folds].tuning_count},
         {"coefficients.csv",
