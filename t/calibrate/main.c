@@ -20,6 +20,7 @@ static const char usage[] =
 #define SUITES(ROW)                                                                                \
     ROW(two_class_suite)                                                                           \
     ROW(repeats_suite)                                                                             \
+    ROW(cost_suite)                                                                                \
     ROW(survey_suite)                                                                              \
     ROW(probabilities_suite)                                                                       \
     ROW(coefficients_suite)                                                                        \

@@ -22,7 +22,7 @@ rx_dataset *table_of(rx_arena *arena, size_t rows, size_t columns, const double 
 void give_labels(rx_dataset *dataset, const rx_label *labels, size_t classes) {
     static const char *const NAMES[] = {"0", "1", "2", "3"};
     dataset->outcome = (rx_outcome){"y",   rx_kind_of_classes(classes), classes,
-                                    NAMES, classes == 2 ? 1 : RX_NONE,  0};
+                                    NAMES, classes == 2 ? 1 : RX_NONE,  .reference = 0};
     dataset->truth.labels = labels;
 }
 

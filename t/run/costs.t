@@ -43,7 +43,7 @@ run first/experiment.yaml -o again
 ok "the resolved experiment keeps the costs" same_tables first again
 
 try --set 'report.costs={fp: 2, fn: amount, tp: -1, tn: -0.5}'
-is "a column and gains" "$(costs)" "-0.153 1.415 1.77 "
+is "a column and gains" "$(costs)" "-0.153 1.435 1.77 "
 try --set 'report.costs={fp: 10, fn: amount}' --set models.wary.threshold=cost
 is "a threshold learned from a column of costs" "$(cell r/fits.csv threshold model=wary fold=all)" 0.175
 try --set 'report.costs={fp: 20, fn: amount}' --set models.wary.threshold=cost
@@ -83,7 +83,7 @@ run fit.yaml -o r
 is "cost tunes a penalty" "$(cell r/fits.csv l2 model=m fold=all)" 1
 is "a column of costs is no feature" "$(cell r/coefficients.csv term term=amount)" ""
 is "each row is charged its own amount, in groups and repeats" "$(cell r/trivial.csv cost rule=flag_none)" \
-    "$(awk -F, 'NR > 1 { sum += $2 * $5 } END { printf "%.10g", sum / 300 }' fit.csv)"
+    "$(awk -F, 'NR > 1 { sum += $2 * $5 } END { printf "%.12g", sum / 300 }' fit.csv)"
 printf 'x\n2\n' >new.csv
 run predict r/models/m.yaml new.csv
 is "a saved model does not need the column" $status 0

@@ -1,5 +1,6 @@
 /* Evaluates the mean losses, with intervals that allow for their long right tail. */
 #include "metrics/evaluate/evaluator.h"
+#include "metrics/uncertainty/cost_limits.h"
 
 #include "metrics/uncertainty/small_samples.h"
 
@@ -56,6 +57,9 @@ static rx_estimate r2_interval(const rx_evaluator *self, const rx_metric *metric
 static rx_estimate mean_loss_interval(const rx_evaluator *self, rx_row_loss loss,
                                       const rx_fold_scores *scored, rx_moments losses) {
     rx_sampling_error sampling = sampling_error_of(self, loss, scored, &losses);
+    if (loss.metric->needs_costs && !self->study->classic_intervals)
+        return rx_cost_interval(losses.sum / losses.weight, sampling, rx_cost_stakes_of(scored),
+                                self->study->confidence);
     rx_estimate mean =
         rx_skewed_interval(losses.sum / losses.weight, sampling, self->study->confidence);
     /* A sum over the classes is greatest when two are wholly wrong: the true and the predicted. */

@@ -1,6 +1,8 @@
 /* The figure `cost`: the mean cost at every threshold, beside the rules that need no model. */
 #include "report/figures/parts/captions.h"
 
+#include "report/marker_summary.h"
+
 static double cost_of_rule(const rx_results *results, size_t rule) {
     return rx_measure_of(&results->trivial[rule].evaluation, "cost")->value;
 }
@@ -18,8 +20,9 @@ static void draw_panel(rx_plot *plot, const rx_results *results, bool probabilit
             continue;
         for (size_t i = 0; i < model->evaluation.threshold_count; i++) {
             const rx_threshold_row *row = &model->evaluation.thresholds[i];
-            rx_curve_add_xy(plot->arena, &curves[index], row->threshold, row->cost);
-            rx_extent_add(&thresholds, row->threshold);
+            double threshold = rx_mirror_threshold(model->scores, row->threshold);
+            rx_curve_add_xy(plot->arena, &curves[index], threshold, row->cost);
+            rx_extent_add(&thresholds, threshold);
             any = true;
         }
     }
@@ -47,9 +50,11 @@ bool rx_draw_cost(rx_plot *plot, const rx_results *results) {
         has_kind[model->scores[0].probability != NULL] |= model->evaluation.threshold_count > 0;
         for (size_t i = 0; i < model->evaluation.threshold_count; i++)
             rx_extent_add(&costs, model->evaluation.thresholds[i].cost);
-        rx_key_model(plot, results, index,
-                     rx_format(plot->arena, ", cuts at %.3g",
-                               model->trainings[results->fold_count].threshold));
+        rx_key_model(
+            plot, results, index,
+            rx_format(plot->arena, ", flags %s",
+                      rx_describe_threshold(plot->arena, model,
+                                            model->trainings[results->fold_count].threshold)));
     }
     if (!has_kind[0] && !has_kind[1])
         return false;
