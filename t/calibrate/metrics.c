@@ -137,4 +137,4 @@ const suite two_class_suite = {"two classes", two_classes, RX_COUNT(two_classes)
                                .run = run_everyday_metrics};
 const suite repeats_suite = {"repeats", repeated, RX_COUNT(repeated), .run = run_everyday_metrics};
 const suite outcomes_suite = {"other outcomes", outcomes, RX_COUNT(outcomes), run_everyday_metrics,
-                              find_fixed_truth};
+                              .prepare = find_fixed_truth};

@@ -45,4 +45,4 @@ static const regime surveys[] = {
 };
 
 const suite survey_suite = {"sampling weights", surveys, RX_COUNT(surveys), run_survey,
-                            find_fixed_truth};
+                            .prepare = find_fixed_truth};

@@ -12,6 +12,8 @@
 enum { BLOCK = 256 };
 /* A score counts as sparse if at most one entry in this many is not zero. */
 enum { SPARSE = 8 };
+/* A joint Wald test takes the sandwich for exact, which needs about this many units a term. */
+enum { UNITS_PER_TESTED_TERM = 10 };
 /* Below this least_share, a sum of scores that were not whitened first keeps too few digits. */
 static const double WELL_CONDITIONED = 1e-4;
 
@@ -121,10 +123,11 @@ const char *rx_describe_sandwich(rx_arena *arena, const rx_linear_problem *probl
                                  const rx_covariance *covariance) {
     bool grouped = problem->sample.truth.groups != NULL;
     double units = covariance->df + 1;
+    size_t most_tested = rx_max(1, (size_t)units / UNITS_PER_TESTED_TERM);
     return rx_format(
         arena,
         "Standard errors are %s sandwich estimates that count each of the %s %s as one unit. "
-        "Intervals use Student's t, and tests are Wald's.%s",
+        "Intervals use Student's t, and tests are Wald's.%s%s",
         !problem->sampling_weights ? "cluster-robust"
         : grouped                  ? "survey-weighted, cluster-robust"
                                    : "survey-weighted",
@@ -133,5 +136,9 @@ const char *rx_describe_sandwich(rx_arena *arena, const rx_linear_problem *probl
             ? " With so few, intervals tend to be too narrow and p-values too small: in "
               "simulations a 95% interval of a feature of the whole group held the truth about 91% "
               "of the time with 20 groups, and 88% with 10."
+            : "",
+        covariance->information.order > most_tested + 1
+            ? rx_format(arena, " A test with df above %zu tends to give too small a p-value.",
+                        most_tested)
             : "");
 }
