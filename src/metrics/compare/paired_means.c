@@ -102,14 +102,16 @@ static void add_ranked_folds(const rx_pairing *pairing, size_t first, size_t cou
 void rx_test_ranking(const rx_pairing *pairing) {
     const rx_compared_model *models = pairing->models;
     double confidence = pairing->study->confidence;
-    if (pairing->metric->statistic == RX_ROC_AUC && pairing->model_count == 2 &&
+    if (pairing->metric->statistic == RX_ROC_AUC && !pairing->metric->pools_folds &&
+        pairing->model_count == 2 &&
         models[1].scored.scores->constant) { /* a constant's AUC has no variance */
         rx_finish_t_test(pairing->pairs, models->evaluation->auc_error, confidence);
         return;
     }
     rx_fold_mean *means = RX_NEW(pairing->scratch, rx_fold_mean, pairing->pair_count);
     size_t folds = pairing->study->fold_count;
-    size_t together = models->evaluation->ranking_pooled ? folds : 1;
+    size_t together =
+        models->evaluation->ranking_pooled || pairing->metric->pools_folds ? folds : 1;
     for (size_t first = 0; first < folds; first += together)
         add_ranked_folds(pairing, first, together, means);
     for (size_t i = 0; i < pairing->pair_count; i++) {

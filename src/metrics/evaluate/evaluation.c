@@ -94,8 +94,8 @@ void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_scored_model *
                        outcome->kind == RX_REGRESSION ? RX_FROM_RESIDUALS : RX_FROM_CLASS_LOSS))
         rx_evaluate_losses(&self);
     if (outcome->kind != RX_REGRESSION) {
-        self.deciles =
-            RX_NEW(self.scratch, const double *, study->fold_count *rx_score_columns(outcome));
+        self.deciles = RX_NEW(self.scratch, const double *,
+                              (study->fold_count + self.repeats) * rx_score_columns(outcome));
         rx_evaluator counter = self; /* the other families need its confusion matrix */
         counter.with_intervals &= rx_study_wants(study, RX_FROM_COUNTS);
         rx_evaluate_counts(&counter);

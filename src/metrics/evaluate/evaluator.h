@@ -18,8 +18,7 @@ typedef struct {
     rx_evaluation *evaluation;
     double *by_fold;        /* [measure][fold] */
     rx_estimate *by_repeat; /* [measure][repeat] */
-    /* [fold][column]: of the probabilities, where sorting for the ranking gave them; else NULL. */
-    const double **deciles;
+    const double **deciles; /* see rx_known_deciles() */
 } rx_evaluator;
 
 static inline rx_fold_scores rx_repeat_scores(const rx_evaluator *self, size_t repeat) {
@@ -31,6 +30,14 @@ static inline rx_fold_scores rx_repeat_scores(const rx_evaluator *self, size_t r
 static inline rx_fold_scores rx_fold_or_repeat(const rx_evaluator *self, size_t fold,
                                                size_t repeat) {
     return fold == RX_NONE ? rx_repeat_scores(self, repeat) : rx_some_folds(&self->scored, fold, 1);
+}
+
+/* The deciles of a fold's or a repeat's probabilities, if sorting for the ranking gave them; else
+ * the pointer there is NULL. */
+static inline const double **rx_known_deciles(const rx_evaluator *self, size_t fold, size_t repeat,
+                                              size_t column) {
+    size_t set = fold == RX_NONE ? self->scored.fold_count + repeat : fold;
+    return &self->deciles[set * rx_score_columns(self->study->outcome) + column];
 }
 
 /* A metric has its overall measure and then, with many classes, may have one for each class. */

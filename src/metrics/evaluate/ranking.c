@@ -3,33 +3,47 @@
 
 #include "metrics/uncertainty/small_samples.h"
 
-/* Rows that are ranked together: a fold, or a whole repeat if no fold has two classes. */
+/* Rows that are ranked together: a fold, or a whole repeat. */
 typedef struct {
     const rx_evaluator *self;
     size_t fold; /* RX_NONE if pooled */
     size_t repeat;
+    bool auc_only; /* a repeat beside its folds, for the pooled AUC */
     double groups; /* per class */
     rx_ranking ranking;
     rx_curve *curves; /* by column */
 } ranked_set;
 
+/* Where the probabilities are in the order of the raw scores, this spares the calibration a sort.
+ */
+static void keep_deciles(const ranked_set *own, size_t column, const rx_sorted_scores *order) {
+    const rx_evaluator *self = own->self;
+    rx_fold_scores scored = rx_fold_or_repeat(self, own->fold, own->repeat);
+    for (size_t fold = 0; fold < scored.fold_count; fold++)
+        if (scored.scores[fold].log_odds != scored.scores[fold].raw ||
+            (scored.scores[fold].constant && scored.fold_count > 1))
+            return;
+    rx_arena *arena = rx_arena_new(self->scratch);
+    rx_truth rows = {0};
+    for (size_t fold = 0; fold < scored.fold_count; fold++)
+        rows.rows += scored.folds[fold].truth.rows;
+    double *deciles = RX_NEW(self->scratch, double, RX_BINS - 1);
+    rx_quantiles(order, rx_pooled_series(arena, &scored, &rows, RX_PROBABILITIES, column), RX_BINS,
+                 deciles);
+    *rx_known_deciles(self, own->fold, own->repeat, column) = deciles;
+    rx_arena_free(arena);
+}
+
 static void visit_order(void *context, size_t column, const rx_sorted_scores *order) {
     const ranked_set *own = context;
     const rx_evaluator *self = own->self;
     const rx_outcome *outcome = self->study->outcome;
+    keep_deciles(own, column, order);
+    if (own->auc_only)
+        return;
     own->curves[column].class_index = rx_reported_class(outcome, column);
     own->curves[column].fold = own->fold;
     rx_trace_curve(self->arena, order, &own->curves[column]);
-    if (own->fold == RX_NONE)
-        return;
-    const rx_scores *scores = &self->scored.scores[own->fold];
-    if (scores->log_odds == scores->raw) { /* so the probabilities are in this order too */
-        const rx_truth *truth = &self->scored.folds[own->fold].truth;
-        double *deciles = RX_NEW(self->scratch, double, RX_BINS - 1);
-        rx_quantiles(order, rx_series_of(outcome, truth, scores, scores->probability, column),
-                     RX_BINS, deciles);
-        self->deciles[own->fold * rx_score_columns(outcome) + column] = deciles;
-    }
 }
 
 static void rank_set(void *context, size_t index, size_t worker) {
@@ -43,6 +57,8 @@ static void rank_set(void *context, size_t index, size_t worker) {
     rx_fold_groups groups = rx_fold_groups_of(arena, &truth, scored.outcome->classes);
     rx_ranking_task task = {arena, scored.outcome, &truth, &scores, groups, .statistics = ~0U};
     task.squares = self->with_intervals;
+    if (own->auc_only)
+        task.statistics = 1U << RX_ROC_AUC;
     task.visit = visit_order;
     task.context = own;
     size_t columns = rx_score_columns(scored.outcome);
@@ -126,8 +142,10 @@ static rx_estimate with_interval(const rx_evaluator *self, const rx_measure *mea
     return rx_auc_interval(value, sampling, units, confidence);
 }
 
-/* Goes backwards, so that a metric's classes come before the overall value that averages them. */
-static void estimate_repeat(const rx_evaluator *self, const ranked_set *sets, size_t count) {
+/* Goes backwards, so that a metric's classes come before the overall value that averages them.
+ * `whole` is the repeat as one set. */
+static void estimate_repeat(const rx_evaluator *self, const ranked_set *sets, size_t count,
+                            const ranked_set *whole) {
     rx_mean of_classes = {0};
     for (size_t i = self->evaluation->measure_count; i-- > 0;) {
         const rx_measure *measure = &self->evaluation->measures[i];
@@ -137,7 +155,9 @@ static void estimate_repeat(const rx_evaluator *self, const ranked_set *sets, si
         for (const ranked_set *own = sets; own < sets + count && own->fold != RX_NONE; own++)
             rx_fold_values(self, i)[own->fold] =
                 value_in(own, statistic, measure->class_index).value;
-        rx_fold_mean mean = gather(sets, count, statistic, measure->class_index, true);
+        rx_fold_mean mean = measure->metric->pools_folds
+                                ? gather(whole, 1, statistic, RX_NONE, true)
+                                : gather(sets, count, statistic, measure->class_index, true);
         double value = rx_divide(mean.sum, mean.folds);
         if (measure->class_index != RX_NONE) {
             rx_mean_add(&of_classes, value, 1);
@@ -177,17 +197,24 @@ void rx_evaluate_ranking(rx_evaluator *self) {
     rx_evaluation *evaluation = self->evaluation;
     bool pooled = evaluation->ranking_pooled = !rx_folds_can_rank(&self->scored);
     size_t count = pooled ? self->repeats : self->scored.fold_count;
-    ranked_set *sets = RX_NEW(self->scratch, ranked_set, count);
+    ranked_set *sets = RX_NEW(self->scratch, ranked_set, count + self->repeats);
     for (size_t i = 0, repeat = 0; i < count; i++) {
         repeat += i == self->repeat_starts[repeat + 1];
         sets[i] = (ranked_set){self, pooled ? RX_NONE : i, .repeat = pooled ? i : repeat};
     }
     rx_parallel_for(count, rank_set, sets);
+    ranked_set *wholes = sets; /* right as they are, if each repeat is one set */
+    if (count > self->repeats && self->study->outcome->kind == RX_TWO_CLASSES) {
+        wholes = sets + count;
+        for (size_t repeat = 0; repeat < self->repeats; repeat++)
+            wholes[repeat] = (ranked_set){self, RX_NONE, repeat, .auc_only = true};
+        rx_parallel_for(self->repeats, rank_set, wholes);
+    }
 
     const size_t *starts = self->repeat_starts;
     for (size_t repeat = 0; repeat < self->repeats; repeat++)
         estimate_repeat(self, sets + (pooled ? repeat : starts[repeat]),
-                        pooled ? 1 : starts[repeat + 1] - starts[repeat]);
+                        pooled ? 1 : starts[repeat + 1] - starts[repeat], wholes + repeat);
     for (size_t i = 0; i < count; i++)
         for (size_t column = 0; column < rx_score_columns(self->study->outcome); column++)
             if (sets[i].curves[column].count)

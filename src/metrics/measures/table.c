@@ -211,6 +211,8 @@ static const rx_metric metrics[] = {
 
     {"cost", "cost per row", RX_FROM_CLASS_LOSS, LOSS(rx_decision_costs), UNBOUNDED, TESTED,
      .needs_costs = true},
+    {"roc_auc_pooled", "pooled AUC", RANKING(RX_ROC_AUC), DELONG, .needs_two_classes = true,
+     .pools_folds = true},
 
     {"rmse", "RMSE", RX_FROM_RESIDUALS, LOSS(rx_squared_errors), POSITIVE, TESTED,
      .scale = RX_ROOT_MEAN_LOSS, .statistic = RX_RMSE},

@@ -8,6 +8,7 @@
 #include "run/tasks/training_set.h"
 #include "run/verdict/miscalibration.h"
 #include "run/verdict/model_ranking.h"
+#include "run/verdict/uneven_folds.h"
 
 #include <math.h>
 
@@ -216,6 +217,7 @@ void rx_add_result_findings(rx_arena *arena, const rx_study *study, rx_results *
         note_misleading_accuracy(arena, results);
         note_rare_classes(arena, study, results);
         rx_find_miscalibration(arena, results);
+        rx_find_uneven_folds(arena, study, results);
     }
     note_models_without_skill(arena, study, results);
     note_loss_to_flagging_all(arena, results);
