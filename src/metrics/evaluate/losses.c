@@ -33,14 +33,14 @@ static rx_sampling_error sampling_error_of(const rx_evaluator *self, rx_row_loss
                                            const rx_moments *of_rows) {
     size_t groups = self->study->group_count;
     bool classic = self->study->classic_intervals;
-    if (!groups) /* a mean loss has Hall's correction for its tail, and needs no second one */
+    if (!groups) /* on rows, Hall's correction is enough for the tail of a mean loss */
         return of_rows ? rx_error_of_mean(*of_rows)
                        : rx_error_of_loss(rx_loss_moments(self->scratch, loss, scored), classic);
     rx_moments of_groups = {0};
     double *influences = rx_group_influences(self->scratch, loss, scored, groups, &groups);
     rx_moments_add(&of_groups, groups, influences, NULL);
     rx_release(influences);
-    return rx_error_of_mean(of_groups);
+    return rx_error_of_loss(of_groups, classic);
 }
 
 /* By the delta method, on the logarithm of the share that is left unexplained. */
