@@ -61,10 +61,10 @@ folds model repeat fold metric class value
 confusion model actual predicted count
 roc model class repeat fold score fpr tpr
 pr model class repeat fold score recall precision
-thresholds model threshold accuracy precision recall specificity f1 net_benefit
+thresholds model threshold accuracy precision recall specificity f1 net_benefit cost positive_if
 calibration model class bin rows predicted observed
 loss model iteration train_loss test_loss objective gradient_norm
-fits model repeat fold rows minimizer iterations converged objective l2 l1 threshold
+fits model repeat fold rows minimizer iterations converged objective l2 l1 threshold positive_if
 tuning model repeat fold l2 l1 metric value
 coefficients model class term estimate std_error statistic p_value low high odds_ratio odds_low odds_high
 terms model column df statistic p_value
