@@ -16,11 +16,10 @@ static const char *const subjects[] = {"subject",    "subj",       "patient",  "
                                        "user",       "individual", "student",  "employee",
                                        "member",     "household",  "row"};
 /* These are identifiers only before one of `number_words`. */
-static const char *const numbered_things[] = {"account", "case",    "record",    "medicalrecord",
-                                              "chart",   "serial",  "sample",    "specimen",
-                                              "policy",  "pat",     "pt",        "cust",
-                                              "order",   "invoice", "passenger", "animal",
-                                              "study",   "session", "device",    "id"};
+static const char *const numbered_things[] = {
+    "account", "case",  "record",  "medicalrecord", "chart", "serial",  "specimen",
+    "policy",  "pat",   "pt",      "cust",          "order", "invoice", "passenger",
+    "animal",  "study", "session", "device",        "id"};
 static const char *const number_words[] = {"id", "no", "nr", "nbr", "num", "number", "code", "key"};
 /* Endings in scripts that put nothing between words: Korean, Chinese and Japanese. */
 static const char *const endings[] = {"번호", "아이디", "编号", "編號", "序号", "番号"};

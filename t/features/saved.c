@@ -46,7 +46,7 @@ static rx_status score(rx_arena *arena, const rx_transform *transform, double *m
 }
 
 static void test_refusals(rx_arena *arena, const char *text) {
-    static const char *const edits[][3] = {{"spline: 4", "spline: 5", "`spline`"},
+    static const char *const edits[][3] = {{"spline: 4", "spline: 5", "`tangent_spline`"},
                                            {"log_power: 1", "log_power: 0", "`log_power`"},
                                            {"kind: text", "kind: prose", "`kind`"},
                                            {"idf: [", "idf: [1, ", "`idf`"},

@@ -72,6 +72,10 @@ double *rx_transform_contrasts(rx_arena *arena, const rx_transform *transform,
                                const double *estimates) {
     static const rx_product intercept = {.width = 1};
     double *contrasts = rx_copy(arena, estimates, transform->width, sizeof *estimates);
+    for (const rx_feature_input *input = transform->inputs;
+         input < transform->inputs + transform->input_count; input++)
+        if (input->kind == RX_COLUMN_LEVELS && input->reference != RX_NONE)
+            return contrasts;
     const rx_product *products = transform->products, *end = products + transform->product_count;
     for (const rx_product *larger = products; larger < end; larger++) {
         if (larger->kind != RX_COLUMN_LEVELS)
