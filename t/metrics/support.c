@@ -23,11 +23,11 @@ static void *pick(rx_arena *arena, const void *items, size_t size, size_t column
 static held_out_rows subset(rx_arena *arena, held_out_rows all, const size_t *index, size_t count) {
     held_out_rows some = all;
     size_t rows = all.truth.rows;
-    some.truth =
-        (rx_truth){count, pick(arena, all.truth.labels, sizeof(rx_label), 1, rows, index, count),
-                   pick(arena, all.truth.values, sizeof(double), 1, rows, index, count),
-                   pick(arena, all.truth.weights, sizeof(double), 1, rows, index, count),
-                   pick(arena, all.truth.groups, sizeof(uint32_t), 1, rows, index, count)};
+    some.truth = (rx_truth){
+        count, pick(arena, all.truth.labels, sizeof(rx_label), 1, rows, index, count),
+        pick(arena, all.truth.values, sizeof(double), 1, rows, index, count),
+        pick(arena, all.truth.weights, sizeof(double), 1, rows, index, count),
+        .groups = pick(arena, all.truth.groups, sizeof(uint32_t), 1, rows, index, count)};
     some.fold_of = pick(arena, all.fold_of, sizeof(uint32_t), 1, rows, index, count);
     for (size_t model = 0; model < MOST_MODELS; model++)
         if (!all.constant[model])

@@ -42,6 +42,12 @@ cp -R r first
 run first/experiment.yaml -o again
 ok "the resolved experiment keeps the costs" same_tables first again
 
+try --set 'report.costs={fp: 1, fn: 200}'
+within "two dear misses leave the cost uncertain, as Jeffreys's 6.4 misses do" \
+    "$(cell r/metrics.csv high model=wary metric=cost)" 1.38 1.48
+within "and the lead over flagging every row is no more than noise" \
+    "$(cell r/verdict.csv best | grep -c wary)" 0 0
+
 try --set 'report.costs={fp: 2, fn: amount, tp: -1, tn: -0.5}'
 is "a column and gains" "$(costs)" "-0.153 1.435 1.77 "
 try --set 'report.costs={fp: 10, fn: amount}' --set models.wary.threshold=cost
