@@ -81,23 +81,27 @@ static void average_classes(const rx_evaluator *self, size_t overall, size_t cla
     }
 }
 
-/* Bins that ties left empty are dropped. Wilson's limits would be too narrow for groups. */
+/* Bins that ties left empty are dropped. Wilson's limits would be too narrow for groups. Under
+ * sampling weights they are those of Kish's effective number of rows. */
 static void tabulate_bins(const calibration_job *job, size_t column) {
     const rx_evaluator *self = job->self;
-    bool has_limits = self->with_intervals && !self->study->group_count;
+    bool kish = self->study->rows_are_groups;
+    bool has_limits = self->with_intervals && (kish || !self->study->group_count);
     double critical = has_limits ? rx_critical_value(self->study->confidence, INFINITY) : NAN;
     for (size_t bin = 0, number = 1; bin < RX_BINS; bin++) {
-        double rows = 0, positives = 0, predicted = 0;
+        double rows = 0, positives = 0, predicted = 0, squares = 0;
         for (size_t repeat = 0; repeat < self->repeats; repeat++) {
             const rx_score_bin *own = &job->bins[repeat * job->columns + column][bin];
             rows += own->weight[0] + own->weight[1];
             positives += own->weight[1];
             predicted += own->sum;
+            squares += own->squares;
         }
         if (rows == 0)
             continue;
         double size = rows / (double)self->repeats;
-        rx_estimate seen = rx_wilson(positives / rows, size, critical);
+        rx_estimate seen =
+            rx_wilson(positives / rows, kish ? size * rows / squares : size, critical);
         size_t k = rx_reported_class(self->study->outcome, column);
         *RX_PUSH(self->arena, self->evaluation->bins, self->evaluation->bin_count) =
             (rx_calibration_bin){k,          number++, size,     predicted / rows,

@@ -23,6 +23,7 @@ static void add_block(const void *context, size_t first, size_t count, void *sum
         double weight = rx_row_weight(job.series.truth, first + i);
         bin->weight[job.series.truth->labels[first + i] == job.series.positive] += weight;
         bin->sum += weight * values[i * job.series.step];
+        bin->squares += weight * weight;
     }
 }
 

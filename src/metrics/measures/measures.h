@@ -143,6 +143,7 @@ rx_scores rx_pooled_ranking_scores(rx_arena *arena, const rx_fold_scores *scored
 typedef struct {
     double weight[2]; /* of negatives and of positives */
     double sum;       /* of weight times value */
+    double squares;   /* of the weights */
 } rx_score_bin;
 
 /* Adds the rows to the boundary_count + 1 bins between rising boundaries. */
