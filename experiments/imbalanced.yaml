@@ -1,4 +1,4 @@
-# Only 1.5% of these people are in poor health, so answering "no" to everyone is 98.5% accurate.
+# Only 1.5% of these rows are of people in poor health, so always answering "no" is 98.5% accurate.
 # The plain model does little else. The others give up some accuracy to find the people who
 # matter, which F1 shows and accuracy hides. A threshold is the remedy to copy. Class weights and
 # SMOTE are here as a warning: without `calibrate`, their probabilities are far too high.
@@ -7,7 +7,7 @@ data:
   path: data/health.csv
   target: poor_health
   ignore: [good_health, fair_health]   # other answers to the same question: they give it away
-validation: {method: kfold, folds: 5}
+validation: {method: kfold, folds: 5, group: person}   # a person has a row for each year
 models:
   - &plain {name: plain, type: logistic, minimizer: bfgs2}
   - {<<: *plain, name: weighted, class_weight: balanced}

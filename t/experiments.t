@@ -18,7 +18,9 @@ within "and finds next to nobody" "$(value imbalanced f1 plain)" 0 0.02
 within "though it ranks well" "$(value imbalanced roc_auc plain)" 0.79 0.81
 within "class weights cost accuracy" "$(value imbalanced accuracy weighted)" 0.85 0.87
 within "and raise F1" "$(value imbalanced f1 weighted)" 0.11 0.13
-within "a tuned threshold raises it more" "$(value imbalanced f1 'tuned threshold')" 0.18 0.24
+within "a tuned threshold raises it more" "$(value imbalanced f1 'tuned threshold')" 0.16 0.22
+ok "no person is on both sides of a split" fails grep -q repeated_ reports/imbalanced/findings.csv
+holds "class weights spoil the probabilities" reports/imbalanced/findings.csv miscalibrated,weighted
 holds "the report says that accuracy misleads" reports/imbalanced/findings.csv accuracy_misleads
 
 is "the textbook AUCs" "$(cell reports/roc-basics/summary.csv roc_auc | tr '\n' ' ')" "1 0.96 0.78 0.5 0.5 "

@@ -126,7 +126,7 @@ static const example faults[] = {
     {"a workbook", "PK\3\4\xff\n", "save the sheet as CSV", {0}},
     {"a refused gap",
      "x,y\n1,a\n,b\n",
-     "t.csv:3:1: column \"x\" has a gap",
+     "t.csv:3:1: column \"x\" has a missing value",
      {.missing = RX_MISSING_ERROR}},
     {"no header", "1,2\n3,4\n", "`header: false`", {0}},
     {"no such target",

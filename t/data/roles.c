@@ -162,8 +162,8 @@ static void test_other_roles(rx_arena *arena) {
     has_text(load(arena, "w,y\n1,a\n-1,b\n", (rx_data_options){.weight.text = "w"}).summary,
              "t.csv:3:1: the weight -1", "a negative weight");
     options = (rx_data_options){.score_columns = names_of(arena, "s")};
-    has_text(load(arena, "s,y\n1,a\n,b\n", options).summary, "t.csv:3:1: column \"s\" has a gap",
-             "a score has no gaps");
+    has_text(load(arena, "s,y\n1,a\n,b\n", options).summary,
+             "t.csv:3:1: column \"s\" has a missing value", "a score has no gaps");
     has_text(load(arena, "s,y\nlow,a\nhigh,b\n", options).summary, "is no number", "and no words");
 }
 

@@ -49,7 +49,7 @@ static void test_tables(rx_arena *arena) {
     is_text(read_all(arena, text, (rx_read_options){.missing = RX_MISSING_DROP}, wanted),
             "1,2.5,1.0 3,1.234,new 4,3,NA of 4", "dropped rows are counted");
     has_text(read_all(arena, text, (rx_read_options){.missing = RX_MISSING_ERROR}, wanted),
-             "new:9:6: column \"x\" has a gap", "lines are counted across batches");
+             "new:9:6: column \"x\" has a missing value", "lines are counted across batches");
     has_text(read_all(arena, text, (rx_read_options){.separator = ','}, wanted),
              "`separator: \";\"`", "another separator is named");
     has_text(read_all(arena, "x,c\n1,a\nlow,b\n", usual, wanted), "new:3:1: \"low\"",

@@ -79,11 +79,12 @@ static const struct {
      "look for outliers or skew in the qq figure, and consider a transformed target"},
     {"durbin_watson", "Durbin-Watson", RX_FINDING_RESIDUALS_CORRELATED,
      "of neighbouring rows are correlated",
-     "if the rows are in time order, distrust the standard errors and validate by time; if they "
+     "if the rows are in time order, validate by time and distrust any standard errors, and if "
+     "they "
      "are sorted by a feature, try degree or knots"},
     {"breusch_pagan", "Breusch-Pagan", RX_FINDING_RESIDUALS_UNEQUAL_VARIANCE,
      "vary more in some rows than in others",
-     "standard errors may be off; see the residuals figure, and consider a transformed target"},
+     "distrust any standard errors, see the residuals figure, and consider a transformed target"},
 };
 
 void rx_test_residuals(rx_arena *arena, const rx_linear_problem *problem, const double *residuals,

@@ -137,8 +137,8 @@ static const char *remedy(rx_validation_method method) {
     if (method == RX_VALIDATE_FILE)
         return "remove those rows from one of the two files";
     if (method == RX_VALIDATE_KFOLD || method == RX_VALIDATE_HOLDOUT)
-        return "remove the copies from the file, undoing any oversampling, or keep them together "
-               "with 'validation.group'";
+        return "if they are copies, as after oversampling, remove them, and if they are one "
+               "subject's rows, name its column as 'validation.group'";
     return "remove the copies from the file, undoing any oversampling";
 }
 
@@ -162,9 +162,7 @@ void rx_find_repeated_rows(const rx_leak_search *search) {
     if (beyond > 0.5 || beyond * share > NOTABLE_SHARE)
         rx_findings_add(search->findings, RX_FINDING_REPEATED_ROWS, NULL, NULL,
                         "%s%.0f%% of the held-out rows have an exact twin, in the features and the "
-                        "target, among their training rows, which is more than chance explains; a "
-                        "model is tested on rows that it has learned, so its scores may be too "
-                        "good; %s",
+                        "target, among their training rows, which is more than chance explains; %s",
                         probes.count < map.held_out ? "about " : "", 100 * share,
                         remedy(search->results->experiment->validation.method));
 }

@@ -106,7 +106,7 @@ static const char *remedy(rx_arena *arena, const rx_results *results, size_t mod
     if (results->experiment->validation.method == RX_VALIDATE_NONE)
         return "add 'calibrate: platt', and judge the result with 'validation.method: kfold'";
     if (fault != WRONG_ON_AVERAGE && could_tune_l2(spec))
-        return "let 'l2: auto' choose the penalty, or add 'calibrate: platt'";
+        return "set the penalty to 'auto', as in 'l2: auto', or add 'calibrate: platt'";
     return "add 'calibrate: platt'";
 }
 

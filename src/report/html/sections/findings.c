@@ -10,6 +10,14 @@ static const char *const finding_titles[RX_FINDING_CODES] = {
     [RX_FINDING_ACCURACY_MISLEADS] = "Accuracy misleads here",
     [RX_FINDING_NO_BETTER_THAN_BASELINE] = "Not shown to beat the baseline",
     [RX_FINDING_LEAKAGE_SUSPECTED] = "A column may give the answer away",
+    [RX_FINDING_NO_BETTER_THAN_FLAGGING_ALL] = "No better than flagging every row",
+    [RX_FINDING_MISCALIBRATED] = "The probabilities are wrong",
+    [RX_FINDING_FEW_EVENTS] = "Few rows for so many coefficients",
+    [RX_FINDING_WEIGHT_KIND_UNSET] = "The kind of weights is not stated",
+    [RX_FINDING_REPEATED_ROWS] = "Held-out rows repeat training rows",
+    [RX_FINDING_REPEATED_SUBJECTS] = "Subjects are on both sides of a split",
+    [RX_FINDING_ROW_COUNTER_SUSPECTED] = "A column may count the rows",
+    [RX_FINDING_UNEVEN_FOLDS] = "The folds differ much in size",
     [RX_FINDING_RARE_CLASS_IN_FOLD] = "A fold lacks a class",
     [RX_FINDING_TUNED_AT_GRID_EDGE] = "Tuning ended at the edge of its range",
     [RX_FINDING_THRESHOLD_UNREACHABLE] = "No threshold meets the target",
@@ -79,8 +87,14 @@ void rx_section_findings(rx_text *out, const rx_page *page) {
     const rx_findings *findings = page->findings;
     if (findings->count > 0)
         rx_html(out, "<h2 id=\"findings\">Findings, and what to do next</h2>\n");
-    for (rx_finding_code code = 0; code < RX_FINDING_CODES; code++)
-        put_findings_of(out, findings, code);
+    /* The list has the findings about the results first, and those about the data last. */
+    bool shown[RX_FINDING_CODES] = {0};
+    for (size_t i = 0; i < findings->count; i++) {
+        rx_finding_code code = findings->items[i].code;
+        if (!shown[code])
+            put_findings_of(out, findings, code);
+        shown[code] = true;
+    }
 }
 
 void rx_section_findings_link(rx_text *out, const rx_page *page) {
