@@ -30,9 +30,8 @@ static void calibrate(const calibration_job *job, size_t fold, size_t repeat, si
     const rx_evaluator *self = job->self;
     rx_arena *arena = rx_arena_new(self->scratch);
     rx_fold_scores scored = rx_fold_or_repeat(self, fold, repeat);
-    rx_calibration_data data = {
-        arena, &scored, rx_pooled_truth(arena, &scored), column,
-        .deciles = fold == RX_NONE ? NULL : self->deciles[fold * job->columns + column]};
+    rx_calibration_data data = {arena, &scored, rx_pooled_truth(arena, &scored), column,
+                                .deciles = *rx_known_deciles(self, fold, repeat, column)};
     for (size_t i = 0; i < self->evaluation->measure_count; i++) {
         const rx_measure *measure = &self->evaluation->measures[i];
         if (!is_calibration_of(measure, rx_reported_class(scored.outcome, column)))
