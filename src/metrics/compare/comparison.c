@@ -52,7 +52,10 @@ void rx_adjust_by_holm(rx_arena *scratch, rx_comparison *pairs, size_t count) {
 static void run_test(rx_test_method test, const rx_pairing *pairing) {
     rx_pairing floored = *pairing;
     size_t count = pairing->pair_count;
-    paired_tests[test].perform(pairing);
+    if (pairing->metric->needs_costs && !pairing->study->classic_intervals)
+        rx_test_costs(pairing);
+    else
+        paired_tests[test].perform(pairing);
     if (test != RX_BOOTSTRAP_TEST)
         floored.pairs = rx_copy(pairing->scratch, pairing->pairs, count, sizeof(rx_comparison));
     rx_floor_p_values(&floored);

@@ -30,6 +30,7 @@ void rx_test_mcnemar(const rx_pairing *pairing);
 void rx_test_bootstrap(const rx_pairing *pairing);
 void rx_test_ranking(const rx_pairing *pairing);
 void rx_test_losses(const rx_pairing *pairing);
+void rx_test_costs(const rx_pairing *pairing);
 void rx_test_corrected(const rx_pairing *pairing);
 /* After any of these: raises each p-value to the least that so few rows or groups can support. */
 void rx_floor_p_values(const rx_pairing *pairing);
