@@ -51,9 +51,9 @@ holds "F1 is not advised where the positive class is the majority" r/findings.cs
 try --set data.path=rare.csv --set report.rank_by=roc_auc
 holds "a wide lead on few positives wins" said "'a' is the best model"
 ok "without a doubt" fails grep -q "rests on only" said
-head -n 41 d.csv >few.csv
-try --set data.path=few.csv --set 'models=[{name: a, type: logistic, features: strong}]'
-holds "a narrow one says how few" said "The win rests on only 20 held-out rows"
+awk '{ print $0 "," (NR == 1 ? "site" : int(NR / 2) % 8) }' d.csv >eight.csv
+try --set data.path=eight.csv --set validation.group=site
+holds "a narrow one on few groups says how few" said "The win rests on only 8 held-out groups"
 
 try --set models.a.threshold=1 --set models.b.threshold=1
 holds "a model that only its threshold holds back is named" said "Yet 'a' orders the rows better than chance"
@@ -117,6 +117,12 @@ try --set data.path=noise.csv --set models.b.features=sparse --set models.b.l2=1
 is "four filled cells in order are no leak" "$status $(cell r/findings.csv column code=leakage_suspected)" "0 "
 try --set data.path=noise.csv --set models.a.tune.metric=roc_auc --set models.a.tune.folds=60
 holds "tuning that could compare nothing says so" r/findings.csv "no penalty has a finite AUC"
+
+awk -F, -v OFS=, '{ print $0, (NR == 1 ? "w" : 0.5 + NR % 3), (NR == 1 ? "low" : -$1) }' d.csv >more.csv
+try --set data.path=more.csv --set data.weight=w --set data.weight_kind=sampling
+holds "survey weights count no rows, so errors are shares" said "% of the rows where y is '1', and falsely flags"
+try --set data.path=more.csv --set 'models=[{name: a, type: scores, column: low}]'
+holds "a reversed score is not sent for better features" r/findings.csv "every feature; its scores point the wrong way"
 
 printf 's,y\n0.8,1\n0.2,0\n1,1\n0,0\n0.5,0\n0.5,1\n' >given.csv
 cat >given.yaml <<'END'

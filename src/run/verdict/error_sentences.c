@@ -3,15 +3,16 @@
 
 #include <math.h>
 
-/* A mean over repeats is rounded to whole rows. */
-static double in_rows(const rx_verdict_writer *writer, double count) {
-    return writer->study->whole_weights ? round(count) : count;
+/* Other weights add up to no number of rows, so their errors are given as shares. */
+static bool weights_count_rows(const rx_study *study) {
+    return study->whole_weights && !study->sampling_weights;
 }
 
 static const char *counted(const rx_verdict_writer *writer, double count) {
     return count > 0 ? rx_format_count(writer->arena, count) : "none";
 }
 
+/* A mean over repeats is rounded to whole rows. */
 static const char *classified_rows(const rx_verdict_writer *writer) {
     const rx_results *results = writer->results;
     const rx_outcome *outcome = writer->study->outcome;
@@ -19,13 +20,12 @@ static const char *classified_rows(const rx_verdict_writer *writer) {
     size_t first = writer->first, classes = outcome->classes;
     if (outcome->kind == RX_TWO_CLASSES) {
         double found = rx_value_of(results, first, "tp");
-        double positives = in_rows(writer, found + rx_value_of(results, first, "fn"));
-        return rx_format(arena,
-                         "finds %s of the %s rows where %s is '%s', misses %s and falsely flags %s",
-                         counted(writer, in_rows(writer, found)), rx_format_count(arena, positives),
-                         outcome->name, outcome->labels[outcome->positive],
-                         counted(writer, positives - in_rows(writer, found)),
-                         counted(writer, in_rows(writer, rx_value_of(results, first, "fp"))));
+        double positives = round(found + rx_value_of(results, first, "fn"));
+        return rx_format(
+            arena, "finds %s of the %s rows where %s is '%s', misses %s and falsely flags %s",
+            counted(writer, round(found)), rx_format_count(arena, positives), outcome->name,
+            outcome->labels[outcome->positive], counted(writer, positives - round(found)),
+            counted(writer, round(rx_value_of(results, first, "fp"))));
     }
     double right = 0, all = 0;
     for (size_t cell = 0; cell < classes * classes; cell++) {
@@ -33,15 +33,32 @@ static const char *classified_rows(const rx_verdict_writer *writer) {
         right += cell % (classes + 1) ? 0 : rows;
         all += rows;
     }
-    return rx_format(arena, "puts %s of %s rows in the right class",
-                     counted(writer, in_rows(writer, right)),
-                     rx_format_count(arena, in_rows(writer, all)));
+    return rx_format(arena, "puts %s of %s rows in the right class", counted(writer, round(right)),
+                     rx_format_count(arena, round(all)));
+}
+
+static const char *classified_shares(const rx_verdict_writer *writer) {
+    const rx_results *results = writer->results;
+    const rx_outcome *outcome = writer->study->outcome;
+    rx_arena *arena = writer->arena;
+    size_t first = writer->first;
+    if (outcome->kind != RX_TWO_CLASSES)
+        return rx_format(arena, "puts %s of the rows in the right class",
+                         rx_format_percent(arena, rx_value_of(results, first, "accuracy")));
+    double recall = rx_value_of(results, first, "recall");
+    double specificity = rx_value_of(results, first, "specificity");
+    if (isnan(recall) || isnan(specificity))
+        return "is measured on rows of one class alone";
+    return rx_format(arena,
+                     "finds %s of the rows where %s is '%s', and falsely flags %s of the others",
+                     rx_format_percent(arena, recall), outcome->name,
+                     outcome->labels[outcome->positive], rx_format_percent(arena, 1 - specificity));
 }
 
 static const char *basis_of_counts(const rx_study *study) {
     if (study->repeats > 1)
         return "in an average repeat, ";
-    return study->whole_weights && !study->sampling_weights ? "" : "by weight, ";
+    return weights_count_rows(study) ? "" : "by weight, ";
 }
 
 void rx_say_errors(rx_verdict_writer *writer) {
@@ -53,19 +70,20 @@ void rx_say_errors(rx_verdict_writer *writer) {
             rx_format_rounded(writer->arena, rx_value_of(writer->results, writer->first, "mae")));
     else
         rx_verdict_say(writer, "%s%s %s.", basis_of_counts(writer->study), name,
-                       classified_rows(writer));
+                       weights_count_rows(writer->study) ? classified_rows(writer)
+                                                         : classified_shares(writer));
 }
 
 /* Only where the most accurate model finds under half of what the first one does. */
 void rx_say_choice_of_accuracy(rx_verdict_writer *writer) {
     const rx_results *results = writer->results;
-    if (writer->study->outcome->kind != RX_TWO_CLASSES)
+    if (writer->study->outcome->kind != RX_TWO_CLASSES || !weights_count_rows(writer->study))
         return;
     size_t accurate = rx_first_ranked(results, rx_metric_find("accuracy"), RX_NONE);
     if (accurate == RX_NONE || !rx_evidence_of_skill(results, writer->first))
         return;
-    double found = in_rows(writer, rx_value_of(results, accurate, "tp"));
-    if (2 * found < in_rows(writer, rx_value_of(results, writer->first, "tp")))
+    double found = round(rx_value_of(results, accurate, "tp"));
+    if (2 * found < round(rx_value_of(results, writer->first, "tp")))
         rx_verdict_say(writer, "accuracy would pick %s (%s), which finds %s%s of those rows.",
                        rx_verdict_name(writer, accurate),
                        rx_format_percent(writer->arena, rx_value_of(results, accurate, "accuracy")),

@@ -11,6 +11,7 @@
 #include "run/verdict/uneven_folds.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char *name_of(const rx_results *results, size_t model) {
     return results->models[model].spec->name;
@@ -118,6 +119,18 @@ static void note_misleading_accuracy(rx_arena *arena, rx_results *results) {
         note_neglected_class(arena, results, rx_baseline_of(results));
 }
 
+static const char *const TURN_IT_ROUND = "its scores point the wrong way, so set its 'direction'";
+
+static bool is_reversed(const rx_results *results, size_t model) {
+    for (size_t i = 0; i < results->findings.count; i++) {
+        const rx_finding *finding = &results->findings.items[i];
+        if (finding->code == RX_FINDING_SCORE_REVERSED &&
+            strcmp(finding->model, name_of(results, model)) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* Too few groups can show no model's skill. That is the verdict's to say, and no fault of a model
  * that is well ahead. */
 static void note_models_without_skill(rx_arena *arena, const rx_study *study, rx_results *results) {
@@ -132,10 +145,10 @@ static void note_models_without_skill(rx_arena *arena, const rx_study *study, rx
     for (size_t model = 0; model < rx_baseline_of(results); model++)
         if (!rx_evidence_of_skill(results, model) &&
             !(groups && rx_has_sign_of_skill(results, model)))
-            rx_findings_add(&results->findings, RX_FINDING_NO_BETTER_THAN_BASELINE,
-                            name_of(results, model), NULL,
-                            "in %s it is not shown to beat a guess that ignores every feature; %s",
-                            rx_metrics_of_skill(results), advice);
+            rx_findings_add(
+                &results->findings, RX_FINDING_NO_BETTER_THAN_BASELINE, name_of(results, model),
+                NULL, "in %s it is not shown to beat a guess that ignores every feature; %s",
+                rx_metrics_of_skill(results), is_reversed(results, model) ? TURN_IT_ROUND : advice);
 }
 
 static void note_loss_to_flagging_all(rx_arena *arena, rx_results *results) {
@@ -148,7 +161,9 @@ static void note_loss_to_flagging_all(rx_arena *arena, rx_results *results) {
         return;
     const char *threshold = rx_threshold_to_try(results, first);
     const char *advice = "look for more telling features";
-    if (threshold && rx_is_baseline(results, first))
+    if (is_reversed(results, first))
+        advice = TURN_IT_ROUND;
+    else if (threshold && rx_is_baseline(results, first))
         advice = rx_format(arena, "give the models %s", threshold);
     else if (threshold && rx_evidence_of_skill(results, first))
         advice = rx_format(arena, "try %s", threshold);

@@ -90,10 +90,10 @@ static const char *obstacle_to_winning(rx_verdict_writer *writer, const char *ra
                          rank);
     if (rival == RX_NONE && beats_rules)
         return NULL;
-    if (isnan(rival != RX_NONE ? rx_p_of_lead(results, first, rival)
-                               : rx_p_of_lead_over_rule(first, rule)))
+    if (isnan(beats_rules ? rx_p_of_lead(results, first, rival)
+                          : rx_p_of_lead_over_rule(first, rule)))
         return rx_format(arena, "No winner can be named: %s, but its lead cannot be tested %s.",
-                         rank, why_untested(writer, rival));
+                         rank, why_untested(writer, beats_rules ? rival : RX_NONE));
     return rx_format(arena, "No clear winner: %s, but %s may be just as good.", rank,
                      beats_rules ? rx_verdict_name(writer, rival)
                                  : rx_verdict_rule_name(writer, rule));
