@@ -67,6 +67,7 @@ static void rank_model(void *context, size_t model, size_t worker) {
     rx_scores scores = rx_pooled_ranking_scores(arena, &scored, &job->truth);
     rx_ranking_task task = {arena, scored.outcome, &job->truth, &scores, .influence = true};
     task.statistics = 1U << statistic;
+    task.sampling_weights = job->pairing->study->sampling_weights;
     rx_ranking ranking = rx_rank(&task);
     const double *influence = ranking.influence[statistic];
     job->values[model] = ranking.overall[statistic];

@@ -59,6 +59,7 @@ static void rank_set(void *context, size_t index, size_t worker) {
     task.squares = self->with_intervals;
     if (own->auc_only)
         task.statistics = 1U << RX_ROC_AUC;
+    task.sampling_weights = self->study->sampling_weights;
     task.visit = visit_order;
     task.context = own;
     size_t columns = rx_score_columns(scored.outcome);

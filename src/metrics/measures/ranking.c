@@ -7,6 +7,8 @@ typedef struct {
     /* For the jackknife of average precision, summed over the positives: how much each one's
      * precision gains from one positive at or above it, and loses to one negative there. */
     double gain, loss;
+    double self_gain; /* the part of their precision that they owe to counting themselves */
+    bool sampling_weights;
 } ranking_sums;
 
 /* Advances to the next tie, or over all the negatives before the next tie that has a positive. No
@@ -27,23 +29,37 @@ static inline bool next_step(const rx_sorted_scores *order, rx_tie *tie) {
     return true;
 }
 
-/* Leaving out one of the n rows at or above a tie moves their precision by FP or TP over n (n - 1).
- * This is the factor of FP or TP, summed over the positives of the tie. */
-static double leverage(const rx_tie *tie) {
-    double flagged = tie->tp + tie->fp;
-    return flagged > 1 ? tie->positives / (flagged * (flagged - 1)) : 0;
+/* The weight of one observation among the positives of a tie. */
+static double observation_weight(const rx_sorted_scores *order, const rx_tie *tie,
+                                 bool sampling_weights) {
+    if (!sampling_weights)
+        return 1;
+    double rows = 0;
+    for (size_t at = tie->first; at < tie->end; at++)
+        rows += order->rows[at].marked;
+    return tie->positives / rows;
 }
 
-static ranking_sums sum_ranking(const rx_sorted_scores *order) {
-    ranking_sums sums = {0};
+/* Leaving out one of the n rows at or above a tie moves their precision by FP or TP over n (n - 1).
+ * This is the factor of FP or TP, summed over the positives of the tie. */
+static double leverage(const rx_tie *tie, double one) {
+    double flagged = tie->tp + tie->fp;
+    return flagged > one ? tie->positives / (flagged * (flagged - one)) : 0;
+}
+
+static ranking_sums sum_ranking(const rx_sorted_scores *order, bool sampling_weights) {
+    ranking_sums sums = {.sampling_weights = sampling_weights};
     for (rx_tie tie = {0}; next_step(order, &tie);) {
         double distance = fabs(tie.tp * order->negatives - tie.fp * order->positives);
         sums.ks = distance > sums.ks ? distance : sums.ks;
         sums.auc += tie.negatives * (tie.tp - tie.positives / 2);
         if (tie.positives > 0) {
             sums.average_precision += tie.positives * tie.tp / (tie.tp + tie.fp);
-            sums.gain += leverage(&tie) * tie.fp;
-            sums.loss += leverage(&tie) * tie.tp;
+            double one = observation_weight(order, &tie, sampling_weights),
+                   factor = leverage(&tie, one);
+            sums.gain += factor * tie.fp;
+            sums.self_gain += factor * tie.fp * one;
+            sums.loss += factor * tie.tp;
         }
     }
     sums.auc = rx_divide(sums.auc, order->positives * order->negatives);
@@ -98,8 +114,9 @@ static rx_moments precision_influence(const rx_sorted_scores *order, ranking_sum
         double positive = 0, negative = -sums.loss * scale;
         if (tie.positives > 0) {
             positive = (tie.tp / (tie.tp + tie.fp) - sums.average_precision + sums.gain) * scale;
-            sums.gain -= leverage(&tie) * tie.fp;
-            sums.loss -= leverage(&tie) * tie.tp;
+            double factor = leverage(&tie, observation_weight(order, &tie, sums.sampling_weights));
+            sums.gain -= factor * tie.fp;
+            sums.loss -= factor * tie.tp;
         }
         record_influence(order, &tie, positive, negative, by_row, &powers);
     }
@@ -108,7 +125,7 @@ static rx_moments precision_influence(const rx_sorted_scores *order, ranking_sum
 
 double rx_auc(rx_arena *scratch, const rx_truth *truth, size_t positive, const double *scores) {
     rx_sorted_scores order = rx_sort_series(scratch, (rx_series){truth, positive, scores, 1});
-    double auc = sum_ranking(&order).auc;
+    double auc = sum_ranking(&order, false).auc;
     rx_release(order.rows);
     return auc;
 }
@@ -153,7 +170,7 @@ static void add_to_overall(ranker *self, rx_statistic statistic) {
  * once all classes weigh the same. */
 static double one_against_one_auc(ranker *self, const rx_sorted_scores *order) {
     rx_sorted_scores even = rx_reweighted(*order, self->balanced);
-    double auc = sum_ranking(&even).auc;
+    double auc = sum_ranking(&even, false).auc;
     if (self->by_row) {
         auc_influence(&even, (placement_scale){auc, 1 / even.positives},
                       (placement_scale){auc, 1 / even.negatives}, self->by_row);
@@ -177,11 +194,11 @@ static void centre_within_classes(const ranker *self, double *influence) {
 
 static void rank_class(ranker *self, const rx_sorted_scores *order, rx_rank_value *values) {
     const rx_ranking_task *task = self->task;
-    ranking_sums sums = sum_ranking(order);
+    ranking_sums sums = sum_ranking(order, task->sampling_weights);
     values[RX_ROC_AUC].value = sums.auc;
     values[RX_AVERAGE_PRECISION].value = sums.average_precision;
     /* The bias arises because each positive counts itself among the rows at or above it. */
-    values[RX_AVERAGE_PRECISION].bias = sums.gain / order->positives;
+    values[RX_AVERAGE_PRECISION].bias = sums.self_gain / order->positives;
     values[RX_KS].value = sums.ks;
     if (self->balanced)
         values[RX_ROC_AUC_OVO].value = one_against_one_auc(self, order);

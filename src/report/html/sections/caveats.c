@@ -28,6 +28,7 @@ static void put_methods(rx_text *out, const rx_results *results) {
         {"average_precision", "average precision", "the jackknife"},
         {dataset->outcome.kind == RX_REGRESSION ? "mae" : "brier", "mean losses",
          "Student's t with Hall's correction for skew"},
+        {"cost", "the cost", "a gamma distribution with Jeffreys' prior"},
         {"r2", "R²", "the delta method"},
         {"calibration_slope", "calibration", "Wald's method"},
     };
