@@ -35,7 +35,7 @@ is 'the verdict and the table come first' \
     "$(grep -oE 'id="[a-z]*"' given/index.html | head -n 2 | xargs)" 'id=verdict id=models'
 holds 'the cost in rows' words 'plain 2 2 1 5'
 holds 'the result at the own threshold, then at the default' words \
-    'given 0.800 0.800 0.667 1.000 4 0 2 0.5 default 0.571 0.700 0.667 0.500 2 2 1'
+    'given 0.800 0.800 0.667 1.000 4 0 2 &gt; 0.5 default 0.571 0.700 0.667 0.500 2 2 1'
 holds 'the meaning of the intervals' words 'these fitted models on new rows'
 holds 'a figure that was not drawn links to its script' given/index.html 'href="figures/roc.gp"'
 
