@@ -39,6 +39,8 @@ static const char *const NAMES[RX_FINDING_CODES] = {
     [RX_FINDING_UNEVEN_FOLDS] = "uneven_folds",
     [RX_FINDING_THRESHOLD_OUTSIDE_SCORES] = "threshold_outside_scores",
     [RX_FINDING_SCORE_REVERSED] = "score_reversed",
+    [RX_FINDING_CODES_SUSPECTED] = "codes_suspected",
+    [RX_FINDING_GAP_MAY_BE_LABEL] = "gap_may_be_label",
 };
 
 const char *rx_finding_name(rx_finding_code code) {

@@ -59,9 +59,11 @@ typedef struct {
     bool no_quote;
     size_t skip;
     rx_name encoding;
-    rx_choice ignore_case;
+    rx_name sheet;  /* of a workbook: its name, or its number from 1 */
+    bool keep_rows; /* even those that look like totals or headers */
+    rx_choice ignore_case, exact_labels;
     rx_missing missing;
-    rx_name_map missing_values;
+    rx_name_map missing_values, not_missing;
     rx_training_form training;
     size_t block_bytes; /* for tests: the size of a thread's piece of the file; 0 is the usual */
 } rx_read_options;
