@@ -116,7 +116,7 @@ static rx_status calibrate(rx_arena *arena, void *context, rx_error *error) {
                 measure_regime(arena, wanted, *source, &(*source)->regimes[i], &found);
         print_suite(arena, found, *source);
     }
-    if (!wanted->suites && !wanted->regimes)
+    if (!wanted->regimes)
         print_summary(arena, found);
     wanted->misses = found.count ? print_misses(found) : 1;
     return RX_OK;
