@@ -7,7 +7,7 @@
 
 enum { ROWS = 1000000 };
 
-static const rx_cost_stakes stakes = {0.5 / ROWS / ROWS, 0.5 / ROWS / ROWS / ROWS, 0};
+static const rx_cost_stakes stakes = {0.5 / ROWS / ROWS, 0.5 / ROWS / ROWS / ROWS, 1, 0};
 
 static rx_sampling_error error_of_count(double errors) {
     return rx_error_of_mean(

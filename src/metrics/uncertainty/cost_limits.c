@@ -7,6 +7,7 @@
 
 rx_cost_stakes rx_cost_stakes_of(const rx_fold_scores *scored) {
     double dearest[2] = {0, 0}, rows = 0;
+    rx_mean typical[2] = {{0}};
     rx_cost_stakes stakes = {.least_cost = INFINITY};
     for (size_t fold = 0; fold < scored->fold_count; fold++) {
         const rx_truth *truth = &scored->folds[fold].truth;
@@ -14,6 +15,7 @@ rx_cost_stakes rx_cost_stakes_of(const rx_fold_scores *scored) {
             const double *costs = truth->costs[row].if_flagged;
             rx_label label = truth->labels[row];
             dearest[label] = fmax(dearest[label], fabs(costs[1] - costs[0]));
+            rx_mean_add(&typical[label], fabs(costs[1] - costs[0]), 1);
             stakes.least_cost = fmin(stakes.least_cost, fmin(costs[0], costs[1]));
             rows += rx_row_weight(truth, row);
         }
@@ -22,6 +24,8 @@ rx_cost_stakes rx_cost_stakes_of(const rx_fold_scores *scored) {
         stakes.variance += pow(dearest[label] / rows, 2) / 2;
         stakes.third += pow(dearest[label] / rows, 3) / 2;
     }
+    size_t dearer = dearest[1] > dearest[0];
+    stakes.evenness = dearest[dearer] > 0 ? rx_mean_value(typical[dearer]) / dearest[dearer] : 1;
     return stakes;
 }
 
@@ -54,6 +58,12 @@ rx_estimate rx_cost_interval(double cost, rx_sampling_error sampling, rx_cost_st
                              double confidence) {
     double critical = rx_critical_value(confidence, sampling.df);
     shifted_gamma lower = gamma_around(cost, sampling, (rx_cost_stakes){0}, 1);
+    /* Where a few rows cost far more than the rest, a sample that holds one looks too dear. So the
+     * added half error fades from the lower limit and is made whole in the upper one, as it is in
+     * Fay and Feuer's limits. */
+    lower.mean = cost + stakes.evenness * (lower.mean - cost);
+    stakes.variance *= 2 - stakes.evenness;
+    stakes.third *= 2 - stakes.evenness;
     shifted_gamma upper = gamma_around(cost, sampling, stakes, 1);
     rx_estimate limits = {cost, quantile_at(lower, -critical), quantile_at(upper, critical)};
     if (limits.low > cost)

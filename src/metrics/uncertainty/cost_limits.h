@@ -7,6 +7,7 @@
 /* What half of each class's dearest error would add to a mean cost's variance and third moment. */
 typedef struct {
     double variance, third;
+    double evenness;   /* the mean cost of an error over the largest, in the class that has that */
     double least_cost; /* of any answer on any row */
 } rx_cost_stakes;
 
