@@ -60,6 +60,11 @@ static const char *place_of(rx_arena *arena, const rx_sweep_results *sweep, swee
 
 const char *rx_describe_sweep(rx_arena *arena, const rx_sweep_results *sweep) {
     const rx_metric *metric = sweep->runs[0].rank_by;
+    for (size_t r = 1; r < sweep->experiment->sweep_runs; r++)
+        if (metric == rx_metric_find("cost") &&
+            !same_text(sweep->runs[r].costs, sweep->runs[0].costs))
+            return "The costs differ between runs, so no run is best: compare the models within "
+                   "each run, or hold 'report.costs' fixed.";
     sweep_cell best = {.value = NAN}, worst = best;
     for (size_t r = 0; r < sweep->experiment->sweep_runs; r++) {
         for (size_t m = 0; m < rx_sweep_baseline_of(&sweep->runs[r]); m++) {

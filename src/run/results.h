@@ -131,6 +131,7 @@ const void *rx_figure_data(const rx_results *results, const char *analysis, size
 typedef struct {
     const char *const *values;     /* one for each key */
     const char *target, *positive; /* `positive` is NULL unless there are two classes */
+    const char *costs;             /* equal in runs with the same costs; NULL without costs */
     const char *headline;
     const char **models;
     size_t model_count;

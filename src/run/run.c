@@ -113,6 +113,17 @@ rx_status rx_gather_results(rx_arena *arena, const rx_plan *plan, const rx_work 
     return RX_OK;
 }
 
+static const char *costs_as_text(rx_arena *arena, const rx_costs *costs) {
+    if (!costs->stated)
+        return NULL;
+    const rx_cost cells[] = {costs->tp, costs->fp, costs->fn, costs->tn};
+    rx_text text = rx_text_new(arena);
+    for (size_t i = 0; i < RX_COUNT(cells); i++)
+        rx_text_printf(&text, "%a %s\n", cells[i].amount,
+                       cells[i].column.text ? cells[i].column.text : "");
+    return text.chars;
+}
+
 rx_sweep_run rx_condense_results(rx_arena *arena, const rx_results *results,
                                  const char *const *values) {
     const rx_outcome *outcome = &results->dataset->outcome;
@@ -121,6 +132,7 @@ rx_sweep_run rx_condense_results(rx_arena *arena, const rx_results *results,
                         .positive = outcome->kind == RX_TWO_CLASSES
                                         ? rx_strdup(arena, outcome->labels[outcome->positive])
                                         : NULL,
+                        .costs = costs_as_text(arena, &results->experiment->data.costs),
                         .headline = rx_strdup(arena, results->verdict.headline),
                         .models = RX_NEW(arena, const char *, results->model_count),
                         .model_count = results->model_count,

@@ -1,4 +1,5 @@
 /* The public functions of runexp.h, called as a program that links the library would. */
+#include "base/text.h"
 #include "tap.h"
 
 #include <math.h>
@@ -50,8 +51,33 @@ static void test_model(void) {
        "an experiment is no model");
 }
 
+/* The squares have coefficients of opposite signs, so two huge values leave infinity less itself.
+ */
+static void test_overflow(rx_arena *arena) {
+    rx_error error;
+    rx_model *model;
+    rx_text table = rx_text_new(arena);
+    rx_text_put(&table, "a,b,y\n");
+    for (int a = -2; a <= 2; a++)
+        for (int b = -2; b <= 2; b++)
+            rx_text_printf(&table, "%d,%d,%d\n", a, b, a * a > b * b);
+    scratch_file("saddle.csv", table.chars);
+    const char *experiment = scratch_file(
+        "saddle.yaml", "{data: {path: saddle.csv, target: y}, validation: {method: none},\n"
+                       " models: [{type: logistic, degree: 2, l2: 1}], report: {figures: []}}\n");
+    must(rx_run(experiment, scratch_path("saddle"), &error), &error);
+    must(rx_model_load(scratch_path("saddle/models/logistic.yaml"), &model, &error), &error);
+    size_t predicted = 7;
+    ok(rx_model_predict(model, 2, (const char *[]){"a", "b"}, (const char *[]){"1e200", "1e200"},
+                        &predicted, NULL, NULL, &error) == RX_INVALID &&
+           predicted == 7,
+       "a score that is not a number gives no prediction");
+    has_text(error.message, "not a number", "and the error says so");
+    rx_model_free(model);
+}
+
 void run_tests(rx_arena *arena) {
-    (void)arena;
     test_metrics();
     test_model();
+    test_overflow(arena);
 }

@@ -98,4 +98,17 @@ is "a listed column of costs is a feature" "$(cell r/coefficients.csv term term=
 run fit.yaml -o r --set data.target=three --set data.ignore=y
 holds "three classes are refused" err "needs two classes"
 
+{ cat e.yaml && echo 'sweep: {report.costs.fn: [2, 20]}'; } >sweep.yaml
+run sweep.yaml -o s --set report.costs.fp=1
+holds "a sweep over the costs names no best run" out "The costs differ between runs"
+run sweep.yaml -o s --set report.costs.fp=1 --set report.rank_by=f1
+holds "but other metrics can be compared" out "F1 is best at"
+
+# Ten positives cost 1 each and one costs 90, so they count as 100 * 100 / 8110 rows.
+printf 'risk,amount,n,y\n0.8,1,10,1\n0.3,90,1,1\n0.2,1,50,0\n' >d.csv
+try --set 'report.costs={fp: 1, fn: amount}'
+holds "the page warns of uneven costs" r/index.html "so uneven that they count as about 1."
+try --set 'report.costs={fp: 1, fn: 90}'
+is "but not of equal ones" "$(grep -c 'so uneven' r/index.html)" 0
+
 done_testing

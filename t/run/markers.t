@@ -49,6 +49,9 @@ is "a learned threshold costs accuracy its interval" "$(cell r/metrics.csv low m
 within "but not the AUC" "$(cell r/metrics.csv low model=learned metric=roc_auc)" 0.1 0.9
 is "and only the AUC is tested" "$(grep '^learned,baseline' r/comparisons.csv | cut -d, -f3)" roc_auc
 is "a default threshold below all scores is found" "$(cell r/findings.csv model code=threshold_outside_scores)" naive
+is "each marker has a threshold axis of its own" \
+    "$(grep -o 'Threshold on [a-z ]*' r/figures/thresholds.gp | sort -u | cut -d' ' -f3- | paste -sd, -)" \
+    'hb,share,the probability'
 
 run predict r/models/low.yaml blood.csv
 is "the saved model flags the same rows" "$(cell out row predicted=1 | xargs)" '1 2 3'
@@ -76,5 +79,18 @@ run predict e/models/mapped.yaml new.csv
 within "Platt's map leaves a small calibrated probability" "$(cell out p_1 row=1)" 0.0098 0.0105
 within "and a large one" "$(cell out p_1 row=2)" 0.898 0.902
 within "and takes 0 as one in a million" "$(cell out p_1 row=3)" 0.0000009 0.0000012
+
+# Each of 30 sites has one missed positive, one false alarm and one rightly passed row.
+awk 'BEGIN { print "site,y,p"; for (s = 0; s < 30; s++) print s ",1,0\n" s ",0,0.9\n" s ",0,0.1" }' >sites.csv
+cat >sites.yaml <<'END'
+data: {path: sites.csv, target: y}
+validation: {method: none, group: site}
+models: [{name: m, type: scores, column: p}]
+report: {figures: []}
+END
+run sites.yaml -o g
+within "no hit in 30 groups has Wilson's upper limit, t^2 / (30 + t^2)" \
+    "$(cell g/metrics.csv high model=m metric=f1)" 0.1223 0.1224
+holds "the page explains an infinite log loss" g/index.html "A log loss is infinite"
 
 done_testing

@@ -226,10 +226,49 @@ static void test_other_type(rx_arena *arena) {
              "but the end of a list is");
 }
 
+/* As predict_constant(), but a fit with one step has no answer for the first row of the data. */
+static rx_status predict_with_gap(rx_arena *arena, const rx_predictor *predictor,
+                                  const rx_dataset *dataset, rx_rows rows, rx_findings *findings,
+                                  rx_scores *scores, rx_error *error) {
+    RX_TRY(predict_constant(arena, predictor, dataset, rows, findings, scores, error));
+    if (rx_row_at(rows, 0) == 0 && scores->raw[0] == 1)
+        *(double *)scores->raw = NAN;
+    return RX_OK;
+}
+
+static void test_undefined_candidate(rx_arena *arena, const char *data, const char *model) {
+    static const rx_hyperparameter shift = {"shift", .most = 1}, steps = {"steps", .most = 1e6};
+    static const rx_model_type gappy = {
+        .hyperparameters = {&shift, &steps}, .fit = fit_constant, .predict = predict_with_gap};
+    rx_training_set set = set_of(arena, data, model);
+    rx_model_spec spec = *set.spec;
+    spec.type = &gappy;
+    spec.grids[0] = (rx_grid){(double[]){0}, 1, false};
+    spec.grids[1] = (rx_grid){(double[]){1, 1000}, 2, false};
+    set.spec = &spec;
+    rx_tuning tuning = tune(arena, &set);
+    ok(isnan(tuning.points[0].value), "%s: a candidate undefined in one fold has no value", model);
+    is_near(tuning.chosen.values[1], 1000, 0, "so it cannot win on the other folds");
+    if (!rx_spec_needs_inner_scores(&spec))
+        return;
+    spec.grids[1].count = 1;
+    tuning = tune(arena, &set);
+    double total = 0, expected = 0;
+    for (size_t row = 0; row < tuning.truth.rows; row++) {
+        total += tuning.truth.weights[row] * tuning.scores.raw[row];
+        expected += weight_of(row + 1);
+    }
+    ok(tuning.scores.rows == ROWS - 1 && total == expected,
+       "calibration and thresholds learn from the rows that have a score");
+}
+
 void run_tests(rx_arena *arena) {
     test_ridge(arena);
     test_pooled_counts(arena);
     test_inner_scores(arena);
     test_fold(arena);
     test_other_type(arena);
+    test_undefined_candidate(arena, "target: y", "type: linear");
+    test_undefined_candidate(arena, "target: high",
+                             "type: svm, threshold: f1, tune: {metric: accuracy}");
 }

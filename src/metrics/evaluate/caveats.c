@@ -90,6 +90,32 @@ static void warn_of_few_rows(caveats *list, const rx_study *study, sample_size h
                    held.groups, held.groups == 1 ? "group" : "groups", enough_units(study), harm);
 }
 
+/* Kish's effective number of rows, with what an error on a row would cost as its weight. Equal
+ * costs leave the number of rows, which warn_of_few_rows() speaks of. */
+static void warn_of_uneven_costs(caveats *list, const rx_study *study) {
+    double rows[2] = {0}, sum[2] = {0}, squares[2] = {0};
+    for (size_t fold = 0; fold < study->fold_count && study->folds[fold].repeat == 0; fold++) {
+        const rx_truth *truth = &study->folds[fold].truth;
+        for (size_t row = 0; truth->costs && row < truth->rows; row++) {
+            const double *costs = truth->costs[row].if_flagged;
+            double stake = fabs(costs[1] - costs[0]);
+            double copies = study->sampling_weights ? 1 : rx_row_weight(truth, row);
+            rows[truth->labels[row]] += copies;
+            sum[truth->labels[row]] += copies * stake;
+            squares[truth->labels[row]] += copies * stake * stake;
+        }
+    }
+    for (size_t label = 0; label < 2; label++) {
+        double effective = squares[label] > 0 ? sum[label] * sum[label] / squares[label] : INFINITY;
+        if (effective < ENOUGH_ROWS && effective < 0.75 * rows[label])
+            ADD_CAVEAT(list,
+                       "The costs of the %.0f held-out rows of '%s' are so uneven that they count "
+                       "as about %.0f. New rows may hold dearer cases than any of these, so the "
+                       "upper limit of the cost may be too low.",
+                       rows[label], study->outcome->labels[label], effective);
+    }
+}
+
 const char *rx_small_sample_phrase(rx_arena *arena, const rx_study *study,
                                    const rx_evaluation *evaluation) {
     sample_size held = count_held_out(arena, study, evaluation);
@@ -115,12 +141,17 @@ const char **rx_study_caveats(rx_arena *arena, const rx_study *study,
     caveats list = {.arena = arena};
     const char *always_has_limits = study->outcome->kind == RX_REGRESSION ? "mae" : "accuracy";
     size_t with_intervals = 0;
-    bool collapsed = false;
+    bool collapsed = false, infinite_loss = false;
     for (size_t model = 0; model < models; model++) {
         if (!isnan(rx_measure_of(&evaluations[model], always_has_limits)->low))
             with_intervals++;
         collapsed |= has_collapsed_interval(&evaluations[model]);
+        infinite_loss |= isinf(rx_measure_of(&evaluations[model], "log_loss")->value) != 0;
     }
+    if (infinite_loss)
+        ADD_CAVEAT(&list, "A log loss is infinite, and has no interval, where a held-out row's "
+                          "class was given a probability of 0. Isotonic calibration can do that, "
+                          "and 'calibrate: platt' cannot. The Brier score stays finite.");
     if (!study->whole_weights && !study->sampling_weights) {
         ADD_CAVEAT(&list,
                    "There are no intervals or tests, because weights that are not whole numbers do "
@@ -137,6 +168,8 @@ const char **rx_study_caveats(rx_arena *arena, const rx_study *study,
                    "AUC, keep theirs. Hold rows out to get them all.");
     if (with_intervals > 0 || held.groups == 1)
         warn_of_few_rows(&list, study, held);
+    if (with_intervals > 0 && study->outcome->has_costs)
+        warn_of_uneven_costs(&list, study);
     if (collapsed)
         ADD_CAVEAT(&list, "An interval of no width means that these "
                           "rows showed no exception, not that new rows never will.");

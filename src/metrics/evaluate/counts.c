@@ -88,6 +88,13 @@ static rx_estimate bounded_interval(const rx_metric *metric, double value,
     return (rx_estimate){value, value / factor, value * factor};
 }
 
+static bool predicts_every_class(const rx_confusion *confusion) {
+    for (size_t k = 0; k < confusion->classes; k++)
+        if (confusion->of_class[k].tp + confusion->of_class[k].fp == 0)
+            return false;
+    return true;
+}
+
 /* `observed` counts the observations in each cell. */
 static void add_jackknife_intervals(rx_arena *arena, const count_job *job, size_t repeat,
                                     rx_crosstab table, const rx_confusion *observed) {
@@ -121,6 +128,17 @@ static void add_jackknife_intervals(rx_arena *arena, const count_job *job, size_
                                      ratio_of(self, i, observed).bottom, holders, confidence)
                 : bounded_interval(self->evaluation->measures[i].metric, estimate->value, sampling,
                                    confidence);
+        /* No hit, or no error, in any group leaves the jackknife nothing to vary. Each group then
+         * counts as one trial, unless the model never gives some answer and so is rightly sure. */
+        const rx_metric *metric = self->evaluation->measures[i].metric;
+        double width = metric->most - metric->least;
+        if (estimate->low == estimate->high && isfinite(width) && predicts_every_class(observed)) {
+            double trials = holders > 1 ? holders : (double)clusters;
+            rx_estimate found = grouped_proportion((estimate->value - metric->least) / width, 0,
+                                                   trials, trials, confidence);
+            estimate->low = metric->least + width * found.low;
+            estimate->high = metric->least + width * found.high;
+        }
     }
 }
 

@@ -13,6 +13,7 @@
 typedef struct {
     rx_confusion counts; /* for a metric of counts */
     double sum, weight;  /* for any other, over the folds in which it is defined */
+    bool unanswered;     /* some row's score is not a number */
 } metric_total;
 
 typedef struct {
@@ -86,6 +87,11 @@ static void add_value(search *state, rx_arena *scratch, const rx_scores *scores,
 }
 
 static void add_to_metric(search *state, size_t candidate, rx_scores *scores) {
+    for (size_t row = 0; row < scores->rows; row++)
+        if (!rx_scores_answer(scores, row)) {
+            state->totals[candidate].unanswered = true;
+            return;
+        }
     rx_arena *scratch = rx_arena_new(state->arena);
     rx_scores_decide(scratch, &state->plain.outcome, state->plain.threshold, scores);
     if (state->set->spec->tune_metric->family == RX_FROM_COUNTS)
@@ -96,8 +102,10 @@ static void add_to_metric(search *state, size_t candidate, rx_scores *scores) {
 }
 
 /* All candidates are judged on the same rows, so one that lacks a value in a fold where another has
- * one gets no value at all. */
+ * one, or that has no answer for a row, gets no value at all. */
 static double metric_of(const search *state, const metric_total *total) {
+    if (total->unanswered)
+        return NAN;
     if (total->counts.of_class)
         return rx_ratio_value(rx_count_ratio(state->set->spec->tune_metric, &state->plain.outcome,
                                              &total->counts, RX_NONE,
@@ -170,9 +178,27 @@ static rx_status make_room_for_scores(search *state, rx_folds folds, rx_error *e
     return RX_OK;
 }
 
+/* Packs the rows whose scores are all numbers at the start of `held_out` and `raw`. One other row
+ * would spoil the calibration or the threshold of all. */
+static rx_rows keep_answered_rows(const search *state, double *raw) {
+    size_t all = state->held_out_count, width = rx_score_columns(&state->plain.outcome), kept = 0;
+    bool *spoilt = RX_NEW(state->arena, bool, all);
+    for (size_t column = 0; column < width; column++)
+        for (size_t row = 0; row < all; row++)
+            spoilt[row] |= isnan(raw[column * all + row]) != 0;
+    for (size_t column = 0, at = 0; column < width; column++)
+        for (size_t row = 0; row < all; row++)
+            if (!spoilt[row])
+                raw[at++] = raw[column * all + row];
+    for (size_t row = 0; row < all; row++)
+        if (!spoilt[row])
+            state->held_out[kept++] = state->held_out[row];
+    return (rx_rows){.index = state->held_out, .count = kept};
+}
+
 static void pool_scores(const search *state, size_t candidate, rx_tuning *tuning) {
     const rx_outcome *outcome = &state->plain.outcome;
-    rx_rows rows = {.index = state->held_out, .count = state->held_out_count};
+    rx_rows rows = keep_answered_rows(state, state->raw[candidate]);
     tuning->truth = rx_dataset_truth(state->arena, state->set->dataset, rows);
     tuning->scores =
         (rx_scores){rows.count, rx_score_columns(outcome), .raw = state->raw[candidate]};
@@ -229,6 +255,11 @@ rx_status rx_tune(rx_arena *arena, const rx_training_set *set, rx_tuning *tuning
     tuning->warm_start = &state.fits[best];
     if (state.raw)
         pool_scores(&state, best, tuning);
+    if (state.raw && !tuning->scores.rows)
+        return RX_INVALID_AT(error, spec->place,
+                             "no score of '%s' in the inner folds is a number; look for values far "
+                             "beyond the others",
+                             spec->name);
     return RX_OK;
 }
 
@@ -271,7 +302,8 @@ void rx_note_grid_edge(rx_findings *findings, const rx_model_spec *spec, const r
     if (tuning->point_count && !compared)
         rx_findings_add(findings, RX_FINDING_TUNED_AT_GRID_EDGE, spec->name, NULL,
                         "no penalty has a finite %s in the inner folds, so the strongest was taken "
-                        "untried; lower 'tune.folds', or choose another 'tune.metric'",
+                        "untried; lower 'tune.folds', choose another 'tune.metric', or look for "
+                        "values far beyond the others",
                         spec->tune_metric->label);
     for (size_t i = 0; compared && i < rx_hyperparameter_count(spec->type); i++)
         note_edge(findings, spec, tuning, i);

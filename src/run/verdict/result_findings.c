@@ -46,8 +46,9 @@ static void note_imbalance(rx_arena *arena, rx_results *results) {
                      "'threshold: youden', or make the rare class 'data.positive'";
     }
     rx_findings_add(&results->findings, RX_FINDING_IMBALANCE, NULL, outcome->name,
-                    "only %s of %s rows (%s) %s '%s', so %s; %s",
+                    "only %s of %s %srows (%s) %s '%s', so %s; %s",
                     rx_format_count(arena, rows[rarest]), rx_format_count(arena, total),
+                    results->dataset->truth.weights ? "weighted " : "",
                     rx_format_percent(arena, rows[rarest] / total),
                     rows[rarest] == 1 ? "is" : "are", outcome->labels[rarest], effect, advice);
 }
@@ -79,10 +80,11 @@ static bool note_reversed_order(rx_arena *arena, rx_results *results) {
     rx_findings_add(
         &results->findings, RX_FINDING_ACCURACY_MISLEADS, NULL, NULL,
         "accuracy prefers '%s' to '%s' (%s), while F1 prefers '%s' (%s); accuracy counts "
-        "mostly the common class, so judge by each class's recall and precision",
+        "mostly the common class, so judge by %s",
         name_of(results, accurate), name_of(results, useful),
         rx_format_versus(arena, accuracy[accurate], accuracy[useful]), name_of(results, useful),
-        rx_format_versus(arena, f1[useful], f1[accurate]));
+        rx_format_versus(arena, f1[useful], f1[accurate]),
+        results->dataset->outcome.has_costs ? "cost" : "each class's recall and precision");
     return true;
 }
 

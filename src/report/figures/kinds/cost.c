@@ -1,41 +1,31 @@
 /* The figure `cost`: the mean cost at every threshold, beside the rules that need no model. */
 #include "report/figures/parts/captions.h"
 
+#include "report/figures/parts/threshold_axes.h"
 #include "report/marker_summary.h"
 
 static double cost_of_rule(const rx_results *results, size_t rule) {
     return rx_measure_of(&results->trivial[rule].evaluation, "cost")->value;
 }
 
-/* Probabilities and raw scores share no scale, so each kind has a panel of its own. */
-static void draw_panel(rx_plot *plot, const rx_results *results, bool probabilities,
+static void draw_panel(rx_plot *plot, const rx_results *results, const rx_threshold_axis *axis,
                        rx_extent costs) {
     size_t models = rx_baseline_of(results);
     rx_band *curves = RX_NEW(plot->arena, rx_band, plot->entry_count);
-    rx_extent thresholds = probabilities ? RX_UNIT_EXTENT : RX_NO_EXTENT;
-    bool any = false;
     for (size_t index = 0; index < models; index++) {
         const rx_model_result *model = &results->models[index];
-        if ((model->scores[0].probability != NULL) != probabilities)
-            continue;
-        for (size_t i = 0; i < model->evaluation.threshold_count; i++) {
+        for (size_t i = 0; axis->holds[index] && i < model->evaluation.threshold_count; i++) {
             const rx_threshold_row *row = &model->evaluation.thresholds[i];
-            double threshold = rx_mirror_threshold(model->scores, row->threshold);
-            rx_curve_add_xy(plot->arena, &curves[index], threshold, row->cost);
-            rx_extent_add(&thresholds, threshold);
-            any = true;
+            rx_curve_add_xy(plot->arena, &curves[index],
+                            rx_mirror_threshold(model->scores, row->threshold), row->cost);
         }
     }
-    if (!any)
-        return;
     for (size_t rule = 0; rule < RX_TRIVIAL_RULES; rule++) {
         rx_band *line = &curves[models + rule];
-        rx_curve_add_xy(plot->arena, line, thresholds.low, cost_of_rule(results, rule));
-        rx_curve_add_xy(plot->arena, line, thresholds.high, cost_of_rule(results, rule));
+        rx_curve_add_xy(plot->arena, line, axis->extent.low, cost_of_rule(results, rule));
+        rx_curve_add_xy(plot->arena, line, axis->extent.high, cost_of_rule(results, rule));
     }
-    rx_plot_axis(plot, 'x',
-                 probabilities ? "Threshold on the probability" : "Threshold on the score",
-                 thresholds, 0);
+    rx_plot_axis(plot, 'x', axis->label, axis->extent, 0);
     rx_plot_axis(plot, 'y', "Cost per row", costs, 0);
     rx_plot_curves(plot, curves, RX_AS_LINES, NULL);
 }
@@ -44,10 +34,8 @@ bool rx_draw_cost(rx_plot *plot, const rx_results *results) {
     if (!results->dataset->outcome.has_costs)
         return false;
     rx_extent costs = RX_NO_EXTENT;
-    bool has_kind[2] = {false, false};
     for (size_t index = 0; index < rx_baseline_of(results); index++) {
         const rx_model_result *model = &results->models[index];
-        has_kind[model->scores[0].probability != NULL] |= model->evaluation.threshold_count > 0;
         for (size_t i = 0; i < model->evaluation.threshold_count; i++)
             rx_extent_add(&costs, model->evaluation.thresholds[i].cost);
         rx_key_model(
@@ -56,7 +44,10 @@ bool rx_draw_cost(rx_plot *plot, const rx_results *results) {
                       rx_describe_threshold(plot->arena, model,
                                             model->trainings[results->fold_count].threshold)));
     }
-    if (!has_kind[0] && !has_kind[1])
+    rx_note_validation(plot, results);
+    rx_threshold_axis *axes;
+    size_t axis_count = rx_threshold_axes(plot, results, &axes);
+    if (!axis_count)
         return false;
     for (size_t rule = 0; rule < RX_TRIVIAL_RULES; rule++)
         rx_extent_add(&costs, cost_of_rule(results, rule));
@@ -69,13 +60,12 @@ bool rx_draw_cost(rx_plot *plot, const rx_results *results) {
     plot->how_to_read =
         "A model saves something only where its curve lies below both grey lines. The lowest point "
         "of a held-out curve flatters the model, so let it learn its own with 'threshold: cost'.";
-    rx_note_validation(plot, results);
-    if (has_kind[0] && has_kind[1]) {
+    if (axis_count > 1) {
         plot->columns = 2;
         plot->panel_width = 250;
         plot->panel_height = 220;
     }
-    draw_panel(plot, results, true, costs);
-    draw_panel(plot, results, false, costs);
+    for (size_t axis = 0; axis < axis_count; axis++)
+        draw_panel(plot, results, &axes[axis], costs);
     return true;
 }

@@ -1,6 +1,7 @@
 /* The figure `thresholds`: precision, recall, F1 and accuracy at every threshold. */
 #include "report/figures/parts/captions.h"
 
+#include "report/figures/parts/threshold_axes.h"
 #include "report/marker_summary.h"
 
 #include <stddef.h>
@@ -25,28 +26,14 @@ static rx_band over_thresholds(rx_arena *arena, const rx_model_result *model, si
     return curve;
 }
 
-/* Probabilities and raw scores share no scale, so each kind has panels of its own. */
 static void draw_metric(rx_plot *plot, const rx_results *results, size_t column,
-                        bool probabilities) {
+                        const rx_threshold_axis *axis) {
     rx_band *curves = RX_NEW(plot->arena, rx_band, plot->entry_count);
-    rx_extent thresholds = probabilities ? RX_UNIT_EXTENT : RX_NO_EXTENT;
-    bool any = false;
-    for (size_t index = 0; index < plot->entry_count; index++) {
-        const rx_model_result *model = &results->models[index];
-        if ((model->scores[0].probability != NULL) != probabilities)
-            continue;
-        any = true;
-        curves[index] = over_thresholds(plot->arena, model, columns[column].member);
-        for (size_t i = 0; i < model->evaluation.threshold_count; i++)
-            rx_extent_add(
-                &thresholds,
-                rx_mirror_threshold(model->scores, model->evaluation.thresholds[i].threshold));
-    }
-    if (!any)
-        return;
-    rx_plot_axis(plot, 'x',
-                 probabilities ? "Threshold on the probability" : "Threshold on the score",
-                 thresholds, 0);
+    for (size_t index = 0; index < plot->entry_count; index++)
+        if (axis->holds[index])
+            curves[index] =
+                over_thresholds(plot->arena, &results->models[index], columns[column].member);
+    rx_plot_axis(plot, 'x', axis->label, axis->extent, 0);
     rx_plot_axis(plot, 'y', columns[column].label, RX_UNIT_EXTENT, 0);
     rx_plot_curves(plot, curves, RX_AS_LINES, NULL);
 }
@@ -73,9 +60,10 @@ bool rx_draw_thresholds(rx_plot *plot, const rx_results *results) {
     plot->columns = 2;
     plot->panel_width = 250;
     plot->panel_height = 180;
-    for (size_t column = 0; column < RX_COUNT(columns); column++) {
-        draw_metric(plot, results, column, true);
-        draw_metric(plot, results, column, false);
-    }
+    rx_threshold_axis *axes;
+    size_t axis_count = rx_threshold_axes(plot, results, &axes);
+    for (size_t axis = 0; axis < axis_count; axis++)
+        for (size_t column = 0; column < RX_COUNT(columns); column++)
+            draw_metric(plot, results, column, &axes[axis]);
     return true;
 }
