@@ -65,7 +65,9 @@ typedef struct {
     rx_missing missing;
     rx_name_map missing_values, not_missing;
     rx_training_form training;
-    size_t block_bytes; /* for tests: the size of a thread's piece of the file; 0 is the usual */
+    bool as_format_1;    /* match labels and split words as saved models of format 1 expect */
+    bool needs_format_2; /* the training rows have a label or a word that format 1 would misread */
+    size_t block_bytes;  /* for tests: the size of a thread's piece of the file; 0 is the usual */
 } rx_read_options;
 
 /* As the key `separator` takes it. */

@@ -376,6 +376,9 @@ rx_status rx_batch_of_cells(rx_arena *arena, const rx_read_options *options,
                                         .ignore_case = options->ignore_case,
                                         .missing = options->missing,
                                         .missing_values = options->missing_values,
+                                        .not_missing = options->not_missing,
+                                        .exact_labels = options->exact_labels,
+                                        .as_format_1 = options->as_format_1,
                                         .training = options->training};
     stream->file.input = (rx_input){.name = "the cells", .ended = true};
     stream->file.text = rx_text_new(arena);

@@ -97,6 +97,10 @@ static const char **format_words(rx_arena *arena) {
     return words;
 }
 
+unsigned rx_reading_format(const rx_read_options *read) {
+    return read->needs_format_2 || read->exact_labels == RX_YES || read->not_missing.count ? 2 : 1;
+}
+
 void rx_save_reading(rx_text *out, const rx_read_options *read) {
     rx_text_printf(out, "\ndata:\n  format: %s\n  header: %s\n  columns: ",
                    format_words(out->arena)[read->format],
@@ -110,6 +114,10 @@ void rx_save_reading(rx_text *out, const rx_read_options *read) {
     rx_text_printf(out, "\n  ignore_case: %s\n  missing: %s", CHOICES[read->ignore_case],
                    MISSING[read->missing]);
     put_by_column(out, "missing_values", "marks", read->missing_values);
+    if (read->not_missing.count)
+        put_by_column(out, "not_missing", "marks", read->not_missing);
+    if (read->exact_labels == RX_YES)
+        rx_text_put(out, "\n  exact_labels: true");
     save_training_form(out, &read->training);
 }
 
@@ -147,7 +155,7 @@ rx_status rx_load_reading(rx_arena *arena, const rx_yaml *root, rx_read_options 
                           rx_error *error) {
     const rx_yaml *data;
     const char *encoding;
-    unsigned format, ignore_case, missing;
+    unsigned format, ignore_case, missing, exact_labels = RX_UNSET;
     bool header;
     RX_TRY(rx_yaml_get(root, "data", RX_YAML_MAP, &data, error));
     RX_TRY(get_word(data, "format", format_words(arena), &format, error));
@@ -167,6 +175,11 @@ rx_status rx_load_reading(rx_arena *arena, const rx_yaml *root, rx_read_options 
     read->no_quote = !read->quote;
     RX_TRY(rx_yaml_get_integer(data, "skip", UINT32_MAX, &read->skip, error));
     RX_TRY(get_by_column(arena, data, "missing_values", "marks", &read->missing_values, error));
+    if (rx_yaml_find(data, "not_missing"))
+        RX_TRY(get_by_column(arena, data, "not_missing", "marks", &read->not_missing, error));
+    if (rx_yaml_find(data, "exact_labels"))
+        RX_TRY(get_word(data, "exact_labels", CHOICES, &exact_labels, error));
+    read->exact_labels = exact_labels;
     return load_training_form(arena, data, &read->training, error);
 }
 

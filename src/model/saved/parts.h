@@ -4,6 +4,8 @@
 
 #include "model/predictor.h"
 
+/* The first format of saved models that can hold these options. */
+unsigned rx_reading_format(const rx_read_options *read);
 void rx_save_reading(rx_text *out, const rx_read_options *read);
 rx_status rx_load_reading(rx_arena *arena, const rx_yaml *root, rx_read_options *read,
                           rx_error *error);

@@ -14,7 +14,7 @@ enum { LARGEST_FILE = INT32_MAX, LATEST_FORMAT = 2 };
  * it if they can predict with it, and refuse it otherwise. */
 static unsigned needed_format(const rx_predictor *predictor) {
     const rx_model_type *type = predictor->type;
-    const unsigned parts[] = {type->saved_format,
+    const unsigned parts[] = {type->saved_format, rx_reading_format(&predictor->read),
                               type->state_format ? type->state_format(predictor->state) : 1,
                               predictor->calibration.of_log_odds ? 2 : 1};
     unsigned format = 1;
@@ -100,6 +100,8 @@ static rx_status load_parts(rx_arena *arena, const rx_yaml *root, rx_predictor *
     if (rx_yaml_find(root, "id"))
         RX_TRY(rx_yaml_get_texts(arena, root, "id", &predictor->ids, &predictor->id_count, error));
     RX_TRY(rx_load_reading(arena, root, &predictor->read, error));
+    predictor->read.as_format_1 = predictor->file_format == 1;
+    predictor->read.needs_format_2 = !predictor->read.as_format_1;
     if (!rx_model_can(predictor->type, rx_ability_for(&predictor->outcome)))
         return rx_saved_invalid(root, "type", error);
     RX_TRY(predictor->type->load(arena, root, predictor, error));
