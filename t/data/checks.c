@@ -26,8 +26,9 @@ static void test_remedies(rx_arena *arena) {
         check(arena, "t.csv", "w,x,y\n1,1,a\n1,2,b\n1,3,\n0,4,a\n,5,a\n1,,b\n1,,b\n",
               (rx_data_options){.weight.text = "w", .read.missing = RX_MISSING_DROP}),
         "1 row is left out for want of a value in the target \"y\"; fill the target to use them\n"
-        "1 row is left out for a gap in \"w\"; fill the gaps\n"
-        "2 rows are left out for a gap in \"x\"; fill the gaps, set `missing: impute`, or `ignore` "
+        "1 row is left out for a missing value in \"w\"; fill in the values\n"
+        "2 rows are left out for a missing value in \"x\"; fill in the values, set `missing: "
+        "impute`, or `ignore` "
         "the column",
         "each cause of dropped rows has its remedy");
     const char *constant = "x,y\n7,a\n7,b\n";

@@ -62,9 +62,10 @@ static rx_status retrain(const rx_step_input *input, rx_numbers *numbers, rx_err
 
 static void add_row(const rx_gathering *gathering, const char *step, rx_numbers numbers) {
     static const char *const columns[] = {"step", "rows", "first", NULL};
-    rx_add_result_row(
-        gathering->arena, gathering->out, "probe", columns,
-        (rx_result_cell[]){{step}, {.number = numbers.values[0]}, {.number = numbers.values[1]}});
+    rx_add_result_row(gathering->arena, gathering->out, "probe", columns,
+                      (rx_result_cell[]){{.text = step},
+                                         {.number = numbers.values[0]},
+                                         {.number = numbers.values[1]}});
 }
 
 static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_error *error) {
@@ -158,21 +159,23 @@ static void check_report(rx_arena *arena, const rx_results *results) {
 
 void run_tests(rx_arena *arena) {
     rx_plan plan = make_plan(arena, "folds: 3");
-    rx_results whole = run(arena, &plan, (rx_schedule){scratch_path("whole")});
+    rx_results whole = run(arena, &plan, (rx_schedule){.work_folder = scratch_path("whole")});
     ok(steps_run == FOLDS + 1 + OWN_TASKS, "steps run only for the models to which it applies");
     check_table(arena, &whole, "in one run");
     check_report(arena, &whole);
 
     size_t sharded = 0;
     for (size_t shard = 1; shard <= 2; shard++) {
-        run(arena, &plan, (rx_schedule){scratch_path("shards"), .shard = shard, .shards = 2});
+        run(arena, &plan,
+            (rx_schedule){.work_folder = scratch_path("shards"), .shard = shard, .shards = 2});
         sharded += steps_run;
     }
-    rx_results resumed = run(arena, &plan, (rx_schedule){scratch_path("shards"), .resume = true});
+    rx_results resumed =
+        run(arena, &plan, (rx_schedule){.work_folder = scratch_path("shards"), .resume = true});
     ok(sharded == FOLDS + 1 + OWN_TASKS && !steps_run, "shards and --resume run each step once");
     check_table(arena, &resumed, "from the shards");
 
     plan = make_plan(arena, "method: none");
-    whole = run(arena, &plan, (rx_schedule){scratch_path("none")});
+    whole = run(arena, &plan, (rx_schedule){.work_folder = scratch_path("none")});
     check_table(arena, &whole, "where the one fold is the final fit");
 }

@@ -17,7 +17,7 @@ static rx_results run(rx_arena *arena, const char *target, const char *models) {
     rx_plan plan = plan_of(
         arena, rx_format(arena, "data: {path: d.csv, %s}\nvalidation: {folds: 2}\nmodels: %s\n",
                          target, models));
-    return results_of(arena, &plan, (rx_schedule){scratch_path("work")});
+    return results_of(arena, &plan, (rx_schedule){.work_folder = scratch_path("work")});
 }
 
 static void write_data(rx_arena *arena) {
