@@ -43,8 +43,14 @@ size_t rx_transform_width(const rx_transform *transform);
  * all zero, but for words and for unscaled sparse input. */
 typedef struct {
     double centre, scale;
+    /* The SD over the typical difference between two rows, which is about 1 for a normal variable.
+     * It is 0 where it was not measured: for sparse or bounded terms, and in a loaded transform. */
+    double stretch;
     size_t source; /* the terms of one column, or of one product, share a source */
 } rx_term;
+
+/* A term that is stretched beyond this has extreme values, and is centred on a typical value. */
+#define RX_EXTREME_STRETCH 100.0
 
 rx_term rx_transform_term(const rx_transform *transform, size_t term);
 /* "(intercept)", "age", "rank=2", "x^2", "a*b", "message:free" */

@@ -1,4 +1,4 @@
-/* Arithmetic on plain arrays of doubles, by the BLAS. */
+/* Arithmetic on plain arrays of doubles, mostly by the BLAS. */
 #ifndef RX_NUMERIC_VECTOR_H
 #define RX_NUMERIC_VECTOR_H
 
@@ -13,6 +13,15 @@ static inline double rx_inner_product(size_t size, const double *a, const double
 /* to += factor * from */
 static inline void rx_add_multiple(size_t size, double factor, const double *from, double *to) {
     cblas_daxpy((int)size, factor, from, 1, to, 1);
+}
+
+/* Use this in place of the BLAS's dasum, whose order of summation, and so whose last digits, follow
+ * the address of `x` in OpenBLAS. */
+static inline double rx_sum(size_t size, const double *x, size_t stride) {
+    double sum = 0;
+    for (size_t i = 0; i < size; i++)
+        sum += x[i * stride];
+    return sum;
 }
 
 static inline double rx_largest_entry(size_t size, const double *x) {

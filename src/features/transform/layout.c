@@ -84,6 +84,7 @@ rx_status rx_lay_out(rx_arena *arena, rx_transform *transform, rx_error *error) 
     RX_TRY(rx_require_memory(width * BYTES_PER_TERM, "the design", error));
     transform->width = (size_t)width;
     transform->centres = RX_NEW(arena, double, transform->width);
+    transform->stretches = RX_NEW(arena, double, transform->width);
     transform->scales = RX_NEW(arena, double, transform->width);
     for (size_t term = 0; term < transform->width; term++)
         transform->scales[term] = 1;
@@ -111,6 +112,7 @@ rx_term rx_transform_term(const rx_transform *transform, size_t term) {
     double scale = transform->scales[term];
     return (rx_term){.centre = transform->centres[term],
                      .scale = isinf(scale) ? 1 : scale,
+                     .stretch = transform->stretches[term],
                      .source = term ? rx_product_of(transform, term)->source : 0};
 }
 

@@ -100,7 +100,7 @@ struct rx_transform {
     /* Set by rx_lay_out(). Centres start at 0 and scales at 1. A constant term gets an infinite
      * scale, which makes it 0. */
     size_t width;
-    double *centres, *scales;
+    double *centres, *scales, *stretches;
     const char **sources;
     size_t source_count;
 };

@@ -1,14 +1,19 @@
-/* Learns the centre and the scale of each term: its weighted mean and SD in the training rows. */
+/* Learns the centre and the scale of each term: its weighted mean and SD in the training rows.
+ * Extreme values would drag the mean so far that the other rows lose their digits to it, so a term
+ * that has them is centred on a median. */
 #include "features/design/row_range.h"
 #include "features/transform/evaluate.h"
 #include "numeric/kernels/kernel.h"
 #include "numeric/parallel_sum.h"
+#include "numeric/vector.h"
 
-#include <gsl/gsl_cblas.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 /* A group of products is read block by block, while the weights are in the cache. */
 enum { BLOCK = 1024, GROUP = 8 };
+/* Typical values are read from a few rows, and from more if those are nearly all equal. */
+enum { FEW_PROBES = 15, MOST_PROBES = 64 * FEW_PROBES, ENOUGH_DIFFERENCES = 5 };
 
 typedef struct {
     rx_arena *scratch;
@@ -16,6 +21,7 @@ typedef struct {
     rx_rows rows;
     const double *weights;
     double *block_weights, total_weight;
+    double *medians; /* of the terms with extreme values */
     bool scale;
     rx_transform *transform;
 } scaling;
@@ -71,6 +77,32 @@ static void add_block(const scaling *s, const rx_product *product, const row_blo
     t->squares += sums[1] - sums[0] * (sums[0] / block->weight_so_far);
 }
 
+/* Bytes and B-splines have no room for extreme values, though a spline's faint tails look so. */
+static bool is_bounded(const scaling *s, const rx_product *product) {
+    const rx_column *column = rx_stored_column(&s->binding, product);
+    return (column && column->bytes) ||
+           (product->factor_count == 1 && product->factors->basis == RX_BASIS_BSPLINE);
+}
+
+static void measure_stretch(const scaling *s, const rx_product *product, double sd) {
+    double values[MOST_PROBES], differences[MOST_PROBES];
+    size_t count = 0, unequal = 0, rows = s->rows.count, term = product->first_term;
+    for (size_t wanted = FEW_PROBES;
+         wanted <= MOST_PROBES && count < rows && unequal < ENOUGH_DIFFERENCES; wanted *= 8) {
+        count = rx_min(wanted, rows);
+        unequal = 0;
+        for (size_t i = 0; i < count; i++) {
+            rx_dense_values(&s->binding, product, rx_rows_slice(s->rows, i * rows / count, 1), 0,
+                            &values[i]);
+            if (i > 0 && values[i] != values[i - 1])
+                differences[unequal++] = fabs(values[i] - values[i - 1]);
+        }
+    }
+    s->transform->stretches[term] = unequal ? sd / gsl_stats_median(differences, 1, unequal) : 0;
+    if (s->transform->stretches[term] > RX_EXTREME_STRETCH)
+        s->medians[term] = gsl_stats_median(values, 1, count);
+}
+
 static void scale_dense(const scaling *s, const rx_product **products, size_t count) {
     dense_sums sums[GROUP] = {0};
     for (size_t p = 0; p < count; p++)
@@ -91,6 +123,8 @@ static void scale_dense(const scaling *s, const rx_product **products, size_t co
         size_t term = products[p]->first_term;
         s->transform->centres[term] = sums[p].first_value + sums[p].mean;
         s->transform->scales[term] = scale_from(s, sums[p].squares, is_scaled(s, products[p]));
+        if (isfinite(s->transform->scales[term]) && !is_bounded(s, products[p]))
+            measure_stretch(s, products[p], sqrt(sums[p].squares / s->total_weight));
     }
 }
 
@@ -163,11 +197,12 @@ rx_status rx_learn_scales(rx_arena *scratch, const rx_feature_plan *plan, rx_row
                  .rows = rows,
                  .weights = weights,
                  .block_weights = RX_NEW(scratch, double, rx_blocks(rows.count, BLOCK)),
+                 .medians = RX_NEW(scratch, double, transform->width),
                  .scale = plan->scale,
                  .transform = transform};
     for (size_t first = 0; first < rows.count; first += BLOCK)
         s.total_weight += s.block_weights[first / BLOCK] =
-            cblas_dasum((int)rx_min(BLOCK, rows.count - first), weights + first, 1);
+            rx_sum(rx_min(BLOCK, rows.count - first), weights + first, 1);
     RX_TRY(rx_bind(scratch, transform, plan->dataset, rows, &s.binding, error));
     rx_parallel_for_if_large((double)(rows.count * transform->product_count),
                              rx_blocks(transform->product_count, GROUP), scale_group, &s);
@@ -177,6 +212,9 @@ rx_status rx_learn_scales(rx_arena *scratch, const rx_feature_plan *plan, rx_row
         if (product->kind == RX_COLUMN_NUMBER && rx_stored_column(&s.binding, product))
             transform->inputs[product->factors->input].mean =
                 transform->centres[product->first_term];
+        if (product->kind == RX_COLUMN_NUMBER &&
+            transform->stretches[product->first_term] > RX_EXTREME_STRETCH)
+            transform->centres[product->first_term] = s.medians[product->first_term];
     }
     for (size_t term = 1; term < transform->width; term++)
         if (isnan(transform->scales[term]))

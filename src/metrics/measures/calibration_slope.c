@@ -94,6 +94,14 @@ static rx_calibration_line with_variance(line at, const double hessian[3], bool 
         at.intercept, at.slope, variance, {-hessian[1] / determinant, variance}};
 }
 
+/* The most that a step moves a row whose loss is curved. Beyond a margin of 100 the loss is a
+ * straight line, and a step that changes the slope by under half leaves such rows far out. */
+static double size_of_step(line at, line step, double largest) {
+    if (fabs(step.slope) < fabs(at.slope) / 2)
+        largest = fmin(largest, (100 + 2 * fabs(at.intercept)) / fabs(at.slope));
+    return fabs(step.intercept) + fabs(step.slope) * largest;
+}
+
 /* Minimises the loss from `at`, whose derivatives are `here`. No log-odds are larger than
  * `largest`. */
 static rx_calibration_line descend(rx_arena *scratch, problem fit, line at, rx_derivatives_2d here,
@@ -106,7 +114,7 @@ static rx_calibration_line descend(rx_arena *scratch, problem fit, line at, rx_d
         line step = newton_step(&here, fit.fits_slope);
         if (!fit.fits_slope && !isfinite(step.intercept))
             step.intercept = here.gradient[0] ? -copysign(allowed, here.gradient[0]) : 0;
-        double size = fabs(step.intercept) + fabs(step.slope) * largest;
+        double size = size_of_step(at, step, largest);
         if (!isfinite(size))
             break;
         double share = fmin(1, allowed / size);

@@ -10,6 +10,9 @@
 /* Rows handled at once, so that work space fits on the stack. */
 enum { CHUNK = 256 };
 
+/* A row's loss below which two terms of its series are as good as the logarithm. */
+static const double ALL_BUT_CERTAIN = 1e-6;
+
 static double logistic_chunk(const rx_loss *loss, const rx_truth *truth, size_t first, size_t count,
                              size_t stride, double *values, double *curvature) {
     (void)stride;
@@ -53,9 +56,19 @@ static double softmax_chunk(const rx_loss *loss, const rx_truth *truth, size_t f
         }
     for (size_t i = 0; i < count; i++) {
         double weight = rx_row_weight(truth, first + i);
-        sum += weight * (log_totals[i] - own[i]);
+        double row_loss = log_totals[i] - own[i];
         if (labels[i] < loss->outputs)
             values[labels[i] * stride + i] -= weight;
+        /* Where the own class is all but certain, both subtractions leave few digits, which an
+         * extreme value or weight would magnify. The other classes' shares have them all. */
+        if (row_loss < ALL_BUT_CERTAIN && weight > 0 && labels[i] < loss->outputs) {
+            double others = 0;
+            for (size_t k = 0; k < loss->outputs; k++)
+                others += k == labels[i] ? 0 : values[k * stride + i];
+            values[labels[i] * stride + i] = -others;
+            row_loss = others / weight * (1 + others / weight / 2);
+        }
+        sum += weight * row_loss;
     }
     return sum;
 }

@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "minimize/descent.h"
+#include "model/glm/degeneracy/extremes.h"
 #include "model/glm/fit_helpers.h"
 #include "model/inference/coefficients.h"
 #include "numeric/elementwise.h"
@@ -19,6 +20,9 @@ enum { BLOCK = 256, MAX_ITERATIONS = 1000, SECANTS = 15, EARLY_STEPS = 3, MAX_LI
 /* A step costs rows * terms^2, and all profiles together some dozens of steps for each term. */
 enum { MAX_TERMS = 1000, MAX_PROFILED = 200 };
 enum { FEW_ROWS = 200, STEEPEST = 16 };
+
+/* A row with this leverage lies far enough out to make a second minimum. */
+static const double FAR_OUT = 0.5;
 
 typedef struct {
     const rx_linear_problem *problem;
@@ -35,7 +39,7 @@ typedef struct {
 typedef struct {
     double *beta, *gradient;
     double *curvature; /* of each row in the augmented data */
-    double loss, objective;
+    double loss, objective, most_leverage;
     double multiplier; /* the profile's slope along `contrast` */
 } point;
 
@@ -81,8 +85,10 @@ static rx_cholesky evaluate(rx_arena *arena, const firth_problem *firth, point *
                              ? -INFINITY
                              : log(fabs(factor.r[j * width + j]));
     const double *variances = row_variances(arena, sample->design, &factor);
+    at->most_leverage = 0;
     for (size_t i = 0; i < rows; i++) {
         double leverage = at->curvature[i] * variances[i];
+        at->most_leverage = leverage > at->most_leverage ? leverage : at->most_leverage;
         slopes[i] += leverage * (probability[i] - 0.5);
         at->curvature[i] += leverage * probability[i] * (1 - probability[i]);
     }
@@ -172,15 +178,9 @@ static double largest_gradient(const firth_problem *firth, const point *at) {
     return largest;
 }
 
-rx_status rx_fit_firth(rx_arena *arena, const rx_linear_problem *problem, const rx_loss *loss,
-                       rx_linear_fit *fit, rx_error *error) {
-    double width = (double)rx_design_width(problem->sample.design);
-    if (width > MAX_TERMS)
-        return RX_INVALID_AT(error, problem->place,
-                             "model '%s' has %.0f terms, and Firth's penalty takes at most 1,000; "
-                             "name fewer in 'features', or set 'l2: auto' in place of 'firth'",
-                             problem->model, width);
-    RX_TRY(rx_begin_fit(arena, problem, (rx_penalty){0}, fit, error));
+/* Moves the fit from its coefficients to a local minimum. Returns the largest leverage there. */
+static double descend(rx_arena *arena, const rx_linear_problem *problem, const rx_loss *loss,
+                      rx_linear_fit *fit) {
     rx_arena *scratch = rx_arena_new(arena);
     const bool *dropped = rx_dropped_terms(scratch, fit);
     firth_problem firth = {problem, loss, fit->width, dropped, dropped, NULL, 1e-20};
@@ -204,6 +204,41 @@ rx_status rx_fit_firth(rx_arena *arena, const rx_linear_problem *problem, const 
             break;
     }
     rx_arena_free(scratch);
+    return at.most_leverage;
+}
+
+rx_status rx_fit_firth(rx_arena *arena, const rx_linear_problem *problem, const rx_loss *loss,
+                       rx_linear_fit *fit, rx_error *error) {
+    double width = (double)rx_design_width(problem->sample.design);
+    if (width > MAX_TERMS)
+        return RX_INVALID_AT(error, problem->place,
+                             "model '%s' has %.0f terms, and Firth's penalty takes at most 1,000; "
+                             "name fewer in 'features', or set 'l2: auto' in place of 'firth'",
+                             problem->model, width);
+    RX_TRY(rx_begin_fit(arena, problem, (rx_penalty){0}, fit, error));
+    rx_linear_fit second = *fit, plain;
+    double leverage = descend(arena, problem, loss, fit);
+    bool extreme = rx_needs_strict_rule(problem);
+    if ((problem->options.max_iterations && !fit->converged) || (leverage < FAR_OUT && !extreme))
+        return RX_OK;
+
+    /* The penalty rewards the information in a row that lies far out, which makes a local minimum
+     * where that row's term is near zero. The plain fit lies beyond it. */
+    rx_linear_problem unpenalised = *problem;
+    unpenalised.options = (rx_fit_options){0};
+    unpenalised.trace = false;
+    unpenalised.neighbours = NULL;
+    RX_TRY(rx_fit_loss(arena, &unpenalised, loss, &(rx_penalty){0}, 1, &plain, error));
+    if (plain.separated && !extreme)
+        return RX_OK;
+    second.beta = plain.beta;
+    second.iterations = 1;
+    second.curve_length = rx_min(fit->curve_length, 1);
+    second.curve = rx_copy(arena, fit->curve, second.curve_length, sizeof *fit->curve);
+    descend(arena, problem, loss, &second);
+    if (second.objective < fit->objective - 1e-6 ||
+        (second.converged && !fit->converged && second.objective < fit->objective + 1e-6))
+        *fit = second;
     return RX_OK;
 }
 

@@ -7,7 +7,7 @@
  *     solver_rules.c   the thresholds by which solvers and preconditioners are chosen
  *     smooth/          the solvers for fits without l1
  *     lasso/           the solver for fits with l1
- *     degeneracy/      the tests for collinear terms and separated classes
+ *     degeneracy/      the tests for collinear terms, separated classes and extreme values
  *     least_squares.h  direct solution by Cholesky's method or QR
  *     firth.h          Firth's penalised likelihood */
 #ifndef RX_MODEL_GLM_GLM_H

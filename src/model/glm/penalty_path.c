@@ -4,6 +4,7 @@
 #include "base/system/memory.h"
 #include "minimize/search.h"
 #include "model/glm/degeneracy/collinearity.h"
+#include "model/glm/degeneracy/extremes.h"
 #include "model/glm/degeneracy/separation.h"
 #include "model/glm/fit_helpers.h"
 #include "model/glm/lasso/lasso.h"
@@ -140,6 +141,9 @@ static rx_status fit_smooth(rx_arena *arena, const rx_linear_problem *problem, c
         solve_automatically(arena, scratch, &objective, fits, count);
     for (size_t i = 0; problem->options.minimizer && i < count; i++)
         rx_solve_by_name(arena, &objective, &fits[i]);
+    bool strict = rx_needs_strict_rule(problem);
+    for (size_t i = 0; strict && i < count; i++)
+        RX_TRY(rx_finish_strictly(arena, problem, loss, held, &fits[i], error));
     if (!penalised && rx_family_of(loss)->separable)
         RX_TRY(rx_find_separation(scratch, problem, loss, fits, error));
     rx_arena_free(scratch);

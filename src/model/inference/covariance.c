@@ -2,7 +2,8 @@
  * R'^-1 c, for which the model's own covariance is a multiple of the identity matrix. */
 #include "model/inference/covariance.h"
 
-#include <gsl/gsl_cblas.h>
+#include "numeric/vector.h"
+
 #include <math.h>
 
 /* The meat is zero in some directions if there are no more units than coefficients, or if one unit
@@ -14,7 +15,7 @@ static const double PADDING = 1e-11, UNMEASURED_SHARE = 1e-5;
 
 void rx_set_meat(rx_arena *arena, rx_covariance *covariance, const double *meat) {
     size_t order = covariance->information.order;
-    double mean = cblas_dasum((int)order, meat, (int)order + 1) / (double)order;
+    double mean = rx_sum(order, meat, order + 1) / (double)order;
     double *padded = RX_NEW(arena, double, order *order);
     for (size_t j = 0; mean > 0 && j < order * order; j++)
         padded[j] = meat[j] / mean;

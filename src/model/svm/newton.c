@@ -54,8 +54,7 @@ static double first_sigma(rx_arena *arena, const rx_hinge *hinge) {
         return 0.5;
     double *sums = RX_NEW(arena, double, 2 * width), *squares = sums + width;
     rx_design_moments(sample->design, sample->truth.weights, sums, squares);
-    return fmin(0.5,
-                10 * hinge->l2 * (double)sample->truth.rows / cblas_dasum((int)width, squares, 1));
+    return fmin(0.5, 10 * hinge->l2 * (double)sample->truth.rows / rx_sum(width, squares, 1));
 }
 
 rx_hinge_newton *rx_hinge_newton_new(rx_arena *arena, const rx_hinge *hinge) {
@@ -104,7 +103,11 @@ static rx_sample differentiate(rx_arena *arena, const rx_hinge_newton *newton) {
  * gradient it moves alone, until some row reaches the margin. */
 static void solve_flat(rx_hinge_newton *newton) {
     double *step = newton->step;
-    bool level = fabs(step[0]) < 1e-12 * rx_total_weight(&newton->hinge->sample->truth);
+    double inside = 0;
+    for (size_t i = 0; i < newton->rows; i++)
+        inside += rx_row_weight(&newton->hinge->sample->truth, i) *
+                  clamp(unclamped_alpha(newton, i, newton->margins[i]));
+    bool level = fabs(step[0]) <= 1e-12 * inside;
     newton->intercept_only = !level;
     step[0] = level ? 0 : copysign(1 / newton->sigma, step[0]);
     for (size_t j = 1; j < newton->width; j++)

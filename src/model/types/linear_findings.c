@@ -1,4 +1,5 @@
 /* The findings about a linear fit: `separation`, `collinear` and `not_converged`. */
+#include "model/glm/degeneracy/extremes.h"
 #include "model/types/linear_model.h"
 
 enum { MOST_COLUMNS = 8, MOST_TERMS = 6 };
@@ -7,6 +8,7 @@ enum { MOST_COLUMNS = 8, MOST_TERMS = 6 };
 typedef struct {
     const char *column;
     size_t source, count;
+    bool extreme; /* some of them have extreme values */
     rx_text terms;
 } term_group;
 
@@ -36,6 +38,7 @@ static term_group *group_terms(rx_arena *arena, const rx_transform *transform,
                 .column = by_column ? rx_transform_source_name(transform, source) : NULL,
                 .source = source,
                 .terms = rx_text_new(arena)};
+        groups[at].extreme |= rx_transform_term(transform, term).stretch > RX_EXTREME_STRETCH;
         if (groups[at].count++ < MOST_TERMS)
             rx_text_printf(&groups[at].terms, "%s'%s'", groups[at].count > 1 ? ", " : "",
                            rx_transform_term_name(arena, transform, term));
@@ -46,10 +49,19 @@ static term_group *group_terms(rx_arena *arena, const rx_transform *transform,
     return groups;
 }
 
-static const char *how_to_converge(const rx_linear_problem *problem, const rx_linear_fit *fit) {
+static const char *how_to_converge(rx_arena *arena, const rx_linear_problem *problem,
+                                   const rx_linear_fit *fit, const char *extreme_column) {
     size_t limit = problem->options.max_iterations;
     if (limit && fit->iterations >= limit)
         return "raise 'max_iterations'";
+    if (extreme_column)
+        return rx_format(arena,
+                         "'%s' has values that dwarf its others: correct them, list them in "
+                         "'data.missing_values' if they are codes, or take the column's logarithm",
+                         extreme_column);
+    if (rx_has_extreme_weights(&problem->sample.truth))
+        return "a few rows' weights dwarf the others: check the column that 'data.weight' names, "
+               "and 'class_weight'";
     if (problem->options.minimizer)
         return "raise 'max_iterations', or leave 'minimizer' at auto";
     if (fit->parameter_count) /* a curve's, which takes no penalty */
@@ -83,15 +95,25 @@ void rx_linear_model_diagnose(const rx_fit *fitted, const char *fold, rx_finding
 
     groups = group_terms(scratch, problem->transform, fit, RX_TERM_DROPPED, true, &count);
     for (size_t i = 0; !fold && i < count; i++)
-        rx_findings_add(findings, RX_FINDING_COLLINEAR, problem->model, groups[i].column,
-                        "%s %s from earlier terms and got no coefficient; leave out the column "
-                        "that you need less, or set 'l2' to let them share the weight",
-                        groups[i].terms.chars, groups[i].count > 1 ? "follow" : "follows");
+        rx_findings_add(
+            findings, RX_FINDING_COLLINEAR, problem->model, groups[i].column,
+            "%s %s from earlier terms and got no coefficient; %sleave out the column "
+            "that you need less, or set 'l2' to let them share the weight",
+            groups[i].terms.chars, groups[i].count > 1 ? "follow" : "follows",
+            groups[i].extreme
+                ? "a few extreme values can cause this, so check those first; otherwise "
+                : "");
 
+    size_t extreme = rx_most_extreme_term(problem->transform);
+    const char *column =
+        extreme == RX_NONE
+            ? NULL
+            : rx_transform_source_name(problem->transform,
+                                       rx_transform_term(problem->transform, extreme).source);
     if (!fit->converged && !fit->separated)
-        rx_findings_add(findings, RX_FINDING_NOT_CONVERGED, problem->model, NULL,
+        rx_findings_add(findings, RX_FINDING_NOT_CONVERGED, problem->model, column,
                         "%s stopped short of the optimum%s after %zu iteration%s; %s", fit->solver,
                         where, fit->iterations, fit->iterations == 1 ? "" : "s",
-                        how_to_converge(problem, fit));
+                        how_to_converge(scratch, problem, fit, column));
     rx_arena_free(scratch);
 }

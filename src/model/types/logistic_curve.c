@@ -6,6 +6,7 @@
 #include "model/types/linear_model.h"
 
 #include <gsl/gsl_multifit_nlinear.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
@@ -39,6 +40,18 @@ static points points_of(rx_arena *arena, const rx_sample *sample, const double *
         data.highest = fmax(data.highest, data.x[i]);
     }
     return data;
+}
+
+/* Extreme values of x would leave the other rows within one step of the grid of starts. */
+static void trim_range(rx_arena *arena, points *data) {
+    size_t rows = data->truth->rows, tail = (rows + 19) / 20;
+    double *x = rx_copy(arena, data->x, rows, sizeof *x);
+    double lowest = gsl_stats_select(x, 1, rows, tail),
+           highest = gsl_stats_select(x, 1, rows, rows - 1 - tail);
+    if (lowest < highest) {
+        data->lowest = lowest;
+        data->highest = highest;
+    }
 }
 
 /* Half the residual sum of squares, its gradient, and J'WJ. */
@@ -145,6 +158,8 @@ static bool evaluate_fit(rx_arena *arena, const rx_linear_problem *problem, cons
 static void descend(rx_arena *arena, const rx_linear_problem *problem, rx_linear_fit *fit) {
     rx_arena *scratch = rx_arena_new(arena);
     points data = points_of(scratch, &problem->sample, fit->beta), held_out = {0};
+    if (rx_transform_term(problem->transform, 1).stretch > RX_EXTREME_STRETCH)
+        trim_range(scratch, &data);
     if (problem->trace && problem->held_out)
         held_out = points_of(scratch, problem->held_out, fit->beta);
     evaluate_fit(arena, problem, &data, &held_out, fit);

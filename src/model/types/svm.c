@@ -69,15 +69,17 @@ static void centre_intercept(rx_arena *arena, const rx_linear_problem *problem,
     const double *margins =
         functional_margins(arena, problem->outcome, &problem->sample, hinge->beta);
     for (int direction = -1; direction <= 1; direction += 2) {
-        double slope = 0, room = INFINITY;
+        double slope = 0, inside = 0, room = INFINITY;
         for (size_t i = 0; i < truth->rows; i++) {
             double rate = direction * hinge->signs[i], distance = (1 - margins[i]) * rate;
-            if (margins[i] < 1 - rate * ON_MARGIN)
+            if (margins[i] < 1 - rate * ON_MARGIN) {
                 slope -= rate * rx_row_weight(truth, i);
+                inside += rx_row_weight(truth, i);
+            }
             if (distance > ON_MARGIN)
                 room = fmin(room, distance);
         }
-        if (fabs(slope) < 1e-12 * rx_total_weight(truth) && isfinite(room))
+        if (fabs(slope) <= 1e-12 * inside && isfinite(room))
             hinge->beta[0] += direction * room / 2;
     }
 }

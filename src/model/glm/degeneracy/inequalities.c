@@ -9,8 +9,8 @@
 #include "model/glm/degeneracy/inequalities.h"
 
 #include "numeric/line_search.h"
+#include "numeric/vector.h"
 
-#include <gsl/gsl_cblas.h>
 #include <math.h>
 #include <string.h>
 
@@ -75,7 +75,7 @@ static double block_weight(const rx_inequalities *set, const double *weights, si
     weights += row * set->other_classes;
     if (k != l)
         return own == k ? -weights[l] : own == l ? -weights[k] : 0;
-    return own == k ? cblas_dasum((int)set->other_classes, weights, 1) : weights[k];
+    return own == k ? rx_sum(set->other_classes, weights, 1) : weights[k];
 }
 
 static rx_cholesky factor_by_rows(rx_arena *arena, const rx_inequalities *set,

@@ -303,7 +303,7 @@ bool rx_lasso_step(rx_arena *scratch, const rx_lasso_model *model, double tolera
         if (next[c] != 0 || c % model->width == 0 ||
             rx_lasso_violation(model, c, 0, model->gradient[c]) > 0) {
             state.working[state.count++] = (uint32_t)c;
-            state.diagonal[c] = fmax(diagonal_entry(&state, c), 1e-30);
+            state.diagonal[c] = fmax(diagonal_entry(&state, c), 1e-60);
         }
     double worst = INFINITY;
     for (int round = 0; round < MAX_ROUNDS && worst > tolerance; round++) {
