@@ -27,6 +27,8 @@ void rx_text_clear(rx_text *text);
 
 /* The length of the character at `text`, with its code point; 0 if it is no valid UTF-8. */
 size_t rx_utf8_decode(const char *text, size_t length, uint32_t *code);
+/* Moves past a character and returns it. An invalid byte reads as '?'. */
+uint32_t rx_next_character(const char **text);
 /* Writes up to four bytes. */
 size_t rx_utf8_encode(uint32_t code, char *out);
 
@@ -36,7 +38,9 @@ bool rx_is_alphanumeric(uint32_t code);
 /* Terminal cells that a string takes. */
 size_t rx_display_width(const char *text);
 
-/* Lower case, without outer spaces: the form in which loosely matched names are compared. */
+/* Lower case, without outer spaces and tabs. */
+char *rx_lower_case(rx_arena *arena, const char *text);
+/* The same of the standard spelling: the form in which loosely matched names are compared. */
 char *rx_fold_case(rx_arena *arena, const char *text);
 
 /* Replaces control characters by spaces and invalid bytes by '?', in place. */

@@ -1,6 +1,8 @@
 /* The UTF-8 half of text.h: decoding, letters and their case, and width on a terminal. */
 #include "base/text.h"
 
+#include "base/spelling.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
@@ -119,8 +121,7 @@ static size_t character_width(uint32_t code) {
     return width ? width : utf8proc_category((utf8proc_int32_t)code) == UTF8PROC_CATEGORY_MC;
 }
 
-/* An invalid byte reads as '?'. */
-static uint32_t next_character(const char **text) {
+uint32_t rx_next_character(const char **text) {
     uint32_t code = '?';
     size_t size = rx_utf8_decode(*text, strnlen(*text, 4), &code);
     *text += size ? size : 1;
@@ -130,18 +131,22 @@ static uint32_t next_character(const char **text) {
 size_t rx_display_width(const char *text) {
     size_t width = 0;
     while (*text)
-        width += character_width(next_character(&text));
+        width += character_width(rx_next_character(&text));
     return width;
 }
 
-char *rx_fold_case(rx_arena *arena, const char *text) {
+char *rx_lower_case(rx_arena *arena, const char *text) {
     text += strspn(text, " \t");
     char *folded = RX_NEW(arena, char, 2 * strlen(text) + 1), *end = folded;
     while (*text)
-        end += rx_utf8_encode(rx_lower(next_character(&text)), end);
+        end += rx_utf8_encode(rx_lower(rx_next_character(&text)), end);
     while (end > folded && (end[-1] == ' ' || end[-1] == '\t'))
         *--end = '\0';
     return folded;
+}
+
+char *rx_fold_case(rx_arena *arena, const char *text) {
+    return rx_lower_case(arena, rx_standard_spelling(arena, text));
 }
 
 static bool is_control(uint32_t code) {
@@ -152,7 +157,7 @@ static bool is_control(uint32_t code) {
 
 void rx_make_printable(char *text) {
     for (const char *from = text; *from;) {
-        uint32_t code = next_character(&from);
+        uint32_t code = rx_next_character(&from);
         text += rx_utf8_encode(is_control(code) ? ' ' : code, text);
     }
     *text = '\0';

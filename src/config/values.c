@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/number.h"
+#include "base/spelling.h"
 
 #include <errno.h>
 #include <math.h>
@@ -35,8 +36,9 @@ rx_status rx_expect(const rx_key_context *context, const char *key, const rx_yam
 
 /* ---- Text ---- */
 
-static rx_name name_of(const rx_yaml *scalar) {
-    return (rx_name){scalar->text, scalar->place};
+/* Names are spelled as the data's are. A path, or text that may name a file, stays as it is. */
+static rx_name name_of(const rx_key_context *context, const rx_yaml *scalar) {
+    return (rx_name){rx_standard_spelling(context->arena, scalar->text), scalar->place};
 }
 
 static rx_status read_name(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
@@ -45,7 +47,7 @@ static rx_status read_name(const rx_key_context *context, const rx_key *key, con
     if (!node->text[0])
         return RX_INVALID_AT(context->error, node->place,
                              "`%s` is empty; give it a value, or remove it", key->name);
-    *(rx_name *)field = name_of(node);
+    *(rx_name *)field = name_of(context, node);
     return RX_OK;
 }
 
@@ -53,7 +55,7 @@ static rx_status read_text(const rx_key_context *context, const rx_key *key, con
                            void *field) {
     rx_name name;
     RX_TRY(read_name(context, key, node, &name));
-    *(const char **)field = name.text;
+    *(const char **)field = node->text;
     return RX_OK;
 }
 
@@ -82,7 +84,7 @@ static rx_status read_names(const rx_key_context *context, const rx_key *key, co
     rx_name *items = RX_NEW(context->arena, rx_name, count);
     for (size_t i = 0; i < count; i++) {
         RX_TRY(rx_expect(context, key->name, rx_item(node, i), RX_YAML_SCALAR));
-        items[i] = name_of(rx_item(node, i));
+        items[i] = name_of(context, rx_item(node, i));
     }
     *(rx_names *)field = (rx_names){items, count};
     return RX_OK;
@@ -95,7 +97,7 @@ static rx_status read_missing_codes(const rx_key_context *context, const rx_key 
     rx_name_entry *entries = RX_NEW(context->arena, rx_name_entry, count);
     for (size_t i = 0; i < count; i++) {
         if (by_column)
-            entries[i].key = name_of(node->keys[i]);
+            entries[i].key = name_of(context, node->keys[i]);
         RX_TRY(read_names(context, key, by_column ? node->items[i] : node, &entries[i].values));
     }
     *(rx_name_map *)field = (rx_name_map){entries, count};
@@ -238,7 +240,7 @@ rx_status rx_read_number_map(const rx_key_context *context, const rx_key *key, c
     map->items = RX_NEW(context->arena, rx_number_entry, map->count);
     for (size_t i = 0; i < map->count; i++) {
         rx_number_entry *entry = &map->items[i];
-        entry->key = by_name ? name_of(node->keys[i]) : (rx_name){.place = node->place};
+        entry->key = by_name ? name_of(context, node->keys[i]) : (rx_name){.place = node->place};
         RX_TRY(rx_read_number(context, key, by_name ? node->items[i] : node, &entry->value));
     }
     return RX_OK;

@@ -64,6 +64,7 @@ typedef struct {
     const char *const *levels;
     size_t level_count;
     size_t reference;
+    bool is_respelled; /* some cell was not in its standard spelling */
 
     rx_sparse sparse;
 } rx_column;

@@ -16,6 +16,7 @@ for model in "$top"/t/model/format-*/*.yaml; do
     name=$(basename "$model" .yaml)
     rows=rows.csv
     [ "$name" = sparse ] && rows=rows.svm
+    [ "$name" = scripts ] && rows=../format-2/scripts-rows.csv
     run predict "$model" "$frozen/$rows"
     ok "${model#"$top"/t/model/} predicts what it did when it was saved" agree "${model%.yaml}.csv" out
 done

@@ -107,6 +107,16 @@ static const char *similar_labels(rx_arena *arena, const rx_evidence *data) {
                      data->name, data->levels.similar[0], data->levels.similar[1]);
 }
 
+static const char *alike_labels(rx_arena *arena, const rx_evidence *data) {
+    if (!data->levels.alike[0])
+        return NULL;
+    return rx_format(
+        arena,
+        "column \"%s\" has both \"%s\" and \"%s\", which differ only by width, spacing "
+        "or a final period but count as two",
+        data->name, data->levels.alike[0], data->levels.alike[1]);
+}
+
 static const char *imputed(rx_arena *arena, const rx_evidence *data) {
     const rx_column *column = data->feature;
     if (!column || !column->missing_count || column->kind == RX_COLUMN_TEXT)
@@ -199,6 +209,8 @@ static const struct {
      .remedy = "if it marks a missing value, list it under `missing_values`"},
     {RX_CHECK_VALUES, RX_FINDING_SIMILAR_LABELS, similar_labels,
      .remedy = "set `ignore_case: true` to make them one, or `false` to keep them apart"},
+    {RX_CHECK_VALUES, RX_FINDING_SIMILAR_LABELS, alike_labels,
+     .remedy = "spell them alike if they are one, or set `exact_labels: true` if they are two"},
     {RX_CHECK_VALUES, RX_FINDING_MISSING_IMPUTED, imputed,
      .remedy = "a few do little harm, and where they are many compare a run that has the column "
                "under `ignore`, or `missing: drop` to leave such rows out"},

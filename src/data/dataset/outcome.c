@@ -200,6 +200,8 @@ static rx_status make_classes(rx_loader *loader, rx_cells *cells, rx_error *erro
     rx_levels levels = rx_levels_of_labels(table, cells);
     const double *totals = weigh_labels(loader, cells, &levels);
     RX_TRY(check_labels(loader, cells, &levels, totals, error));
+    rx_check_data(loader->findings, RX_CHECK_VALUES,
+                  (rx_evidence){table, cells->field.name, .levels = levels});
     outcome->labels = levels.names;
     outcome->kind = rx_kind_of_classes(levels.count);
     outcome->classes = levels.count;

@@ -1,6 +1,7 @@
 /* The rows of the format table, and how a file's format is found and its head read. */
 #include "base/parallel.h"
 #include "data/formats/format.h"
+#include "data/table/respell.h"
 
 #include <string.h>
 #include <strings.h>
@@ -167,6 +168,7 @@ rx_status rx_data_file_open(rx_arena *arena, rx_name path, const rx_read_options
         file->dialect = head.scanner.dialect;
         file->start = (size_t)(head.scanner.at - head.text);
     }
+    rx_fields_respell(arena, file);
     rx_arena_free(scratch);
     return RX_OK;
 }

@@ -2,6 +2,8 @@
 #include "data/table/levels.h"
 
 #include "base/number.h"
+#include "base/spelling.h"
+#include "data/table/respell.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -37,7 +39,7 @@ static size_t add_label(label_set *set, const char *word) {
     double value = label_value(word, set->decimal);
     char bits[1 + sizeof value] = {0}; /* no word starts with a NUL */
     memcpy(bits + 1, &value, sizeof value);
-    const char *text = set->ignores_case ? rx_fold_case(set->scratch, word) : word;
+    const char *text = set->ignores_case ? rx_lower_case(set->scratch, word) : word;
     size_t key = isnan(value) ? rx_dictionary_add(set->keys, text, strlen(text))
                               : rx_dictionary_add(set->keys, bits, sizeof bits);
     if (key == set->count)
@@ -73,13 +75,49 @@ static void find_similar(rx_arena *scratch, rx_levels *levels, char decimal) {
     for (size_t i = 0; i < levels->count && !levels->similar[0]; i++) {
         if (!isnan(label_value(levels->names[i], decimal)))
             continue;
-        const char *name = rx_fold_case(scratch, levels->names[i]);
+        const char *name = rx_lower_case(scratch, levels->names[i]);
         size_t number = rx_dictionary_add(folded, name, strlen(name));
         if (first[number]) {
             levels->similar[0] = first[number];
             levels->similar[1] = levels->names[i];
         }
         first[number] = levels->names[i];
+    }
+}
+
+static bool is_same_but_for_case(const char *a, const char *b) {
+    const char *a_end = a + strlen(a), *b_end = b + strlen(b);
+    while (a < a_end && b < b_end) {
+        uint32_t x, y;
+        size_t a_width = rx_utf8_decode(a, (size_t)(a_end - a), &x);
+        size_t b_width = rx_utf8_decode(b, (size_t)(b_end - b), &y);
+        if (!a_width || !b_width || rx_lower(x) != rx_lower(y))
+            return false;
+        a += a_width;
+        b += b_width;
+    }
+    return a == a_end && b == b_end;
+}
+
+static void find_alike(rx_arena *scratch, rx_levels *levels, bool minds_case) {
+    size_t plain = 0;
+    while (plain < levels->count && rx_is_own_outline(levels->names[plain]))
+        plain++;
+    if (plain == levels->count)
+        return;
+    rx_dictionary *outlines = rx_dictionary_new(scratch);
+    const char **first = RX_NEW(scratch, const char *, levels->count);
+    for (size_t i = 0; i < levels->count && !levels->alike[0]; i++) {
+        const char *name = levels->names[i];
+        char *outline = rx_label_outline(scratch, name, minds_case);
+        size_t number = rx_dictionary_add(outlines, outline, strlen(outline));
+        rx_release(outline);
+        if (!first[number]) {
+            first[number] = name;
+        } else if (!is_same_but_for_case(first[number], name)) {
+            levels->alike[0] = first[number];
+            levels->alike[1] = name;
+        }
     }
 }
 
@@ -153,6 +191,8 @@ rx_levels rx_levels_of_labels(const rx_table *table, rx_cells *cells) {
             levels.of_word[word] = level_of_key[levels.of_word[word]];
     if (table->options->ignore_case == RX_UNSET)
         find_similar(scratch, &levels, set.decimal);
+    if (table->options->exact_labels == RX_UNSET)
+        find_alike(scratch, &levels, table->options->ignore_case == RX_NO);
     rx_arena_free(scratch);
     return levels;
 }
@@ -175,6 +215,11 @@ static rx_levels levels_of_words(const rx_table *table, rx_cells *cells, bool wi
 
 rx_levels rx_column_set_levels(const rx_table *table, rx_cells *cells, bool verbatim,
                                rx_column *column) {
+    column->is_respelled = cells->original_words != NULL;
+    if (column->is_respelled && column->kind == RX_COLUMN_TEXT && verbatim) {
+        rx_column_set_originals(table, cells, column);
+        return (rx_levels){0};
+    }
     rx_levels levels = column->kind == RX_COLUMN_TEXT ? levels_of_words(table, cells, verbatim)
                                                       : rx_levels_of_labels(table, cells);
     int32_t *codes = RX_NEW(table->arena, int32_t, table->rows);
@@ -193,20 +238,6 @@ rx_levels rx_column_set_levels(const rx_table *table, rx_cells *cells, bool verb
 static double value_by_either_mark(const char *text) {
     double value = label_value(text, '.');
     return isnan(value) ? label_value(text, ',') : value;
-}
-
-static bool is_same_but_for_case(const char *a, const char *b) {
-    const char *a_end = a + strlen(a), *b_end = b + strlen(b);
-    while (a < a_end && b < b_end) {
-        uint32_t x, y;
-        size_t a_width = rx_utf8_decode(a, (size_t)(a_end - a), &x);
-        size_t b_width = rx_utf8_decode(b, (size_t)(b_end - b), &y);
-        if (!a_width || !b_width || rx_lower(x) != rx_lower(y))
-            return false;
-        a += a_width;
-        b += b_width;
-    }
-    return a == a_end && b == b_end;
 }
 
 size_t rx_find_label(const char *const *labels, size_t count, const char *label) {

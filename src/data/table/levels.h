@@ -9,6 +9,7 @@ typedef struct {
     size_t count;
     int32_t *of_word;         /* a level, or RX_MISSING_LEVEL */
     const char *similar[2];   /* two that differ only in case, while ignore_case is unset */
+    const char *alike[2];     /* two with one rx_label_outline(), while exact_labels is unset */
     rx_cell_error undeclared; /* a value that an ARFF attribute does not list */
 } rx_levels;
 
@@ -16,7 +17,8 @@ typedef struct {
 rx_levels rx_levels_of_labels(const rx_table *table, rx_cells *cells);
 
 /* Fills in a column whose kind is RX_COLUMN_LEVELS, or RX_COLUMN_TEXT, where each distinct text is
- * a level of its own. With `verbatim`, the missing-value codes of a text column are levels too. */
+ * a level of its own. With `verbatim`, a text column is as the file spells it, missing-value codes
+ * too. */
 rx_levels rx_column_set_levels(const rx_table *table, rx_cells *cells, bool verbatim,
                                rx_column *column);
 

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/system/memory.h"
 #include "data/formats/format.h"
+#include "data/table/respell.h"
 
 #include <string.h>
 
@@ -124,6 +125,7 @@ static void merge_words(void *context, size_t column, size_t worker) {
         }
     }
     rx_arena_free(scratch);
+    rx_cells_respell(work->table, cells, work->row_room);
 }
 
 static void widen_for_misfits(void *context, size_t column, size_t worker) {
@@ -286,8 +288,10 @@ static void finish_column(void *context, size_t column, size_t worker) {
     (void)worker;
     const plan *work = context;
     rx_cells *cells = &work->table->columns[column];
-    if (work->table->rows < work->row_room)
+    if (work->table->rows < work->row_room) {
         compact(work, cells->array, rx_cell_size(cells->storage), false);
+        compact(work, cells->original_codes, sizeof *cells->original_codes, false);
+    }
     rx_cells_apply_missing_codes(work->table, cells);
 }
 

@@ -36,8 +36,8 @@ void rx_cells_release(rx_cells *cells) {
     cells->block = cells->array = cells->bytes = NULL;
     cells->fixed = NULL;
     cells->numbers = NULL;
-    cells->codes = NULL;
-    cells->words = NULL;
+    cells->codes = cells->original_codes = NULL;
+    cells->words = cells->original_words = NULL;
 }
 
 void rx_cells_allocate(const rx_table *table, rx_cells *cells, size_t rows) {

@@ -1,4 +1,5 @@
-/* Start here for table/. The cells of one or two data files, column by column, before they have roles. */
+/* Start here for table/. The cells of one or two data files, column by column, before they have
+ * roles. */
 #ifndef RX_DATA_TABLE_TABLE_H
 #define RX_DATA_TABLE_TABLE_H
 
@@ -8,7 +9,8 @@
 #include "data/text/cell_value.h"
 #include "data/text/data_file.h"
 
-/* How a column's cells are held. A column starts in the narrowest storage, and is read again if a cell needs a wider one. */
+/* How a column's cells are held. A column starts in the narrowest storage, and is read again if a
+ * cell needs a wider one. */
 typedef enum {
     RX_STORAGE_NONE,
     RX_STORAGE_BYTES,   /* every cell is spelled 0, 1, ... or 255 */
@@ -21,9 +23,9 @@ typedef enum {
 /* The bytes of one cell; 0 for a storage without an array. */
 static inline size_t rx_cell_size(rx_storage storage) {
     static const size_t sizes[RX_STORAGE_SPARSE + 1] = {[RX_STORAGE_BYTES] = 1,
-                                                      [RX_STORAGE_FIXED] = sizeof(int32_t),
-                                                      [RX_STORAGE_NUMBERS] = sizeof(double),
-                                                      [RX_STORAGE_WORDS] = sizeof(uint32_t)};
+                                                        [RX_STORAGE_FIXED] = sizeof(int32_t),
+                                                        [RX_STORAGE_NUMBERS] = sizeof(double),
+                                                        [RX_STORAGE_WORDS] = sizeof(uint32_t)};
     return sizes[storage];
 }
 
@@ -32,7 +34,7 @@ typedef struct {
     rx_missing_codes missing_codes;
     rx_storage storage;
     bool keeps_spelling;   /* its cells are labels, so numbers will not do */
-    bool in_second_file;  /* if false, the second file's rows hold nothing */
+    bool in_second_file;   /* if false, the second file's rows hold nothing */
     uint32_t sparse_index; /* with RX_STORAGE_SPARSE */
 
     void *block, *array; /* the allocation, and the cells within it, which one of these names: */
@@ -45,6 +47,9 @@ typedef struct {
     rx_dictionary *words; /* in the order of the file */
     rx_arena *words_arena;
     bool *word_is_missing;
+    /* The cells as the file spells them, by rx_table_origin(); NULL if `words` has them so. */
+    rx_dictionary *original_words;
+    uint32_t *original_codes;
 } rx_cells;
 
 #define RX_SPARSE_NAME "(sparse features)"
@@ -104,10 +109,12 @@ static inline void rx_move_entry(rx_entries *entries, size_t from, size_t to) {
         entries->values[to] = entries->values[from];
 }
 
-/* Adds a column that stores nothing yet, with the missing-value codes that hold for every column. */
+/* Adds a column that stores nothing yet, with the missing-value codes that hold for every column.
+ */
 rx_cells *rx_table_add(rx_table *table, rx_field field);
 
-/* Asks for the column to be read, as labels if it `keeps_spelling`. Its missing-value codes must be known. */
+/* Asks for the column to be read, as labels if it `keeps_spelling`. Its missing-value codes must be
+ * known. */
 void rx_cells_request(rx_cells *cells, bool keeps_spelling);
 
 /* Reads the chunks of every file into the requested columns, and into the entries. */
@@ -150,15 +157,18 @@ static inline rx_cell_error rx_earlier_error(rx_cell_error a, rx_cell_error b) {
     return b.message && (!a.message || b.row < a.row) ? b : a;
 }
 
-static inline rx_status rx_table_report(const rx_table *table, rx_cell_error fault, rx_error *error) {
+static inline rx_status rx_table_report(const rx_table *table, rx_cell_error fault,
+                                        rx_error *error) {
     if (!fault.message)
         return RX_OK;
     return RX_INVALID_AT(error, rx_table_place(table, fault.row, fault.cells), "%s", fault.message);
 }
 
-/* Under `missing: drop`, flags and counts the rows where the column is missing. Otherwise a missing value is an error if `missing` says so or the column `cannot_be_filled`. NULL `cells` stands for the sparse entries. */
-rx_cell_error rx_table_handle_missing(const rx_table *table, const rx_cells *cells, bool cannot_be_filled,
-                              bool *dropped, size_t *count);
+/* Under `missing: drop`, flags and counts the rows where the column is missing. Otherwise a missing
+ * value is an error if `missing` says so or the column `cannot_be_filled`. NULL `cells` stands for
+ * the sparse entries. */
+rx_cell_error rx_table_handle_missing(const rx_table *table, const rx_cells *cells,
+                                      bool cannot_be_filled, bool *dropped, size_t *count);
 
 /* The range of the indices in the rows from `first` to before `end`. */
 rx_index_range rx_entries_range(const rx_table *table, size_t first, size_t end);

@@ -41,7 +41,8 @@ static rx_status bind_input(rx_arena *arena, const rx_dataset *dataset, size_t i
         binding->positions[index] =
             find_positions(arena, input, column->levels, column->level_count);
     if (column->kind == RX_COLUMN_TEXT) {
-        const rx_bags *bags = binding->bags[index] = rx_bags_make(arena, column);
+        const rx_bags *bags = binding->bags[index] =
+            rx_bags_make(arena, column, dataset->read.as_format_1);
         binding->positions[index] = find_positions(arena, input, bags->words, bags->word_count);
     }
     return RX_OK;

@@ -270,7 +270,7 @@ rx_status rx_feature_plan_make(rx_arena *arena, const rx_dataset *dataset,
     for (rx_feature_input *input = p.plan->inputs; input < p.plan->inputs + p.plan->input_count;
          input++)
         if (input->kind == RX_COLUMN_TEXT)
-            input->bags = rx_bags_make(arena, input->column);
+            input->bags = rx_bags_make(arena, input->column, false);
     rx_arena_free(p.scratch);
     *plan = p.plan;
     return RX_OK;

@@ -1,6 +1,8 @@
 /* Writes a transform into a saved model and reads it back. docs/features.md gives the format. */
 #include "features/transform/products.h"
 
+#include "base/spelling.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -59,7 +61,21 @@ static void save_product(const rx_transform *transform, const rx_product *produc
                         LIST_INDENT);
 }
 
+/* Format 1 would misread the input's training cells, or another spelling of its levels or words. */
+static bool needs_standard_spelling(const rx_feature_input *input) {
+    if ((input->column && input->column->is_respelled) ||
+        (input->bags && input->bags->needs_format_2))
+        return true;
+    for (size_t k = 0; input->kind == RX_COLUMN_LEVELS && k < input->count; k++)
+        if (rx_has_composed(input->names[k]))
+            return true;
+    return false;
+}
+
 unsigned rx_transform_saved_format(const rx_transform *transform) {
+    for (size_t i = 0; i < transform->input_count; i++)
+        if (needs_standard_spelling(&transform->inputs[i]))
+            return 2;
     for (size_t p = 0; p < transform->product_count; p++)
         for (size_t f = 0; f < transform->products[p].factor_count; f++)
             if (transform->products[p].factors[f].basis == RX_BASIS_BSPLINE)

@@ -1,37 +1,22 @@
 /* Splits the distinct texts of a column into words and counts them, once for all folds. */
 #include "features/transform/words.h"
 
-#include "base/text.h"
+#include "features/transform/word_splitter.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Moves `*text` past the next word and writes that to `word`. Returns its length: 0 at the end. */
-static size_t next_word(const char **text, const char *end, char *word) {
-    size_t length = 0;
-    while (*text < end) {
-        uint32_t code = 0;
-        size_t size = rx_utf8_decode(*text, (size_t)(end - *text), &code);
-        *text += size ? size : 1;
-        if (size && rx_is_alphanumeric(code))
-            length += rx_utf8_encode(rx_lower(code), word + length);
-        else if (length)
-            break;
-    }
-    return length;
-}
-
 /* Counts the words of each text. Words are numbered in order of first appearance. */
-static void fill_bags(rx_arena *arena, rx_arena *scratch, const rx_column *column,
+static void fill_bags(rx_arena *arena, rx_arena *scratch, const rx_column *column, bool as_format_1,
                       rx_dictionary *seen, rx_bags *bags) {
     size_t count = 0, *after_latest = NULL; /* for each word, its latest item plus 1 */
-    char *word = NULL;
+    rx_word_splitter splitter = {.as_format_1 = as_format_1};
     for (size_t k = 0; k < column->level_count; k++) {
-        const char *text = column->levels[k], *end = text + strlen(text);
+        splitter.at = column->levels[k];
         /* Lower case can be longer than upper case. */
-        word = rx_grow(scratch, word, 2 * (size_t)(end - text) + 4, 1);
-        for (size_t length; (length = next_word(&text, end, word)) > 0;) {
-            size_t number = rx_dictionary_add(seen, word, length);
+        splitter.word = rx_grow(scratch, splitter.word, 2 * strlen(splitter.at) + 4, 1);
+        while (rx_next_word(&splitter)) {
+            size_t number = rx_dictionary_add(seen, splitter.word, splitter.length);
             after_latest = rx_grow(scratch, after_latest, number + 1, sizeof *after_latest);
             if (after_latest[number] <= bags->starts[k]) {
                 RX_PUSH(arena, bags->items, count)->word = (uint32_t)number;
@@ -41,6 +26,7 @@ static void fill_bags(rx_arena *arena, rx_arena *scratch, const rx_column *colum
         }
         bags->starts[k + 1] = count;
     }
+    bags->needs_format_2 = splitter.needs_format_2;
 }
 
 static int by_bytes(const void *left, const void *right) {
@@ -52,13 +38,13 @@ static int by_word(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-const rx_bags *rx_bags_make(rx_arena *arena, const rx_column *column) {
+const rx_bags *rx_bags_make(rx_arena *arena, const rx_column *column, bool as_format_1) {
     rx_arena *scratch = rx_arena_new(arena);
     rx_dictionary *seen = rx_dictionary_new(arena);
     rx_bags *bags = RX_NEW(arena, rx_bags, 1);
     bags->starts = RX_NEW(arena, size_t, column->level_count + 1);
     bags->items = rx_grow(arena, NULL, 1, sizeof *bags->items);
-    fill_bags(arena, scratch, column, seen, bags);
+    fill_bags(arena, scratch, column, as_format_1, seen, bags);
 
     bags->word_count = rx_dictionary_count(seen);
     bags->words = RX_NEW(arena, const char *, bags->word_count);

@@ -1,4 +1,4 @@
-/* Text as bags of words. A word is a lower-cased run of letters and digits, in any script. */
+/* Text as bags of words. word_splitter.h says what a word is. */
 #ifndef RX_FEATURES_TRANSFORM_WORDS_H
 #define RX_FEATURES_TRANSFORM_WORDS_H
 
@@ -15,8 +15,9 @@ typedef struct {
     size_t word_count;
     size_t *starts;
     rx_word_count *items;
+    bool needs_format_2; /* a saved model of format 1 would find other words */
 } rx_bags;
 
-const rx_bags *rx_bags_make(rx_arena *arena, const rx_column *column);
+const rx_bags *rx_bags_make(rx_arena *arena, const rx_column *column, bool as_format_1);
 
 #endif
