@@ -28,14 +28,15 @@ static int32_t narrow_in_number(int32_t code) {
     return code == MINUS ? '-' : (int32_t)rx_narrow((uint32_t)code);
 }
 
-/* Whether the codes are a number, a date or a time, in digits of either width. */
-static bool is_numeral(const int32_t *codes, utf8proc_ssize_t count) {
+/* Whether the codes are a number, a date or a time with a full-width digit. Others keep their
+ * punctuation, which a time format may spell out. */
+static bool is_wide_numeral(const int32_t *codes, utf8proc_ssize_t count) {
     bool has_digit = false;
     for (utf8proc_ssize_t i = 0; i < count; i++) {
         int32_t code = narrow_in_number(codes[i]);
         if (code >= 0x80 || !strchr("0123456789+-.,/: ", code))
             return false;
-        has_digit |= code >= '0' && code <= '9';
+        has_digit |= code != codes[i] && code >= '0' && code <= '9';
     }
     return has_digit;
 }
@@ -53,7 +54,7 @@ const char *rx_standard_spelling(rx_arena *arena, const char *text) {
             codes++;
         while (count && is_space(codes[count - 1]))
             count--;
-        if (is_numeral(codes, count))
+        if (is_wide_numeral(codes, count))
             for (utf8proc_ssize_t i = 0; i < count; i++)
                 codes[i] = narrow_in_number(codes[i]);
         /* This composes the codes, and writes their UTF-8 over them. */

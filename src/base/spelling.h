@@ -5,7 +5,7 @@
 #include "base/arena.h"
 
 /* The form in which names and cells are compared and shown: composed (NFC), without outer spaces of
- * any width, and in ASCII if it has only digits and their punctuation. It is `text` itself if
+ * any width, and in ASCII if it is a number in full-width digits. It is `text` itself if
  * nothing changes. */
 const char *rx_standard_spelling(rx_arena *arena, const char *text);
 

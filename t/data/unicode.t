@@ -45,6 +45,12 @@ run predict ids/models/m.yaml odd.csv
 cell out clé | sort >copied
 ok "and predict copies them too" cmp spelled copied
 
+for name in clean odd; do
+    sed "s/{group: clé}/{method: file, path: $name.csv}/" clean.yaml >second.yaml
+    run second.yaml -o second-$name --set "data.positive=paye$acute"
+done
+ok "a second file and --set may have another spelling" same_tables second-clean second-odd
+
 # labels A B [KEY]: runs on a column that has these two labels.
 labels() {
     awk -v a="$1" -v b="$2" 'BEGIN { print "c,y"; for (i = 0; i < 40; i++) print (i % 3 ? a : b) "," i % 2 }' >two.csv
