@@ -131,8 +131,8 @@ static void test_missing_values(rx_arena *arena) {
                  defaults)
                 .findings,
             "", "nor a 0 beside small numbers");
-    is_text(load(arena, "x,y\n1.5,0\n#DIV/0!,1\n2.5,0\n", defaults).findings,
-            "sentinel_suspected:x", "a spreadsheet's error that turns numbers into text");
+    is_text(load(arena, "x,y\n1.5,0\n#missing,1\n2.5,0\n", defaults).findings,
+            "sentinel_suspected:x", "a word that turns numbers into text");
 }
 
 static void test_other_roles(rx_arena *arena) {

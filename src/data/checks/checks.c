@@ -55,6 +55,67 @@ static const char *words_among_numbers(rx_arena *arena, const rx_evidence *data)
                      data->name, text.first_word);
 }
 
+static const char *limits_among_numbers(rx_arena *arena, const rx_evidence *data) {
+    rx_text_profile text = data->text;
+    if (!text.limits || !text.numbers || 2 * (text.numbers + text.limits) < text.filled)
+        return NULL;
+    return rx_format(
+        arena, "column \"%s\" holds numbers, but limits of detection such as \"%s\" make it text",
+        data->name, text.first_limit);
+}
+
+static bool is_two_capitals(const char *word) {
+    return strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 2 && !word[2];
+}
+
+/* A saved model's levels stand for the column's other cells, of which a batch may have none. */
+static const char *na_among_codes(rx_arena *arena, const rx_evidence *data) {
+    const rx_cells *cells = data->cells;
+    size_t na = cells && cells->words ? rx_dictionary_find(cells->words, "NA", 2) : RX_NONE;
+    if (na == RX_NONE || !cells->word_is_missing[na] ||
+        rx_is_missing_text(&cells->missing_codes, "NA", 2))
+        return NULL;
+    size_t labels = cells->field.level_count, codes = 0;
+    for (size_t i = 0; i < labels; i++)
+        codes += is_two_capitals(cells->field.levels[i]);
+    for (size_t i = 0; !cells->field.level_count && i < rx_dictionary_count(cells->words); i++) {
+        labels += !cells->word_is_missing[i];
+        codes += !cells->word_is_missing[i] && is_two_capitals(rx_dictionary_word(cells->words, i));
+    }
+    if (2 * codes <= labels)
+        return NULL;
+    return rx_format(arena,
+                     "NA in column \"%s\" is read as a missing value, but among codes of two "
+                     "capitals it may be one of them, such as Namibia or North America",
+                     data->name);
+}
+
+static const char *padded_numbers(rx_arena *arena, const rx_evidence *data) {
+    if (!data->cells || !data->feature || data->feature->kind != RX_COLUMN_NUMBER ||
+        !rx_has_padded_numbers(data->table, data->cells))
+        return NULL;
+    return rx_format(arena,
+                     "column \"%s\" is used as a quantity, but has whole numbers with leading "
+                     "zeros, as codes do",
+                     data->name);
+}
+
+static const char *months(rx_arena *arena, const rx_evidence *data) {
+    if (!data->numbers.is_months || data->table->options->decimal)
+        return NULL;
+    return rx_format(arena,
+                     "column \"%s\" is read as decimal numbers, but all of them look like months, "
+                     "such as 03.2021 or 2021.03",
+                     data->name);
+}
+
+static const char *merged_labels(rx_arena *arena, const rx_evidence *data) {
+    if (!data->levels.merged[0])
+        return NULL;
+    return rx_format(arena, "column \"%s\" has both \"%s\" and \"%s\", which count as one label",
+                     data->name, data->levels.merged[0], data->levels.merged[1]);
+}
+
 static const char *left_out(rx_arena *arena, const rx_evidence *data) {
     return rx_format(arena, "column \"%s\" is left out (%s)", data->name, data->reason);
 }
@@ -91,13 +152,15 @@ static const char *constant(rx_arena *arena, const rx_evidence *data) {
 }
 
 static const char *sentinel(rx_arena *arena, const rx_evidence *data) {
-    char value[RX_NUMBER_SIZE];
+    char value[RX_NUMBER_SIZE], last[RX_NUMBER_SIZE];
     if (!data->numbers.sentinel_count)
         return NULL;
     rx_format_number(data->numbers.sentinel, value);
-    return rx_format(arena, "column \"%s\" has the value %s in %s rows, far from all its others",
-                     data->name, value,
-                     rx_format_count(arena, (double)data->numbers.sentinel_count));
+    rx_format_number(data->numbers.last_sentinel, last);
+    const char *values = strcmp(value, last) ? rx_format(arena, "values from %s to %s", value, last)
+                                             : rx_format(arena, "the value %s", value);
+    return rx_format(arena, "column \"%s\" has %s in %s rows, far from all its others", data->name,
+                     values, rx_format_count(arena, (double)data->numbers.sentinel_count));
 }
 
 static const char *similar_labels(rx_arena *arena, const rx_evidence *data) {
@@ -172,6 +235,12 @@ static const struct {
     {RX_CHECK_FILE, RX_FINDING_HEADER_LOOKS_LIKE_DATA, header_like_data,
      .remedy = "if the file has no header, set `header: false`"},
 
+    {RX_CHECK_KIND, RX_FINDING_GAP_MAY_BE_LABEL, na_among_codes,
+     .remedy = "list NA under `not_missing` if it is a label, or else under `missing_values`"},
+
+    {RX_CHECK_KIND, RX_FINDING_SENTINEL_SUSPECTED, limits_among_numbers,
+     .remedy = "for each, " RX_LIMIT_REMEDY
+               ", or list the column under `categorical` if its values are levels"},
     {RX_CHECK_KIND, RX_FINDING_SENTINEL_SUSPECTED, words_among_numbers,
      .remedy = "if they mark missing values, list them under `missing_values`"},
     {RX_CHECK_KIND, RX_FINDING_COLUMN_LEFT_OUT, left_out,
@@ -205,6 +274,13 @@ static const struct {
      .cause = RX_LEFT_OUT_CONSTANT},
     {RX_CHECK_VALUES, RX_FINDING_CONSTANT_COLUMN, constant,
      .remedy = "remove it from the features"},
+    {RX_CHECK_VALUES, RX_FINDING_CODES_SUSPECTED, padded_numbers,
+     .remedy = "if they are codes, list the column under `categorical`"},
+    {RX_CHECK_VALUES, RX_FINDING_CODES_SUSPECTED, months,
+     .remedy =
+         "list the column under `categorical` if they are, or set `decimal` if they are numbers"},
+    {RX_CHECK_VALUES, RX_FINDING_SIMILAR_LABELS, merged_labels,
+     .remedy = "set `exact_labels: true` to keep them apart, or `false` to leave them one"},
     {RX_CHECK_VALUES, RX_FINDING_SENTINEL_SUSPECTED, sentinel,
      .remedy = "if it marks a missing value, list it under `missing_values`"},
     {RX_CHECK_VALUES, RX_FINDING_SIMILAR_LABELS, similar_labels,

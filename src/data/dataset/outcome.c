@@ -1,5 +1,6 @@
 /* Turns the target column into classes, or into the values of a regression. */
 #include "data/dataset/loader.h"
+#include "data/text/cell_shape.h"
 
 #include <math.h>
 #include <string.h>
@@ -244,12 +245,28 @@ static rx_cell_error find_stray_word(const rx_table *table, const rx_cells *cell
         if (is_stray[cells->codes[row]])
             return (rx_cell_error){
                 rx_format(table->arena,
-                          "\"%.60s\" in column \"%s\" is no finite number, as the other "
+                          "\"%.60s\" in column \"%s\" is %s, as the other "
                           "labels are; mend it, list it under `missing_values`, or "
                           "name the column under `categorical`",
-                          rx_dictionary_word(cells->words, cells->codes[row]), cells->field.name),
+                          rx_dictionary_word(cells->words, cells->codes[row]), cells->field.name,
+                          rx_is_detection_limit(rx_dictionary_word(cells->words, cells->codes[row]))
+                              ? "a limit of detection and no number"
+                              : "no finite number"),
                 row, cells};
     return (rx_cell_error){0};
+}
+
+/* Limits of detection can be so many that a measured target does not pass for numbers. */
+static rx_status check_limits(const rx_loader *loader, rx_cells *cells, rx_error *error) {
+    const rx_table *table = &loader->table;
+    rx_text_profile text = rx_profile_text(table, cells);
+    if (!text.limits)
+        return RX_OK;
+    if (rx_wants_values(loader->options) && text.distinct > 2)
+        return rx_table_report(table, rx_cells_to_numbers(table, cells, NULL), error);
+    rx_check_data(loader->findings, RX_CHECK_KIND,
+                  (rx_evidence){table, cells->field.name, .text = text});
+    return RX_OK;
 }
 
 rx_status rx_build_outcome(rx_loader *loader, rx_error *error) {
@@ -262,6 +279,9 @@ rx_status rx_build_outcome(rx_loader *loader, rx_error *error) {
         RX_TRY(rx_table_report(table, rx_cells_to_numbers(table, cells, NULL), error));
         return keep_values(loader, cells, error);
     }
+    if (!has_numbers && cells->words && !(loader->roles[loader->target] & RX_IS_CATEGORICAL) &&
+        !cells->field.type)
+        RX_TRY(check_limits(loader, cells, error));
     if (has_numbers && cells->storage == RX_STORAGE_WORDS)
         RX_TRY(rx_table_report(table, find_stray_word(table, cells), error));
     return make_classes(loader, cells, error);

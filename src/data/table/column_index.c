@@ -96,7 +96,8 @@ rx_status rx_dataset_column(const rx_dataset *dataset, rx_name name, const rx_co
     return RX_OK;
 }
 
-rx_status rx_refuse_repeated_name(const rx_data_file *file, const rx_field *field, rx_error *error) {
+rx_status rx_refuse_repeated_name(const rx_data_file *file, const rx_field *field,
+                                  rx_error *error) {
     return RX_INVALID_AT(error, rx_data_file_place(file, field->offset),
                          "a second column is named \"%s\"; rename one or `ignore` both, or set "
                          "`header: false` if this row is data",
@@ -131,15 +132,19 @@ rx_status rx_table_match(rx_table *table, rx_data_file *file, rx_error *error) {
 }
 
 rx_status rx_table_add_missing_codes(rx_table *table, const rx_column_index *index, bool strict,
-                             rx_error *error) {
-    rx_name_map given = table->options->missing_values;
-    for (size_t i = 0; i < given.count; i++) {
-        rx_name name = given.items[i].key;
-        if (!name.text || (!strict && rx_column_index_find(index, name.text) == RX_NONE))
+                                     rx_error *error) {
+    rx_name_map added = table->options->missing_values, exempt = table->options->not_missing;
+    for (size_t i = 0; i < added.count + exempt.count; i++) {
+        rx_name_entry entry = i < added.count ? added.items[i] : exempt.items[i - added.count];
+        if (!entry.key.text || (!strict && rx_column_index_find(index, entry.key.text) == RX_NONE))
             continue;
         size_t column;
-        RX_TRY(rx_column_index_require(index, name, &column, error));
-        rx_missing_codes_add(table->arena, &table->columns[column].missing_codes, given.items[i].values);
+        RX_TRY(rx_column_index_require(index, entry.key, &column, error));
+        rx_missing_codes *codes = &table->columns[column].missing_codes;
+        if (i < added.count)
+            rx_missing_codes_add(table->arena, codes, entry.values);
+        else
+            rx_missing_codes_exempt(table->arena, codes, entry.values);
     }
     return RX_OK;
 }

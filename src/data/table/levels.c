@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/spelling.h"
 #include "data/table/respell.h"
+#include "data/text/cell_shape.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,18 +34,52 @@ typedef struct {
     size_t count;
     char decimal;
     bool ignores_case;
+    bool keeps_zeros;     /* 0420 is text */
+    bool keeps_spellings; /* 1.1 is not 1.10 */
+    bool has_fraction;
+    const char *merged[2];
 } label_set;
 
 static size_t add_label(label_set *set, const char *word) {
-    double value = label_value(word, set->decimal);
+    double value =
+        set->keeps_zeros && rx_has_leading_zero(word) ? NAN : label_value(word, set->decimal);
     char bits[1 + sizeof value] = {0}; /* no word starts with a NUL */
     memcpy(bits + 1, &value, sizeof value);
     const char *text = set->ignores_case ? rx_lower_case(set->scratch, word) : word;
-    size_t key = isnan(value) ? rx_dictionary_add(set->keys, text, strlen(text))
-                              : rx_dictionary_add(set->keys, bits, sizeof bits);
+    size_t key = isnan(value) || set->keeps_spellings
+                     ? rx_dictionary_add(set->keys, text, strlen(text))
+                     : rx_dictionary_add(set->keys, bits, sizeof bits);
     if (key == set->count)
         *RX_PUSH(set->scratch, set->labels, set->count) = (label){word, value, key, UNUSED};
+    set->has_fraction |= value > floor(value);
+    if (!isnan(value) && !set->merged[0] && strcmp(word, set->labels[key].name) != 0) {
+        set->merged[0] = set->labels[key].name;
+        set->merged[1] = word;
+    }
     return key;
+}
+
+static label_set new_label_set(rx_arena *scratch, char decimal) {
+    return (label_set){.scratch = scratch,
+                       .keys = rx_dictionary_new(scratch),
+                       .labels = RX_NEW(scratch, label, 1),
+                       .decimal = decimal,
+                       .keeps_zeros = true};
+}
+
+static bool spell_one_number_twice(rx_arena *scratch, const char *const *levels, size_t count) {
+    label_set set = new_label_set(scratch, '.');
+    for (size_t i = 0; i < count; i++)
+        add_label(&set, levels[i]);
+    return set.merged[0];
+}
+
+bool rx_levels_need_format_2(rx_arena *arena, const char *const *levels, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (rx_has_leading_zero(levels[i]) &&
+            !(isnan(label_value(levels[i], '.')) && isnan(label_value(levels[i], ','))))
+            return true;
+    return spell_one_number_twice(arena, levels, count);
 }
 
 static int by_bytes(const void *a, const void *b) {
@@ -56,7 +91,7 @@ static int by_value(const void *a, const void *b) {
     double x = ((const label *)a)->value, y = ((const label *)b)->value;
     if (isnan(x) || isnan(y))
         return isnan(x) && isnan(y) ? by_bytes(a, b) : isnan(x) ? 1 : -1;
-    return (x > y) - (x < y);
+    return x == y ? by_bytes(a, b) : (x > y) - (x < y);
 }
 
 static uint8_t *find_uses(rx_arena *arena, const rx_table *table, const rx_cells *cells) {
@@ -157,11 +192,14 @@ static void put_in_order(label_set *set, size_t declared) {
 rx_levels rx_levels_of_labels(const rx_table *table, rx_cells *cells) {
     rx_cells_to_words(table, cells);
     rx_arena *scratch = rx_arena_new(table->arena);
-    label_set set = {.scratch = scratch,
-                     .keys = rx_dictionary_new(scratch),
-                     .labels = RX_NEW(scratch, label, 1),
-                     .decimal = rx_table_decimal(table),
-                     .ignores_case = table->options->ignore_case == RX_YES};
+    const rx_read_options *options = table->options;
+    label_set set = new_label_set(scratch, rx_table_decimal(table));
+    set.ignores_case = options->ignore_case == RX_YES;
+    set.keeps_zeros = !options->as_format_1;
+    set.keeps_spellings =
+        options->exact_labels == RX_YES ||
+        (!options->as_format_1 &&
+         spell_one_number_twice(scratch, cells->field.levels, cells->field.level_count));
     for (size_t i = 0; i < cells->field.level_count; i++)
         add_label(&set, cells->field.levels[i]);
     size_t declared = set.count, words = rx_dictionary_count(cells->words);
@@ -178,6 +216,9 @@ rx_levels rx_levels_of_labels(const rx_table *table, rx_cells *cells) {
     }
     if (cells->field.type == RX_DECLARED_NOMINAL && set.count > declared)
         levels.undeclared = find_undeclared(table, cells, levels.of_word, declared);
+
+    if (options->exact_labels == RX_UNSET && set.has_fraction)
+        memcpy((void *)levels.merged, (const void *)set.merged, sizeof set.merged);
 
     int32_t *level_of_key = RX_NEW(scratch, int32_t, set.count);
     put_in_order(&set, declared);

@@ -1,6 +1,8 @@
 /* Converts text to numbers, and looks for sentinel values and row identifiers. */
 #include "data/table/numeric_columns.h"
 
+#include "data/text/cell_shape.h"
+
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <string.h>
@@ -24,6 +26,10 @@ rx_text_profile rx_profile_text(const rx_table *table, const rx_cells *cells) {
         }
         if (!profile.distinct_words++)
             profile.first_word = word;
+        if (rx_is_detection_limit(word)) {
+            profile.first_limit = profile.limits ? profile.first_limit : word;
+            profile.limits += uses[i];
+        }
         profile.dates += rx_looks_like_date(word) ? uses[i] : 0;
         for (const char *space = word; (space = strchr(space, ' ')); space++)
             profile.spaces += uses[i];
@@ -33,8 +39,20 @@ rx_text_profile rx_profile_text(const rx_table *table, const rx_cells *cells) {
 }
 
 /* What is wrong with the word as a number, and the remedy; NULL if nothing is. */
-static const char *read_word(const rx_table *table, const char *word, rx_amount *amount) {
+static const char *read_word(const rx_table *table, rx_cells *cells, const char *word,
+                             rx_amount *amount) {
+    bool has_decimal_commas = table->decimal == ',';
+    if (!(has_decimal_commas && table->options->as_format_1) && rx_is_grouped_won_or_yen(word) &&
+        rx_read_amount(word, '.', amount) && isfinite(amount->value)) {
+        cells->needs_format_2 |= has_decimal_commas;
+        return NULL;
+    }
     if (!rx_read_amount(word, rx_table_decimal(table), amount)) {
+        if (rx_is_detection_limit(word))
+            return "is a limit of detection, not a measurement; " RX_LIMIT_REMEDY;
+        if (!has_decimal_commas && rx_is_list_of_choices(word) && rx_is_amount(word))
+            return "needs a decimal comma, unless it is a list of choices; mend it, or set "
+                   "`decimal: \",\"`";
         if (!rx_is_amount(word))
             return "is no number; mend it, or list it under `missing_values` if it marks a missing "
                    "value";
@@ -73,12 +91,14 @@ rx_cell_error rx_cells_to_numbers(const rx_table *table, rx_cells *cells,
     bool *is_read = RX_NEW(cells->words_arena, bool, words);
     double *numbers = RX_NEW(table->arena, double, table->rows);
     units above = {0};
+    cells->needs_format_2 =
+        false; /* among numbers, every format takes the same codes for missing */
     for (size_t row = 0; row < (cells->in_second_file ? table->rows : table->own_rows); row++) {
         size_t code = cells->codes[row];
         if (!is_read[code] && !cells->word_is_missing[code]) {
             const char *word = rx_dictionary_word(cells->words, code);
             rx_amount amount;
-            const char *problem = read_word(table, word, &amount);
+            const char *problem = read_word(table, cells, word, &amount);
             if (!problem && !unit_fits(&above, amount))
                 problem = "has another unit than the cells above; give them all one unit";
             if (!strcmp(word, cells->field.name) && problem)
@@ -142,22 +162,68 @@ static extremes find_extremes(const rx_cells *cells, size_t first, size_t end, s
     return range;
 }
 
-/* How often `value` occurs, if it looks like a missing-value code beside the other values, which
- * run from `nearest` to `farthest`; else 0. docs/data.md states the rule. */
-static size_t count_sentinel(const rx_cells *cells, size_t first, size_t end, double value,
-                             double nearest, double farthest) {
+/* The values from `outer` to `inner` at one end of a column's range, which are judged as one, and
+ * the others, which run from `nearest` to `farthest`. */
+typedef struct {
+    double outer, inner, nearest, farthest;
+} range_end;
+
+/* Codes for kinds of missing answer are the last numbers of one length (7, 8, 9 or 997, 998, 999),
+ * or repeat a high digit (77, 88, 99). Returns that length with the value's sign, or 0 for any
+ * other value. */
+static int code_length(double value) {
+    double size = fabs(value), ones = 1;
+    int length = 1;
+    for (; size > 9 * ones && length < 10; length++)
+        ones = 10 * ones + 1;
+    bool is_code = (size >= 6 * ones && fmod(size, ones) == 0) ||
+                   (length > 1 && size == floor(size) && size >= 9 * ones - 9);
+    return !is_code || size > 9 * ones ? 0 : value < 0 ? -length : length;
+}
+
+static bool may_be_far(range_end at, bool is_nines) {
+    return (is_nines ? 2 : 1) * fabs(at.inner - at.nearest) > fabs(at.farthest - at.nearest);
+}
+
+/* Widens the end to the run of codes that it starts, if there is one that may stand apart. */
+static range_end take_run_of_codes(const rx_cells *cells, size_t first, size_t end, range_end at) {
+    int length = code_length(at.outer);
+    if (!length || code_length(at.nearest) != length)
+        return at;
+    range_end run = {at.outer, at.nearest, at.farthest, at.farthest};
+    for (size_t row = first; row < end; row++) {
+        double value = rx_cell_number(cells, row), distance = fabs(value - at.outer);
+        if (!(distance < fabs(run.nearest - at.outer)))
+            continue;
+        if (code_length(value) != length)
+            run.nearest = value;
+        else if (distance > fabs(run.inner - at.outer))
+            run.inner = value;
+        bool are_sole_negatives = length < 0 && run.nearest >= 0;
+        if (fabs(run.inner - at.outer) >= fabs(run.nearest - at.outer) ||
+            !(are_sole_negatives || may_be_far(run, true)))
+            return at;
+    }
+    return run;
+}
+
+/* How often the end's values occur, if they look like missing-value codes; else 0. docs/data.md
+ * states the rule. */
+static size_t count_sentinel(const rx_cells *cells, size_t first, size_t end, range_end at) {
     enum { LEAST_REPEATS = 3, LEAST_DISTINCT = 5 };
-    double distance = fabs(value - nearest);
-    bool is_sole_negative = value <= -9 && nearest >= 0 && value == floor(value);
+    double value = at.inner, nearest = at.nearest, distance = fabs(value - nearest);
+    bool is_run = at.inner != at.outer;
+    bool is_sole_negative = value <= (is_run ? -6 : -9) && nearest >= 0 && value == floor(value);
     bool is_nines = fabs(value) >= 9 && log10(fabs(value) + 1) == round(log10(fabs(value) + 1));
-    if (!is_sole_negative && !((is_nines ? 2 : 1) * distance > fabs(farthest - nearest)))
+    if (!is_sole_negative && !may_be_far(at, is_nines || is_run))
         return 0;
     double sum = 0, squares = 0, distinct[LEAST_DISTINCT];
     size_t repeats = 0, others = 0, distinct_count = 0;
     for (size_t row = first; row < end; row++) {
         double other = rx_cell_number(cells, row);
-        repeats += other == value;
-        if (other == value || isnan(other))
+        bool is_code = at.outer < nearest ? other <= value : other >= value;
+        repeats += is_code;
+        if (is_code || isnan(other))
             continue;
         others++;
         sum += other - nearest;
@@ -177,22 +243,64 @@ static size_t count_sentinel(const rx_cells *cells, size_t first, size_t end, do
     return is_far && !is_natural ? repeats : 0;
 }
 
+/* Rates near 1.2010 have one month, and 1.2, 2.2 and 3.2 are not the year 2000. */
+static bool are_months(const rx_cells *cells, size_t first, size_t end) {
+    unsigned months = 0;
+    bool are_round = true;
+    for (size_t row = first; row < end; row++) {
+        double value = rx_cell_number(cells, row);
+        if (isnan(value))
+            continue;
+        int month = rx_month_in_number(value);
+        if (!month)
+            return false;
+        months |= 1u << month;
+        are_round &= value < 13 && fmod(round(value * 10000), 100) == 0;
+    }
+    return (months & (months - 1)) && !are_round;
+}
+
 rx_number_profile rx_profile_numbers(const rx_cells *cells, size_t first, size_t count) {
     rx_number_profile profile = {0};
     size_t end = first + count;
     extremes range = find_extremes(cells, first, end, &profile.missing);
     profile.is_constant = !(range.lowest < range.highest);
+    profile.is_months = are_months(cells, first, end);
     if (!(range.second_lowest < range.second_highest))
         return profile;
-    profile.sentinel = range.lowest;
-    profile.sentinel_count =
-        count_sentinel(cells, first, end, range.lowest, range.second_lowest, range.highest);
-    if (!profile.sentinel_count) {
-        profile.sentinel = range.highest;
-        profile.sentinel_count =
-            count_sentinel(cells, first, end, range.highest, range.second_highest, range.lowest);
+    const range_end ends[] = {{range.lowest, range.lowest, range.second_lowest, range.highest},
+                              {range.highest, range.highest, range.second_highest, range.lowest}};
+    for (size_t i = 0; i < 2 * RX_COUNT(ends) && !profile.sentinel_count; i++) {
+        range_end at = i % 2 ? ends[i / 2] : take_run_of_codes(cells, first, end, ends[i / 2]);
+        if (i % 2 == 0 && at.inner == at.outer)
+            continue;
+        profile.sentinel = fmin(at.outer, at.inner);
+        profile.last_sentinel = fmax(at.outer, at.inner);
+        profile.sentinel_count = count_sentinel(cells, first, end, at);
     }
     return profile;
+}
+
+bool rx_has_padded_numbers(const rx_table *table, const rx_cells *cells) {
+    enum { LEAST_ROWS = 100 }; /* fewer rows to a chunk mean too many columns to look up */
+    if (cells->is_zero_padded || cells->bytes || cells->words || !table->file_count ||
+        table->files->chunk_count < 2)
+        return cells->is_zero_padded;
+    size_t seen = table->files->chunks->rows, lowest_row = 0;
+    double lowest = INFINITY;
+    for (size_t row = 0; seen >= LEAST_ROWS && row < table->own_rows; row++) {
+        double value = rx_cell_number(cells, row);
+        if (row < seen && (value < 0 || value > floor(value) || (value > 0 && value < 10)))
+            return false;
+        if (value > 0 && value <= lowest) {
+            lowest = value;
+            lowest_row = row;
+        }
+    }
+    if (!lowest_row)
+        return false;
+    rx_cell_text cell = rx_table_spelling(table, lowest_row, cells);
+    return rx_is_zero_padded(cell.chars, cell.length);
 }
 
 /* A name that merely ends in "id" may be "customerid" or "acid", so its values must also be nearly

@@ -10,31 +10,37 @@ typedef struct {
     size_t spaces;                   /* in all cells that are no numbers */
     size_t distinct, distinct_words; /* values, and those that are no numbers */
     size_t distinct_with_unit;
+    size_t limits; /* cells such as <0.5, which count as words too */
+    const char *first_limit;
     const char *first_word;
 } rx_text_profile;
 
 /* The column must have `words`. */
 rx_text_profile rx_profile_text(const rx_table *table, const rx_cells *cells);
 
-static inline bool rx_is_nearly_all(size_t part, size_t whole) {
-    return 10 * part >= 9 * whole;
-}
-
+#define RX_LIMIT_REMEDY "put a number in its place, such as the limit or half of it"
 #define RX_AMBIGUOUS_COMMA                                                                         \
     "may have a decimal comma or a thousands mark; set `decimal: \",\"` for the first, or "        \
     "`decimal: \".\"` for the second"
 
-/* Converts a column of words, so that rx_cell_number() works. The first cell that is no finite number is an error, whose message ends in `other_remedy` if that is given. */
+/* Converts a column of words, so that rx_cell_number() works. The first cell that is no finite
+ * number is an error, whose message ends in `other_remedy` if that is given. */
 rx_cell_error rx_cells_to_numbers(const rx_table *table, rx_cells *cells, const char *other_remedy);
 
 typedef struct {
     size_t missing;
     bool is_constant;
-    double sentinel;
-    size_t sentinel_count; /* 0: none is suspected */
+    bool is_months;                 /* every value reads like 03.2021 or 2021.03 */
+    double sentinel, last_sentinel; /* they differ for a run of codes, such as 97 to 99 */
+    size_t sentinel_count;          /* 0: none is suspected */
 } rx_number_profile;
 
 rx_number_profile rx_profile_numbers(const rx_cells *cells, size_t first, size_t count);
+
+/* Whether a numeric column has whole numbers like 0420. Reading notices them in the first chunk,
+ * and wherever the fast parsers do not run. Past that, codes of one width show by being lower than
+ * any before, so the spelling of the lowest is looked up. */
+bool rx_has_padded_numbers(const rx_table *table, const rx_cells *cells);
 
 /* Whether the column is named like an identifier and holds distinct whole numbers. */
 bool rx_is_row_identifier(const rx_table *table, const rx_cells *cells);

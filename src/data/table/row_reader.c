@@ -2,6 +2,7 @@
 #include "data/table/row_reader.h"
 
 #include "base/number.h"
+#include "data/text/cell_shape.h"
 #include "data/text/digits.h"
 
 #include <math.h>
@@ -20,12 +21,15 @@ bool rx_row_fail(rx_row_reader *reader, const char *at, const char *format, ...)
     return false;
 }
 
-static bool read_number(const rx_table *table, const rx_cells *cells, rx_cell_text cell, double *value) {
+static bool read_number(const rx_table *table, const rx_cells *cells, rx_cell_text cell,
+                        double *value) {
     if (rx_parse_number(cell.chars, cell.length, rx_table_decimal(table), value))
         return isfinite(*value);
     *value = NAN;
-    return rx_is_builtin_missing(cell.chars, cell.length) ||
-           (cells && rx_is_missing_text(&cells->missing_codes, cell.chars, cell.length));
+    if (!cells)
+        return rx_is_missing_in(RX_CODES_OF_LABELS, NULL, cell.chars, cell.length);
+    return rx_is_missing_in(RX_CODES_OF_NUMBERS, &cells->missing_codes, cell.chars, cell.length) ||
+           rx_is_missing_text(&cells->missing_codes, cell.chars, cell.length);
 }
 
 static bool read_byte(rx_cell_text cell, uint8_t *byte) {
@@ -42,7 +46,8 @@ static void ask_for_storage(rx_row_reader *reader, size_t column, rx_storage sto
         atomic_fetch_or(needs, 1u << storage);
 }
 
-/* A value that does not fit the fixed point is kept aside, so that it does not cost a second pass over the file. */
+/* A value that does not fit the fixed point is kept aside, so that it does not cost a second pass
+ * over the file. */
 static void store_fixed(rx_row_reader *reader, const rx_slot *slot, double value) {
     int32_t count = ((int32_t *)slot->array)[reader->row] = rx_to_fixed(value, slot->decimals);
     if (count != RX_MISFIT)
@@ -61,8 +66,11 @@ bool rx_store_cell(rx_row_reader *reader, const rx_slot *slot, rx_cell_text cell
     const rx_table *table = reader->pass->table;
     if (slot->storage == RX_STORAGE_NONE)
         return true;
-    const rx_cells *cells = &table->columns[slot->column];
+    rx_cells *cells = &table->columns[slot->column];
     double value;
+    if (rx_is_zero_padded(cell.chars, cell.length) && !cells->is_zero_padded &&
+        !rx_is_missing_text(&cells->missing_codes, cell.chars, cell.length))
+        cells->is_zero_padded = true;
     if (slot->storage == RX_STORAGE_SPARSE)
         return rx_store_entry_cell(reader, cells->sparse_index, cell);
     if (slot->storage == RX_STORAGE_WORDS) {
@@ -106,8 +114,8 @@ bool rx_store_entry(rx_row_reader *reader, size_t index, double value, const cha
     rx_entries *entries = &reader->pass->table->entries;
     if (index < reader->next_index)
         return rx_row_fail(reader, at,
-                              "this index is not above the one before it; sort each row by index, "
-                              "and give each index once");
+                           "this index is not above the one before it; sort each row by index, "
+                           "and give each index once");
     reader->next_index = index + 1;
     if (value == 0)
         return true;
@@ -125,7 +133,7 @@ bool rx_store_entry_cell(rx_row_reader *reader, size_t index, rx_cell_text cell)
     double value;
     if (!cell.length || !read_number(reader->pass->table, NULL, cell, &value))
         return rx_row_fail(reader, cell.start, "the value \"%.*s\" is no finite number; mend it",
-                              (int)(cell.length < 60 ? cell.length : 60), cell.chars);
+                           (int)(cell.length < 60 ? cell.length : 60), cell.chars);
     return rx_store_entry(reader, index, value, cell.start);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/parallel.h"
+#include "data/text/cell_shape.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,6 +16,10 @@ rx_cells *rx_table_add(rx_table *table, rx_field field) {
     for (size_t i = 0; i < given.count; i++)
         if (!given.items[i].key.text)
             rx_missing_codes_add(table->arena, &cells->missing_codes, given.items[i].values);
+    given = table->options->not_missing;
+    for (size_t i = 0; i < given.count; i++)
+        if (!given.items[i].key.text)
+            rx_missing_codes_exempt(table->arena, &cells->missing_codes, given.items[i].values);
     return cells;
 }
 
@@ -58,12 +63,52 @@ void rx_cells_allocate(const rx_table *table, rx_cells *cells, size_t rows) {
         cells->numbers = array;
 }
 
+/* Whether the column holds numbers, apart from its missing values. Levels that are declared, or
+ * that a saved model knows, answer for all rows, so that the batches of new rows agree. */
+static bool is_otherwise_numbers(const rx_table *table, const rx_cells *cells) {
+    for (size_t i = 0; i < cells->field.level_count; i++)
+        if (rx_is_amount(cells->field.levels[i]))
+            return true;
+    if (cells->field.level_count)
+        return false;
+    size_t words = rx_dictionary_count(cells->words), filled = 0, numbers = 0;
+    uint32_t *uses = RX_NEW(cells->words_arena, uint32_t, words);
+    for (size_t row = 0; row < table->own_rows; row++)
+        uses[rx_word_at(cells, row)]++;
+    for (size_t i = 0; i < words; i++) {
+        const char *word = rx_dictionary_word(cells->words, i);
+        if (rx_is_missing_in(RX_CODES_OF_NUMBERS, NULL, word, strlen(word)) ||
+            rx_is_missing_text(&cells->missing_codes, word, strlen(word)))
+            continue;
+        filled += uses[i];
+        numbers += rx_is_amount(word) || rx_is_detection_limit(word) ? uses[i] : 0;
+    }
+    rx_release(uses);
+    return (numbers || !cells->keeps_spelling) && rx_is_nearly_all(numbers, filled);
+}
+
+static rx_builtin_codes builtin_codes_of(const rx_table *table, const rx_cells *cells) {
+    if (table->options->as_format_1 && cells->keeps_spelling)
+        return RX_CODES_OF_FORMAT_1;
+    for (size_t i = 0; i < rx_dictionary_count(cells->words); i++) {
+        const char *word = rx_dictionary_word(cells->words, i);
+        if (rx_stands_for_no_number(word, strlen(word)))
+            return is_otherwise_numbers(table, cells) ? RX_CODES_OF_NUMBERS : RX_CODES_OF_LABELS;
+    }
+    return RX_CODES_OF_LABELS;
+}
+
 static void flag_missing_words(const rx_table *table, rx_cells *cells) {
     size_t count = rx_dictionary_count(cells->words);
+    rx_builtin_codes set = builtin_codes_of(table, cells);
     cells->word_is_missing = RX_NEW(cells->words_arena, bool, count);
     for (size_t i = 0; i < count; i++) {
         const char *word = rx_dictionary_word(cells->words, i);
-        cells->word_is_missing[i] = rx_is_builtin_missing(word, strlen(word));
+        size_t length = strlen(word);
+        cells->word_is_missing[i] = rx_is_missing_in(set, &cells->missing_codes, word, length);
+        cells->needs_format_2 |= cells->word_is_missing[i] &&
+                                 !rx_is_builtin_missing(word, length) &&
+                                 !rx_is_missing_text(&cells->missing_codes, word, length);
     }
     /* A declared level such as NA is a level. */
     for (size_t i = 0; i < cells->field.level_count; i++) {
@@ -163,12 +208,15 @@ rx_cell_error rx_table_handle_missing(const rx_table *table, const rx_cells *cel
         if (!(cells ? rx_cell_is_missing(cells, row) : entries_have_missing(&table->entries, row)))
             continue;
         if (missing != RX_MISSING_DROP) {
+            bool is_na = cells && cells->codes && !cells->numbers &&
+                         !strcmp(rx_dictionary_word(cells->words, cells->codes[row]), "NA");
             const char *message = rx_format(
                 table->arena,
-                "column \"%s\" has a missing value here%s; fill it, or set `missing: drop`%s",
+                "column \"%s\" has a missing value here%s; fill it, or set `missing: drop`%s%s",
                 cells ? cells->field.name : RX_SPARSE_NAME,
                 cannot_be_filled ? ", which nothing can stand in for" : "",
-                cannot_be_filled ? "" : " or `missing: impute`");
+                cannot_be_filled ? "" : " or `missing: impute`",
+                is_na ? "; if NA is a label, list it under `not_missing`" : "");
             return (rx_cell_error){message, row, cells};
         }
         dropped[row] = true;
@@ -232,7 +280,7 @@ void rx_table_drop(rx_table *table, bool *dropped) {
 
 /* The offset of a cell in a chunk's row; that of the row where cells have no fixed place. */
 static size_t find_cell(const rx_table *table, const rx_data_file *file, const rx_chunk *chunk,
-                        size_t row, const rx_cells *cells) {
+                        size_t row, const rx_cells *cells, rx_cell_text *found) {
     char *text = NULL;
     if (!rx_data_file_read(table->arena, file, chunk->offset, chunk->length, &text))
         return chunk->offset;
@@ -244,20 +292,38 @@ static size_t find_cell(const rx_table *table, const rx_data_file *file, const r
     for (size_t field = 0; cells && scan == RX_SCAN_MORE && field < file->field_count; field++) {
         rx_cell_text cell;
         scan = rx_scan_cell(&scanner, &cell);
-        if (file->fields[field].column == (size_t)(cells - table->columns))
+        if (file->fields[field].column == (size_t)(cells - table->columns)) {
             start = cell.start;
+            *found = cell;
+            break;
+        }
     }
     return chunk->offset + (size_t)(start - text);
 }
 
-rx_place rx_table_place(const rx_table *table, size_t row, const rx_cells *cells) {
+/* The file of a row's cell, with the cell's offset and text; NULL if the row comes from no file. */
+static const rx_data_file *locate(const rx_table *table, size_t row, const rx_cells *cells,
+                                  size_t *offset, rx_cell_text *cell) {
     row = rx_table_origin(table, row);
     for (size_t i = 0; i < table->file_count; i++) {
         const rx_data_file *file = &table->files[i];
         for (size_t c = 0; c < file->chunk_count; row -= file->chunks[c++].rows)
-            if (row < file->chunks[c].rows)
-                return rx_data_file_place(file,
-                                          find_cell(table, file, &file->chunks[c], row, cells));
+            if (row < file->chunks[c].rows) {
+                *offset = find_cell(table, file, &file->chunks[c], row, cells, cell);
+                return file;
+            }
     }
-    return RX_NOWHERE;
+    return NULL;
+}
+
+rx_place rx_table_place(const rx_table *table, size_t row, const rx_cells *cells) {
+    size_t offset;
+    const rx_data_file *file = locate(table, row, cells, &offset, &(rx_cell_text){0});
+    return file ? rx_data_file_place(file, offset) : RX_NOWHERE;
+}
+
+rx_cell_text rx_table_spelling(const rx_table *table, size_t row, const rx_cells *cells) {
+    rx_cell_text cell = {0};
+    locate(table, row, cells, &(size_t){0}, &cell);
+    return cell;
 }

@@ -9,6 +9,8 @@
 #include "data/text/cell_value.h"
 #include "data/text/data_file.h"
 
+#include <stdatomic.h>
+
 /* How a column's cells are held. A column starts in the narrowest storage, and is read again if a
  * cell needs a wider one. */
 typedef enum {
@@ -47,6 +49,8 @@ typedef struct {
     rx_dictionary *words; /* in the order of the file */
     rx_arena *words_arena;
     bool *word_is_missing;
+    atomic_bool is_zero_padded; /* a number like 0420 was seen; see rx_has_padded_numbers() */
+    bool needs_format_2;        /* a saved model of format 1 would read some cell otherwise */
     /* The cells as the file spells them, by rx_table_origin(); NULL if `words` has them so. */
     rx_dictionary *original_words;
     uint32_t *original_codes;
@@ -78,6 +82,10 @@ typedef struct {
     size_t own_rows_read;
     uint32_t *origins; /* the rows' positions before some were dropped; NULL: none was */
 } rx_table;
+
+static inline bool rx_is_nearly_all(size_t part, size_t whole) {
+    return 10 * part >= 9 * whole;
+}
 
 static inline char rx_table_decimal(const rx_table *table) {
     return (char)(table->decimal ? table->decimal : '.');
@@ -145,6 +153,9 @@ void rx_table_drop(rx_table *table, bool *dropped);
 
 /* Where a row's cell stands in its file; the row's start for NULL. Costs a pass up to it. */
 rx_place rx_table_place(const rx_table *table, size_t row, const rx_cells *cells);
+
+/* The text of a row's cell as its file spells it. Costs a pass over one chunk. */
+rx_cell_text rx_table_spelling(const rx_table *table, size_t row, const rx_cells *cells);
 
 /* A wrong cell that a job has found. Of several, the one in the earliest row is reported. */
 typedef struct {

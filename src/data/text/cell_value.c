@@ -2,7 +2,7 @@
 #include "data/text/cell_value.h"
 
 #include "base/number.h"
-#include "data/text/scanner.h"
+#include "data/text/cell_shape.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,6 +31,22 @@ static bool is_among(const char *const *words, size_t count, const char *chars, 
 bool rx_is_builtin_missing(const char *chars, size_t length) {
     static const char *const codes[] = {"", "NA", "N/A", "NaN", "null", "?", "#N/A"};
     return length <= 4 && is_among(codes, RX_COUNT(codes), chars, length);
+}
+
+void rx_missing_codes_exempt(rx_arena *arena, rx_missing_codes *codes, rx_names names) {
+    for (size_t i = 0; i < names.count; i++)
+        if (names.items[i].text && *names.items[i].text)
+            *RX_PUSH(arena, codes->not_missing.items, codes->not_missing.count) = names.items[i];
+}
+
+bool rx_is_missing_in(rx_builtin_codes set, const rx_missing_codes *codes, const char *chars,
+                      size_t length) {
+    bool is_code = rx_is_builtin_missing(chars, length) ||
+                   (set >= RX_CODES_OF_LABELS && length == 2 && !memcmp(chars, "\\N", 2)) ||
+                   (set == RX_CODES_OF_NUMBERS && rx_stands_for_no_number(chars, length));
+    for (size_t i = 0; is_code && codes && i < codes->not_missing.count; i++)
+        is_code = !is_among(&codes->not_missing.items[i].text, 1, chars, length);
+    return is_code;
 }
 
 bool rx_is_missing_text(const rx_missing_codes *codes, const char *chars, size_t length) {

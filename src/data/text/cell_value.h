@@ -11,10 +11,18 @@ typedef struct {
     size_t text_count;
     double *values;
     size_t value_count;
+    rx_names not_missing; /* built-in codes that are labels in this column */
 } rx_missing_codes;
 
 void rx_missing_codes_add(rx_arena *arena, rx_missing_codes *codes, rx_names names);
+void rx_missing_codes_exempt(rx_arena *arena, rx_missing_codes *codes, rx_names names);
+/* The codes of every set below: an empty cell, NA and the like. */
 bool rx_is_builtin_missing(const char *chars, size_t length);
+/* Which of the built-in codes hold; each set includes the one before it. */
+typedef enum { RX_CODES_OF_FORMAT_1, RX_CODES_OF_LABELS, RX_CODES_OF_NUMBERS } rx_builtin_codes;
+/* `codes` may be NULL, which exempts nothing. */
+bool rx_is_missing_in(rx_builtin_codes set, const rx_missing_codes *codes, const char *chars,
+                      size_t length);
 bool rx_is_missing_text(const rx_missing_codes *codes, const char *chars, size_t length);
 bool rx_is_missing_number(const rx_missing_codes *codes, double value);
 

@@ -3,6 +3,7 @@
 
 #include "base/dictionary.h"
 #include "base/files.h"
+#include "data/table/levels.h"
 #include "model/saved/parts.h"
 
 #include <math.h>
@@ -10,11 +11,21 @@
 
 enum { LARGEST_FILE = INT32_MAX, LATEST_FORMAT = 2 };
 
+static unsigned format_of_levels(rx_arena *arena, const rx_predictor *predictor) {
+    rx_wanted_columns columns = rx_predictor_columns(arena, predictor);
+    for (size_t i = 0; !predictor->read.as_format_1 && i < columns.count; i++)
+        if (columns.items[i].kind == RX_COLUMN_LEVELS &&
+            rx_levels_need_format_2(arena, columns.items[i].levels, columns.items[i].level_count))
+            return 2;
+    return 1;
+}
+
 /* A model is written in the first format that can hold all its parts, so that older releases read
  * it if they can predict with it, and refuse it otherwise. */
-static unsigned needed_format(const rx_predictor *predictor) {
+static unsigned needed_format(rx_arena *arena, const rx_predictor *predictor) {
     const rx_model_type *type = predictor->type;
     const unsigned parts[] = {type->saved_format, rx_reading_format(&predictor->read),
+                              format_of_levels(arena, predictor),
                               type->state_format ? type->state_format(predictor->state) : 1,
                               predictor->calibration.of_log_odds ? 2 : 1};
     unsigned format = 1;
@@ -44,7 +55,7 @@ static void put_outcome(rx_text *out, const rx_outcome *outcome) {
 const char *rx_predictor_save(rx_arena *arena, const rx_predictor *predictor) {
     rx_text out = rx_text_new(arena);
     rx_text_printf(&out, "# A fitted model: runexp predict THIS_FILE DATA\nformat: %u",
-                   needed_format(predictor));
+                   needed_format(arena, predictor));
     put_entry(&out, "name", predictor->name);
     put_entry(&out, "type", predictor->type->name);
     put_outcome(&out, &predictor->outcome);
