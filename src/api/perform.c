@@ -2,10 +2,12 @@
  */
 #include "api/perform.h"
 
+#include "api/input_watch.h"
 #include "api/plan_text.h"
 #include "base/files.h"
 #include "base/parallel.h"
 #include "base/system/clock.h"
+#include "base/system/file_tree.h"
 #include "report/publish/publish.h"
 #include "report/report.h"
 
@@ -13,9 +15,13 @@ typedef struct {
     const rx_request *request;
     rx_experiment *experiment;
     const char *folder;
+    rx_arena *arena; /* outlives the runs of a sweep */
+    rx_input_watch *inputs;
     rx_schedule schedule;
     size_t run, runs;    /* of a sweep; else 0 and 1 */
     size_t done, reused; /* tasks, over all runs */
+    const char *redone_because;
+    bool made_work_folder; /* it holds tasks of the current run and of no other */
     bool gnuplot_hangs;
 } request_state;
 
@@ -48,16 +54,19 @@ static rx_status plan_run(rx_arena *arena, rx_arena *lasting, const request_stat
             (*values)[i] = rx_strdup(lasting, (*values)[i]);
         *values = rx_copy(lasting, *values, state->experiment->sweep_key_count, sizeof **values);
     }
-    return rx_plan_make(arena, experiment, plan, error);
+    return rx_plan_watched(arena, state->inputs, experiment, plan, error);
 }
 
 static rx_status do_tasks(rx_arena *arena, request_state *state, const rx_plan *plan, rx_work *work,
                           rx_error *error) {
     *work = rx_list_tasks(arena, plan);
+    state->made_work_folder = !rx_path_exists(state->schedule.work_folder);
     RX_TRY(rx_do_tasks(arena, plan, &state->schedule, work, error));
     state->schedule.tasks_before += work->stored;
     state->done += work->done;
     state->reused += work->reused;
+    if (work->redone_because && !state->redone_because)
+        state->redone_because = rx_strdup(state->arena, work->redone_because);
     return RX_OK;
 }
 
@@ -110,7 +119,7 @@ static rx_status run_experiment(rx_arena *arena, request_state *state, rx_reply 
     rx_plan plan;
     rx_results results;
     rx_draft *draft;
-    RX_TRY(rx_plan_make(arena, state->experiment, &plan, error));
+    RX_TRY(rx_plan_watched(arena, state->inputs, state->experiment, &plan, error));
     RX_TRY(compute(arena, state, &plan, &results, error));
     RX_TRY(rx_draft_open(arena, state->folder, &draft, error));
     rx_findings findings;
@@ -173,8 +182,9 @@ static rx_status write_report(rx_arena *arena, request_state *state, rx_reply *r
     rx_arena *scratch = rx_arena_new(arena);
     rx_status status =
         (state->experiment->sweep_runs ? run_sweep : run_experiment)(scratch, state, reply, error);
-    /* Stored tasks are kept only if --resume could still make a report of them. */
-    if (status == RX_OK || (status == RX_INVALID && !state->reused))
+    /* A refused run clears away its own tasks, which can make no report, but never those of a shard
+     * or of an earlier run. */
+    if (status == RX_OK || (status == RX_INVALID && state->made_work_folder && state->run == 0))
         rx_remove_tree(state->schedule.work_folder);
     if (status == RX_OK) {
         reply->summary = rx_strdup(arena, reply->summary);
@@ -198,7 +208,7 @@ static const char *work_folder(rx_arena *arena, const char *report) {
 }
 
 rx_status rx_perform(rx_arena *arena, const rx_request *request, rx_reply *reply, rx_error *error) {
-    request_state state = {.request = request};
+    request_state state = {.request = request, .arena = arena};
     *reply = (rx_reply){0};
     RX_TRY(rx_experiment_load(arena, request->path, request->overrides, request->override_count,
                               &state.experiment, error));
@@ -210,9 +220,18 @@ rx_status rx_perform(rx_arena *arena, const rx_request *request, rx_reply *reply
                                    .shards = request->shards,
                                    .progress = show_fitting,
                                    .context = &state};
+    state.inputs = rx_input_watch_new(arena);
     if (request->check)
         return check(arena, &state, reply, error);
     RX_TRY(rx_publish_check(arena, state.folder, error));
     show_stage(&state, "reading", 0, 1);
-    return (request->shards ? do_shard : write_report)(arena, &state, reply, error);
+    bool resumes =
+        request->resume && !request->shards && rx_path_exists(state.schedule.work_folder);
+    RX_TRY((request->shards ? do_shard : write_report)(arena, &state, reply, error));
+    if (resumes && state.done && !state.reused && !state.redone_because)
+        state.redone_because = "they belong to another experiment or other data, or are damaged";
+    if (state.redone_because)
+        reply->summary = rx_format(arena, "%s\nStored tasks were done again, because %s.\n",
+                                   reply->summary, state.redone_because);
+    return RX_OK;
 }

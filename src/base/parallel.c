@@ -2,11 +2,14 @@
 #include "base/parallel.h"
 
 #include "base/arena.h"
+#include "base/system/blas_library.h"
+#include "base/system/cpus.h"
 #include "base/system/memory.h"
 
 #include <gsl/gsl_errno.h>
 #include <math.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -30,15 +33,22 @@ static _Thread_local bool in_loop;
  * sides orders the same accesses in a way that it can. */
 static atomic_size_t hand_overs;
 
-void rx_set_threads(size_t threads) {
+static size_t wanted_threads(size_t asked) {
 #ifdef _OPENMP
-    static atomic_size_t default_count; /* kept, since OpenBLAS may lower OpenMP's own */
-    if (!default_count)
-        default_count = (size_t)omp_get_max_threads();
-    thread_count = threads ? threads : default_count;
+    static atomic_size_t openmp_count; /* kept, since OpenBLAS may lower OpenMP's own */
+    if (!openmp_count)
+        openmp_count = (size_t)omp_get_max_threads();
+    if (asked)
+        return asked;
+    return getenv("OMP_NUM_THREADS") ? openmp_count : rx_granted_cpus(openmp_count);
 #else
-    (void)threads;
+    (void)asked;
+    return 1;
 #endif
+}
+
+void rx_set_threads(size_t threads) {
+    thread_count = rx_min(wanted_threads(threads), rx_blas_most_callers());
 #ifdef HAVE_OPENBLAS
     openblas_set_num_threads(1);
 #endif

@@ -5,7 +5,8 @@
 #include "base/error.h"
 
 /* Sets up the libraries (GSL's error handler, OpenBLAS on one thread) and the thread count;
- * 0 means OMP_NUM_THREADS, else the CPUs that this process may use. */
+ * 0 means OMP_NUM_THREADS, else the CPUs that this process may use. The count is lowered to
+ * what the BLAS is safe with. */
 void rx_set_threads(size_t threads);
 
 /* Call it once after that. Under `ulimit -v` or `-d` it lowers the thread count until the threads

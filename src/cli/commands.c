@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "base/parallel.h"
+#include "base/system/blas_library.h"
 #include "base/system/interrupt.h"
 #include "cli/terminal.h"
 #include "config/experiment.h"
@@ -17,20 +18,12 @@
 #include <zlib.h>
 #endif
 
-#ifdef HAVE_OPENBLAS
-char *openblas_get_config(void); /* its header clashes with GSL's */
-#endif
-
 rx_status rx_command_version(rx_arena *arena, const rx_call *call, rx_error *error) {
     (void)arena, (void)call, (void)error;
     printf("runexp %s\n", rx_version());
     printf("GSL:      %s\n", gsl_version);
     printf("libyaml:  %s\n", yaml_get_version_string());
-#ifdef HAVE_OPENBLAS
-    printf("BLAS:     %s\n", openblas_get_config());
-#else
-    puts("BLAS:     GSL's own; built without OpenBLAS");
-#endif
+    printf("BLAS:     %s\n", rx_blas_description());
 #ifdef HAVE_ZLIB
     printf("zlib:     %s\n", zlibVersion());
 #else

@@ -104,6 +104,7 @@ typedef struct {
     rx_timing *timings;
     size_t timing_count;
     size_t tasks, tasks_reused;
+    const char *redone_because; /* NULL, or why stored tasks could not be reused */
 } rx_results;
 
 static inline size_t rx_baseline_of(const rx_results *results) {

@@ -86,7 +86,8 @@ rx_status rx_gather_results(rx_arena *arena, const rx_plan *plan, const rx_work 
                      .model_count = experiment->model_count,
                      .findings.arena = arena,
                      .tasks = work->stored,
-                     .tasks_reused = work->reused};
+                     .tasks_reused = work->reused,
+                     .redone_because = work->redone_because};
     rx_dictionary *file_names = rx_dictionary_new(arena);
     for (size_t i = 0; i < results->model_count; i++) {
         rx_model_result *model = &results->models[i];

@@ -19,11 +19,13 @@ enum { KILLED = 77, UNDISTURBED = 78 };
 typedef struct {
     const char *name;
     bool exchanges, links;
+    bool lower_layer; /* of an overlay, whose folders cannot be moved */
 } file_system;
 
-static file_system disk = {"", true, true};
+static file_system disk = {"", true, true, false};
 static int calls_left; /* until the fault; none comes if it is 0 */
 static bool fault_kills;
+static rx_text *forced; /* if set, gets the inode of each fsync(), and a | for each exchange */
 
 static bool fault(void) {
     if (calls_left == 0 || --calls_left > 0)
@@ -45,6 +47,10 @@ int rename(const char *from, const char *to) {
 
 /* No fault comes between the three renames, so they are one step as far as the test can see. */
 bool rx_exchange_paths(const char *a, const char *b) {
+    if (forced)
+        rx_text_put(forced, "|");
+    if (disk.lower_layer)
+        return refuse(EXDEV) == 0;
     if (!disk.exchanges)
         return refuse(ENOTSUP) == 0;
     const char *aside = scratch_path("aside");
@@ -57,6 +63,13 @@ int linkat(int from_folder, const char *from, int to_folder, const char *to, int
     if (fault())
         return -1;
     return disk.links ? link(from, to) : refuse(EPERM);
+}
+
+int fsync(int descriptor) {
+    struct stat status;
+    if (forced && fstat(descriptor, &status) == 0)
+        rx_text_printf(forced, "<%llu>", (unsigned long long)status.st_ino);
+    return fault() ? -1 : 0;
 }
 
 int mkdir(const char *path, mode_t mode) {
@@ -166,6 +179,11 @@ static bool is_sound(rx_arena *arena, const char *report, int ending) {
     const char *found = listing(arena, report);
     bool is_old = strcmp(found, whole(arena, "old")) == 0;
     bool is_new = strcmp(found, whole(arena, "new")) == 0;
+    if (disk.lower_layer && !is_old && !is_new)
+        return ending != RX_OK && ending != UNDISTURBED && strstr(found, "a.txt=mine") &&
+               strstr(listing(arena, scratch_path("home")), "/report/runs/new/a.csv=new");
+    if (disk.lower_layer && ending == RX_FAILED)
+        return true;
     return ending == KILLED ? is_old || is_new : ending == RX_FAILED ? is_old : is_new;
 }
 
@@ -204,6 +222,27 @@ static void test_identity(rx_arena *arena) {
     stat(report, &after);
     ok(after.st_ino == before.st_ino && after.st_mode == before.st_mode,
        "the folder stays the same one, with its permissions");
+}
+
+static void test_forced_to_disk(rx_arena *arena) {
+    const char *report = used_report(arena);
+    rx_text calls = rx_text_new(arena);
+    rx_error error;
+    forced = &calls;
+    must(publish(arena, report, "new", &error), &error);
+    forced = NULL;
+    const char *exchange = strchr(calls.chars, '|');
+    const char *names[] = {"figures/roc.gp", "runs/new/a.csv", "run.yaml", ".."};
+    for (size_t i = 0; i < RX_COUNT(names); i++) {
+        struct stat status = {0};
+        stat(rx_path_join(arena, report, names[i]), &status);
+        const char *call =
+            strstr(calls.chars, rx_format(arena, "<%llu>", (unsigned long long)status.st_ino));
+        if (S_ISDIR(status.st_mode))
+            ok(call && call == exchange + 1, "the exchange is on disk before the old report goes");
+        else
+            ok(call && call < exchange, "%s is on disk before the exchange", names[i]);
+    }
 }
 
 static void test_names_in_the_way(rx_arena *arena) {
@@ -256,12 +295,14 @@ static void test_open_drafts(rx_arena *arena) {
 
 void run_tests(rx_arena *arena) {
     test_identity(arena);
+    test_forced_to_disk(arena);
     test_names_in_the_way(arena);
     test_linked_folder(arena);
     test_open_drafts(arena);
-    const file_system kinds[] = {{"local", true, true},
-                                 {"no exchange", false, true},
-                                 {"no exchange or hard links", false, false}};
+    const file_system kinds[] = {{"local", true, true, false},
+                                 {"no exchange", false, true, false},
+                                 {"no exchange or hard links", false, false, false},
+                                 {"lower layer", true, true, true}};
     for (size_t i = 0; i < RX_COUNT(kinds); i++) {
         test_faults(arena, kinds[i], true);
         test_faults(arena, kinds[i], false);

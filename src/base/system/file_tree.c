@@ -1,6 +1,7 @@
 /* Walks folders, links or copies files, and locks them. */
 #include "base/system/file_tree.h"
 
+#include "base/random.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -15,6 +16,7 @@
 
 #ifdef __APPLE__
 #define st_atim st_atimespec
+#define st_ctim st_ctimespec
 #define st_mtim st_mtimespec
 #endif
 
@@ -147,6 +149,15 @@ bool rx_file_share(const char *from, const char *to, const char *spare) {
 bool rx_path_exists(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0;
+}
+
+uint64_t rx_file_stamp(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return 0;
+    const int64_t facts[] = {(int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                             status.st_ctim.tv_nsec};
+    return rx_hash(facts, sizeof facts, 0);
 }
 
 bool rx_try_lock(int descriptor) {

@@ -33,6 +33,10 @@ bool rx_file_share(const char *from, const char *to, const char *spare);
 
 bool rx_path_exists(const char *path);
 
+/* A number that changes when the file is written or replaced, or 0 if it is no regular file. This
+ * alone follows links. */
+uint64_t rx_file_stamp(const char *path);
+
 /* Locks an open file until it is closed. errno is EWOULDBLOCK if someone else holds the lock. */
 bool rx_try_lock(int descriptor);
 

@@ -3,6 +3,8 @@
  */
 #include "base/system/memory.h"
 
+#include "base/system/cgroup.h"
+
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -44,19 +46,6 @@ static double left_under(struct rlimit limit, const char *key) {
     return limit.rlim_cur == RLIM_INFINITY ? INFINITY : (double)limit.rlim_cur - in_use(key);
 }
 
-/* A limit may stand on any ancestor of the process's cgroup, as it does under Slurm. */
-static double cgroup_limit(void) {
-    char line[PATH_MAX], path[PATH_MAX + 32];
-    const char *group = read_entry("/proc/self/cgroup", "0::", line);
-    double least = read_number("/sys/fs/cgroup/memory/memory.limit_in_bytes", "");
-    for (int length = (int)strlen(group); length >= 0; length--)
-        if (group[length] == '/' || group[length] == '\0') {
-            snprintf(path, sizeof path, "/sys/fs/cgroup%.*s/memory.max", length, group);
-            least = fmin(least, read_number(path, ""));
-        }
-    return least;
-}
-
 double rx_address_space_left(void) {
     struct rlimit space, data;
     if (getrlimit(RLIMIT_AS, &space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0)
@@ -67,7 +56,7 @@ double rx_address_space_left(void) {
 double rx_memory_at_hand(void) {
     double least = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     least = fmin(least, KIBIBYTE * read_number("/proc/meminfo", "MemAvailable:"));
-    least = fmin(least, cgroup_limit() - in_use("RssAnon:"));
+    least = fmin(least, rx_cgroup_bytes("") - in_use("RssAnon:"));
     return fmax(0, fmin(least, rx_address_space_left()));
 }
 
@@ -75,10 +64,11 @@ rx_status rx_require_memory(double bytes, const char *what, rx_error *error) {
     double at_hand = bytes < NEGLIGIBLE ? INFINITY : rx_memory_at_hand();
     if (bytes <= at_hand)
         return RX_OK;
-    return RX_INVALID_AT(error, RX_NOWHERE,
-                         "%s would need %.0f MB, more than the memory at hand (%.0f MB); use fewer "
-                         "rows, terms or classes, or a larger machine",
-                         what, bytes / MEGABYTE, at_hand / MEGABYTE);
+    rx_error_set(error, RX_NOWHERE,
+                 "%s would need %.0f MB, more than the memory at hand (%.0f MB); use fewer "
+                 "rows, terms or classes, or a larger machine",
+                 what, bytes / MEGABYTE, at_hand / MEGABYTE);
+    return getenv("RUNEXP_ON_LOGIN_NODE") ? RX_FAILED : RX_INVALID;
 }
 
 void rx_prefer_huge_pages(char *block, size_t bytes) {

@@ -8,10 +8,15 @@
  *   4. They change places again.
  *
  * So the folder stays the one that the user made, with its permissions and with any shell that
- * stands in it. Should step 3 or 4 fail, the draft serves in its place. */
+ * stands in it. Should step 3 or 4 fail, the draft serves in its place. What each step
+ * builds is forced to disk before the next removes anything.
+ *
+ * An overlay file system cannot move a folder of a lower layer. There step 3 is done in full sight,
+ * in place of steps 2 to 4. */
 #include "report/publish/publish.h"
 
 #include "base/files.h"
+#include "base/system/disk.h"
 #include "base/system/exchange.h"
 #include "base/system/file_tree.h"
 #include "base/system/interrupt.h"
@@ -307,9 +312,26 @@ static rx_status prepare(rx_arena *scratch, const rx_draft *draft, const rx_dict
         rx_error cause = *error;
         return RX_FAIL(error, "%s; that could not be kept, so the old report stays", cause.message);
     }
+    RX_TRY(rx_force_tree_to_disk(scratch, stage->report, error));
     if (rx_dictionary_count(old) > 0)
         RX_TRY(keep_record(scratch, stage, draft->destination, stage->old_record, error));
     return keep_record(scratch, stage, stage->report, stage->new_record, error);
+}
+
+/* Step 3. At every moment the folder's record lists all of runexp's files in it, so that after a
+ * kill the next run takes none of them for the user's. */
+static rx_status trade_report(rx_arena *scratch, const staging *stage, const char *folder,
+                              const rx_dictionary *old, const char *source, rx_error *error) {
+    const char *record = rx_path_join(scratch, folder, RX_RECORD_FILE);
+    unlink(stage->spare);
+    RX_TRY(keep_record(scratch, stage, source, stage->spare, error));
+    if (!rx_force_to_disk(stage->spare))
+        return cannot("write", stage->spare, error);
+    RX_TRY(rx_remove_written(scratch, folder, old, error));
+    if (rename(stage->spare, record) != 0)
+        return cannot("replace", record, error);
+    RX_TRY(rx_carry_over(scratch, source, NULL, folder, stage->spare, error));
+    return rx_force_tree_to_disk(scratch, folder, error);
 }
 
 /* Steps 3 and 4. */
@@ -317,11 +339,22 @@ static void restore_original_folder(rx_arena *scratch, const rx_draft *draft,
                                     const rx_dictionary *old) {
     const staging *stage = draft->staging;
     rx_error ignored;
-    if (rx_path_exists(stage->report) &&
-        rx_remove_written(scratch, stage->report, old, &ignored) == RX_OK &&
-        rx_carry_over(scratch, draft->destination, NULL, stage->report, stage->spare, &ignored) ==
-            RX_OK)
-        exchange(stage, draft->destination);
+    if (rx_path_exists(stage->report) && rx_force_to_disk(draft->parent) &&
+        trade_report(scratch, stage, stage->report, old, draft->destination, &ignored) == RX_OK &&
+        exchange(stage, draft->destination))
+        rx_force_to_disk(draft->parent);
+}
+
+/* After a failure the draft is the only whole report, so it stays until the next run. */
+static rx_status replace_in_place(rx_arena *scratch, const rx_draft *draft,
+                                  const rx_dictionary *old, rx_error *error) {
+    const staging *stage = draft->staging;
+    rx_force_to_disk(stage->folder);
+    rx_force_to_disk(draft->parent);
+    if (trade_report(scratch, stage, draft->destination, old, stage->report, error) == RX_OK)
+        return RX_OK;
+    rx_error cause = *error;
+    return RX_FAIL(error, "%s; the new report is whole in %s", cause.message, stage->report);
 }
 
 static rx_status replace(rx_arena *scratch, const rx_draft *draft, rx_error *error) {
@@ -339,6 +372,8 @@ static rx_status replace(rx_arena *scratch, const rx_draft *draft, rx_error *err
     rx_status status = RX_OK;
     if (exchange(stage, draft->destination))
         restore_original_folder(scratch, draft, old);
+    else if (errno == EXDEV)
+        RX_TRY(replace_in_place(scratch, draft, old, error));
     else
         status = cannot("replace", draft->destination, error);
     rx_error ignored; /* A staging folder that cannot be emptied stays for the next run. */

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/number.h"
 #include "base/parallel.h"
+#include "base/system/blas_library.h"
 #include "base/system/file_tree.h"
 #include "numeric/elementwise.h"
 
@@ -31,6 +32,7 @@ static void put_environment(rx_text *out, const char *gnuplot_version) {
     put_entry(out, "  libyaml", yaml_get_version_string());
     if (gnuplot_version)
         put_entry(out, "  gnuplot", gnuplot_version);
+    put_entry(out, "  blas", rx_blas_description());
     put_entry(out, "kernel", rx_kernel_name());
     rx_text_printf(out, "threads: %zu\n", rx_workers());
     put_entry(out, "finished", now);
@@ -39,6 +41,8 @@ static void put_environment(rx_text *out, const char *gnuplot_version) {
 static void put_work(rx_arena *scratch, rx_text *out, const rx_results *results) {
     rx_text_printf(out, "tasks: {total: %zu, done: %zu, reused: %zu}\n", results->tasks,
                    results->tasks - results->tasks_reused, results->tasks_reused);
+    if (results->redone_because)
+        put_entry(out, "redone_because", results->redone_because);
     rx_text_put(out, results->timing_count ? "timings: # seconds\n" : "timings: {}\n");
     for (size_t i = 0; i < results->timing_count; i++) {
         char seconds[RX_NUMBER_SIZE];

@@ -3,6 +3,7 @@
 
 #include "base/system/file_tree.h"
 #include "base/text.h"
+#include "report/publish/run_record.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -69,7 +70,8 @@ static bool carry(void *context, const rx_tree_entry *entry) {
 }
 
 static bool remove_if_written(void *context, const rx_tree_entry *entry) {
-    if (entry->step == RX_TREE_ENTER || !is_written(context, entry))
+    if (entry->step == RX_TREE_ENTER || !is_written(context, entry) ||
+        strcmp(entry->relative, RX_RECORD_FILE) == 0)
         return true;
     return remove(entry->path) == 0 || errno == ENOTEMPTY || errno == EEXIST;
 }

@@ -15,7 +15,8 @@ rx_status rx_make_way(rx_arena *scratch, const char *folder, const rx_dictionary
 rx_status rx_carry_over(rx_arena *scratch, const char *from, const rx_dictionary *written,
                         const char *to, const char *spare, rx_error *error);
 
-/* Removes the written files, and those of their folders that this leaves empty. */
+/* Removes the written files but for the record that lists them, and those of their folders that
+ * this leaves empty. */
 rx_status rx_remove_written(rx_arena *scratch, const char *folder, const rx_dictionary *written,
                             rx_error *error);
 

@@ -63,6 +63,9 @@ static rx_status load_or_run(const task_queue *shared, size_t index, bool *reuse
               rx_task_store_get(arena, shared->store, task, result);
     if (!*reused)
         RX_TRY(rx_task_run(arena, shared->plan, task, result, error));
+    /* A solver stops early at an interrupt, and its result then looks like any other. */
+    if (rx_interrupted())
+        return RX_FAIL(error, "interrupted");
     /* A failure to store is fatal only in a shard, whose stored tasks are its only output. */
     if (!*reused && shared->storing &&
         rx_task_store_put(arena, shared->store, task, result, error) != RX_OK && schedule->shards)
@@ -90,6 +93,8 @@ static void do_task(void *context, size_t position, size_t worker) {
         *shared->error = error;
     } else if (status == RX_OK && shared->storing) {
         ++*(reused ? &work->reused : &work->done);
+        if (!reused && work->done == 1)
+            rx_task_store_note_origin(shared->store);
         if (shared->schedule->progress)
             shared->schedule->progress(shared->schedule->context, work->done + work->reused,
                                        shared->queued);
@@ -162,5 +167,7 @@ rx_status rx_do_tasks(rx_arena *arena, const rx_plan *plan, const rx_schedule *s
                          .first_failed = RX_NONE,
                          .error = error};
     RX_TRY(do_queue(&shared, true));
+    if (schedule->resume && work->done)
+        work->redone_because = rx_task_store_mismatch(arena, shared.store);
     return schedule->shards ? RX_OK : do_queue(&shared, false);
 }

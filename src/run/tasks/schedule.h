@@ -23,6 +23,7 @@ typedef struct {
     /* How many tasks are worth storing, and how many of those were computed or read back. The
      * others, in which a model learns nothing, cost less to redo than to store. */
     size_t stored, done, reused;
+    const char *redone_because; /* NULL, or why --resume could not use tasks that were stored */
 } rx_work;
 
 rx_work rx_list_tasks(rx_arena *arena, const rx_plan *plan);

@@ -3,28 +3,72 @@
 
 #include "base/files.h"
 #include "base/random.h"
+#include "base/system/blas_library.h"
 #include "base/system/build_id.h"
 #include "model/saved.h"
 #include "numeric/elementwise.h"
 
 #include <gsl/gsl_version.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 static uint64_t hash_text(const char *text, uint64_t seed) {
     return rx_hash(text, strlen(text), seed);
 }
 
+/* The fields of an origin, between tabs, and what it means when one differs. */
+static const struct {
+    const char *cause, *remedy; /* with a remedy, both values are shown */
+} origin_fields[] = {{"from data that has changed since", NULL},
+                     {"by another build of runexp or GSL", NULL},
+                     {"with another kernel", "set one RUNEXP_KERNEL everywhere"},
+                     {"with another BLAS", "use one version and OPENBLAS_CORETYPE everywhere"}};
+
 rx_task_store rx_task_store_open(rx_arena *arena, const char *folder, const rx_plan *plan) {
     rx_arena *scratch = rx_arena_new(arena);
-    uint64_t key = hash_text(rx_experiment_yaml(scratch, plan->experiment, NULL), 0);
-    key = hash_text(PACKAGE_VERSION, hash_text(gsl_version, hash_text(rx_kernel_name(), key)));
-    key = rx_random_key(key, "build", rx_build_id(), 0);
-    for (size_t i = 0; i < plan->dataset->source_count; i++)
-        key = rx_random_key(key, "data", plan->dataset->sources[i].checksum,
-                            plan->dataset->sources[i].bytes);
+    uint64_t experiment = hash_text(rx_experiment_yaml(scratch, plan->experiment, NULL), 0);
     rx_arena_free(scratch);
-    return (rx_task_store){folder, plan, key};
+    uint64_t data = 0, build = hash_text(PACKAGE_VERSION, hash_text(gsl_version, rx_build_id()));
+    for (size_t i = 0; i < plan->dataset->source_count; i++)
+        data = rx_random_key(data, "data", plan->dataset->sources[i].checksum,
+                             plan->dataset->sources[i].bytes);
+    const char *origin = rx_format(arena, "%016" PRIx64 "\t%016" PRIx64 "\t%s\t%s", data, build,
+                                   rx_kernel_name(), rx_blas_description());
+    return (rx_task_store){folder, plan, hash_text(origin, experiment), origin,
+                           rx_format(arena, "%s/.%016" PRIx64 ".origins", folder, experiment)};
+}
+
+void rx_task_store_note_origin(rx_task_store store) {
+    FILE *file = fopen(store.origins_path, "ae");
+    if (file) {
+        fprintf(file, "%s\n", store.origin);
+        fclose(file);
+    }
+}
+
+static const char *first_difference(rx_arena *arena, char *theirs, char *ours) {
+    for (size_t i = 0; i < RX_COUNT(origin_fields) && theirs; i++) {
+        const char *there = strsep(&theirs, "\t"), *here = strsep(&ours, "\t");
+        if (strcmp(there, here) == 0)
+            continue;
+        if (!origin_fields[i].remedy)
+            return rx_format(arena, "they were made %s", origin_fields[i].cause);
+        return rx_format(arena, "they were made %s (%s there, %s here); %s", origin_fields[i].cause,
+                         rx_printable(arena, there), here, origin_fields[i].remedy);
+    }
+    return NULL;
+}
+
+const char *rx_task_store_mismatch(rx_arena *arena, rx_task_store store) {
+    rx_text origins;
+    rx_error unused;
+    if (rx_read_file(arena, store.origins_path, SIZE_MAX, &origins, &unused) != RX_OK)
+        return NULL;
+    for (char *rest = origins.chars, *line; (line = strsep(&rest, "\n")) && rest;)
+        if (strcmp(line, store.origin) != 0)
+            return first_difference(arena, line, rx_strdup(arena, store.origin));
+    return NULL;
 }
 
 /* The pass_ functions write a field if `out` is set and read it otherwise, so that the two cannot

@@ -42,6 +42,7 @@ typedef struct {
     const char *folder;
     double timeout;
     const char *version, *first_failure;
+    bool lacks_cairo;
 } renderer;
 
 static void note_failure(renderer *self, const char *failure) {
@@ -133,8 +134,17 @@ static void read_lines(renderer *self, file_queue *queue) {
 /* Called when a process has ended early. Skips the file that it was drawing, or all that remain if
  * gnuplot cannot run scripts or keeps hanging. */
 static void skip_failed_file(renderer *self, file_queue *queue) {
+    unsigned format = queue->files[queue->next].format;
     const char *file = queue->files[queue->next++].file;
-    if (queue->child->timed_out) {
+    if (format != RX_FIGURE_SVG && queue->last_message &&
+        strstr(queue->last_message, "unknown or ambiguous terminal type")) {
+        self->lacks_cairo = true;
+        note_failure(self, "this gnuplot was built without cairo, which PNG and PDF need, so the "
+                           "figures are SVG; install one with cairo (gnuplot-nox on Debian and "
+                           "Ubuntu) and run again");
+        while (queue->next < queue->count && queue->files[queue->next].format == format)
+            queue->next++;
+    } else if (queue->child->timed_out) {
         queue->hangs++;
         note_failure(self, rx_format(self->arena,
                                      "gnuplot hung over %s and was stopped after %g seconds; try "
@@ -175,7 +185,7 @@ static void run_queues(renderer *self, file_queue *queues, size_t count) {
     }
 }
 
-/* Leaves only the files that were asked for and came out whole; returns how many are missing. */
+/* Leaves only the files that came out whole; returns how many are missing. */
 static size_t remove_unrendered(const renderer *self, const rx_figures *figures,
                                 const unsigned *wanted) {
     size_t lost = 0;
@@ -189,17 +199,16 @@ static size_t remove_unrendered(const renderer *self, const rx_figures *figures,
     return lost;
 }
 
-const char *rx_render(rx_arena *arena, const char *folder, rx_figures *figures,
-                      const unsigned *wanted, double timeout) {
-    renderer self = {.arena = rx_arena_new(arena), .folder = folder, .timeout = timeout};
+/* Returns how many files were wanted. */
+static size_t draw_files(renderer *self, rx_figures *figures, const unsigned *wanted) {
     picture_file *files = NULL;
     size_t count = 0;
     for (unsigned format = RX_FIGURE_SVG; format <= RX_FIGURE_PDF; format *= 2)
         for (size_t i = 0; i < figures->count; i++)
             if (wanted[i] & format)
-                *RX_PUSH(self.arena, files, count) =
+                *RX_PUSH(self->arena, files, count) =
                     (picture_file){&figures->items[i], format,
-                                   rx_format(self.arena, "%s.%s", figures->items[i].name,
+                                   rx_format(self->arena, "%s.%s", figures->items[i].name,
                                              rx_figure_extension(format))};
 
     file_queue queues[RX_MOST_CHILDREN] = {0};
@@ -207,15 +216,28 @@ const char *rx_render(rx_arena *arena, const char *folder, rx_figures *figures,
         rx_min(rx_min(rx_workers(), RX_MOST_CHILDREN), rx_blocks(count, FILES_WORTH_A_PROCESS));
     for (size_t i = 0; i < count; i++) {
         file_queue *queue = &queues[i % queue_count];
-        *RX_PUSH(self.arena, queue->files, queue->count) = files[i];
+        *RX_PUSH(self->arena, queue->files, queue->count) = files[i];
     }
     if (figures->gnuplot_hangs)
-        note_failure(&self, "gnuplot hung in an earlier run of the sweep and was not tried again; "
-                            "see that run's findings");
+        note_failure(self, "gnuplot hung in an earlier run of the sweep and was not tried again; "
+                           "see that run's findings");
     else
-        run_queues(&self, queues, queue_count);
+        run_queues(self, queues, queue_count);
     for (size_t i = 0; i < queue_count; i++)
         figures->gnuplot_hangs |= queues[i].hangs > 0;
+    return count;
+}
+
+const char *rx_render(rx_arena *arena, const char *folder, rx_figures *figures,
+                      const unsigned *wanted, double timeout) {
+    renderer self = {.arena = rx_arena_new(arena), .folder = folder, .timeout = timeout};
+    size_t count = draw_files(&self, figures, wanted);
+    if (self.lacks_cairo) {
+        unsigned *instead = RX_NEW(self.arena, unsigned, figures->count);
+        for (size_t i = 0; i < figures->count; i++)
+            instead[i] = wanted[i] & RX_FIGURE_SVG ? 0 : RX_FIGURE_SVG;
+        draw_files(&self, figures, instead);
+    }
 
     size_t lost = remove_unrendered(&self, figures, wanted);
     figures->gnuplot_version = self.version ? rx_strdup(arena, self.version) : NULL;

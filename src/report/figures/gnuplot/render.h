@@ -8,7 +8,8 @@
 enum { RX_GNUPLOT_TIMEOUT = 10 };
 
 /* Draws figure i in the formats whose bits are set in wanted[i], and fills in `rendered` and the
- * gnuplot version. An incomplete picture is deleted. Returns NULL, or what went wrong. */
+ * gnuplot version. An incomplete picture is deleted, and SVG stands in where gnuplot lacks cairo.
+ * Returns NULL, or what went wrong. */
 const char *rx_render(rx_arena *arena, const char *folder, rx_figures *figures,
                       const unsigned *wanted, double timeout);
 
