@@ -18,8 +18,12 @@ enum { PIECE = 1 << 16 };
 
 typedef struct rx_decoder {
     int descriptor;
+    unsigned char
+        bytes[PIECE]; /* the file's own; those from `used` to `held` are yet to be taken */
+    size_t used, held;
 #ifdef HAVE_ZLIB
-    gzFile unpacker; /* passes plain bytes through */
+    z_stream unpacker;
+    enum { NOT_PACKED, IN_MEMBER, BEHIND_MEMBER, IN_PADDING } gzip;
 #endif
     iconv_t converter;
     bool converts;
@@ -30,11 +34,10 @@ typedef struct rx_decoder {
 static void close_decoder(void *object) {
     decoder *self = object;
 #ifdef HAVE_ZLIB
-    if (self->unpacker)
-        gzclose(self->unpacker);
-    else
+    if (self->gzip != NOT_PACKED)
+        inflateEnd(&self->unpacker);
 #endif
-        if (self->descriptor >= 0)
+    if (self->descriptor >= 0)
         close(self->descriptor);
     if (self->converts)
         iconv_close(self->converter);
@@ -43,6 +46,66 @@ static void close_decoder(void *object) {
 static bool is_utf8(const char *encoding) {
     return !encoding || !strcasecmp(encoding, "utf-8") || !strcasecmp(encoding, "utf8");
 }
+
+/* Reads until `count` bytes are at hand or the file ends. */
+static rx_status hold_bytes(rx_input *input, size_t count, rx_error *error) {
+    decoder *self = input->decoder;
+    for (ssize_t got = 1; got && self->held - self->used < count;) {
+        memmove(self->bytes, self->bytes + self->used, self->held - self->used);
+        self->held -= self->used;
+        self->used = 0;
+        got = read(self->descriptor, self->bytes + self->held, PIECE - self->held);
+        if (got < 0)
+            return RX_INVALID_AT(error, (rx_place){.file = input->name}, "cannot read it: %s",
+                                 strerror(errno));
+        self->held += (size_t)got;
+    }
+    return RX_OK;
+}
+
+#ifdef HAVE_ZLIB
+static bool starts_member(const decoder *self) {
+    return self->held - self->used >= 2 && !memcmp(self->bytes + self->used, "\x1f\x8b", 2);
+}
+
+/* zlib's gzread() would pass over whatever follows the last member, such as appended rows. Zeros
+ * are let through, since tapes and some tools pad a file with them. */
+static rx_status unpack(rx_input *input, char *out, size_t room, size_t *count, rx_error *error) {
+    decoder *self = input->decoder;
+    z_stream *stream = &self->unpacker;
+    rx_place place = {.file = input->name};
+    stream->next_out = (Bytef *)out;
+    stream->avail_out = (uInt)room;
+    while (stream->avail_out == room) {
+        RX_TRY(hold_bytes(input, 2, error));
+        if (self->gzip == BEHIND_MEMBER)
+            self->gzip = starts_member(self) ? IN_MEMBER : IN_PADDING;
+        if (self->gzip == IN_PADDING) {
+            if (self->used == self->held)
+                break;
+            if (self->bytes[self->used++])
+                return RX_INVALID_AT(error, place,
+                                     "other bytes follow the gzip data, as when plain rows are "
+                                     "appended to a packed file; pack all of the rows again");
+            continue;
+        }
+        stream->next_in = self->bytes + self->used;
+        stream->avail_in = (uInt)(self->held - self->used);
+        int result = inflate(stream, Z_NO_FLUSH);
+        self->used = self->held - stream->avail_in;
+        if (result == Z_MEM_ERROR)
+            rx_out_of_memory();
+        if (result == Z_STREAM_END && inflateReset(stream) == Z_OK)
+            self->gzip = BEHIND_MEMBER;
+        else if (result != Z_OK)
+            return RX_INVALID_AT(
+                error, place,
+                "the gzip data is damaged or cut short; fetch or pack the file again");
+    }
+    *count = room - stream->avail_out;
+    return RX_OK;
+}
+#endif
 
 rx_status rx_input_open(rx_arena *arena, rx_name path, rx_name encoding, rx_input *input,
                         rx_error *error) {
@@ -71,36 +134,31 @@ rx_status rx_input_open(rx_arena *arena, rx_name path, rx_name encoding, rx_inpu
     input->file_bytes = (size_t)status.st_size;
     input->is_plain_file = path.text && S_ISREG(status.st_mode) && !self->converts;
 #ifdef HAVE_ZLIB
-    self->unpacker = gzdopen(self->descriptor, "rb");
-    if (!self->unpacker)
-        rx_out_of_memory();
-    gzbuffer(self->unpacker, PIECE);
-    input->is_plain_file &= gzdirect(self->unpacker) != 0;
+    enum { GZIP_ONLY = 16 };
+    RX_TRY(hold_bytes(input, 2, error));
+    if (starts_member(self)) {
+        if (inflateInit2(&self->unpacker, MAX_WBITS + GZIP_ONLY) != Z_OK)
+            rx_out_of_memory();
+        self->gzip = IN_MEMBER;
+        input->is_plain_file = false;
+    }
 #endif
     return RX_OK;
 }
 
+/* A count of 0 is the end of the input. */
 static rx_status read_piece(rx_input *input, size_t *count, rx_error *error) {
     decoder *self = input->decoder;
-    rx_place place = {.file = input->name};
+    char *out = self->piece + self->waiting;
+    size_t room = PIECE - self->waiting;
 #ifdef HAVE_ZLIB
-    int got =
-        gzread(self->unpacker, self->piece + self->waiting, (unsigned)(PIECE - self->waiting));
-    int problem = Z_OK;
-    if (got <= 0)
-        gzerror(self->unpacker, &problem);
-    if (problem == Z_MEM_ERROR)
-        rx_out_of_memory();
-    if (problem != Z_OK && problem != Z_ERRNO)
-        return RX_INVALID_AT(error, place,
-                             "the gzip data is damaged or cut short; fetch or pack the file again");
-#else
-    ssize_t got = read(self->descriptor, self->piece + self->waiting, PIECE - self->waiting);
+    if (self->gzip != NOT_PACKED)
+        return unpack(input, out, room, count, error);
 #endif
-    if (got < 0)
-        return RX_INVALID_AT(error, place, "cannot read it: %s", strerror(errno));
-    *count = (size_t)got;
-    input->ended = got == 0;
+    RX_TRY(hold_bytes(input, 1, error));
+    *count = self->held - self->used < room ? self->held - self->used : room;
+    memcpy(out, self->bytes + self->used, *count);
+    self->used += *count;
     return RX_OK;
 }
 
@@ -128,6 +186,7 @@ rx_status rx_input_fill(rx_input *input, rx_text *text, size_t length, rx_error 
     while (!input->ended && text->length < length) {
         size_t count = 0;
         RX_TRY(read_piece(input, &count, error));
+        input->ended = !count;
         if (text->length + count >= text->room)
             RX_TRY(rx_require_memory(2.0 * (double)text->length, "the data's text", error));
         if (input->decoder->converts)

@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *name; /* for messages */
-    int descriptor;
+    int descriptor;   /* of the file, or of the temporary file that has taken its text */
     size_t file_bytes;
     bool is_plain_file; /* a regular file whose bytes are the text, so it reads in any order */
     bool ended;
@@ -18,7 +18,8 @@ typedef struct {
 rx_status rx_input_open(rx_arena *arena, rx_name path, rx_name encoding, rx_input *input,
                         rx_error *error);
 
-/* Appends until `text` has `length` bytes or the input has ended. A byte that the encoding does not allow ends the text with 0xff, so the check for valid UTF-8 reports its line too. */
+/* Appends until `text` has `length` bytes or the input has ended. A byte that the encoding does not
+ * allow ends the text with 0xff, so the check for valid UTF-8 reports its line too. */
 rx_status rx_input_fill(rx_input *input, rx_text *text, size_t length, rx_error *error);
 
 #endif
