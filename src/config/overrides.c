@@ -108,7 +108,9 @@ static rx_name_map with_other_columns(rx_arena *arena, rx_name_map given, rx_nam
 rx_status rx_read_options_override(rx_arena *arena, const char *const *overrides, size_t count,
                                    rx_read_options *options, rx_error *error) {
     const rx_yaml *document = NULL;
-    bool sets_some_marks = false, sets_all_marks = false;
+    /* Setting the codes of one column keeps those of the others. */
+    static const char *const by_column[] = {"missing_values", "not_missing"};
+    bool sets_some[RX_COUNT(by_column)] = {0}, sets_all[RX_COUNT(by_column)] = {0};
     for (size_t i = 0; i < count; i++) {
         rx_name key;
         rx_yaml *value;
@@ -119,8 +121,8 @@ rx_status rx_read_options_override(rx_arena *arena, const char *const *overrides
         RX_TRY(rx_key_path_parse(arena, document, key, &path, error));
         if (!is_about_reading(path.keys[1]))
             return refuse_other_key(arena, key.place, error);
-        if (!strcmp(path.parts[1], "missing_values"))
-            *(path.count > 2 ? &sets_some_marks : &sets_all_marks) = true;
+        for (size_t k = 0; k < RX_COUNT(by_column); k++)
+            (path.count > 2 ? sets_some : sets_all)[k] |= !strcmp(path.parts[1], by_column[k]);
         if (!value)
             value = rx_scalar_new(arena, "", key.place);
         RX_TRY(rx_document_set(arena, &document, key, value, error));
@@ -132,9 +134,12 @@ rx_status rx_read_options_override(rx_arena *arena, const char *const *overrides
         const rx_key *key = rx_key_find(&rx_data_section, data->keys[i]->text);
         RX_TRY(key->type->read(&context, key, data->items[i], (char *)&experiment + key->offset));
     }
-    rx_name_map *codes = &experiment.data.read.missing_values;
-    if (sets_some_marks && !sets_all_marks)
-        *codes = with_other_columns(arena, *codes, options->missing_values);
+    rx_name_map *codes[] = {&experiment.data.read.missing_values,
+                            &experiment.data.read.not_missing};
+    const rx_name_map saved[] = {options->missing_values, options->not_missing};
+    for (size_t k = 0; k < RX_COUNT(by_column); k++)
+        if (sets_some[k] && !sets_all[k])
+            *codes[k] = with_other_columns(arena, *codes[k], saved[k]);
     *options = experiment.data.read;
     if (rx_yaml_find(data, "header") && options->header == RX_YES && !rx_yaml_find(data, "columns"))
         options->columns = (rx_names){0};

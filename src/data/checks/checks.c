@@ -71,7 +71,7 @@ static bool is_two_capitals(const char *word) {
 /* A saved model's levels stand for the column's other cells, of which a batch may have none. */
 static const char *na_among_codes(rx_arena *arena, const rx_evidence *data) {
     const rx_cells *cells = data->cells;
-    size_t na = cells && cells->words ? rx_dictionary_find(cells->words, "NA", 2) : RX_NONE;
+    size_t na = cells->words ? rx_dictionary_find(cells->words, "NA", 2) : RX_NONE;
     if (na == RX_NONE || !cells->word_is_missing[na] ||
         rx_is_missing_text(&cells->missing_codes, "NA", 2))
         return NULL;
@@ -235,7 +235,7 @@ static const struct {
     {RX_CHECK_FILE, RX_FINDING_HEADER_LOOKS_LIKE_DATA, header_like_data,
      .remedy = "if the file has no header, set `header: false`"},
 
-    {RX_CHECK_KIND, RX_FINDING_GAP_MAY_BE_LABEL, na_among_codes,
+    {RX_CHECK_CELLS, RX_FINDING_GAP_MAY_BE_LABEL, na_among_codes,
      .remedy = "list NA under `not_missing` if it is a label, or else under `missing_values`"},
 
     {RX_CHECK_KIND, RX_FINDING_SENTINEL_SUSPECTED, limits_among_numbers,

@@ -23,6 +23,16 @@ static bool is_in_use(const rx_loader *loader, size_t column) {
            loader->table.columns[column].storage == RX_STORAGE_SPARSE;
 }
 
+/* An `id` column is only copied, as the file spells it. */
+static void check_cells(const rx_loader *loader) {
+    for (size_t i = 0; i < loader->table.column_count; i++) {
+        const rx_cells *cells = &loader->table.columns[i];
+        if (is_in_use(loader, i) && loader->roles[i] != RX_IS_ID)
+            rx_check_data(loader->findings, RX_CHECK_CELLS,
+                          (rx_evidence){&loader->table, cells->field.name, .cells = cells});
+    }
+}
+
 /* Before the kinds are decided only columns with another role are sure to be needed. */
 static rx_status require_in_second_file(const rx_loader *loader, bool features_too,
                                         rx_error *error) {
@@ -214,6 +224,7 @@ rx_status rx_dataset_load(rx_arena *arena, const rx_data_options *options, rx_fi
     RX_TRY(require_in_second_file(&loader, false, error));
     rx_check_data(findings, RX_CHECK_FILE,
                   (rx_evidence){&loader.table, .target = &loader.table.columns[loader.target]});
+    check_cells(&loader);
     bool *dropped = RX_NEW(loader.scratch, bool, loader.table.rows);
     RX_TRY(drop_rows_without_target(&loader, dropped, error));
     RX_TRY(rx_decide_kinds(&loader, error));

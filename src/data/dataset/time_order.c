@@ -154,6 +154,22 @@ static char decimal_of(const rx_table *table, const rx_cells *cells) {
     return table->decimal;
 }
 
+/* As a number, 11.2020 would come after 03.2021. With the year first, the order is right. */
+static rx_status refuse_months(const rx_loader *loader, const time_key *key, rx_error *error) {
+    const rx_table *table = &loader->table;
+    if (key->reading != BY_NUMBER || table->options->decimal || key->moments->whole >= 13)
+        return RX_OK;
+    rx_cells times = {.numbers = RX_NEW(loader->scratch, double, table->rows)};
+    for (size_t row = 0; row < table->rows; row++)
+        times.numbers[row] = key->moments[row].whole;
+    if (!rx_are_months(&times, 0, table->rows))
+        return RX_OK;
+    return RX_INVALID_AT(error, rx_table_place(table, 0, key->joined[0]),
+                         "the times in column \"%s\" look like months; set `time_format: "
+                         "\"%%m.%%Y\"` if they are, or `decimal` if they are numbers",
+                         key->joined[0]->field.name);
+}
+
 static rx_status read_key(const rx_loader *loader, time_key *key, rx_text *text, rx_error *error) {
     const rx_table *table = &loader->table;
     static const char *const wanted[] = {[BY_FORMAT] = "does not fit `time_format`",
@@ -174,7 +190,7 @@ static rx_status read_key(const rx_loader *loader, time_key *key, rx_text *text,
                                  "\"%.60s\" in column \"%s\" " RX_AMBIGUOUS_COMMA, text->chars,
                                  key->joined[0]->field.name);
     }
-    return RX_OK;
+    return refuse_months(loader, key, error);
 }
 
 typedef struct {

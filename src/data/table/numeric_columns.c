@@ -244,7 +244,7 @@ static size_t count_sentinel(const rx_cells *cells, size_t first, size_t end, ra
 }
 
 /* Rates near 1.2010 have one month, and 1.2, 2.2 and 3.2 are not the year 2000. */
-static bool are_months(const rx_cells *cells, size_t first, size_t end) {
+bool rx_are_months(const rx_cells *cells, size_t first, size_t end) {
     unsigned months = 0;
     bool are_round = true;
     for (size_t row = first; row < end; row++) {
@@ -265,7 +265,7 @@ rx_number_profile rx_profile_numbers(const rx_cells *cells, size_t first, size_t
     size_t end = first + count;
     extremes range = find_extremes(cells, first, end, &profile.missing);
     profile.is_constant = !(range.lowest < range.highest);
-    profile.is_months = are_months(cells, first, end);
+    profile.is_months = rx_are_months(cells, first, end);
     if (!(range.second_lowest < range.second_highest))
         return profile;
     const range_end ends[] = {{range.lowest, range.lowest, range.second_lowest, range.highest},

@@ -35,6 +35,7 @@ typedef struct {
     size_t sentinel_count;          /* 0: none is suspected */
 } rx_number_profile;
 
+bool rx_are_months(const rx_cells *cells, size_t first, size_t end);
 rx_number_profile rx_profile_numbers(const rx_cells *cells, size_t first, size_t count);
 
 /* Whether a numeric column has whole numbers like 0420. Reading notices them in the first chunk,
