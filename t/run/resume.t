@@ -46,7 +46,6 @@ is "nothing is reused unasked" "$(reused r)" 0
 cp -r kept .r.work
 run e.yaml --resume --set seed=2 -o r
 is "nor for another experiment" "$(reused r)" 0
-cp -r kept .r.work
 sed '2s/^7/6/' "$top/experiments/data/voters.csv" >voters.csv
 run e.yaml --resume -o r
 is "nor for other data" "$(reused r)" 0

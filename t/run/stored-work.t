@@ -26,6 +26,8 @@ ok "a resumed run that reuses them explains nothing" fails grep -e 'done again' 
 cp -R kept .r.work
 run e.yaml --resume --set seed=2 -o r
 holds "one of another experiment says so" out 'belong to another experiment'
+run e.yaml --resume -o r
+holds "and leaves them for the right call" r/run.yaml 'reused: 4'
 cp -R kept .r.work
 rows 3 >d.csv
 run e.yaml --resume -o r
@@ -62,7 +64,7 @@ kill $! 2>/dev/null
 holds "a file that is written while it is read is refused" err 'd.csv: this file changed'
 is "before a task is stored" "$(tasks overwritten)" 0
 
-# The first fit takes many times as long as the test waits.
+# Each fit takes seconds, so the signal comes in the middle of one.
 cat >slow.yaml <<'END'
 data: {synthetic: {shape: moons, rows: 100000, features: 6}}
 models: [{type: logistic, degree: 3, l2: 1, minimizer: nmsimplex2, max_iterations: 1000000}]
@@ -72,8 +74,11 @@ END
 "$RUNEXP" slow.yaml -q -j 1 -o cut &
 until [ -d "$(echo .cut.draft-??????)" ] || ! kill -0 $!; do sleep 0.1; done
 sleep 0.5
+kill -s STOP $!
+finished=$(tasks cut)
 kill $!
+kill -s CONT $!
 wait $!
-is "an interrupted sweep does not store the fit that it cut off" "$(kill -l $?) $(tasks cut)" 'TERM 0'
+is "an interrupted sweep does not store the fit that it cut off" "$(kill -l $?) $(tasks cut)" "TERM $finished"
 
 done_testing
