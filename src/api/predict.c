@@ -99,8 +99,14 @@ rx_status rx_predict_file(rx_arena *arena, const rx_predict_request *request, FI
                           rx_error *error) {
     rx_predictor *predictor;
     RX_TRY(rx_predictor_load(arena, request->model_path, &predictor, error));
+    rx_read_options *other = rx_options_for_other_formats(arena, &predictor->read);
+    rx_data_format trained = predictor->read.format;
+    RX_TRY(
+        rx_read_options_override(arena, request->overrides, request->override_count, other, error));
     RX_TRY(rx_read_options_override(arena, request->overrides, request->override_count,
                                     &predictor->read, error));
+    predictor->read.format = trained;
+    predictor->read.for_other_formats = other;
     rx_stream *stream;
     rx_findings findings = {.arena = arena};
     RX_TRY(rx_stream_open(arena, request->data_path, &predictor->read,

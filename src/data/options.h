@@ -6,7 +6,13 @@
 #include "base/names.h"
 
 /* A row of the table in formats/formats.c. Only the rows that code refers to have a constant. */
-typedef enum { RX_FORMAT_AUTO, RX_FORMAT_CSV, RX_FORMAT_ARFF, RX_FORMAT_LIBSVM } rx_data_format;
+typedef enum {
+    RX_FORMAT_AUTO,
+    RX_FORMAT_CSV,
+    RX_FORMAT_ARFF,
+    RX_FORMAT_LIBSVM,
+    RX_FORMAT_XLSX
+} rx_data_format;
 /* The word that `data.format` takes for a format: "" for RX_FORMAT_AUTO, and NULL after the last.
  */
 const char *rx_data_format_word(size_t index);
@@ -49,7 +55,7 @@ typedef struct {
 } rx_training_form;
 
 /* How bytes become cells. A saved model keeps these. */
-typedef struct {
+typedef struct rx_read_options {
     rx_data_format format;
     rx_choice header;
     rx_names columns;
@@ -68,7 +74,14 @@ typedef struct {
     bool as_format_1;    /* match labels and split words as saved models of format 1 expect */
     bool needs_format_2; /* the training rows have a label or a word that format 1 would misread */
     size_t block_bytes;  /* for tests: the size of a thread's piece of the file; 0 is the usual */
+    /* If set, the fields above describe the training file. The format of the file at hand is found
+     * anew, and if it is another, these options hold instead. */
+    const struct rx_read_options *for_other_formats;
 } rx_read_options;
+
+/* A copy without the format, and without those keys that describe how a file of that format is laid
+ * out. */
+rx_read_options *rx_options_for_other_formats(rx_arena *arena, const rx_read_options *options);
 
 /* As the key `separator` takes it. */
 const char *rx_separator_name(rx_arena *arena, char separator);

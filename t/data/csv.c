@@ -123,7 +123,7 @@ static const example faults[] = {
      "t.csv:3:3: this is not valid ascii",
      {.encoding = {.text = "ascii"}}},
     {"an unknown encoding", "x,y\n", "\"klingon\" is unknown", {.encoding = {.text = "klingon"}}},
-    {"a workbook", "PK\3\4\xff\n", "save the sheet as CSV", {0}},
+    {"a workbook", "PK\3\4\xff\n", "workbook", {0}},
     {"a refused gap",
      "x,y\n1,a\n,b\n",
      "t.csv:3:1: column \"x\" has a missing value",

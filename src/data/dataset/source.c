@@ -11,6 +11,17 @@ static bool suits_columns(size_t columns, size_t rows, size_t entries, size_t fe
     return cells <= 2 * (double)entries || (columns <= few_columns && cells <= 8e6);
 }
 
+/* The second file has its own format. The keys that describe the first hold for it only if that is
+ * the same. */
+static const rx_read_options *second_file_options(rx_loader *loader) {
+    rx_read_options *options = rx_copy(loader->scratch, &loader->options->read, 1, sizeof *options);
+    rx_data_file *files = loader->table.files;
+    options->format = (rx_data_format)(files[0].format - rx_file_formats);
+    options->for_other_formats = rx_options_for_other_formats(loader->scratch, options);
+    files[1].sheet_is_hint = options->format == RX_FORMAT_XLSX;
+    return options;
+}
+
 static rx_status open_files(rx_loader *loader, rx_error *error) {
     const rx_data_options *options = loader->options;
     rx_table *table = &loader->table;
@@ -18,7 +29,8 @@ static rx_status open_files(rx_loader *loader, rx_error *error) {
     table->files = RX_NEW(loader->scratch, rx_data_file, 2);
     for (size_t i = 0; i < RX_COUNT(paths) && paths[i].text; i++) {
         rx_data_file *file = &table->files[table->file_count++];
-        RX_TRY(rx_data_file_open(loader->scratch, paths[i], &options->read,
+        RX_TRY(rx_data_file_open(loader->scratch, paths[i],
+                                 i ? second_file_options(loader) : &options->read,
                                  (rx_names){&target, target.text != NULL}, file, error));
         RX_TRY(rx_find_all_chunks(loader->scratch, file, error));
         loader->dataset->sources[loader->dataset->source_count++] = (rx_source){
@@ -191,10 +203,15 @@ rx_status rx_read_source(rx_loader *loader, rx_error *error) {
     const rx_file_format *format = table->files[0].format;
     rx_read_options *found = &loader->dataset->read;
     found->format = (rx_data_format)(format - rx_file_formats);
-    table->decimal = (char)(format->has_dialect ? table->options->decimal : '.');
+    table->decimal = rx_first_decimal(&table->files[0]);
     if (format->is_indexed)
         return read_indexed_columns(loader, error);
     RX_TRY(read_named_columns(loader, error));
+    if (format->convert) { /* a saved model reads every binary format alike */
+        found->format = RX_FORMAT_AUTO;
+        found->encoding = (rx_name){0};
+        found->decimal = table->decimal;
+    }
     if (format->has_dialect) {
         found->separator = table->files[0].dialect.separator;
         found->decimal = table->decimal;

@@ -148,7 +148,7 @@ static rx_status start(rx_arena *arena, const char *path, rx_stream *stream, rx_
     stream->file.needed_columns = count_needed_columns(arena, stream);
     RX_TRY(rx_data_file_open(arena, (rx_name){.text = path}, &stream->options,
                              names_in_header(arena, stream->wanted), &stream->file, error));
-    char decimal = (char)(stream->file.format->has_dialect ? stream->options.decimal : '.');
+    char decimal = rx_first_decimal(&stream->file);
     stream->pattern = (rx_table){.arena = arena,
                                  .options = &stream->options,
                                  .files = &stream->file,
@@ -204,7 +204,10 @@ static void discard_read_text(rx_data_file *file) {
     size_t gone = file->start - (file->start && text->chars[file->start - 1] == '\r');
     file->lines_before += rx_count_lines(text->chars, gone);
     text->length -= gone;
-    memmove(text->chars, text->chars + gone, text->length + 1);
+    if (file->converted) /* all of it is at hand, and too much to move for each batch */
+        text->chars += gone;
+    else
+        memmove(text->chars, text->chars + gone, text->length + 1);
     file->start -= gone;
 }
 

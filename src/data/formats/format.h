@@ -16,17 +16,18 @@ typedef struct {
 typedef struct rx_file_format {
     const char *name; /* as `data.format` takes it; NULL for a format that is refused */
     const char *extensions[3];
-    const char *signature;                   /* the first bytes of a binary format */
-    bool (*recognises)(const rx_head *head); /* a text format, by its first lines */
-    const char *refusal;                     /* follows "the file is" in the error */
+    const char *signature; /* the first bytes of a binary format */
+    bool (*has_signature)(const char *bytes, size_t length); /* where no string describes those */
+    bool (*recognises)(const rx_head *head);                 /* a text format, by its first lines */
+    const char *refusal; /* follows "the file is" in the error */
 
     /* A text format reads its head: it adds the file's fields, sets the scanner's dialect, and
      * leaves the scanner at the first data row. The head has 100 lines, or reaches as far as
      * `holds_whole_head` asks. */
     rx_status (*read_head)(rx_arena *arena, rx_head *head, rx_error *error);
     bool (*holds_whole_head)(const char *text);
-    /* A binary format converts instead: it adds the file's fields, with any declared types and
-     * levels, replaces the file's text by the data rows as delimited text, and sets its dialect. */
+    /* A binary format converts: it hands its rows on through text/converted.h. It adds the file's
+     * fields itself, with any declared types and levels, unless it also has `read_head`. */
     rx_status (*convert)(rx_arena *arena, rx_data_file *file, rx_names names, rx_error *error);
     /* Leaves the scanner at the end of the row, or returns false with a fault. */
     bool (*read_row)(rx_row_reader *reader);
@@ -46,7 +47,12 @@ rx_status rx_data_file_open(rx_arena *arena, rx_name path, const rx_read_options
                             rx_names names, rx_data_file *file, rx_error *error);
 
 /* The format whose signature starts the text, or NULL. */
-const rx_file_format *rx_format_by_signature(const char *text);
+const rx_file_format *rx_format_by_signature(const rx_text *text);
+
+/* The decimal mark before any cell is read; 0 if the cells are to show it. */
+static inline char rx_first_decimal(const rx_data_file *file) {
+    return (char)(file->format->has_dialect || file->converted ? file->options->decimal : '.');
+}
 
 static inline rx_place rx_head_place(const rx_head *head, const char *at) {
     return rx_data_file_place(head->file, (size_t)(at - head->text));
@@ -66,5 +72,7 @@ bool rx_read_arff_row(rx_row_reader *reader);
 bool rx_looks_like_libsvm(const rx_head *head);
 rx_status rx_read_libsvm_head(rx_arena *arena, rx_head *head, rx_error *error);
 bool rx_read_libsvm_row(rx_row_reader *reader);
+
+rx_status rx_convert_xlsx(rx_arena *arena, rx_data_file *file, rx_names names, rx_error *error);
 
 #endif

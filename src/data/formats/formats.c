@@ -8,6 +8,26 @@
 
 enum { HEAD_LINES = 100, ROOMY_HEAD = 8 << 20 };
 
+/* The container is that of .xls, but it names a stream "EncryptedPackage", in UTF-16. */
+static bool is_encrypted_workbook(const char *bytes, size_t length) {
+    static const char name[] = "E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k";
+    enum { DIRECTORY_ENTRY = 128 };
+    if (strncmp(bytes, "\xd0\xcf\x11\xe0", 4) != 0)
+        return false;
+    for (size_t at = 0; at + sizeof name <= length; at += DIRECTORY_ENTRY)
+        if (!memcmp(bytes + at, name, sizeof name))
+            return true;
+    return false;
+}
+
+static bool is_r_object(const char *bytes, size_t length) {
+    return length > 5 && !memcmp(bytes, "X\n\0\0\0", 5);
+}
+
+static bool is_r_workspace(const char *bytes, size_t length) {
+    return length > 5 && !memcmp(bytes, "RDX", 3) && is_r_object(bytes + 5, length - 5);
+}
+
 /* The formats that are refused stand last, since the first row without a name ends the words. */
 const rx_file_format rx_file_formats[] = {
     [RX_FORMAT_AUTO] = {.name = ""},
@@ -31,24 +51,43 @@ const rx_file_format rx_file_formats[] = {
                           .read_row = rx_read_libsvm_row,
                           .is_indexed = true,
                           .entry_byte = ':'},
-    {.signature = "PK\3\4",
-     .refusal = "a zip archive or a workbook; unpack it, or save the sheet as CSV"},
-    {.signature = "\xd0\xcf\x11\xe0", .refusal = "a workbook; save the sheet as CSV"},
+    [RX_FORMAT_XLSX] = {"xlsx",
+                        {".xlsx", ".xlsm"},
+                        .signature = "PK\3\4",
+                        .read_head = rx_read_csv_head,
+                        .convert = rx_convert_xlsx,
+                        .read_row = rx_read_delimited_row},
+    {.has_signature = is_encrypted_workbook,
+     .refusal = "a workbook that is protected by a password; save it without one, or save the "
+                "sheet as CSV"},
+    {.signature = "\xd0\xcf\x11\xe0",
+     .refusal = "an Excel 97-2003 workbook (.xls), or a workbook with a password; save it as .xlsx "
+                "without a password, or save the sheet as CSV"},
+    {.has_signature = is_r_object,
+     .refusal = "an R data file (.rds); in R, save it as CSV with write.csv(readRDS(\"FILE\"), "
+                "\"data.csv\", row.names = FALSE)"},
+    {.has_signature = is_r_workspace,
+     .refusal =
+         "an R workspace (.RData); in R, load() it and save the table as CSV with write.csv()"},
     {.signature = "\x1f\x8b",
      .refusal = "packed with gzip, and this build lacks zlib or it is packed twice; unpack it"},
     {.signature = "\3757zXZ", .refusal = "packed with xz; unpack it"},
     {.signature = "\x28\xb5\x2f\xfd", .refusal = "packed with zstd; unpack it"},
     {.signature = "BZh9", .refusal = "packed with bzip2; unpack it"},
-    {.signature = "PAR1", .refusal = "in the Parquet format; save the table as CSV"}};
+    {.signature = "PAR1",
+     .refusal = "in the Parquet format; save the table as CSV, in Python with "
+                "pandas.read_parquet(\"FILE\").to_csv(\"data.csv\", index=False)"}};
 
 const char *rx_data_format_word(size_t index) {
     return rx_file_formats[index].name;
 }
 
-const rx_file_format *rx_format_by_signature(const char *text) {
+const rx_file_format *rx_format_by_signature(const rx_text *text) {
     for (size_t i = 0; i < RX_COUNT(rx_file_formats); i++) {
         const char *signature = rx_file_formats[i].signature;
-        if (signature && !strncmp(text, signature, strlen(signature)))
+        if ((signature && !strncmp(text->chars, signature, strlen(signature))) ||
+            (rx_file_formats[i].has_signature &&
+             rx_file_formats[i].has_signature(text->chars, text->length)))
             return &rx_file_formats[i];
     }
     return NULL;
@@ -125,25 +164,95 @@ static rx_status start_head(rx_arena *scratch, rx_data_file *file, rx_head *head
     return RX_OK;
 }
 
-/* The experiment decides, else the first bytes, the extension or the first lines, in that order.
- * A refused format's signature counts only once a byte proves to be no text, since a header may
- * start with the same letters. */
-static rx_status find_format(rx_arena *scratch, rx_data_file *file, rx_error *error) {
-    file->format = &rx_file_formats[file->options->format];
-    if (file->options->format != RX_FORMAT_AUTO)
+/* A saved model names no format if it was trained on a binary file. */
+static const rx_file_format *training_format(const rx_read_options *options) {
+    return &rx_file_formats[options->format == RX_FORMAT_AUTO ? RX_FORMAT_XLSX : options->format];
+}
+
+rx_read_options *rx_options_for_other_formats(rx_arena *arena, const rx_read_options *options) {
+    const rx_file_format *format = training_format(options);
+    rx_read_options *other = rx_copy(arena, options, 1, sizeof *options);
+    other->format = RX_FORMAT_AUTO;
+    other->skip = 0;
+    if (!format->convert)
+        other->encoding = (rx_name){0};
+    if (format->read_head == rx_read_csv_head) {
+        other->header = RX_UNSET;
+        other->columns = (rx_names){0};
+    }
+    if (format->has_dialect) {
+        other->separator = other->quote = 0;
+        other->no_quote = false;
+    }
+    return other;
+}
+
+/* The format that the first bytes or else the extension show, or NULL. A header may start with the
+ * letters of a signature, so without a NUL byte the file is not refused yet. */
+static const rx_file_format *format_by_outside(const rx_data_file *file) {
+    const rx_file_format *format = rx_format_by_signature(&file->text);
+    if (format && (format->name || memchr(file->text.chars, 0, file->text.length)))
+        return format;
+    for (format = rx_file_formats; format->name; format++)
+        if (has_extension(file->input.name, format))
+            return format;
+    return NULL;
+}
+
+/* A text file's first lines decide if nothing else does. They also overrule the extension in favour
+ * of the training file's format, which is `former`. */
+static rx_status find_text_format(rx_arena *scratch, rx_data_file *file,
+                                  const rx_file_format *former, rx_error *error) {
+    const rx_file_format *found = file->format;
+    if (found && !(former && former->recognises))
         return RX_OK;
-    RX_TRY(rx_data_file_fill(file, RX_BLOCK_BYTES, error));
-    const rx_file_format *found = rx_format_by_signature(file->text.chars), *format;
-    found = found && found->name ? found : NULL;
-    for (format = rx_file_formats; !found && format->name; format++)
-        found = has_extension(file->input.name, format) ? format : NULL;
+    file->format = &rx_file_formats[RX_FORMAT_AUTO];
     rx_head head;
-    if (!found)
-        RX_TRY(start_head(scratch, file, &head, error));
-    for (format = rx_file_formats; !found && format->name; format++)
+    RX_TRY(start_head(scratch, file, &head, error));
+    if (former && former->recognises && former->recognises(&head))
+        found = former;
+    for (const rx_file_format *format = rx_file_formats; !found && format->name; format++)
         found = format->recognises && format->recognises(&head) ? format : NULL;
-    file->format = found ? found : &rx_file_formats[RX_FORMAT_CSV];
+    file->format = found                          ? found
+                   : former && former->is_indexed ? former
+                                                  : &rx_file_formats[RX_FORMAT_CSV];
     return RX_OK;
+}
+
+/* The experiment decides, else the first bytes, the extension or the first lines, in that order.
+ * Sets the options that hold for the format, and starts to decode a text file. */
+static rx_status find_format(rx_arena *scratch, rx_data_file *file, rx_error *error) {
+    const rx_read_options *own = file->options, *other = own->for_other_formats;
+    const rx_file_format *former = other ? training_format(own) : NULL;
+    rx_data_format stated = (other ? other : own)->format;
+    RX_TRY(rx_input_fill(&file->input, &file->text, RX_BLOCK_BYTES, error));
+    const rx_file_format *found = format_by_outside(file);
+    if (found && found->refusal)
+        return RX_INVALID_AT(error, (rx_place){.file = file->input.name}, "the file is %s",
+                             found->refusal);
+    file->format = found = stated == RX_FORMAT_AUTO ? found : &rx_file_formats[stated];
+    bool is_binary = found && found->convert;
+    if (former && found != former &&
+        (former->convert || (found && (is_binary || !former->recognises))))
+        file->options = other;
+    if (is_binary)
+        return RX_OK;
+    RX_TRY(rx_input_decode(&file->input, file->options->encoding, &file->text, error));
+    if (stated == RX_FORMAT_AUTO)
+        RX_TRY(find_text_format(scratch, file, former, error));
+    if (former)
+        file->options = file->format == former ? own : other;
+    return RX_OK;
+}
+
+/* The head of a converted file is read in the dialect in which it was written. */
+static const rx_read_options *options_after_conversion(rx_arena *arena, const rx_data_file *file) {
+    rx_read_options *options = rx_copy(arena, file->options, 1, sizeof *options);
+    options->separator = file->dialect.separator;
+    options->quote = file->dialect.quote;
+    options->no_quote = false;
+    options->skip = 0;
+    return options;
 }
 
 rx_status rx_data_file_open(rx_arena *arena, rx_name path, const rx_read_options *options,
@@ -151,14 +260,15 @@ rx_status rx_data_file_open(rx_arena *arena, rx_name path, const rx_read_options
     file->options = options;
     if (!file->input.ended) {
         file->text = rx_text_new(arena);
-        RX_TRY(rx_input_open(arena, path, options->encoding, &file->input, error));
+        RX_TRY(rx_input_open(arena, path, &file->input, error));
     }
     rx_arena *scratch = rx_arena_new(arena);
     RX_TRY(find_format(scratch, file, error));
     if (file->format->convert) {
         RX_TRY(file->format->convert(arena, file, names, error));
-        file->input.ended = true;
-    } else {
+        file->options = options_after_conversion(arena, file);
+    }
+    if (file->format->read_head) {
         rx_head head;
         RX_TRY(start_head(scratch, file, &head, error));
         head.names = names;

@@ -4,6 +4,7 @@
 #include "base/system/memory.h"
 #include "data/formats/format.h"
 #include "data/table/respell.h"
+#include "data/text/converted.h"
 
 #include <string.h>
 
@@ -236,6 +237,9 @@ static bool widen_storage(plan *work, rx_read_pass *done) {
 
 static rx_status read_until_settled(plan *work, rx_error *error) {
     rx_table *table = work->table;
+    for (size_t i = 0; table->decimal == ',' && i < table->file_count; i++)
+        if (table->files[i].converted)
+            rx_converted_use_commas(table->files[i].converted);
     work->entries_pending = table->entries.wanted;
     for (size_t i = 0; i < table->column_count; i++)
         work->pending[i] = rx_cell_size(table->columns[i].storage) > 0;

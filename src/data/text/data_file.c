@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "data/formats/format.h"
+#include "data/text/converted.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -45,6 +46,9 @@ size_t rx_last_line_start(const char *text, size_t length) {
 
 /* Lines are counted only here, for an error, so finding a place costs a pass up to it. */
 rx_place rx_data_file_place(const rx_data_file *file, size_t offset) {
+    if (file->converted)
+        return (rx_place){.file = rx_format(file->text.arena, "%s: %s", file->input.name,
+                                            rx_converted_place(file, offset, true))};
     rx_arena *scratch = rx_arena_new(file->text.arena);
     rx_place place = {file->input.name, file->lines_before + 1, 1};
     char *text = NULL, last = 0;
@@ -66,7 +70,7 @@ rx_place rx_data_file_place(const rx_data_file *file, size_t offset) {
 
 rx_status rx_refuse_bad_byte(const rx_data_file *file, size_t offset, rx_error *error) {
     const char *encoding = file->options->encoding.text;
-    const rx_file_format *binary = rx_format_by_signature(file->text.chars);
+    const rx_file_format *binary = file->converted ? NULL : rx_format_by_signature(&file->text);
     if (binary && binary->refusal)
         return RX_INVALID_AT(error, rx_data_file_place(file, offset), "the file is %s",
                              binary->refusal);

@@ -41,6 +41,7 @@ typedef struct {
     rx_input input;
     const rx_read_options *options;
     size_t needed_columns;  /* how many of `columns` new rows must have; 0: all */
+    bool sheet_is_hint;     /* `sheet` is the first file's, and only chooses among several */
     rx_text text;           /* the head of a plain file; else all that is at hand */
     bool on_disk;           /* read by offset, not from `text` */
     size_t length;          /* of the text to cut into chunks */
@@ -49,6 +50,7 @@ typedef struct {
     size_t full_rows_above; /* above the header, with as many filled cells as it has */
 
     const struct rx_file_format *format;
+    struct rx_converted *converted; /* NULL unless the text was written from a binary file */
     rx_dialect dialect;
     rx_field *fields;
     size_t field_count;

@@ -30,17 +30,19 @@ static bool has_commas(const rx_cells *cells) {
 
 typedef struct {
     size_t filled, amounts, points, commas;
-    size_t ambiguous; /* cells such as 1.234, which decimal commas would make 1,000 times as large */
+    size_t
+        ambiguous; /* cells such as 1.234, which decimal commas would make 1,000 times as large */
 } vote_count;
 
-/* A column that is not read may hold anything, such as 1,2 for two ticked boxes or 8.30 for a time. So it votes only where the columns in use cast no vote, and only for commas. */
+/* A column that is not read may hold anything, such as 1,2 for two ticked boxes or 8.30 for a time.
+ * So it votes only where the columns in use cast no vote, and only for commas. */
 typedef enum { NO_VOTE, IN_USE, NOT_READ } column_use;
 
 typedef struct {
     rx_arena *scratch;
     const rx_table *table;
-    column_use *uses; /* per column */
-    vote_count *counts;     /* per column */
+    column_use *uses;   /* per column */
+    vote_count *counts; /* per column */
     char *text;
     const rx_data_file *ambiguous_file; /* of the first ambiguous cell in a column in use */
     size_t ambiguous_offset;
@@ -72,7 +74,9 @@ static void count_chunk(vote *self, const rx_data_file *file, const rx_chunk *ch
             rx_cell_text cell;
             scan = rx_scan_cell(&scanner, &cell);
             size_t column = file->fields[field].column;
-            if (column == RX_NONE || !self->uses[column])
+            /* A binary file's numbers, which alone have a mark outside quotes, suit either mark. */
+            if (column == RX_NONE || !self->uses[column] ||
+                (file->converted && *cell.start != '"' && memchr(cell.chars, '.', cell.length)))
                 continue;
             rx_text_clear(&word);
             rx_text_append(&word, cell.chars, cell.length);
@@ -112,11 +116,12 @@ static bool may_hide_commas(vote *self) {
         has_unread |= self->uses[i] == NOT_READ;
     return has_unread && file->chunk_count &&
            rx_data_file_read(self->scratch, file, file->chunks->offset, file->chunks->length,
-                         &self->text) &&
+                             &self->text) &&
            memchr(self->text, ',', file->chunks->length);
 }
 
-/* `matters` says that a column in use has commas. Otherwise only the first chunk is counted, to see whether the columns that are not read show decimal commas. */
+/* `matters` says that a column in use has commas. Otherwise only the first chunk is counted, to see
+ * whether the columns that are not read show decimal commas. */
 static void hold_vote(vote *self, bool matters) {
     const rx_table *table = self->table;
     if (!matters && !may_hide_commas(self))
@@ -153,8 +158,10 @@ rx_status rx_table_find_decimal(rx_table *table, bool on_trial, rx_error *error)
                              "this point may mark thousands, since a column that is not in use "
                              "seems to have decimal commas; set `decimal: \",\"` if it does, or "
                              "else `decimal: \".\"`");
-    /* Where commas separate the cells, decimal commas are so unusual that one cell like 1.234 outweighs them. */
-    bool commas_are_typos = (commas_separate ? 0 : AMBIGUOUS_PER_VOTE * votes.commas) < votes.ambiguous;
+    /* Where commas separate the cells, decimal commas are so unusual that one cell like 1.234
+     * outweighs them. */
+    bool commas_are_typos =
+        (commas_separate ? 0 : AMBIGUOUS_PER_VOTE * votes.commas) < votes.ambiguous;
     /* Which columns vote can change with later rows, so a trial needs ample evidence. */
     if (matters && votes_in(votes) >= (on_trial ? ENOUGH_VOTES : 1))
         table->decimal = votes.commas > votes.points && !commas_are_typos ? ',' : '.';

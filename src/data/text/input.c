@@ -1,6 +1,7 @@
 /* Reads bytes through zlib and iconv. */
 #include "data/text/input.h"
 
+#include "base/parallel.h"
 #include "base/system/memory.h"
 
 #include <errno.h>
@@ -107,8 +108,7 @@ static rx_status unpack(rx_input *input, char *out, size_t room, size_t *count, 
 }
 #endif
 
-rx_status rx_input_open(rx_arena *arena, rx_name path, rx_name encoding, rx_input *input,
-                        rx_error *error) {
+rx_status rx_input_open(rx_arena *arena, rx_name path, rx_input *input, rx_error *error) {
     decoder *self = RX_NEW(arena, decoder, 1);
     self->descriptor = -1;
     rx_own(arena, self, close_decoder);
@@ -121,18 +121,8 @@ rx_status rx_input_open(rx_arena *arena, rx_name path, rx_name encoding, rx_inpu
                              strerror(errno));
     if (S_ISDIR(status.st_mode))
         return RX_INVALID_AT(error, path.place, "%s is a folder; name a data file", input->name);
-    if (!is_utf8(encoding.text)) {
-        self->converter = iconv_open("UTF-8", encoding.text);
-        self->converts = (intptr_t)self->converter != -1;
-        if (!self->converts)
-            return RX_INVALID_AT(
-                error, encoding.place,
-                "the encoding \"%s\" is unknown; write one that `iconv -l` lists, such as "
-                "utf-8 (with or without a BOM), latin1 or cp1252",
-                encoding.text);
-    }
     input->file_bytes = (size_t)status.st_size;
-    input->is_plain_file = path.text && S_ISREG(status.st_mode) && !self->converts;
+    input->is_plain_file = path.text && S_ISREG(status.st_mode);
 #ifdef HAVE_ZLIB
     enum { GZIP_ONLY = 16 };
     RX_TRY(hold_bytes(input, 2, error));
@@ -180,6 +170,34 @@ static void convert_piece(rx_input *input, size_t count, rx_text *text) {
         rx_text_put(text, "\xff");
         input->ended = true;
     }
+}
+
+rx_status rx_input_decode(rx_input *input, rx_name encoding, rx_text *text, rx_error *error) {
+    if (is_utf8(encoding.text))
+        return RX_OK;
+    decoder *self = input->decoder;
+    self->converter = iconv_open("UTF-8", encoding.text);
+    self->converts = (intptr_t)self->converter != -1;
+    if (!self->converts)
+        return RX_INVALID_AT(
+            error, encoding.place,
+            "the encoding \"%s\" is unknown; write one that `iconv -l` lists, such as "
+            "utf-8 (with or without a BOM), latin1 or cp1252",
+            encoding.text);
+    rx_text raw = *text;
+    bool had_ended = input->ended;
+    *text = rx_text_new(raw.arena);
+    input->is_plain_file = input->ended = false;
+    for (size_t at = 0, count; at < raw.length && !input->ended; at += count) {
+        count = rx_min(raw.length - at, PIECE - self->waiting);
+        memcpy(self->piece + self->waiting, raw.chars + at, count);
+        convert_piece(input, count, text);
+    }
+    if (had_ended && !input->ended) {
+        input->ended = true;
+        convert_piece(input, 0, text);
+    }
+    return RX_OK;
 }
 
 rx_status rx_input_fill(rx_input *input, rx_text *text, size_t length, rx_error *error) {

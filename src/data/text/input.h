@@ -15,8 +15,9 @@ typedef struct {
 } rx_input;
 
 /* A path without text is standard input. */
-rx_status rx_input_open(rx_arena *arena, rx_name path, rx_name encoding, rx_input *input,
-                        rx_error *error);
+rx_status rx_input_open(rx_arena *arena, rx_name path, rx_input *input, rx_error *error);
+/* Converts `text`, which is all that has been read so far, and what follows from `encoding`. */
+rx_status rx_input_decode(rx_input *input, rx_name encoding, rx_text *text, rx_error *error);
 
 /* Appends until `text` has `length` bytes or the input has ended. A byte that the encoding does not
  * allow ends the text with 0xff, so the check for valid UTF-8 reports its line too. */
