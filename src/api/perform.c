@@ -180,12 +180,22 @@ static rx_status run_sweep(rx_arena *arena, request_state *state, rx_reply *repl
 static rx_status write_report(rx_arena *arena, request_state *state, rx_reply *reply,
                               rx_error *error) {
     rx_arena *scratch = rx_arena_new(arena);
+    const char *work = state->schedule.work_folder;
+    bool resumes = state->schedule.resume && rx_path_exists(work);
     rx_status status =
         (state->experiment->sweep_runs ? run_sweep : run_experiment)(scratch, state, reply, error);
+    /* A slip in --set can make another valid experiment, which must not cost the shards' work. */
+    bool holds_other_work = resumes && state->done && !state->reused && !state->redone_because;
+    if (holds_other_work)
+        state->redone_because = rx_format(
+            arena,
+            "they belong to another experiment or other data, or are damaged; they stay in %s",
+            rx_printable(arena, work));
     /* A refused run clears away its own tasks, which can make no report, but never those of a shard
      * or of an earlier run. */
-    if (status == RX_OK || (status == RX_INVALID && state->made_work_folder && state->run == 0))
-        rx_remove_tree(state->schedule.work_folder);
+    if (status == RX_OK ? !holds_other_work
+                        : status == RX_INVALID && state->made_work_folder && state->run == 0)
+        rx_remove_tree(work);
     if (status == RX_OK) {
         reply->summary = rx_strdup(arena, reply->summary);
         reply->folder = state->folder;
@@ -225,11 +235,7 @@ rx_status rx_perform(rx_arena *arena, const rx_request *request, rx_reply *reply
         return check(arena, &state, reply, error);
     RX_TRY(rx_publish_check(arena, state.folder, error));
     show_stage(&state, "reading", 0, 1);
-    bool resumes =
-        request->resume && !request->shards && rx_path_exists(state.schedule.work_folder);
     RX_TRY((request->shards ? do_shard : write_report)(arena, &state, reply, error));
-    if (resumes && state.done && !state.reused && !state.redone_because)
-        state.redone_because = "they belong to another experiment or other data, or are damaged";
     if (state.redone_because)
         reply->summary = rx_format(arena, "%s\nStored tasks were done again, because %s.\n",
                                    reply->summary, state.redone_because);
