@@ -41,6 +41,10 @@ static const char *const NAMES[RX_FINDING_CODES] = {
     [RX_FINDING_SCORE_REVERSED] = "score_reversed",
     [RX_FINDING_CODES_SUSPECTED] = "codes_suspected",
     [RX_FINDING_GAP_MAY_BE_LABEL] = "gap_may_be_label",
+    [RX_FINDING_SUBGROUP_GAP] = "subgroup_gap",
+    [RX_FINDING_OUT_OF_RANGE] = "out_of_range",
+    [RX_FINDING_NEW_GAPS] = "new_gaps",
+    [RX_FINDING_SHIFTED] = "shifted",
 };
 
 const char *rx_finding_name(rx_finding_code code) {

@@ -87,11 +87,19 @@ typedef enum { RX_FIGURE_SVG = 1, RX_FIGURE_PNG = 2, RX_FIGURE_PDF = 4 } rx_figu
 
 typedef enum { RX_SMALL_SAMPLE_INTERVALS, RX_CLASSIC_INTERVALS } rx_intervals;
 
+/* The analyses that run only when `report.analyses` lists them. */
+typedef enum {
+    RX_WANTS_IMPORTANCE = 1 << 0,
+    RX_WANTS_EFFECTS = 1 << 1,
+    RX_WANTS_LEARNING_CURVE = 1 << 2,
+} rx_wanted_analysis;
+
 typedef struct {
     unsigned figures; /* of rx_figure_format */
     bool predictions;
     double confidence, beta;
     rx_intervals intervals;
+    unsigned analyses; /* of rx_wanted_analysis */
     const rx_metric *rank_by;
 } rx_report_options;
 

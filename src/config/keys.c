@@ -24,6 +24,10 @@ static const char *intervals_word(size_t index) {
     return (const char *[]){"small_sample", "classic", NULL}[index];
 }
 
+static const char *analysis_word(size_t index) {
+    return (const char *[]){"importance", "effects", "learning_curve", NULL}[index];
+}
+
 static const char *shape_word(size_t index) {
     return (const char *[]){
         "", "blobs", "moons", "rings", "line", "parabola", "sigmoid", NULL}[index];
@@ -308,6 +312,8 @@ static const rx_key report_keys[] = {
      &rx_number_type, AT(report.confidence), .fallback = "0.95", .most = 1, .open = true},
     {"intervals", "The methods of the intervals and tests",
      &rx_word_type, AT(report.intervals), .fallback = "small_sample", .word = intervals_word},
+    {"analyses", "Further analyses to run",
+     &rx_word_set_type, AT(report.analyses), .word = analysis_word},
     {"beta", "The weight of recall in f_beta",
      &rx_number_type, AT(report.beta), .fallback = "2", .most = 1e6, .open = true},
     {"costs", "What each right and wrong answer costs",

@@ -97,10 +97,10 @@ typedef struct rx_metric {
     unsigned part, rest; /* of counts without `of_counts`: sets of cells, see rx_class_ratio() */
     rx_ratio (*of_counts)(const rx_counts *counts, double beta);
     rx_ratio (*of_counts_overall)(const rx_confusion *confusion);
-    bool weighted_overall; /* of counts: each class is weighted by its rows */
     void (*of_rows)(rx_row_block rows, double *losses);
     void (*of_rows_overall)(rx_row_block rows, double *losses);
-    bool summed_overall; /* of a loss: the classes' losses are added up */
+    bool weighted_overall; /* of counts: each class is weighted by its rows */
+    bool summed_overall;   /* of a loss: the classes' losses are added up */
     rx_loss_scale scale;
     double (*of_calibration)(rx_calibration_data *data);
 } rx_metric;

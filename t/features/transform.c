@@ -175,7 +175,7 @@ static void test_weighted_scales(rx_arena *arena) {
     double *x = normal_numbers(arena, ROWS, 2), weights[ROWS], sparse[ROWS];
     for (size_t i = 0; i < ROWS; i++) {
         x[i] += (double)i / 500;
-        weights[i] = (double)(1 + i % 7 + i / 1000);
+        weights[i] = (double)(1 + i % 7) + floor((double)i / 1000);
         sparse[i] = i % 3 ? 0 : x[i];
     }
     rx_dataset *data = sample_dataset(arena, ROWS);

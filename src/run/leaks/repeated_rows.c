@@ -35,7 +35,7 @@ static size_t filter_bit(uint64_t hash) {
 static void match_block(void *context, size_t block, size_t worker) {
     (void)worker;
     const twin_search *twins = context;
-    uint32_t rows[BLOCK];
+    uint32_t rows[BLOCK] = {0};
     uint64_t hashes[BLOCK] = {0};
     size_t count = rx_min(BLOCK, twins->search->dataset->rows - block * BLOCK);
     for (size_t i = 0; i < count; i++)

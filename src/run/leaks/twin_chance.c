@@ -141,7 +141,7 @@ double rx_chance_of_twin(const rx_leak_search *search, size_t row, rx_rows other
     twin_estimate estimate = {others, .chance = 1, .negligible = negligible};
     for (size_t index = 0; index <= search->feature_count && !is_settled(&estimate); index++) {
         const rx_column *column = index < search->feature_count ? search->features[index] : NULL;
-        if (column && column->kind == RX_COLUMN_SPARSE) {
+        if (index < search->feature_count && column->kind == RX_COLUMN_SPARSE) {
             add_entries(&estimate, &column->sparse, row);
             continue;
         }

@@ -15,7 +15,7 @@ static rx_band profile(rx_arena *arena, const rx_training *training, size_t inde
         if (rx_candidates_agree(&point.candidate, &training->candidate, index))
             rx_curve_add_xy(arena, &curve, point.candidate.values[index], point.value);
         if (rx_candidates_agree(&point.candidate, &training->candidate, RX_NONE))
-            rx_curve_add(arena, chosen, curve.points[curve.count - 1]);
+            rx_curve_add_xy(arena, chosen, point.candidate.values[index], point.value);
     }
     return curve;
 }
