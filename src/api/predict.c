@@ -92,6 +92,9 @@ static rx_status check_missing_value_columns(rx_arena *arena, const rx_predict_r
     for (size_t i = 0; i < given.missing_values.count; i++)
         if (given.missing_values.items[i].key.text)
             RX_TRY(rx_stream_require(stream, given.missing_values.items[i].key, error));
+    for (size_t i = 0; i < given.not_missing.count; i++)
+        if (given.not_missing.items[i].key.text)
+            RX_TRY(rx_stream_require(stream, given.not_missing.items[i].key, error));
     return RX_OK;
 }
 

@@ -91,7 +91,7 @@ static const char *na_among_codes(rx_arena *arena, const rx_evidence *data) {
 }
 
 static const char *padded_numbers(rx_arena *arena, const rx_evidence *data) {
-    if (!data->cells || !data->feature || data->feature->kind != RX_COLUMN_NUMBER ||
+    if (!data->feature || data->feature->kind != RX_COLUMN_NUMBER ||
         !rx_has_padded_numbers(data->table, data->cells))
         return NULL;
     return rx_format(arena,
@@ -238,6 +238,8 @@ static const struct {
     {RX_CHECK_CELLS, RX_FINDING_GAP_MAY_BE_LABEL, na_among_codes,
      .remedy = "list NA under `not_missing` if it is a label, or else under `missing_values`"},
 
+    {RX_CHECK_KIND, RX_FINDING_CODES_SUSPECTED, padded_numbers,
+     .remedy = "if they are codes, list the column under `categorical`"},
     {RX_CHECK_KIND, RX_FINDING_SENTINEL_SUSPECTED, limits_among_numbers,
      .remedy = "for each, " RX_LIMIT_REMEDY
                ", or list the column under `categorical` if its values are levels"},
@@ -274,8 +276,6 @@ static const struct {
      .cause = RX_LEFT_OUT_CONSTANT},
     {RX_CHECK_VALUES, RX_FINDING_CONSTANT_COLUMN, constant,
      .remedy = "remove it from the features"},
-    {RX_CHECK_VALUES, RX_FINDING_CODES_SUSPECTED, padded_numbers,
-     .remedy = "if they are codes, list the column under `categorical`"},
     {RX_CHECK_VALUES, RX_FINDING_CODES_SUSPECTED, months,
      .remedy =
          "list the column under `categorical` if they are, or set `decimal` if they are numbers"},

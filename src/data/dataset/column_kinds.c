@@ -128,9 +128,13 @@ rx_status rx_decide_kinds(rx_loader *loader, rx_error *error) {
         decision result = self.decisions[i];
         column->kind = result.kind;
         rx_left_out why = column->is_feature ? result.left_out : RX_NOT_LEFT_OUT;
+        bool is_kept =
+            rx_feeds_models(loader, i) && (!why || loader->roles[i] & RX_IS_NAMED_BY_MODEL);
+        loader->dataset->read.needs_format_2 |= is_kept && table->columns[i].needs_format_2;
         rx_check_data(loader->findings, RX_CHECK_KIND,
                       (rx_evidence){table, column->name, .cells = &table->columns[i], .cause = why,
-                                    .reason = result.reason, .text = result.profile});
+                                    .reason = result.reason, .text = result.profile,
+                                    .feature = is_kept ? column : NULL});
         if (result.reason && !(loader->roles[i] & RX_HAS_OTHER_ROLE))
             column->reason = result.reason;
         if (why)
