@@ -51,6 +51,19 @@ static void test_model(void) {
        "an experiment is no model");
 }
 
+static void test_spellings(void) {
+    rx_error error;
+    rx_model *model;
+    must(rx_model_load(source_path("t/model/format-2/scripts.yaml"), &model, &error), &error);
+    double score;
+    must(rx_model_predict(model, 2, (const char *[]){"drink\u3000", "note"},
+                          (const char *[]){"cafe\u0301\u200b", "नमस्ते 很好喝"}, NULL, &score, NULL,
+                          &error),
+         &error);
+    is_near(score, 1.16247450377, 1e-9, "cells in another spelling get the frozen score");
+    rx_model_free(model);
+}
+
 /* The squares have coefficients of opposite signs, so two huge values leave infinity less itself.
  */
 static void test_overflow(rx_arena *arena) {
@@ -79,5 +92,6 @@ static void test_overflow(rx_arena *arena) {
 void run_tests(rx_arena *arena) {
     test_metrics();
     test_model();
+    test_spellings();
     test_overflow(arena);
 }

@@ -51,6 +51,11 @@ for name in clean odd; do
 done
 ok "a second file and --set may have another spelling" same_tables second-clean second-odd
 
+sed 's/,/;/g; s/\./,/' clean.csv | sed "s/;/$wide;/g" >commas.csv
+experiment commas.csv >commas.yaml
+run commas.yaml -o commas
+is "odd spaces hide no decimal comma" "$(cat commas/coefficients.csv)" "$(cat clean/coefficients.csv)"
+
 # labels A B [KEY]: runs on a column that has these two labels.
 labels() {
     awk -v a="$1" -v b="$2" 'BEGIN { print "c,y"; for (i = 0; i < 40; i++) print (i % 3 ? a : b) "," i % 2 }' >two.csv

@@ -1,4 +1,5 @@
 /* Finds a file's decimal mark by a vote among the cells that only one mark makes numbers. */
+#include "base/spelling.h"
 #include "data/table/table.h"
 
 #include <string.h>
@@ -80,7 +81,8 @@ static void count_chunk(vote *self, const rx_data_file *file, const rx_chunk *ch
                 continue;
             rx_text_clear(&word);
             rx_text_append(&word, cell.chars, cell.length);
-            count_cell(&self->counts[column], word.chars, word.length);
+            const char *standard = rx_standard_spelling(self->scratch, word.chars);
+            count_cell(&self->counts[column], standard, strlen(standard));
             if (!self->ambiguous_file && self->uses[column] == IN_USE &&
                 self->counts[column].ambiguous) {
                 self->ambiguous_file = file;
