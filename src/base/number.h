@@ -17,4 +17,8 @@ size_t rx_format_number(double value, char out[RX_NUMBER_SIZE]);
 /* Enough digits to read back the same bits. */
 size_t rx_format_exact(double value, char out[RX_NUMBER_SIZE]);
 
+/* The decimal with the fewest digits that rounds to this float: 0.1 for 0.100000001. A whole number
+ * stays as it is, since it may be a code. */
+double rx_shortest_decimal(float value);
+
 #endif

@@ -64,6 +64,7 @@ typedef struct {
     const char *const *levels;
     size_t level_count;
     size_t reference;
+    const char *label; /* what a Stata, SPSS or SAS file says that it holds; else NULL */
     bool is_respelled; /* some cell was not in its standard spelling */
 
     rx_sparse sparse;

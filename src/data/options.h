@@ -11,7 +11,11 @@ typedef enum {
     RX_FORMAT_CSV,
     RX_FORMAT_ARFF,
     RX_FORMAT_LIBSVM,
-    RX_FORMAT_XLSX
+    RX_FORMAT_XLSX,
+    RX_FORMAT_DTA,
+    RX_FORMAT_SAV,
+    RX_FORMAT_SAS7BDAT,
+    RX_FORMAT_XPT
 } rx_data_format;
 /* The word that `data.format` takes for a format: "" for RX_FORMAT_AUTO, and NULL after the last.
  */

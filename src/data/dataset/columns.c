@@ -71,6 +71,7 @@ static rx_status set_references(rx_loader *loader, rx_error *error) {
                 "\"%s\" has no levels, so it has no reference level; list it under "
                 "`categorical`",
                 column->name);
+        level = rx_label_for_code(&loader->table.columns[index].field, level);
         column->reference = rx_find_label(column->levels, column->level_count, level.text);
         if (column->reference == RX_NONE)
             return RX_INVALID_AT(error, level.place, "\"%s\" is no level of \"%s\"; it has %s",
@@ -90,9 +91,12 @@ rx_status rx_build_columns(rx_loader *loader, rx_error *error) {
     for (size_t i = 0; i < table->column_count; i++)
         fault = rx_earlier_error(fault, self.evidence[i].levels.undeclared);
     RX_TRY(rx_table_report(table, fault, error));
-    for (size_t i = 0; i < table->column_count; i++)
+    for (size_t i = 0; i < table->column_count; i++) {
         if (rx_feeds_models(loader, i))
             check_column(loader, i, self.evidence[i]);
+        const char *label = table->columns[i].field.label;
+        dataset->columns[i].label = label ? rx_strdup(loader->arena, label) : NULL;
+    }
     if (loader->sparse_width) {
         dataset->columns[dataset->column_count++] =
             rx_entries_column(table, RX_SPARSE_NAME, loader->sparse_width, loader->sparse_names);

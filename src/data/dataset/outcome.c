@@ -145,6 +145,11 @@ static size_t usual_positive(const char *const *labels, const double *totals) {
     return totals[0] < totals[1] ? 0 : 1;
 }
 
+static rx_status find_class(const rx_loader *loader, rx_name name, size_t *index, rx_error *error) {
+    name = rx_label_for_code(&loader->table.columns[loader->target].field, name);
+    return rx_outcome_class(&loader->dataset->outcome, name, index, error);
+}
+
 /* Makes the named labels one class, and all others a second one. */
 static rx_status merge_classes(rx_loader *loader, rx_label *class_of_level, rx_error *error) {
     rx_outcome *outcome = &loader->dataset->outcome;
@@ -153,7 +158,7 @@ static rx_status merge_classes(rx_loader *loader, rx_label *class_of_level, rx_e
     bool *is_positive = RX_NEW(loader->scratch, bool, outcome->classes);
     size_t count = 0;
     for (size_t i = 0; i < positive.count; i++) {
-        RX_TRY(rx_outcome_class(outcome, positive.items[i], &outcome->positive, error));
+        RX_TRY(find_class(loader, positive.items[i], &outcome->positive, error));
         if (!is_positive[outcome->positive])
             rx_text_printf(&joined, "%s%s", count++ ? "+" : "", outcome->labels[outcome->positive]);
         is_positive[outcome->positive] = true;
@@ -181,7 +186,7 @@ static rx_status choose_reference(rx_loader *loader, rx_error *error) {
         if (!entry->key.text || !entry->values.count ||
             rx_loader_column(loader, entry->key) != loader->target)
             continue;
-        RX_TRY(rx_outcome_class(outcome, entry->values.items[0], &outcome->reference, error));
+        RX_TRY(find_class(loader, entry->values.items[0], &outcome->reference, error));
         if (loader->options->positive.count && outcome->reference == outcome->positive)
             return RX_INVALID_AT(error, entry->values.items[0].place,
                                  "\"%s\" is the positive class, so it cannot be the reference; "

@@ -22,6 +22,22 @@ static const rx_read_options *second_file_options(rx_loader *loader) {
     return options;
 }
 
+/* Weights, times, scores and costs stay numbers even if they all have value labels. */
+static void expect_numbers(rx_loader *loader, rx_data_file *file) {
+    const rx_data_options *options = loader->options;
+    const rx_costs *costs = &options->costs;
+    rx_name singles[] = {options->weight, costs->tp.column, costs->fp.column, costs->fn.column,
+                         costs->tn.column};
+    const rx_names lists[] = {{singles, RX_COUNT(singles)}, options->time, options->score_columns};
+    rx_field *fields = NULL;
+    for (size_t list = 0; list < RX_COUNT(lists); list++)
+        for (size_t i = 0; i < lists[list].count; i++)
+            if (lists[list].items[i].text)
+                *RX_PUSH(loader->scratch, fields, file->expected_count) =
+                    (rx_field){.name = lists[list].items[i].text, .type = RX_DECLARED_NUMERIC};
+    file->expected = fields;
+}
+
 static rx_status open_files(rx_loader *loader, rx_error *error) {
     const rx_data_options *options = loader->options;
     rx_table *table = &loader->table;
@@ -29,6 +45,12 @@ static rx_status open_files(rx_loader *loader, rx_error *error) {
     table->files = RX_NEW(loader->scratch, rx_data_file, 2);
     for (size_t i = 0; i < RX_COUNT(paths) && paths[i].text; i++) {
         rx_data_file *file = &table->files[table->file_count++];
+        if (i && table->files[0].format->read_head != rx_read_csv_head) {
+            file->expected = table->files[0].fields;
+            file->expected_count = table->files[0].field_count;
+        } else {
+            expect_numbers(loader, file);
+        }
         RX_TRY(rx_data_file_open(loader->scratch, paths[i],
                                  i ? second_file_options(loader) : &options->read,
                                  (rx_names){&target, target.text != NULL}, file, error));

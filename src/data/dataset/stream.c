@@ -144,7 +144,22 @@ static size_t count_needed_columns(rx_arena *arena, const rx_stream *stream) {
     return target != RX_NONE && target >= end ? target : columns.count;
 }
 
+static void expect_wanted_columns(rx_arena *arena, rx_stream *stream) {
+    rx_field *fields = RX_NEW(arena, rx_field, stream->wanted.count);
+    for (size_t i = 0; i < stream->wanted.count; i++) {
+        const rx_wanted_column *wanted = &stream->wanted.items[i];
+        fields[i] = (rx_field){.name = wanted->name,
+                               .type = wanted->kind == RX_COLUMN_NUMBER ? RX_DECLARED_NUMERIC
+                                                                        : RX_DECLARED_NOTHING,
+                               .levels = wanted->levels,
+                               .level_count = wanted->level_count};
+    }
+    stream->file.expected = fields;
+    stream->file.expected_count = stream->wanted.count;
+}
+
 static rx_status start(rx_arena *arena, const char *path, rx_stream *stream, rx_error *error) {
+    expect_wanted_columns(arena, stream);
     stream->file.needed_columns = count_needed_columns(arena, stream);
     RX_TRY(rx_data_file_open(arena, (rx_name){.text = path}, &stream->options,
                              names_in_header(arena, stream->wanted), &stream->file, error));

@@ -75,4 +75,10 @@ bool rx_read_libsvm_row(rx_row_reader *reader);
 
 rx_status rx_convert_xlsx(rx_arena *arena, rx_data_file *file, rx_names names, rx_error *error);
 
+bool rx_starts_like_dta(const char *bytes, size_t length);
+bool rx_starts_like_sav(const char *bytes, size_t length);
+bool rx_starts_like_sas7bdat(const char *bytes, size_t length);
+rx_status rx_convert_stat_file(rx_arena *arena, rx_data_file *file, rx_names names,
+                               rx_error *error);
+
 #endif

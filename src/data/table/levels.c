@@ -295,3 +295,12 @@ size_t rx_find_label(const char *const *labels, size_t count, const char *label)
     }
     return loose_count == 1 ? loose : RX_NONE;
 }
+
+rx_name rx_label_for_code(const rx_field *field, rx_name name) {
+    if (!field->level_codes ||
+        rx_find_label(field->levels, field->level_count, name.text) != RX_NONE)
+        return name;
+    size_t level = rx_find_label(field->level_codes, field->level_count, name.text);
+    name.text = level == RX_NONE ? name.text : field->levels[level];
+    return name;
+}

@@ -29,5 +29,8 @@ bool rx_levels_need_format_2(rx_arena *arena, const char *const *levels, size_t 
 
 /* The level that the user means: by its text, else its value, else in another case; or RX_NONE. */
 size_t rx_find_label(const char *const *labels, size_t count, const char *label);
+/* Where the field's levels are value labels, turns a code that is itself no label into its label.
+ */
+rx_name rx_label_for_code(const rx_field *field, rx_name name);
 
 #endif

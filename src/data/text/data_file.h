@@ -26,7 +26,9 @@ typedef struct {
     rx_declared type;
     const char *const *levels;
     size_t level_count;
-    size_t column; /* the table's, or RX_NONE */
+    const char *const *level_codes; /* where the levels are value labels; else NULL */
+    const char *label;              /* a variable label, or NULL */
+    size_t column;                  /* the table's, or RX_NONE */
 } rx_field;
 
 /* A run of whole rows. rx_find_chunks() sets upper bounds (the room), and reading sets the counts.
@@ -48,6 +50,10 @@ typedef struct {
     size_t lines_before;    /* lines that a stream has discarded */
     size_t start;           /* of the first data row */
     size_t full_rows_above; /* above the header, with as many filled cells as it has */
+
+    /* Columns whose type or levels are settled, which decides between value labels and codes. */
+    const rx_field *expected;
+    size_t expected_count;
 
     const struct rx_file_format *format;
     struct rx_converted *converted; /* NULL unless the text was written from a binary file */

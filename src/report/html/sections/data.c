@@ -45,7 +45,11 @@ static void put_columns(rx_text *out, const rx_dataset *dataset) {
         const rx_column *column = &dataset->columns[i];
         if (!shown[i])
             continue;
-        rx_html_row(&table, column->name);
+        rx_html_row(&table, NULL);
+        rx_html(out, "<th>%s", column->name);
+        if (column->label)
+            rx_html(out, "<small>%s</small>", column->label);
+        rx_html(out, "</th>");
         rx_html(out, "<td>%s", column->role);
         if (!column->is_feature && column->kind == RX_COLUMN_UNREAD && column->reason)
             rx_html(out, "<small>%s</small>", column->reason);
