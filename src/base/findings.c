@@ -45,6 +45,7 @@ static const char *const NAMES[RX_FINDING_CODES] = {
     [RX_FINDING_OUT_OF_RANGE] = "out_of_range",
     [RX_FINDING_NEW_GAPS] = "new_gaps",
     [RX_FINDING_SHIFTED] = "shifted",
+    [RX_FINDING_CENTURY_AMBIGUOUS] = "century_ambiguous",
 };
 
 const char *rx_finding_name(rx_finding_code code) {

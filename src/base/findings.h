@@ -43,6 +43,7 @@ typedef enum {
     RX_FINDING_OUT_OF_RANGE,
     RX_FINDING_NEW_GAPS,
     RX_FINDING_SHIFTED,
+    RX_FINDING_CENTURY_AMBIGUOUS,
     RX_FINDING_CODES
 } rx_finding_code;
 

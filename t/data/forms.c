@@ -77,6 +77,7 @@ static const char *expected_summary(rx_arena *arena, const table *data) {
 
 static void write_cell(rx_text *out, form style, const char *cell, bool is_number) {
     static const char *const gaps[] = {"?", "", "NA", "null", "#N/A"};
+    style.quotes_all &= cell || !style.is_arff; /* there a quoted ? is a label */
     cell = cell ? cell : gaps[style.is_arff ? 0 : pick(style.random, RX_COUNT(gaps))];
     bool has_comma = is_number && style.has_commas;
     bool quoted = style.quotes_all || *cell == '"' || strchr(cell, style.separator) ||

@@ -28,7 +28,8 @@ static const char *header_like_data(rx_arena *arena, const rx_evidence *data) {
     enum { MOST_HEADER_ROWS = 3 };
     const rx_table *table = data->table;
     const char *target = data->target->field.name, *why = NULL;
-    if (!table->file_count || !table->files->format->has_dialect || table->options->header == RX_NO)
+    if (!table->file_count || table->files->format->read_head != rx_read_csv_head ||
+        table->options->header == RX_NO)
         return NULL;
     if (table->files->full_rows_above >= MOST_HEADER_ROWS)
         why = rx_format(arena, "%zu rows of its shape stand above it and were passed over",
@@ -144,6 +145,34 @@ static const char *rows_dropped(rx_arena *arena, const rx_evidence *data) {
                      data->count == 1 ? "row is" : "rows are", why);
 }
 
+static const char *stray_rows(rx_arena *arena, const rx_evidence *data) {
+    const rx_table *table = data->table;
+    rx_text lines = rx_text_new(arena);
+    size_t total = 0, named = 0;
+    for (size_t i = 0; i < table->file_count; i++) {
+        const rx_strays *strays = &table->files[i].strays;
+        for (size_t k = 0; k < strays->total && k < RX_COUNT(strays->named); k++)
+            rx_text_printf(&lines, "%s%s%s", named++ ? ", " : "", strays->named[k],
+                           i ? " of the second file" : "");
+        total += strays->total;
+    }
+    if (!total)
+        return NULL;
+    return rx_format(arena, "%s %s left out: %s%s", rx_format_count(arena, (double)total),
+                     total == 1 ? "row is no observation and is"
+                                : "rows are no observations and are",
+                     lines.chars, named < total ? " and more" : "");
+}
+
+static const char *two_centuries(rx_arena *arena, const rx_evidence *data) {
+    if (!data->count)
+        return NULL;
+    return rx_format(arena,
+                     "column \"%s\" has years of two digits on both sides of 69, so those up to 68 "
+                     "are read as 2068 or before, and come after those from 1969 on",
+                     data->name);
+}
+
 static const char *constant(rx_arena *arena, const rx_evidence *data) {
     if (!data->numbers.is_constant)
         return NULL;
@@ -234,6 +263,10 @@ static const struct {
 } checks[] = {
     {RX_CHECK_FILE, RX_FINDING_HEADER_LOOKS_LIKE_DATA, header_like_data,
      .remedy = "if the file has no header, set `header: false`"},
+    {RX_CHECK_STRAYS, RX_FINDING_ROWS_LEFT_OUT, stray_rows,
+     .remedy = "set `keep_rows: true` if such rows are data"},
+    {RX_CHECK_TIMES, RX_FINDING_CENTURY_AMBIGUOUS, two_centuries,
+     .remedy = "write the years with four digits, and %Y in `time_format`"},
 
     {RX_CHECK_CELLS, RX_FINDING_GAP_MAY_BE_LABEL, na_among_codes,
      .remedy = "list NA under `not_missing` if it is a label, or else under `missing_values`"},

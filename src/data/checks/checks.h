@@ -10,10 +10,12 @@
 
 /* When checks run, and so which part of the evidence is filled in. */
 typedef enum {
-    RX_CHECK_FILE,  /* all cells are read: `table`, `target` */
-    RX_CHECK_CELLS, /* a column in use is read, and no row is left out yet: `cells` */
-    RX_CHECK_KIND,  /* a column's kind is decided: `text`, `feature`, and `cause` with its `reason`
-                     */
+    RX_CHECK_FILE,   /* all cells are read: `table`, `target` */
+    RX_CHECK_CELLS,  /* a column in use is read, and no row is left out yet: `cells` */
+    RX_CHECK_KIND,   /* a column's kind is decided: `text`, `feature`, and `cause` with its `reason`
+                      */
+    RX_CHECK_STRAYS, /* the files of `table` are read to their end */
+    RX_CHECK_TIMES,  /* `count` years from 60 to 68 stand beside years from 69 to 79 */
     RX_CHECK_DROPPED, /* `count` of the `rows` are left out for a `cause` */
     RX_CHECK_VALUES,  /* a column is complete: `numbers` or `levels`, and `feature` if it is one */
     RX_CHECK_WEIGHTS, /* `weights` of no stated kind are read, one for each row of `table` */

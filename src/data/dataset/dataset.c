@@ -115,12 +115,19 @@ static void number_rows(rx_loader *loader) {
     rx_dataset *dataset = loader->dataset;
     dataset->rows = dataset->truth.rows = table->rows;
     dataset->own_rows = table->own_rows;
-    if (!table->origins)
+    bool has_strays = false;
+    for (size_t i = 0; i < table->file_count; i++)
+        has_strays |= table->files[i].strays.count > 0;
+    if (!table->origins && !has_strays)
         return;
     uint32_t *numbers = RX_NEW(loader->arena, uint32_t, table->rows);
-    for (size_t row = 0; row < table->rows; row++)
-        numbers[row] =
-            table->origins[row] + 1 - (uint32_t)(row < table->own_rows ? 0 : table->own_rows_read);
+    for (size_t row = 0; row < table->rows; row++) {
+        bool is_second = row >= table->own_rows;
+        size_t read = rx_table_origin(table, row) - (is_second ? table->own_rows_read : 0);
+        if (has_strays)
+            read = rx_row_among_strays(&table->files[is_second].strays, read);
+        numbers[row] = (uint32_t)read + 1;
+    }
     dataset->row_numbers = numbers;
 }
 

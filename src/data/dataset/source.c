@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "base/system/memory.h"
 #include "data/dataset/loader.h"
+#include "data/table/stray_rows.h"
 
 #include <string.h>
 
@@ -55,6 +56,7 @@ static rx_status open_files(rx_loader *loader, rx_error *error) {
                                  i ? second_file_options(loader) : &options->read,
                                  (rx_names){&target, target.text != NULL}, file, error));
         RX_TRY(rx_find_all_chunks(loader->scratch, file, error));
+        rx_find_stray_headers(file);
         loader->dataset->sources[loader->dataset->source_count++] = (rx_source){
             paths[i].text, file->input.file_bytes ? file->input.file_bytes : file->length,
             file->checksum};
@@ -129,7 +131,10 @@ static rx_status read_named_columns(rx_loader *loader, rx_error *error) {
         RX_TRY(require_one_format(loader, error));
     if (table->file_count == 2)
         RX_TRY(rx_table_match(table, &table->files[1], error));
-    return rx_table_read(table, error);
+    RX_TRY(rx_table_read(table, error));
+    RX_TRY(rx_leave_out_totals(table, NULL, error));
+    rx_check_data(loader->findings, RX_CHECK_STRAYS, (rx_evidence){.table = table});
+    return RX_OK;
 }
 
 /* One flag per index below `width`: whether the experiment names it. */

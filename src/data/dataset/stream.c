@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "data/dataset/loader.h"
+#include "data/table/stray_rows.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,6 +25,7 @@ struct rx_stream {
     size_t sparse_width;
     size_t *copied, copy_count; /* columns of the table */
     size_t rows_before, rows_dropped;
+    rx_column_sum *sums; /* per column, of the batches so far; NULL before the first */
 };
 
 static rx_cells *add_column(rx_stream *stream, const rx_wanted_column *wanted, const char *name) {
@@ -231,7 +233,8 @@ static rx_status chunk_next_rows(rx_arena *arena, rx_data_file *file, size_t len
                                  rx_error *error) {
     discard_read_text(file);
     for (;; length *= 2) {
-        RX_TRY(rx_input_fill(&file->input, &file->text, length, error));
+        /* The text beyond the batch shows whether its last row is the file's. */
+        RX_TRY(rx_input_fill(&file->input, &file->text, length + length / 4, error));
         file->length = file->text.length < length ? file->text.length : length;
         bool is_last = file->input.ended && file->length == file->text.length;
         RX_TRY(rx_find_chunks(arena, file, is_last, error));
@@ -254,14 +257,48 @@ static size_t batch_bytes(const rx_stream *stream) {
     return bytes;
 }
 
+static bool has_more_rows(rx_arena *arena, const rx_data_file *file) {
+    size_t length = file->text.length - file->start;
+    char *text = NULL;
+    if (!file->input.ended || length > RX_BLOCK_BYTES)
+        return true;
+    rx_data_file_read(arena, file, file->start, length, &text);
+    rx_scanner scanner = rx_scanner_new(arena, file->dialect, text, text + length);
+    return rx_scan_to_row(&scanner);
+}
+
+static rx_status watch_for_totals(rx_stream *stream, rx_table *table, rx_error *error) {
+    if (!rx_may_have_strays(&stream->file))
+        return RX_OK;
+    if (!has_more_rows(table->arena, &stream->file))
+        return rx_leave_out_totals(table, stream->sums, error);
+    if (!stream->sums)
+        stream->sums = RX_NEW(stream->pattern.arena, rx_column_sum, table->column_count);
+    rx_add_to_sums(table, stream->sums);
+    return RX_OK;
+}
+
+/* Gives a copied column an empty cell for each stray row, so that it lines up with the file. */
+static void make_room_for_strays(rx_arena *arena, const rx_strays *strays, size_t rows,
+                                 rx_column *copy) {
+    int32_t *codes = RX_NEW(arena, int32_t, rows + strays->count);
+    for (size_t row = 0; row < rows + strays->count; row++)
+        codes[row] = RX_MISSING_LEVEL;
+    for (size_t row = 0; row < rows; row++)
+        codes[rx_row_among_strays(strays, row)] = copy->codes[row];
+    copy->codes = codes;
+}
+
 static rx_status read_table(rx_arena *arena, rx_stream *stream, rx_table *table, rx_error *error) {
     do {
         RX_TRY(chunk_next_rows(arena, &stream->file, batch_bytes(stream), error));
+        rx_find_stray_headers(&stream->file);
         *table = stream->pattern;
         table->arena = arena;
         table->columns = rx_copy(arena, table->columns, table->column_count, sizeof(rx_cells));
         RX_TRY(rx_table_read(table, error));
-    } while (!table->rows && stream->file.chunk_count);
+    } while (!table->rows && !stream->file.strays.count && stream->file.chunk_count);
+    RX_TRY(watch_for_totals(stream, table, error));
     stream->pattern.decimal = table->decimal;
     if (!stream->file.format->is_indexed)
         return RX_OK;
@@ -329,15 +366,21 @@ rx_status rx_stream_next(rx_arena *arena, rx_stream *stream, rx_batch *batch, rx
     rx_table table;
     RX_TRY(read_table(arena, stream, &table, error));
     rx_dataset *dataset = RX_NEW(arena, rx_dataset, 1);
-    *batch = (rx_batch){dataset, stream->rows_before + 1, table.rows,
+    const rx_strays *strays = &stream->file.strays;
+    *batch = (rx_batch){dataset, stream->rows_before + 1, table.rows + strays->count,
                         RX_NEW(arena, rx_column, stream->copy_count)};
     for (size_t i = 0; i < stream->copy_count; i++) {
         batch->copies[i].kind = RX_COLUMN_TEXT;
         rx_column_set_levels(&table, &table.columns[stream->copied[i]], true, &batch->copies[i]);
+        if (strays->count)
+            make_room_for_strays(arena, strays, table.rows, &batch->copies[i]);
     }
-    stream->rows_before += table.rows;
+    stream->rows_before += batch->row_count;
     RX_TRY(check_cells(stream, &table, error));
-    stream->rows_dropped += batch->row_count - table.rows;
+    stream->rows_dropped += batch->row_count - strays->count - table.rows;
+    if (!batch->row_count) /* two findings of one code need different columns */
+        rx_check_data(stream->findings, RX_CHECK_STRAYS,
+                      (rx_evidence){&table, .name = stream->rows_dropped ? "(all)" : NULL});
     if (!batch->row_count)
         rx_check_data(stream->findings, RX_CHECK_DROPPED,
                       (rx_evidence){.cause = RX_DROPPED_IN_PREDICT,
@@ -346,7 +389,8 @@ rx_status rx_stream_next(rx_arena *arena, rx_stream *stream, rx_batch *batch, rx
 
     uint32_t *numbers = RX_NEW(arena, uint32_t, table.rows);
     for (size_t row = 0; row < table.rows; row++)
-        numbers[row] = (uint32_t)(batch->first_row + rx_table_origin(&table, row));
+        numbers[row] = (uint32_t)(batch->first_row +
+                                  rx_row_among_strays(strays, rx_table_origin(&table, row)));
     *dataset = (rx_dataset){.rows = table.rows,
                             .own_rows = table.rows,
                             .row_numbers = numbers,
@@ -390,6 +434,7 @@ rx_status rx_batch_of_cells(rx_arena *arena, const rx_read_options *options,
     stream->wanted = wanted;
     stream->options = (rx_read_options){.format = RX_FORMAT_CSV,
                                         .separator = ',',
+                                        .keep_rows = true,
                                         .decimal = options->decimal,
                                         .ignore_case = options->ignore_case,
                                         .missing = options->missing,

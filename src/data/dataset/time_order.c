@@ -1,5 +1,6 @@
 /* Parses the time columns and ranks the rows by them. */
 #include "base/number.h"
+#include "base/parallel.h"
 #include "base/system/calendar.h"
 #include "base/system/sort.h"
 #include "data/dataset/loader.h"
@@ -91,6 +92,11 @@ static rx_status prepare_format(rx_arena *arena, rx_name given, const char **for
         at += is_fraction ? 3 : length;
     }
     *format = given.text ? kept.chars : NULL;
+    if (strchr(fields.chars, 'Z'))
+        return RX_INVALID_AT(error, given.place,
+                             "%%Z in `time_format` would pass over the zone's name, which has no "
+                             "one meaning; write offsets such as +0900 and use %%z, or spell out "
+                             "the name in the format if all rows share it");
     const char *forgotten = strpbrk(fields.chars, "aAuw") ? "GgV" : "GgVUW";
     bool has_date = strpbrk(fields.chars, "cDFsx") ||
                     (strpbrk(fields.chars, "dej") && strpbrk(fields.chars, "Yy"));
@@ -170,6 +176,37 @@ static rx_status refuse_months(const rx_loader *loader, const time_key *key, rx_
                          key->joined[0]->field.name);
 }
 
+/* The first second of a year, in seconds since 1970. */
+static double new_year(int year) {
+    return (double)timegm(&(struct tm){.tm_year = year - 1900, .tm_mday = 1});
+}
+
+/* strptime() takes 23 for the year 23, and 230415 under %Y%m%d for 5 January 2304. */
+static bool has_short_year(const time_key *key, const char *text, moment time) {
+    static const double year_1000 = -30610224000;
+    size_t longest = 0, run = 0;
+    for (const char *at = text; *at; at++)
+        longest = rx_max(longest, run = rx_is_digit(*at) ? run + 1 : 0);
+    return time.whole < year_1000 || (strstr(key->format, "%Y%m%d") && longest < 8) ||
+           (strstr(key->format, "%Y%m") && longest < 6);
+}
+
+/* %y reads 68 as 2068 and 69 as 1969. */
+static void check_century(const rx_loader *loader, const time_key *key) {
+    if (key->reading != BY_FORMAT || !key->format ||
+        !(strstr(key->format, "%y") || strstr(key->format, "%D")))
+        return;
+    double late = new_year(2060), early = new_year(1980);
+    size_t late_rows = 0, early_rows = 0;
+    for (size_t row = 0; row < loader->table.rows; row++) {
+        late_rows += key->moments[row].whole >= late;
+        early_rows += key->moments[row].whole < early;
+    }
+    rx_check_data(
+        loader->findings, RX_CHECK_TIMES,
+        (rx_evidence){.name = key->joined[0]->field.name, .count = early_rows ? late_rows : 0});
+}
+
 static rx_status read_key(const rx_loader *loader, time_key *key, rx_text *text, rx_error *error) {
     const rx_table *table = &loader->table;
     static const char *const wanted[] = {[BY_FORMAT] = "does not fit `time_format`",
@@ -185,12 +222,31 @@ static rx_status read_key(const rx_loader *loader, time_key *key, rx_text *text,
                                  "\"%.60s\" in column \"%s\" %s; mend it, or describe the times "
                                  "with a `time_format` such as \"%%d/%%m/%%Y %%H:%%M\"",
                                  text->chars, key->joined[0]->field.name, wanted[key->reading]);
+        else if (key->reading == BY_FORMAT && has_short_year(key, text->chars, key->moments[row]))
+            return RX_INVALID_AT(error, rx_table_place(table, row, key->joined[0]),
+                                 "\"%.60s\" in column \"%s\" has no year of four digits, which %%Y "
+                                 "stands for; write %%y in `time_format` for a year of two",
+                                 text->chars, key->joined[0]->field.name);
         else if (key->reading == BY_NUMBER && !key->decimal && strchr(text->chars, ','))
             return RX_INVALID_AT(error, rx_table_place(table, row, key->joined[0]),
                                  "\"%.60s\" in column \"%s\" " RX_AMBIGUOUS_COMMA, text->chars,
                                  key->joined[0]->field.name);
     }
+    check_century(loader, key);
     return refuse_months(loader, key, error);
+}
+
+/* An ARFF date is read by its declared pattern, unless the experiment has a `time_format`. */
+static rx_status follow_pattern(const rx_loader *loader, time_key *key, rx_error *error) {
+    const rx_field *field = &key->joined[0]->field;
+    key->reading = BY_FORMAT;
+    key->format = rx_translate_arff_date(loader->scratch, field->date_pattern);
+    if (key->format)
+        return RX_OK;
+    return RX_INVALID_AT(error, rx_data_file_place(loader->table.files, field->offset),
+                         "the date format \"%s\" of \"%s\" has a part that cannot be read, such as "
+                         "a zone's name or a week; describe the times with a `time_format`",
+                         field->date_pattern, field->name);
 }
 
 typedef struct {
@@ -234,6 +290,8 @@ static rx_status read_keys(rx_loader *loader, time_keys *keys, rx_error *error) 
                           .format = all.format,
                           .decimal = decimal_of(&loader->table, columns[i])};
         choose_reading(key, &text);
+        if (!all.format && columns[i]->field.date_pattern)
+            RX_TRY(follow_pattern(loader, key, error));
         format_is_unused &= key->reading != BY_FORMAT;
     }
     if (format_is_unused)

@@ -41,6 +41,8 @@ static rx_status read_levels(rx_arena *arena, rx_head *head, rx_field *field, rx
     const char *brace = scanner->at++;
     rx_field *values = NULL;
     scanner->dialect = list_dialect;
+    if (scanner->at[strcspn(scanner->at, ",\r\n")] != ',')
+        scanner->dialect.separator = ' ';
     RX_TRY(rx_head_scan_fields(arena, head, &values, &field->level_count, error));
     const char **levels = RX_NEW(arena, const char *, field->level_count);
     for (size_t i = 0; i < field->level_count; i++)
@@ -72,10 +74,13 @@ static rx_status read_attribute(rx_arena *arena, rx_head *head, rx_error *error)
     field->offset = (size_t)(cell.start - head->text);
     if (*scanner->at == '{')
         return read_levels(arena, head, field, error);
-    rx_scan_cell(scanner, &cell);
+    rx_scan scan = rx_scan_cell(scanner, &cell);
     for (size_t i = 0; i < RX_COUNT(types); i++)
         if (is_word(cell, types[i].word)) {
             field->type = types[i].type;
+            if (field->type == RX_DECLARED_DATE && scan == RX_SCAN_MORE &&
+                rx_scan_cell(scanner, &cell) <= RX_SCAN_LAST && cell.length)
+                field->date_pattern = rx_strndup(arena, cell.chars, cell.length);
             return RX_OK;
         }
     return RX_INVALID_AT(
@@ -119,6 +124,75 @@ static void store_omitted_values(rx_row_reader *reader) {
     }
 }
 
+/* Only a bare ? is a missing value; in quotes it is a label. */
+static bool store_value(rx_row_reader *reader, size_t field, rx_cell_text cell) {
+    if (cell.length == 1 && *cell.start == '?' && reader->slots[field].storage == RX_STORAGE_WORDS)
+        cell.length = 0;
+    return rx_store_cell(reader, &reader->slots[field], cell);
+}
+
+/* Scans a value that a comma, spaces or both may follow. */
+static rx_scan scan_loosely(rx_scanner *scanner, rx_cell_text *cell) {
+    rx_skip_spaces(scanner);
+    const char *start = scanner->at;
+    if (*start == '\'' || *start == '"') {
+        scanner->dialect.separator = ' ';
+        rx_scan scan = rx_scan_cell(scanner, cell);
+        scanner->dialect = row_dialect;
+        if (scan == RX_SCAN_OPEN_QUOTE || (scan == RX_SCAN_AFTER_QUOTE && *scanner->at != ','))
+            return scan;
+    } else {
+        while (*scanner->at != ',' && !rx_is_space(*scanner->at) && !rx_is_line_end(*scanner->at))
+            scanner->at++;
+        *cell = (rx_cell_text){start, start, (size_t)(scanner->at - start)};
+    }
+    rx_skip_spaces(scanner);
+    scanner->at += *scanner->at == ',';
+    rx_skip_spaces(scanner);
+    if (*scanner->at == '%')
+        rx_skip_line(scanner);
+    return rx_is_line_end(*scanner->at) ? RX_SCAN_LAST : RX_SCAN_MORE;
+}
+
+typedef rx_scan value_scanner(rx_scanner *scanner, rx_cell_text *cell);
+
+/* Whether the row has `count` values, apart from an empty one behind a last comma. */
+static bool has_values(rx_scanner scanner, value_scanner *scan_value, size_t count) {
+    rx_cell_text cell;
+    rx_scan scan = RX_SCAN_MORE;
+    for (; count && scan == RX_SCAN_MORE; count--)
+        scan = scan_value(&scanner, &cell);
+    if (!count && scan == RX_SCAN_MORE)
+        return scan_value(&scanner, &cell) == RX_SCAN_LAST && !cell.length;
+    return !count && scan == RX_SCAN_LAST;
+}
+
+/* Commas alone are tried first, so that a value with a space in it needs no quotes. */
+static bool read_dense_row(rx_row_reader *reader) {
+    rx_scanner *scanner = &reader->scanner;
+    size_t fields = reader->file->field_count, commas = 0;
+    bool is_plain = true;
+    for (const char *at = scanner->at; !rx_is_line_end(*at); at++) {
+        commas += *at == ',';
+        is_plain &= *at != '?' && *at != '\'' && *at != '"' && *at != '%';
+    }
+    if (is_plain && commas + 1 == fields)
+        return rx_read_delimited_row(reader);
+    value_scanner *scan_value = has_values(*scanner, rx_scan_cell, fields)   ? rx_scan_cell
+                                : has_values(*scanner, scan_loosely, fields) ? scan_loosely
+                                                                             : NULL;
+    if (!scan_value)
+        return rx_read_delimited_row(reader); /* which names the fault */
+    for (size_t field = 0; field < fields; field++) {
+        rx_cell_text cell;
+        scan_value(scanner, &cell);
+        if (!store_value(reader, field, cell))
+            return false;
+    }
+    rx_skip_line(scanner);
+    return true;
+}
+
 static bool read_sparse_values(rx_row_reader *reader) {
     rx_scanner *scanner = &reader->scanner;
     size_t least = 0, fields = reader->file->field_count;
@@ -138,7 +212,7 @@ static bool read_sparse_values(rx_row_reader *reader) {
         scan = rx_scan_cell(scanner, &cell);
         if (scan > RX_SCAN_LAST)
             return rx_row_fail(reader, cell.start, "%s", rx_scan_problem(scanner, scan));
-        if (!rx_store_cell(reader, &reader->slots[field], cell))
+        if (!store_value(reader, field, cell))
             return false;
         rx_skip_spaces(scanner);
     }
@@ -149,7 +223,7 @@ bool rx_read_arff_row(rx_row_reader *reader) {
     rx_scanner *scanner = &reader->scanner;
     rx_skip_spaces(scanner);
     if (*scanner->at != '{')
-        return rx_read_delimited_row(reader);
+        return read_dense_row(reader);
     const char *brace = scanner->at++;
     store_omitted_values(reader);
     scanner->dialect = list_dialect;

@@ -198,6 +198,53 @@ static void fit_to_first_row(rx_arena *arena, rx_head head) {
     rx_arena_free(scratch);
 }
 
+/* R's write.table() starts each row with its name, for which the header has no cell. The names
+ * differ from each other, which tells them from a stray separator in every row. */
+static bool has_row_names(rx_arena *arena, rx_head head) {
+    const rx_data_file *file = head.file;
+    rx_arena *scratch = rx_arena_new(arena);
+    rx_dictionary *names = rx_dictionary_new(scratch);
+    size_t rows = 0, filled_to_the_end = 0;
+    bool fits = true, is_quoted = false;
+    while (fits && rows < SAMPLE_ROWS && rx_scan_to_row(&head.scanner)) {
+        rx_field *cells = NULL;
+        size_t count = 0;
+        rx_error reported_later;
+        is_quoted |= *head.scanner.at == head.scanner.dialect.quote;
+        if (rx_head_scan_fields(scratch, &head, &cells, &count, &reported_later) != RX_OK ||
+            (count == file->field_count && !strcmp(cells->name, file->fields->name)))
+            break;
+        fits = count == file->field_count + 1 &&
+               rx_dictionary_add(names, cells->name, strlen(cells->name)) == rows++;
+        filled_to_the_end += *cells[count - 1].name != '\0';
+    }
+    rx_arena_free(scratch);
+    return fits && (rows > 1 || is_quoted) && filled_to_the_end > (is_quoted ? 0 : rows / 2);
+}
+
+static void add_row_names(rx_arena *arena, rx_data_file *file) {
+    RX_PUSH(arena, file->fields, file->field_count)->name = "";
+    memmove(file->fields + 1, file->fields, (file->field_count - 1) * sizeof *file->fields);
+    file->fields[0] = (rx_field){.name = "", .offset = file->fields[1].offset};
+}
+
+/* Notes the shape of the rows above the header, since each of several joined files may have them.
+ */
+static void note_titles(const rx_head *head, const char *header) {
+    rx_data_file *file = head->file;
+    rx_scanner scanner = head->scanner;
+    for (scanner.at = head->text; rx_scan_to_row(&scanner) && scanner.at < header;
+         rx_skip_line(&scanner)) {
+        size_t filled = 0;
+        rx_scanner row = scanner;
+        rx_cell_text cell;
+        while (rx_scan_cell(&row, &cell) == RX_SCAN_MORE)
+            filled += cell.length > 0;
+        file->title_cells = rx_max(file->title_cells, filled + (cell.length > 0));
+        file->title_rows += header - scanner.at > 3; /* more than a byte-order mark */
+    }
+}
+
 static size_t count_full_rows(rx_scanner scanner, const char *end, size_t cells) {
     size_t count = 0;
     for (; rx_scan_to_row(&scanner) && scanner.at < end; rx_skip_line(&scanner)) {
@@ -230,11 +277,17 @@ static rx_status read_header(rx_arena *arena, rx_head *head, rx_names names, rx_
         candidate alike = find_header(&former, head->scanner, separators);
         best = alike.names_held == rx_dictionary_count(former.wanted) ? alike : best;
     }
+    if (best.names_held < rx_dictionary_count(self.wanted) && !*given) {
+        candidate spaced = find_header(&self, head->scanner, " "); /* as write.table() saves */
+        if (spaced.names_held == names.count && *spaced.start == head->scanner.dialect.quote)
+            best = spaced;
+    }
     if (best.names_held < rx_dictionary_count(self.wanted))
         return refuse_header(&self, head, names, best, error);
     rx_arena_free(self.scratch);
     head->scanner.dialect.separator = best.separator;
     file->full_rows_above = count_full_rows(head->scanner, best.start, best.cells);
+    note_titles(head, best.start);
     head->scanner.at = best.start;
     RX_TRY(rx_head_scan_fields(arena, head, &file->fields, &file->field_count, error));
     if (head->scanner.at - best.start > RX_MAX_ROW_BYTES)
@@ -294,6 +347,8 @@ rx_status rx_read_csv_head(rx_arena *arena, rx_head *head, rx_error *error) {
                              "`header: false`, with `skip: 1` to replace a header");
     } else {
         RX_TRY(read_header(arena, head, head->names, error));
+        if (has_row_names(arena, *head))
+            add_row_names(arena, file);
         fit_to_first_row(arena, *head);
     }
     for (size_t i = 0; i < file->field_count; i++) {

@@ -54,6 +54,11 @@ static inline char rx_first_decimal(const rx_data_file *file) {
     return (char)(file->format->has_dialect || file->converted ? file->options->decimal : '.');
 }
 
+/* ARFF and libsvm have no header row, and nobody adds totals to them. */
+static inline bool rx_may_have_strays(const rx_data_file *file) {
+    return !file->options->keep_rows && file->format->read_row == rx_read_delimited_row;
+}
+
 static inline rx_place rx_head_place(const rx_head *head, const char *at) {
     return rx_data_file_place(head->file, (size_t)(at - head->text));
 }
@@ -68,6 +73,8 @@ bool rx_looks_like_arff(const rx_head *head);
 bool rx_has_arff_data_line(const char *text);
 rx_status rx_read_arff_head(rx_arena *arena, rx_head *head, rx_error *error);
 bool rx_read_arff_row(rx_row_reader *reader);
+/* A date's pattern in the notation of strptime(); NULL if that cannot express it. */
+const char *rx_translate_arff_date(rx_arena *arena, const char *pattern);
 
 bool rx_looks_like_libsvm(const rx_head *head);
 rx_status rx_read_libsvm_head(rx_arena *arena, rx_head *head, rx_error *error);

@@ -114,9 +114,14 @@ static void flag_missing_words(const rx_table *table, rx_cells *cells) {
     for (size_t i = 0; i < cells->field.level_count; i++) {
         const char *level = cells->field.levels[i];
         size_t word = rx_dictionary_find(cells->words, level, strlen(level));
-        if (word != RX_NONE && *level && strcmp(level, "?") != 0)
+        if (word != RX_NONE && *level)
             cells->word_is_missing[word] = false;
     }
+    /* ARFF's reader stores a bare ? as an empty cell, so this one stood in quotes. */
+    size_t quoted = rx_dictionary_find(cells->words, "?", 1);
+    if (quoted != RX_NONE && cells->field.type == RX_DECLARED_STRING &&
+        table->files->dialect.escapes)
+        cells->word_is_missing[quoted] = false;
     for (size_t i = 0; cells->missing_codes.text_count && i < count; i++) {
         const char *word = rx_dictionary_word(cells->words, i);
         rx_amount amount;

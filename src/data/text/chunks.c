@@ -4,6 +4,7 @@
  * state. */
 #include "base/parallel.h"
 #include "base/random.h"
+#include "base/spelling.h"
 #include "data/formats/format.h"
 
 #include <string.h>
@@ -11,11 +12,12 @@
 enum { CELL_START, IN_CELL, IN_QUOTES, AT_INNER_QUOTE, STATES };
 enum {
     LANES = 64, /* loops of this fixed length vectorise */
+    REACH = 32, /* how far a block's neighbours are read, for a name that crosses its edge */
     MARGIN = 3  /* the most bytes of a UTF-8 character that follow its first */
 };
 
 typedef struct {
-    bool unreadable;
+    bool unreadable, has_name;
     size_t bad_byte;
     uint64_t hash;
     size_t row_ends;
@@ -30,6 +32,8 @@ typedef struct {
     size_t block_bytes;
     block *blocks;
     char **buffers;
+    const char *name; /* of a column, to be looked for among the cells; or NULL */
+    size_t rare_byte; /* its offset in the name */
     uint8_t next_state[256][STATES];
 } block_scan;
 
@@ -145,13 +149,48 @@ static void scan_rows(const block_scan *self, const char *at, const char *end, s
     follow_quotes(self, from, end, offset + (size_t)(from - at), out);
 }
 
+/* A repeated header holds every name, so looking for one will do. The one with the rarest byte in
+ * the first rows lets memchr() pass over nearly all of the text. */
+static void choose_name(block_scan *self) {
+    enum { SAMPLE_BYTES = 1 << 14 };
+    const rx_data_file *file = self->file;
+    size_t counts[256] = {0}, fewest = SIZE_MAX;
+    for (size_t at = file->start; at < rx_min(file->text.length, file->start + SAMPLE_BYTES); at++)
+        counts[(uint8_t)file->text.chars[at]]++;
+    for (const rx_field *field = file->fields; field < file->fields + file->field_count; field++) {
+        /* The file may spell such a name with other bytes, so it is the last resort. */
+        size_t handicap =
+            strchr(field->name, '"') || rx_has_composed(field->name) ? SAMPLE_BYTES : 0;
+        for (size_t i = 0; !field->unnamed && i < REACH && field->name[i]; i++)
+            if (counts[(uint8_t)field->name[i]] + handicap < fewest) {
+                fewest = counts[(uint8_t)field->name[i]] + handicap;
+                self->name = field->name;
+                self->rare_byte = i;
+            }
+    }
+}
+
+/* Whether the name starts a word whose rare byte lies from `at` to `end`. The text from `first` to
+ * `last` may be looked at. */
+static bool has_name(const block_scan *self, const char *first, const char *at, const char *end,
+                     const char *last) {
+    size_t length = rx_min(strlen(self->name), REACH), rare = self->rare_byte;
+    for (; (at = memchr(at, self->name[rare], (size_t)(end - at))); at++)
+        if ((size_t)(at - first) >= rare && (size_t)(last - at) >= length - rare &&
+            !memcmp(at - rare, self->name, length) &&
+            (at - rare == first || !rx_is_letter(*(at - rare - 1))) &&
+            (length == REACH || !rx_is_letter(*(at - rare + length))))
+            return true;
+    return false;
+}
+
 static void scan_block(void *context, size_t index, size_t worker) {
     const block_scan *self = context;
     const rx_data_file *file = self->file;
     block *out = &self->blocks[index];
     size_t offset = index * self->block_bytes;
     size_t length = rx_min(self->block_bytes, file->length - offset);
-    size_t before = rx_min(offset, MARGIN), after = rx_min(file->length - offset - length, MARGIN);
+    size_t before = rx_min(offset, REACH), after = rx_min(file->length - offset - length, REACH);
     out->unreadable = !rx_data_file_read(self->scratch, file, offset - before,
                                          before + length + after, &self->buffers[worker]);
     if (out->unreadable)
@@ -160,13 +199,15 @@ static void scan_block(void *context, size_t index, size_t worker) {
     out->hash = rx_hash(text, length, 0);
 
     size_t back = 0;
-    while (back < before && (*(text - back) & 0xc0) == 0x80)
+    while (back < rx_min(before, MARGIN) && (*(text - back) & 0xc0) == 0x80)
         back++;
     size_t bad = rx_find_bad_byte(text - back, back + length, back + length + after);
     out->bad_byte = bad == RX_NONE ? RX_NONE : offset - back + bad;
 
     size_t head = rx_min(length, file->start - rx_min(file->start, offset));
     scan_rows(self, text + head, text + length, offset + head, out);
+    out->has_name = self->name && has_name(self, text - before, text + head, text + length,
+                                           text + length + after);
 }
 
 static void add_chunk(rx_arena *arena, rx_data_file *file, rx_chunk *chunk, size_t end) {
@@ -198,6 +239,7 @@ static rx_status cut_chunks(rx_arena *arena, const block_scan *self, size_t bloc
         if (next->bad_byte != RX_NONE && (is_whole || next->bad_byte + MARGIN < file->length))
             return rx_refuse_bad_byte(file, next->bad_byte, error);
         file->checksum = rx_hash(&next->hash, sizeof next->hash, file->checksum);
+        file->may_repeat_header |= next->has_name;
         chunk.entry_room += next->entries;
         if (next->cut[state]) {
             chunk.row_room = next->row_ends;
@@ -233,6 +275,10 @@ rx_status rx_find_chunks(rx_arena *arena, rx_data_file *file, bool is_whole, rx_
                        .blocks = RX_NEW(scratch, block, count),
                        .buffers = RX_NEW(scratch, char *, rx_workers())};
     tabulate_states(&self);
+    if (rx_may_have_strays(file) && file->options->header != RX_NO)
+        choose_name(&self);
+    file->may_repeat_header = false;
+    file->strays.count = 0;
     rx_parallel_for(count, scan_block, &self);
     file->chunks = NULL;
     file->chunk_count = file->row_room = file->entry_room = 0;

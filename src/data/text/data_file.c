@@ -8,23 +8,22 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FILL_STEP = 32 << 20 };
+enum { FILL_STEP = 32 << 20, SHORT_TEXT = 8 << 20 };
 
 bool rx_data_file_read(rx_arena *arena, const rx_data_file *file, size_t offset, size_t length,
                        char **buffer) {
     *buffer = rx_grow(arena, *buffer, length + RX_SCAN_PADDING, 1);
     memset(*buffer + length, '\n', RX_SCAN_PADDING);
-    if (!file->on_disk) {
+    if (!file->on_disk)
         memcpy(*buffer, file->text.chars + offset, length);
-        return true;
-    }
-    for (size_t done = 0; done < length;) {
+    for (size_t done = 0; file->on_disk && done < length;) {
         ssize_t got =
             pread(file->input.descriptor, *buffer + done, length - done, (off_t)(offset + done));
         if (got <= 0)
             return false;
         done += (size_t)got;
     }
+    rx_blank_stray_rows(&file->strays, *buffer, offset, length);
     return true;
 }
 
@@ -97,8 +96,14 @@ rx_status rx_data_file_fill(rx_data_file *file, size_t length, rx_error *error) 
 rx_status rx_find_all_chunks(rx_arena *arena, rx_data_file *file, rx_error *error) {
     file->on_disk = file->input.is_plain_file && !file->input.ended &&
                     file->input.file_bytes >= file->text.length;
+    file->length = file->input.file_bytes;
+    if (!file->on_disk && !file->input.ended) {
+        RX_TRY(rx_data_file_fill(file, SHORT_TEXT, error));
+        if (!file->input.ended)
+            RX_TRY(rx_data_file_spool(file, error));
+    }
     while (!file->on_disk && !file->input.ended)
         RX_TRY(rx_data_file_fill(file, SIZE_MAX, error));
-    file->length = file->on_disk ? file->input.file_bytes : file->text.length;
+    file->length = file->on_disk ? file->length : file->text.length;
     return rx_find_chunks(arena, file, true, error);
 }

@@ -29,6 +29,7 @@ typedef struct {
     const char *const *level_codes; /* where the levels are value labels; else NULL */
     const char *label;              /* a variable label, or NULL */
     size_t column;                  /* the table's, or RX_NONE */
+    const char *date_pattern;       /* as an ARFF date declares it, or NULL */
 } rx_field;
 
 /* A run of whole rows. rx_find_chunks() sets upper bounds (the room), and reading sets the counts.
@@ -38,6 +39,21 @@ typedef struct {
     size_t row_room, entry_room;
     size_t first_row, rows, first_entry, entries;
 } rx_chunk;
+
+/* A row that is no observation; see table/stray_rows.h. */
+typedef struct {
+    size_t offset, length;
+    size_t rows_before; /* those that are observations */
+} rx_stray_row;
+
+typedef struct {
+    rx_stray_row *items; /* among the chunks at hand */
+    size_t count;
+    size_t total;             /* in all of the text so far */
+    const char *named[6];     /* the first few, for the finding: "line 2 (question texts)" */
+    const char *questions[2]; /* the rows below the header, to know them again */
+    bool is_past_head;
+} rx_strays;
 
 typedef struct {
     rx_input input;
@@ -50,6 +66,9 @@ typedef struct {
     size_t lines_before;    /* lines that a stream has discarded */
     size_t start;           /* of the first data row */
     size_t full_rows_above; /* above the header, with as many filled cells as it has */
+    size_t title_rows, title_cells; /* all rows above the header, and the most cells one fills */
+    bool may_repeat_header;         /* a column's name occurs as a cell among the chunks */
+    rx_strays strays;
 
     /* Columns whose type or levels are settled, which decides between value labels and codes. */
     const rx_field *expected;
@@ -70,7 +89,10 @@ typedef struct {
 /* Reads on towards `length` bytes of text. One call adds at most 32 MiB, so that an endless line is
  * refused before it fills the memory. */
 rx_status rx_data_file_fill(rx_data_file *file, size_t length, rx_error *error);
-/* Cuts the whole file into chunks, after reading it into memory unless it can be read by offset. */
+/* spool.c: puts all of the text `on_disk`, unless no temporary file can be made. */
+rx_status rx_data_file_spool(rx_data_file *file, rx_error *error);
+/* Cuts the whole file into chunks. Text that cannot be read by offset is spooled, or held in memory
+ * if it is short. */
 rx_status rx_find_all_chunks(rx_arena *arena, rx_data_file *file, rx_error *error);
 
 /* Checks the encoding, computes the checksum and cuts `length` bytes into chunks. Unless
@@ -81,6 +103,12 @@ rx_status rx_find_chunks(rx_arena *arena, rx_data_file *file, bool is_whole, rx_
 bool rx_data_file_read(rx_arena *arena, const rx_data_file *file, size_t offset, size_t length,
                        char **buffer);
 #define RX_FILE_CHANGED "the file changed or failed while it was read; run again"
+
+/* strays.c. From here on rx_data_file_read() gives spaces for the row; `what` names its kind. */
+void rx_add_stray_row(rx_data_file *file, rx_stray_row row, const char *what);
+void rx_blank_stray_rows(const rx_strays *strays, char *text, size_t offset, size_t length);
+/* The position of an observation when the stray rows are counted too. */
+size_t rx_row_among_strays(const rx_strays *strays, size_t row);
 
 rx_place rx_data_file_place(const rx_data_file *file, size_t offset);
 size_t rx_count_lines(const char *text, size_t length);

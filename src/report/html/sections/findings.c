@@ -41,6 +41,7 @@ static const char *const finding_titles[RX_FINDING_CODES] = {
     [RX_FINDING_UNSEEN_LEVEL] = "Some levels were not seen in training",
     [RX_FINDING_SIMILAR_LABELS] = "Some labels look alike",
     [RX_FINDING_HEADER_LOOKS_LIKE_DATA] = "The header looks like data",
+    [RX_FINDING_CENTURY_AMBIGUOUS] = "Years may be in the wrong century",
     [RX_FINDING_FIGURES_NOT_RENDERED] = "Figures were not drawn",
 };
 
