@@ -91,6 +91,16 @@ static const char *na_among_codes(rx_arena *arena, const rx_evidence *data) {
                      data->name);
 }
 
+static const char *lists_of_choices(rx_arena *arena, const rx_evidence *data) {
+    if (!data->cells->may_be_lists || data->table->decimal != ',' ||
+        data->cells->storage == RX_STORAGE_WORDS)
+        return NULL;
+    return rx_format(arena,
+                     "column \"%s\" is read with decimal commas, but each of them joins rising "
+                     "whole numbers, as in a list of choices such as 1,3",
+                     data->name);
+}
+
 static const char *padded_numbers(rx_arena *arena, const rx_evidence *data) {
     if (!data->feature || data->feature->kind != RX_COLUMN_NUMBER ||
         !rx_has_padded_numbers(data->table, data->cells))
@@ -268,6 +278,9 @@ static const struct {
     {RX_CHECK_TIMES, RX_FINDING_CENTURY_AMBIGUOUS, two_centuries,
      .remedy = "write the years with four digits, and %Y in `time_format`"},
 
+    {RX_CHECK_CELLS, RX_FINDING_CODES_SUSPECTED, lists_of_choices,
+     .remedy = "list the column under `categorical` if they are lists, or set `decimal: \",\"` if "
+               "they are numbers"},
     {RX_CHECK_CELLS, RX_FINDING_GAP_MAY_BE_LABEL, na_among_codes,
      .remedy = "list NA under `not_missing` if it is a label, or else under `missing_values`"},
 

@@ -337,6 +337,9 @@ static rx_status check_cells(const rx_stream *stream, rx_table *table, rx_error 
     for (size_t i = 0, count; i < stream->wanted.count; i++) {
         rx_cells *cells =
             stream->sources[i] == RX_NONE ? NULL : &table->columns[stream->sources[i]];
+        if (cells && stream->wanted.items[i].kind != RX_COLUMN_TEXT)
+            rx_check_data(stream->findings, RX_CHECK_CELLS,
+                          (rx_evidence){table, stream->wanted.items[i].name, .cells = cells});
         if (stream->wanted.items[i].kind == RX_COLUMN_NUMBER)
             fault = rx_earlier_error(fault, check_numbers(stream, table, stream->sources[i]));
         fault =

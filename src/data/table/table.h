@@ -50,6 +50,7 @@ typedef struct {
     rx_arena *words_arena;
     bool *word_is_missing;
     atomic_bool is_zero_padded; /* a number like 0420 was seen; see rx_has_padded_numbers() */
+    bool may_be_lists;          /* its cells like 1,3 are all that shows decimal commas */
     bool needs_format_2;        /* a saved model of format 1 would read some cell otherwise */
     /* The cells as the file spells them, by rx_table_origin(); NULL if `words` has them so. */
     rx_dictionary *original_words;

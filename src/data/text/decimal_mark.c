@@ -1,6 +1,8 @@
 /* Finds a file's decimal mark by a vote among the cells that only one mark makes numbers. */
+#include "base/number.h"
 #include "base/spelling.h"
 #include "data/table/table.h"
+#include "data/text/cell_shape.h"
 
 #include <string.h>
 
@@ -14,7 +16,7 @@ static bool may_be_numbers(const rx_cells *cells) {
     size_t filled = 0, amounts = 0;
     for (size_t i = 0; i < rx_dictionary_count(cells->words) && i < SAMPLE_WORDS; i++) {
         const char *word = rx_dictionary_word(cells->words, i);
-        filled += !rx_is_builtin_missing(word, strlen(word));
+        filled += !rx_is_missing_in(RX_CODES_OF_NUMBERS, NULL, word, strlen(word));
         amounts += rx_is_amount(word);
     }
     return 2 * amounts >= filled;
@@ -33,6 +35,7 @@ typedef struct {
     size_t filled, amounts, points, commas;
     size_t
         ambiguous; /* cells such as 1.234, which decimal commas would make 1,000 times as large */
+    size_t lists, lists_from_zero; /* of the commas, those like 1,3, and of these those like 0,3 */
 } vote_count;
 
 /* A column that is not read may hold anything, such as 1,2 for two ticked boxes or 8.30 for a time.
@@ -56,10 +59,18 @@ static size_t votes_in(vote_count votes) {
 static void count_cell(vote_count *votes, const char *word, size_t length) {
     bool is_amount = rx_is_amount(word);
     char shown = rx_decimal_shown(word);
-    votes->filled += !rx_is_builtin_missing(word, length);
+    votes->filled += !rx_is_missing_in(RX_CODES_OF_NUMBERS, NULL, word, length);
     votes->amounts += is_amount;
-    votes->points += shown == '.';
+    /* A month such as 03.2021 has its point under either mark. */
+    double value;
+    votes->points +=
+        shown == '.' && !(length == strlen("03.2021") &&
+                          rx_parse_number(word, length, '.', &value) && rx_month_in_number(value));
     votes->commas += shown == ',';
+    if (shown == ',' && rx_is_list_of_choices(word)) {
+        votes->lists++;
+        votes->lists_from_zero += *word == '0';
+    }
     votes->ambiguous += is_amount && !shown && strchr(word, '.');
 }
 
@@ -101,6 +112,8 @@ static vote_count total(const vote *self, column_use of) {
         sum.points += votes.points;
         sum.commas += votes.commas;
         sum.ambiguous += votes.ambiguous;
+        sum.lists += votes.lists;
+        sum.lists_from_zero += votes.lists_from_zero;
     }
     return sum;
 }
@@ -136,6 +149,16 @@ static void hold_vote(vote *self, bool matters) {
         }
 }
 
+/* Flags the columns whose commas may join ticked choices, if nothing else shows decimal commas.
+ * Shares such as 0,25 alone are no lists. */
+static void flag_lists(const vote *self) {
+    vote_count used = total(self, IN_USE), others = total(self, NOT_READ);
+    bool are_lists = used.commas + others.commas == used.lists + others.lists &&
+                     used.lists > used.lists_from_zero;
+    for (size_t i = 0; i < self->table->column_count; i++)
+        self->table->columns[i].may_be_lists = are_lists && self->counts[i].lists;
+}
+
 rx_status rx_table_find_decimal(rx_table *table, bool on_trial, rx_error *error) {
     rx_arena *scratch = rx_arena_new(table->arena);
     vote self = {.scratch = scratch,
@@ -152,6 +175,7 @@ rx_status rx_table_find_decimal(rx_table *table, bool on_trial, rx_error *error)
         matters = matters || (self.uses[i] == IN_USE && has_commas(cells));
     }
     hold_vote(&self, matters);
+    flag_lists(&self);
     vote_count votes = total(&self, IN_USE);
     bool others_decide = !votes_in(votes) && others_show_commas(&self);
     rx_arena_free(scratch);
