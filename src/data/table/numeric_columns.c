@@ -91,8 +91,8 @@ rx_cell_error rx_cells_to_numbers(const rx_table *table, rx_cells *cells,
     bool *is_read = RX_NEW(cells->words_arena, bool, words);
     double *numbers = RX_NEW(table->arena, double, table->rows);
     units above = {0};
-    cells->needs_format_2 =
-        false; /* among numbers, every format takes the same codes for missing */
+    /* Among numbers, every format takes the same codes for missing. */
+    cells->needs_format_2 = false;
     for (size_t row = 0; row < (cells->in_second_file ? table->rows : table->own_rows); row++) {
         size_t code = cells->codes[row];
         if (!is_read[code] && !cells->word_is_missing[code]) {
