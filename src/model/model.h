@@ -126,6 +126,13 @@ struct rx_model_type {
     rx_status (*predict_all)(rx_arena *scratch, const rx_problem *problem, const rx_fit *fits,
                              size_t count, rx_rows rows, rx_score_receiver receive, void *context,
                              rx_error *error);
+    /* Together these score the same rows again and again, faster than `predict` would, each time
+     * with `cells` in place of one of the dataset's columns. See model/what_if.h. */
+    rx_status (*prepare_replacing)(rx_arena *arena, const struct rx_predictor *predictor,
+                                   const rx_dataset *dataset, rx_rows rows, void **prepared,
+                                   rx_error *error);
+    void (*predict_replaced)(rx_arena *arena, const struct rx_predictor *predictor, void *prepared,
+                             const rx_column *column, const rx_column *cells, rx_scores *scores);
     /* Adds findings about a fit that is not inner. `fold` is its label, or NULL in the final fit.
      */
     void (*diagnose)(const rx_fit *fit, const char *fold, rx_findings *findings);

@@ -2,6 +2,7 @@
 #include "model/types/linear_model.h"
 
 #include "base/random.h"
+#include "features/transform/replace.h"
 #include "model/saved/parts.h"
 
 #include <string.h>
@@ -184,6 +185,25 @@ rx_status rx_linear_model_predict_all(rx_arena *scratch, const rx_problem *probl
         }
     }
     return RX_OK;
+}
+
+rx_status rx_linear_model_prepare_replacing(rx_arena *arena, const rx_predictor *predictor,
+                                            const rx_dataset *dataset, rx_rows rows,
+                                            void **prepared, rx_error *error) {
+    const rx_linear_model *model = predictor->state;
+    rx_replacer *replacer;
+    RX_TRY(rx_replacer_make(arena, model->transform, dataset, rows, model->fit.beta,
+                            model->fit.outputs, &replacer, error));
+    *prepared = replacer;
+    return RX_OK;
+}
+
+void rx_linear_model_predict_replaced(rx_arena *arena, const rx_predictor *predictor,
+                                      void *prepared, const rx_column *column,
+                                      const rx_column *cells, rx_scores *scores) {
+    const rx_linear_model *model = predictor->state;
+    model->method->score(arena, &model->fit, &predictor->outcome,
+                         rx_replaced_margins(prepared, column, cells), scores);
 }
 
 rx_wanted_columns rx_linear_model_columns(rx_arena *arena, const void *state) {

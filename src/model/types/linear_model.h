@@ -45,6 +45,12 @@ rx_status rx_linear_model_predict(rx_arena *arena, const rx_predictor *predictor
 rx_status rx_linear_model_predict_all(rx_arena *scratch, const rx_problem *problem,
                                       const rx_fit *fits, size_t count, rx_rows rows,
                                       rx_score_receiver receive, void *context, rx_error *error);
+rx_status rx_linear_model_prepare_replacing(rx_arena *arena, const rx_predictor *predictor,
+                                            const rx_dataset *dataset, rx_rows rows,
+                                            void **prepared, rx_error *error);
+void rx_linear_model_predict_replaced(rx_arena *arena, const rx_predictor *predictor,
+                                      void *prepared, const rx_column *column,
+                                      const rx_column *cells, rx_scores *scores);
 rx_wanted_columns rx_linear_model_columns(rx_arena *arena, const void *state);
 unsigned rx_linear_model_format(const void *state);
 void rx_linear_model_save(const void *state, rx_text *out);
@@ -61,8 +67,9 @@ enum { RX_LINEAR_ABILITIES = RX_TAKES_FEATURES | RX_TAKES_DESIGN };
     .linear = (method), .saved_format = 1, .conflict = rx_penalty_conflict,                        \
     .fit = rx_linear_model_fit, .predict = rx_linear_model_predict,                                \
     .predict_all = rx_linear_model_predict_all, .columns = rx_linear_model_columns,                \
-    .state_format = rx_linear_model_format, .save = rx_linear_model_save,                          \
-    .load = rx_linear_model_load, .diagnose = rx_linear_model_diagnose,                            \
-    .infer = rx_linear_model_infer
+    .prepare_replacing = rx_linear_model_prepare_replacing,                                        \
+    .predict_replaced = rx_linear_model_predict_replaced, .state_format = rx_linear_model_format,  \
+    .save = rx_linear_model_save, .load = rx_linear_model_load,                                    \
+    .diagnose = rx_linear_model_diagnose, .infer = rx_linear_model_infer
 
 #endif
