@@ -36,4 +36,11 @@ printf '\351\n10\n' >new.txt
 run predict report/models/line.yaml new.txt
 within "and its own kind of file in the training file's layout" "$(cell out predicted)" 19.999 20.001
 
+printf '1 12:30 2\n2 12:31 4\n3 12:32 6\n4 12:33 8\n5 12:34 10\n' >clock.txt
+run line.yaml -o clock --set data.path=clock.txt --set data.format=csv --set data.separator=space \
+    --set 'data.columns=[x, at, y]' --set data.ignore=at --set data.skip=0
+printf '10 12:35\n' >later.txt
+run predict clock/models/line.yaml later.txt
+within "even where that looks like libsvm" "$(cell out predicted)" 19.999 20.001
+
 done_testing

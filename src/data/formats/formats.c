@@ -251,15 +251,18 @@ static rx_status find_format(rx_arena *scratch, rx_data_file *file, rx_error *er
         return RX_INVALID_AT(error, (rx_place){.file = file->input.name}, "the file is %s",
                              found->refusal);
     file->format = found = stated == RX_FORMAT_AUTO ? found : &rx_file_formats[stated];
-    bool is_binary = found && found->convert;
-    if (former && found != former &&
-        (former->convert || (found && (is_binary || !former->recognises))))
+    if (former && found != former && (found || former->convert))
         file->options = other;
-    if (is_binary)
+    if (found && found->convert)
         return RX_OK;
     RX_TRY(rx_input_decode(&file->input, file->options->encoding, &file->text, error));
-    if (stated == RX_FORMAT_AUTO)
+    if (stated == RX_FORMAT_AUTO) {
         RX_TRY(find_text_format(scratch, file, former, error));
+        /* Columns that go by their position must not be taken for libsvm's indices, and a row such
+         * as "1 12:30" looks like libsvm. */
+        if (former && former->has_dialect && own->header == RX_NO && file->format->is_indexed)
+            file->format = former;
+    }
     if (former)
         file->options = file->format == former ? own : other;
     return RX_OK;
