@@ -18,12 +18,23 @@ typedef struct {
     rx_result_cell *cells;
 } rx_result_table;
 
+/* A short table for the page, whose cells are already in words. They stand row after row, and the
+ * first of each row is its heading. */
+typedef struct {
+    const char *caption;
+    const char *headings; /* as for rx_html_table_new(), so without users' text */
+    const char **cells;
+    size_t cell_count;
+} rx_page_table;
+
 typedef struct {
     const char *name, *title;
     rx_result_table *tables;
     size_t table_count;
     const char **sentences; /* for the page, under the title */
     size_t sentence_count;
+    rx_page_table *page_tables; /* under the sentences */
+    size_t page_table_count;
     /* For each model, NULL or a structure of figure_data.h, which only its figure reads. */
     const void **figure_data;
 } rx_analysis_result;

@@ -1,5 +1,23 @@
-/* A section for each analysis that has something to say: its sentences, and links to its tables. */
+/* A section for each analysis that has something to say: its sentences, its short tables, and links
+ * to its full ones. */
 #include "report/html/sections/sections.h"
+
+#include "report/html/table.h"
+
+#include <string.h>
+
+static void put_page_table(rx_text *out, const rx_page_table *from) {
+    rx_html_table table = rx_html_table_new(out, from->caption, from->headings);
+    for (size_t cell = 0; cell < from->cell_count;) {
+        rx_html_row(&table, from->cells[cell++]);
+        for (const char *bar = strchr(from->headings, '|'); bar; bar = strchr(bar + 1, '|'))
+            if (bar[1] == '#')
+                rx_html_number(&table, from->cells[cell++], "");
+            else
+                rx_html_word(&table, from->cells[cell++]);
+    }
+    rx_html_table_end(&table);
+}
 
 void rx_section_analyses(rx_text *out, const rx_page *page) {
     for (size_t i = 0; i < page->results->analysis_count; i++) {
@@ -8,6 +26,8 @@ void rx_section_analyses(rx_text *out, const rx_page *page) {
             rx_html(out, "<h2 id=\"%s\">%s</h2>\n", analysis->name, analysis->title);
         for (size_t s = 0; s < analysis->sentence_count; s++)
             rx_html(out, "<p>%s</p>\n", analysis->sentences[s]);
+        for (size_t t = 0; t < analysis->page_table_count; t++)
+            put_page_table(out, &analysis->page_tables[t]);
         for (size_t t = 0; t < analysis->table_count; t++)
             rx_html(out, "<p class=\"note\"><a href=\"%s.csv\">%s.csv</a> has the numbers.</p>\n",
                     analysis->tables[t].name, analysis->tables[t].name);
