@@ -64,7 +64,8 @@ static rx_status print_help(rx_arena *arena, const rx_call *call, rx_error *erro
                options[i].letter ? rx_format(arena, "-%c,", options[i].letter) : "",
                rx_format(arena, "%s %s", options[i].name, options[i].value ? options[i].value : ""),
                options[i].summary);
-    puts("\nExit status: 0 done; 2 the call, experiment or data is wrong; 1 anything else.\n"
+    puts("\nData: CSV, TSV, Excel, Stata, SPSS, SAS, ARFF or libsvm, plain or gzip.\n"
+         "Exit status: 0 done; 2 the call, experiment or data is wrong; 1 anything else.\n"
          "To start:    runexp init data.csv --target COLUMN > first.yaml && runexp first.yaml");
     return RX_OK;
 }

@@ -23,7 +23,7 @@ static rx_status resolve_format(const resolver *s) {
     for (size_t i = 0; i < data->count && !experiment->found_csv; i++)
         if (rx_key_find(&rx_data_section, data->keys[i]->text)->only == RX_FROM_CSV)
             return RX_INVALID_AT(s->error, data->keys[i]->place,
-                                 "`%s` does not apply to an ARFF or libsvm file; remove it, or set "
+                                 "`%s` does not apply to a file of this format; remove it, or set "
                                  "`format: csv`",
                                  data->keys[i]->text);
     return RX_OK;

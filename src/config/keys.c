@@ -128,7 +128,7 @@ static const rx_section synthetic_section = {"under `data.synthetic`", synthetic
                                              .chooser = "shape"};
 
 static const rx_key data_keys[] = {
-    {"path", "A CSV, TSV, ARFF or libsvm file, plain or gzip",
+    {"path", "A CSV, TSV, Excel, Stata, SPSS, SAS, ARFF or libsvm file, plain or gzip",
      &rx_path_type, AT(data.path), .required = true, .only = RX_FROM_FILE},
     {"synthetic", "Generated data, in place of a file",
      &rx_section_type, .section = &synthetic_section},

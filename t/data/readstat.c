@@ -9,6 +9,8 @@ void run_tests(rx_arena *arena) {
     skip("this build lacks ReadStat");
 }
 #else
+#include "model/saved/parts.h"
+
 #include <readstat.h>
 #include <stdlib.h>
 
@@ -250,6 +252,49 @@ static void test_later_files(rx_arena *arena) {
     is_text(cells.chars, "basic90", "and so are new rows");
 }
 
+/* A file in an old encoding, as a model that was trained on it reads it after being saved. */
+static const char *read_again(rx_arena *arena, rx_data_options options) {
+    column columns[] = {{"S", "\xe9 a a a", .width = 4}, plain[2], {0}};
+    const rx_dataset *data = load(arena, OLD_DTA, columns, options).dataset;
+    rx_text saved = rx_text_new(arena);
+    rx_save_reading(&saved, &data->read);
+    rx_yaml *root;
+    rx_error error;
+    must(rx_yaml_parse(arena, "model", saved.chars, saved.length, (rx_yaml_limits){4096, 8, 256},
+                       &root, &error),
+         &error);
+    must(rx_load_reading(arena, root, &options.read, &error), &error);
+    return load(arena, OLD_DTA, columns, options).summary;
+}
+
+static void test_saved_encoding(rx_arena *arena) {
+    has_text(read_again(arena, defaults), "S=é,", "a saved model forces no encoding on a file");
+    has_text(read_again(arena, (rx_data_options){.read.encoding.text = "cp1251"}), "S=й,",
+             "but keeps one that was set");
+}
+
+static void test_long_strings(rx_arena *arena) {
+    for (uint8_t version = 117; version <= 119; version++) {
+        rx_text bytes = rx_text_new(arena);
+        readstat_writer_t *writer = readstat_writer_init();
+        readstat_set_data_writer(writer, append);
+        readstat_writer_set_file_format_version(writer, version);
+        readstat_variable_t *y = readstat_add_variable(writer, "Y", READSTAT_TYPE_STRING_REF, 0);
+        readstat_string_ref_t *texts[] = {readstat_add_string_ref(writer, "no"),
+                                          readstat_add_string_ref(writer, "yes")};
+        readstat_begin_writing_dta(writer, &bytes, 2);
+        for (size_t row = 0; row < 2; row++) {
+            readstat_begin_row(writer);
+            readstat_insert_string_ref(writer, y, texts[row]);
+            readstat_end_row(writer);
+        }
+        readstat_end_writing(writer);
+        readstat_writer_free(writer);
+        has_text(load_bytes(arena, "t.dta", bytes, defaults).summary,
+                 version < 119 ? "Y=no,yes" : "\"Y\" is a strL", "a strL in format %d", version);
+    }
+}
+
 static void test_damage(rx_arena *arena) {
     for (int kind = 0; kind <= XPT_8; kind++) {
         const char *name = kinds[kind].file_name;
@@ -304,6 +349,8 @@ void run_tests(rx_arena *arena) {
     test_dates(arena);
     test_value_labels(arena);
     test_later_files(arena);
+    test_saved_encoding(arena);
+    test_long_strings(arena);
     test_damage(arena);
     test_lack_of_memory(arena);
 }

@@ -234,9 +234,12 @@ rx_status rx_read_source(rx_loader *loader, rx_error *error) {
     if (format->is_indexed)
         return read_indexed_columns(loader, error);
     RX_TRY(read_named_columns(loader, error));
-    if (format->convert) { /* a saved model reads every binary format alike */
-        found->format = RX_FORMAT_AUTO;
-        found->encoding = (rx_name){0};
+    if (format->convert) {
+        /* A saved model reads every binary format alike, unless one needs `encoding`. */
+        bool keeps_encoding = found->encoding.text && found->format != RX_FORMAT_XLSX;
+        found->needs_format_2 |= keeps_encoding;
+        found->format = keeps_encoding ? found->format : RX_FORMAT_AUTO;
+        found->encoding = keeps_encoding ? found->encoding : (rx_name){0};
         found->decimal = table->decimal;
     }
     if (format->has_dialect) {

@@ -194,7 +194,7 @@ rx_read_options *rx_options_for_other_formats(rx_arena *arena, const rx_read_opt
     rx_read_options *other = rx_copy(arena, options, 1, sizeof *options);
     other->format = RX_FORMAT_AUTO;
     other->skip = 0;
-    if (!format->convert)
+    if (format != &rx_file_formats[RX_FORMAT_XLSX]) /* a workbook has no use for the key itself */
         other->encoding = (rx_name){0};
     if (format->read_head == rx_read_csv_head) {
         other->header = RX_UNSET;

@@ -165,6 +165,8 @@ rx_status rx_load_reading(rx_arena *arena, const rx_yaml *root, rx_read_options 
     RX_TRY(get_word(data, "ignore_case", CHOICES, &ignore_case, error));
     RX_TRY(get_word(data, "missing", MISSING, &missing, error));
     RX_TRY(rx_yaml_get_text(data, "encoding", &encoding, error));
+    if (format == RX_FORMAT_AUTO) /* none was set, and a binary file knows its own */
+        encoding = NULL;
     *read = (rx_read_options){.format = format,
                               .header = header ? RX_YES : RX_NO,
                               .ignore_case = ignore_case,

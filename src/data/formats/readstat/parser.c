@@ -19,6 +19,7 @@ typedef struct {
     size_t position;
     size_t leftover;     /* bytes at the file's end that were too few for what ReadStat asked for */
     int64_t stated_rows; /* negative: the file does not say */
+    int64_t version;
     size_t variables, cells;
 
     rx_stat_visit visit; /* the call under way */
@@ -81,7 +82,9 @@ static int hand_over(parse *self, rx_stat_visit visit, rx_stat_item item) {
 }
 
 static int on_metadata(readstat_metadata_t *metadata, void *context) {
-    ((parse *)context)->stated_rows = metadata->row_count;
+    parse *self = context;
+    self->stated_rows = metadata->row_count;
+    self->version = metadata->file_format_version;
     return READSTAT_HANDLER_OK;
 }
 
@@ -89,6 +92,14 @@ static int on_variable(int index, readstat_variable_t *variable, const char *set
     parse *self = context;
     if ((size_t)index != self->variables++)
         return READSTAT_HANDLER_ABORT;
+    /* Format 119 divides the reference to a long string otherwise than 118, and ReadStat 1.1.8
+     * gives empty strings for it. Only such a variable has no width. */
+    if (self->file->format == RX_FORMAT_DTA && self->version > 118 && !variable->storage_width)
+        self->status =
+            RX_INVALID_AT(self->error, (rx_place){.file = self->file->name},
+                          "\"%s\" is a strL, which cannot be read in Stata's format 119; "
+                          "recast or drop it, or save the file in format 118",
+                          variable->name);
     return hand_over(self, self->visitor.variable, (rx_stat_item){variable, .label_set = set});
 }
 
