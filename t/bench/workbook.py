@@ -3,8 +3,8 @@
 Usage: python3 workbook.py RUNEXP
 """
 
+import os
 import random
-import resource
 import subprocess
 import sys
 import tempfile
@@ -45,9 +45,9 @@ def main() -> None:
         write_workbook(path)
         experiment = Path(folder, "load.yaml")
         experiment.write_text("data: {path: table.xlsx, target: y}\nmodels: logistic\n")
+        start = sum(os.times()[2:4])
         subprocess.run([sys.argv[1], "--check", "-j", "1", experiment], check=True)
-        ours = resource.getrusage(resource.RUSAGE_CHILDREN)
-        print(f"runexp: {ours.ru_utime + ours.ru_stime:.2f} s of CPU time", flush=True)
+        print(f"runexp: {sum(os.times()[2:4]) - start:.2f} s of CPU time", flush=True)
         start = time.process_time()
         table = pandas.read_excel(path, engine="openpyxl")
         print(f"pandas: {time.process_time() - start:.2f} s of CPU time for {table.shape}")
