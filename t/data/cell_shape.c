@@ -105,6 +105,8 @@ static void test_late_cells(rx_arena *arena) {
     const char *rows = repeat_rows(arena, "5%b667,%d.5,%d.25,%d.75,%b,%b\n", 2000);
     static const char *const cases[][2] = {
         {"01067,1.5,1.25,1.75,1,1\n", "codes_suspected:a"},
+        {"060667,1.5,1.25,1.75,1,1\n", "codes_suspected:a"},
+        {"50667,1.5,01067,1.75,1,1\n", "codes_suspected:c"},
         {"1067,1.5,1.25,1.75,1,1\n", ""},
         {"50667,1.5,1.25,1.75,01,1\n", "codes_suspected:e"},
         {"50667,.,1.25,1.75,#NUM!,1\n", "missing_imputed:b missing_imputed:e"}};

@@ -37,4 +37,11 @@ is "a dot among codes needs format 2" "$(fit '1 . 2')" 2
 is "and is missing even alone" "$(classes .)" 1
 is "so does a database's null among words" "$(fit 'a \N b')" 2
 is "which is missing in new rows" "$(classes a '\N' '')" 011
+
+{
+    printf '@relation r\n@attribute code {a,"?"}\n@attribute y {0,1}\n@data\n'
+    printf '%s\n' a,0 a,0 a,1 '"?",1' '"?",1' '"?",0'
+} >rows.arff
+run fit.yaml -o marks --set data.path=rows.arff --set validation.method=none
+is "ARFF's quoted ? needs format 2" "$(sed -n 's/^format: //p' marks/models/m.yaml)" 2
 done_testing

@@ -186,6 +186,18 @@ static void test_second_files(rx_arena *arena) {
              "x=3.5,4,1.234,2 ", "the layout of a CSV file is not forced on a workbook");
 }
 
+static void test_doubts(rx_arena *arena) {
+    static const char *const sheets[][3] = {
+        {TABLE(NUMBER("3.2021"), NUMBER("11.202")), "", "numbers are no months"},
+        {TABLE(TEXT("03.2021"), TEXT("11.2020")), "codes_suspected:x", "text may be"},
+        {TABLE(NUMBER("1.3"), NUMBER("2.4")), "", "numbers are no lists"},
+        {TABLE(TEXT("1,3"), TEXT("2,4")), "codes_suspected:x", "text may be"}};
+    for (size_t i = 0; i < RX_COUNT(sheets); i++) {
+        rx_data_options options = options_for(arena, (workbook_parts){.sheet = sheets[i][0]});
+        is_text(load_options(arena, &options).findings, sheets[i][1], "%s", sheets[i][2]);
+    }
+}
+
 static void test_sizes(rx_arena *arena) {
     enum { LONG = 1 << 20 };
     char *letters = memset(RX_NEW(arena, char, LONG + 1), 'a', LONG);
@@ -226,6 +238,7 @@ static void test_workbooks(rx_arena *arena) {
     }
     test_number_formats(arena);
     test_second_files(arena);
+    test_doubts(arena);
     test_sizes(arena);
     test_memory_running_out(arena);
 }

@@ -102,8 +102,7 @@ static const char *lists_of_choices(rx_arena *arena, const rx_evidence *data) {
 }
 
 static const char *padded_numbers(rx_arena *arena, const rx_evidence *data) {
-    if (!data->feature || data->feature->kind != RX_COLUMN_NUMBER ||
-        !rx_has_padded_numbers(data->table, data->cells))
+    if (!data->feature || data->feature->kind != RX_COLUMN_NUMBER || !data->cells->is_zero_padded)
         return NULL;
     return rx_format(arena,
                      "column \"%s\" is used as a quantity, but has whole numbers with leading "

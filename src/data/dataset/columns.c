@@ -27,7 +27,7 @@ static void build_column(void *context, size_t index, size_t worker) {
         rx_column_set_numbers(cells, column);
         if (!rx_feeds_models(self->loader, index))
             return;
-        found->numbers = rx_profile_numbers(cells, 0, table->own_rows);
+        found->numbers = rx_profile_numbers(table, cells);
         column->missing_count = found->numbers.missing;
         for (size_t row = table->own_rows; cells->numbers && row < table->rows; row++)
             column->missing_count += rx_cell_is_missing(cells, row);

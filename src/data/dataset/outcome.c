@@ -25,7 +25,7 @@ static rx_place target_place(const rx_loader *loader) {
 
 static rx_status keep_values(rx_loader *loader, rx_cells *cells, rx_error *error) {
     const rx_table *table = &loader->table;
-    rx_number_profile profile = rx_profile_numbers(cells, 0, table->own_rows);
+    rx_number_profile profile = rx_profile_numbers(table, cells);
     if (profile.is_constant)
         return RX_INVALID_AT(error, target_place(loader),
                              "the target \"%s\" has one value in all rows, so there is nothing to "

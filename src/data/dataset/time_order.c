@@ -168,7 +168,7 @@ static rx_status refuse_months(const rx_loader *loader, const time_key *key, rx_
     rx_cells times = {.numbers = RX_NEW(loader->scratch, double, table->rows)};
     for (size_t row = 0; row < table->rows; row++)
         times.numbers[row] = key->moments[row].whole;
-    if (!rx_are_months(&times, 0, table->rows))
+    if (!rx_are_months(&times, 0, table->rows) || rx_is_stored_as_number(table, key->joined[0]))
         return RX_OK;
     return RX_INVALID_AT(error, rx_table_place(table, 0, key->joined[0]),
                          "the times in column \"%s\" look like months; set `time_format: "

@@ -76,8 +76,9 @@ static bool spell_one_number_twice(rx_arena *scratch, const char *const *levels,
 
 bool rx_levels_need_format_2(rx_arena *arena, const char *const *levels, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (rx_has_leading_zero(levels[i]) &&
-            !(isnan(label_value(levels[i], '.')) && isnan(label_value(levels[i], ','))))
+        if (!strcmp(levels[i], "?") ||
+            (rx_has_leading_zero(levels[i]) &&
+             !(isnan(label_value(levels[i], '.')) && isnan(label_value(levels[i], ',')))))
             return true;
     return spell_one_number_twice(arena, levels, count);
 }

@@ -24,7 +24,7 @@ rx_levels rx_column_set_levels(const rx_table *table, rx_cells *cells, bool verb
                                rx_column *column);
 
 /* Whether a saved model of format 1 would confuse these levels with each other or with new ones, as
- * it matches 0420 and 1.10 by value. */
+ * it matches 0420 and 1.10 by value, and takes ARFF's quoted ? for missing. */
 bool rx_levels_need_format_2(rx_arena *arena, const char *const *levels, size_t count);
 
 /* The level that the user means: by its text, else its value, else in another case; or RX_NONE. */

@@ -260,12 +260,12 @@ bool rx_are_months(const rx_cells *cells, size_t first, size_t end) {
     return (months & (months - 1)) && !are_round;
 }
 
-rx_number_profile rx_profile_numbers(const rx_cells *cells, size_t first, size_t count) {
+rx_number_profile rx_profile_numbers(const rx_table *table, const rx_cells *cells) {
     rx_number_profile profile = {0};
-    size_t end = first + count;
+    size_t first = 0, end = table->own_rows;
     extremes range = find_extremes(cells, first, end, &profile.missing);
     profile.is_constant = !(range.lowest < range.highest);
-    profile.is_months = rx_are_months(cells, first, end);
+    profile.is_months = rx_are_months(cells, first, end) && !rx_is_stored_as_number(table, cells);
     if (!(range.second_lowest < range.second_highest))
         return profile;
     const range_end ends[] = {{range.lowest, range.lowest, range.second_lowest, range.highest},
@@ -279,28 +279,6 @@ rx_number_profile rx_profile_numbers(const rx_cells *cells, size_t first, size_t
         profile.sentinel_count = count_sentinel(cells, first, end, at);
     }
     return profile;
-}
-
-bool rx_has_padded_numbers(const rx_table *table, const rx_cells *cells) {
-    enum { LEAST_ROWS = 100 }; /* fewer rows to a chunk mean too many columns to look up */
-    if (cells->is_zero_padded || cells->bytes || cells->words || !table->file_count ||
-        table->files->chunk_count < 2)
-        return cells->is_zero_padded;
-    size_t seen = table->files->chunks->rows, lowest_row = 0;
-    double lowest = INFINITY;
-    for (size_t row = 0; seen >= LEAST_ROWS && row < table->own_rows; row++) {
-        double value = rx_cell_number(cells, row);
-        if (row < seen && (value < 0 || value > floor(value) || (value > 0 && value < 10)))
-            return false;
-        if (value > 0 && value <= lowest) {
-            lowest = value;
-            lowest_row = row;
-        }
-    }
-    if (!lowest_row)
-        return false;
-    rx_cell_text cell = rx_table_spelling(table, lowest_row, cells);
-    return rx_is_zero_padded(cell.chars, cell.length);
 }
 
 /* A name that merely ends in "id" may be "customerid" or "acid", so its values must also be nearly

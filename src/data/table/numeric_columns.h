@@ -36,12 +36,8 @@ typedef struct {
 } rx_number_profile;
 
 bool rx_are_months(const rx_cells *cells, size_t first, size_t end);
-rx_number_profile rx_profile_numbers(const rx_cells *cells, size_t first, size_t count);
-
-/* Whether a numeric column has whole numbers like 0420. Reading notices them in the first chunk,
- * and wherever the fast parsers do not run. Past that, codes of one width show by being lower than
- * any before, so the spelling of the lowest is looked up. */
-bool rx_has_padded_numbers(const rx_table *table, const rx_cells *cells);
+/* Of the first file's rows. */
+rx_number_profile rx_profile_numbers(const rx_table *table, const rx_cells *cells);
 
 /* Whether the column is named like an identifier and holds distinct whole numbers. */
 bool rx_is_row_identifier(const rx_table *table, const rx_cells *cells);

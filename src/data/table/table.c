@@ -327,8 +327,13 @@ rx_place rx_table_place(const rx_table *table, size_t row, const rx_cells *cells
     return file ? rx_data_file_place(file, offset) : RX_NOWHERE;
 }
 
-rx_cell_text rx_table_spelling(const rx_table *table, size_t row, const rx_cells *cells) {
+bool rx_is_stored_as_number(const rx_table *table, const rx_cells *cells) {
+    if (!table->file_count || !table->files->converted)
+        return false;
+    size_t row = 0;
+    while (row + 1 < table->own_rows && rx_cell_is_missing(cells, row))
+        row++;
     rx_cell_text cell = {0};
     locate(table, row, cells, &(size_t){0}, &cell);
-    return cell;
+    return cell.start && *cell.start != '"';
 }

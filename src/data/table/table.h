@@ -49,7 +49,7 @@ typedef struct {
     rx_dictionary *words; /* in the order of the file */
     rx_arena *words_arena;
     bool *word_is_missing;
-    atomic_bool is_zero_padded; /* a number like 0420 was seen; see rx_has_padded_numbers() */
+    atomic_bool is_zero_padded; /* a number like 0420 was seen */
     bool may_be_lists;          /* its cells like 1,3 are all that shows decimal commas */
     bool needs_format_2;        /* a saved model of format 1 would read some cell otherwise */
     /* The cells as the file spells them, by rx_table_origin(); NULL if `words` has them so. */
@@ -155,8 +155,9 @@ void rx_table_drop(rx_table *table, bool *dropped);
 /* Where a row's cell stands in its file; the row's start for NULL. Costs a pass up to it. */
 rx_place rx_table_place(const rx_table *table, size_t row, const rx_cells *cells);
 
-/* The text of a row's cell as its file spells it. Costs a pass over one chunk. */
-rx_cell_text rx_table_spelling(const rx_table *table, size_t row, const rx_cells *cells);
+/* For a column of fractions: whether a binary file holds the first as a number, and not as text.
+ * Costs a pass over one chunk. */
+bool rx_is_stored_as_number(const rx_table *table, const rx_cells *cells);
 
 /* A wrong cell that a job has found. Of several, the one in the earliest row is reported. */
 typedef struct {

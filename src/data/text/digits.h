@@ -1,4 +1,5 @@
-/* Fast parsers for plain numbers, which avoid hard-to-predict branches on their length. Most bytes of a large file pass through here. Each function may read 8 bytes past the number's end. */
+/* Fast parsers for plain numbers, which avoid hard-to-predict branches on their length. Most bytes
+ * of a large file pass through here. Each function may read 8 bytes past the number's end. */
 #ifndef RX_DATA_TEXT_DIGITS_H
 #define RX_DATA_TEXT_DIGITS_H
 
@@ -31,6 +32,12 @@ static inline size_t rx_scan_digits(const char *at, uint64_t *number) {
     return count < 8 ? count : 8 + rx_scan_some_digits(at + 8, number);
 }
 
+/* Whether a number has no digit, or a leading zero. The latter is left to the slow path, which
+ * notes that the column may hold codes such as 0420. */
+static inline bool rx_is_not_plain(const char *digits, size_t whole, size_t decimals) {
+    return (whole + decimals == 0) | ((whole > 1) & (*digits == '0'));
+}
+
 /* Like rx_scan_decimal(), for the 17 to 19 digits and the exponents that programs print. */
 const char *rx_scan_long_decimal(const char *at, char mark, double *value);
 
@@ -51,7 +58,7 @@ static inline const char *rx_scan_decimal(const char *at, char mark, double *val
         decimals = rx_scan_digits(at + 1, &numerator);
         at += 1 + decimals;
     }
-    if (whole + decimals == 0)
+    if (rx_is_not_plain(start + negative, whole, decimals))
         return NULL;
     if (decimals > 15 || whole > 15 - decimals || (*at | 0x20) == 'e')
         return rx_scan_long_decimal(start, mark, value);
@@ -59,18 +66,20 @@ static inline const char *rx_scan_decimal(const char *at, char mark, double *val
     return at;
 }
 
-/* Like rx_scan_decimal(), into fixed point; NULL if the number does not fit. An exponent is left unread. */
+/* Like rx_scan_decimal(), into fixed point; NULL if the number does not fit. An exponent is left
+ * unread. */
 static inline const char *rx_scan_fixed(const char *at, char mark, size_t decimals,
                                         int32_t *count) {
     bool negative = *at == '-';
     uint64_t numerator = 0;
-    size_t whole = rx_scan_digits(at += negative, &numerator), given = 0;
-    at += whole;
+    const char *digits = at + negative;
+    size_t whole = rx_scan_digits(digits, &numerator), given = 0;
+    at = digits + whole;
     if (*at == mark) {
         given = rx_scan_digits(at + 1, &numerator);
         at += 1 + given;
     }
-    if (whole + given == 0 || given > decimals || whole + decimals > 19)
+    if (rx_is_not_plain(digits, whole, given) || given > decimals || whole + decimals > 19)
         return NULL;
     numerator *= rx_power_of_ten(decimals - given);
     *count = (int32_t)(negative ? -numerator : numerator);
