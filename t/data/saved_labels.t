@@ -27,6 +27,14 @@ is "which matches them by value" "$(classes 420 0420 420.0 7)" 1110
 printf 'x,code\n#DIV/0!,420\n\\N,420\n,420\n' >new.csv
 run predict fit/models/m.yaml new.csv -o answers.csv
 is "and takes stand-ins among numbers for missing" "$status $(sed 1d answers.csv | cut -d, -f2- | uniq | grep -c .)" "0 1"
+answered() {
+    printf '%s\n' x,code 1,1 2,7 3,1 4,7 5,1 15,Total >new.csv
+    run predict "$1" new.csv
+    sed 1d out | grep -c '^[0-9]*,[01]'
+}
+is "a row of totals gets no answer" "$(answered fit/models/m.yaml)" 5
+grep -v keep_rows fit/models/m.yaml >earlier.yaml
+is "unless the model says nothing of such rows" "$(answered earlier.yaml)" 6
 is "a padded code needs format 2" "$(fit '420 0420 7')" 2
 is "which keeps it apart" "$(classes 420 0420 420.0)" 010
 is "exact_labels needs format 2" "$(fit '1.1 1.10 2' 'exact_labels: true')" 2

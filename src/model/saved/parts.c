@@ -118,8 +118,8 @@ void rx_save_reading(rx_text *out, const rx_read_options *read) {
         put_by_column(out, "not_missing", "marks", read->not_missing);
     if (read->exact_labels == RX_YES)
         rx_text_put(out, "\n  exact_labels: true");
-    if (read->keep_rows)
-        rx_text_put(out, "\n  keep_rows: true");
+    if (!read->keep_rows)
+        rx_text_put(out, "\n  keep_rows: false");
     save_training_form(out, &read->training);
 }
 
@@ -184,6 +184,7 @@ rx_status rx_load_reading(rx_arena *arena, const rx_yaml *root, rx_read_options 
     if (rx_yaml_find(data, "exact_labels"))
         RX_TRY(get_word(data, "exact_labels", CHOICES, &exact_labels, error));
     read->exact_labels = exact_labels;
+    read->keep_rows = true; /* a model without the key answers every row */
     if (rx_yaml_find(data, "keep_rows"))
         RX_TRY(rx_yaml_get_bool(data, "keep_rows", &read->keep_rows, error));
     return load_training_form(arena, data, &read->training, error);
