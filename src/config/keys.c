@@ -314,6 +314,8 @@ static const rx_key report_keys[] = {
      &rx_word_type, AT(report.intervals), .fallback = "small_sample", .word = intervals_word},
     {"analyses", "Further analyses to run",
      &rx_word_set_type, AT(report.analyses), .word = analysis_word},
+    {"by", "Columns whose levels are measured one by one",
+     &rx_names_type, .offset = AT(data.by)},
     {"beta", "The weight of recall in f_beta",
      &rx_number_type, AT(report.beta), .fallback = "2", .most = 1e6, .open = true},
     {"costs", "What each right and wrong answer costs",

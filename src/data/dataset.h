@@ -120,6 +120,17 @@ typedef struct {
     size_t key_count;
 } rx_subject_column;
 
+enum { RX_MOST_SUBGROUPS = 200 };
+
+/* How a column of `report.by` divides the rows. The last level holds the missing values, and like
+ * any other it may have no rows. */
+typedef struct {
+    const char *name;
+    const char **levels;
+    size_t level_count;
+    const uint16_t *level_of_row;
+} rx_subgroup_column;
+
 typedef struct {
     const char *path; /* NULL for synthetic data */
     uint64_t bytes, checksum;
@@ -148,6 +159,8 @@ typedef struct {
     size_t id_count;
     rx_subject_column *subject_columns; /* only under the option `splits_ungrouped_rows` */
     size_t subject_column_count;
+    rx_subgroup_column *subgroup_columns;
+    size_t subgroup_column_count;
 
     rx_read_options read; /* with the detected format, separator and decimal mark */
     rx_source sources[2];

@@ -122,6 +122,7 @@ typedef struct {
     rx_names model_features;    /* named by some model, so kept even if not among `features` */
     bool features_unused;       /* no model takes the default features: drop them without a word */
     rx_costs costs;
+    rx_names by; /* the columns of subgroups */
 } rx_data_options;
 
 #endif

@@ -19,6 +19,9 @@ typedef struct {
     uint64_t seed;
     const rx_metric *rank_by;  /* gets an interval and tests too, where any method holds */
     unsigned skipped_families; /* bit 1 << family: saves simulations the work on those metrics */
+    /* If not NULL, only these metrics are measured, and there is no table of thresholds. With
+     * classes they must include the AUC. */
+    bool (*is_measured)(const rx_metric *metric);
 } rx_study;
 
 static inline bool rx_study_wants(const rx_study *study, rx_metric_family family) {

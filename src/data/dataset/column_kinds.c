@@ -110,7 +110,7 @@ void rx_leave_out(rx_loader *loader, size_t column, rx_left_out why, const char 
         rx_cells *cells = &loader->table.columns[column];
         bool may_repeat =
             why == RX_LEFT_OUT_IDENTIFIER && (cells->words || loader->table.file_count > 1);
-        if (!may_repeat || !rx_may_name_subjects(loader, column))
+        if (!(roles & RX_IS_BY) && !(may_repeat && rx_may_name_subjects(loader, column)))
             rx_cells_release(cells);
     }
 }

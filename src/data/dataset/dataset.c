@@ -27,7 +27,7 @@ static bool is_in_use(const rx_loader *loader, size_t column) {
 static void check_cells(const rx_loader *loader) {
     for (size_t i = 0; i < loader->table.column_count; i++) {
         const rx_cells *cells = &loader->table.columns[i];
-        if (is_in_use(loader, i) && loader->roles[i] != RX_IS_ID)
+        if (is_in_use(loader, i) && (loader->roles[i] | RX_IS_BY) != (RX_IS_ID | RX_IS_BY))
             rx_check_data(loader->findings, RX_CHECK_CELLS,
                           (rx_evidence){&loader->table, cells->field.name, .cells = cells});
     }
@@ -246,6 +246,7 @@ rx_status rx_dataset_load(rx_arena *arena, const rx_data_options *options, rx_fi
     if (options->time.count)
         RX_TRY(rx_rank_times(&loader, error));
     take_side_columns(&loader);
+    RX_TRY(rx_take_subgroup_columns(&loader, error));
     RX_TRY(rx_build_columns(&loader, error));
     rx_arena_free(loader.scratch);
     return RX_OK;

@@ -22,6 +22,7 @@ enum {
     RX_IS_TEXT = 1 << 10,
     RX_IS_NAMED_BY_MODEL = 1 << 11,
     RX_IS_COST = 1 << 12,
+    RX_IS_BY = 1 << 13, /* under `report.by`: it is read, but gets no role from that */
 
     RX_NEEDS_NUMBERS = RX_IS_WEIGHT | RX_IS_SCORE | RX_IS_COST,
     RX_NEEDS_EVERY_CELL = RX_NEEDS_NUMBERS | RX_IS_GROUP | RX_IS_FOLD | RX_IS_TIME,
@@ -71,6 +72,8 @@ void rx_keep_subject_columns(rx_loader *loader);
 rx_status rx_build_outcome(rx_loader *loader, rx_error *error);
 /* row_costs.c: gives the truth its costs, if there are two classes and the options state any. */
 void rx_take_costs(rx_loader *loader);
+/* subgroup_columns.c */
+rx_status rx_take_subgroup_columns(rx_loader *loader, rx_error *error);
 /* time_order.c */
 rx_status rx_rank_times(rx_loader *loader, rx_error *error);
 /* columns.c */

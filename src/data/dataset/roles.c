@@ -40,7 +40,8 @@ static rx_status set_named_roles(rx_loader *loader, rx_error *error) {
                  {options->ignore, RX_IS_IGNORED},
                  {options->features, RX_IS_LISTED},
                  {options->categorical, RX_IS_CATEGORICAL},
-                 {options->text, RX_IS_TEXT}};
+                 {options->text, RX_IS_TEXT},
+                 {options->by, RX_IS_BY}};
     loader->roles[loader->target] = RX_IS_TARGET;
     for (size_t list = 0; list < RX_COUNT(lists); list++)
         for (size_t i = 0; i < lists[list].names.count; i++) {
@@ -108,7 +109,8 @@ static rx_status check_repeats(rx_loader *loader, const size_t *firsts, rx_error
         const rx_field *field = &table->columns[i].field;
         if (firsts[i] == i || field->unnamed || table->columns[firsts[i]].field.unnamed)
             continue;
-        if (rx_feeds_models(loader, firsts[i]) || loader->roles[firsts[i]] & RX_HAS_OTHER_ROLE)
+        if (rx_feeds_models(loader, firsts[i]) ||
+            loader->roles[firsts[i]] & (RX_HAS_OTHER_ROLE | RX_IS_BY))
             return rx_refuse_repeated_name(&table->files[0], field, error);
         loader->dataset->columns[i] = loader->dataset->columns[firsts[i]];
     }
@@ -150,5 +152,7 @@ void rx_request_columns(rx_loader *loader) {
         else if (rx_may_name_subjects(loader, i) &&
                  rx_column_index_find(loader->index, cells->field.name) == i)
             rx_cells_request(cells, true);
+        else if (roles & RX_IS_BY)
+            rx_cells_request(cells, roles & spelled || cells->field.type > RX_DECLARED_NUMERIC);
     }
 }

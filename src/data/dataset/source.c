@@ -143,7 +143,7 @@ static void flag_named_indices(const rx_data_options *options, size_t width, boo
     const rx_names lists[] = {
         {singles, RX_COUNT(singles)}, options->features, options->ignore, options->id,
         options->categorical,         options->text,     options->time,   options->score_columns,
-        options->model_features};
+        options->model_features,      options->by};
     for (size_t list = 0; list < RX_COUNT(lists); list++)
         for (size_t i = 0; i < lists[list].count; i++) {
             size_t index = rx_index_named(lists[list].items[i].text);

@@ -36,7 +36,8 @@ static void lay_out_measures(rx_evaluator *self) {
     const rx_outcome *outcome = self->study->outcome;
     for (size_t i = 0; i < rx_metric_count(); i++) {
         const rx_metric *metric = rx_metric_at(i);
-        if (!rx_metric_applies(metric, outcome))
+        if (!rx_metric_applies(metric, outcome) ||
+            (self->study->is_measured && !self->study->is_measured(metric)))
             continue;
         for (size_t k = 0; k < rx_measures_per_metric(metric, outcome); k++)
             *RX_PUSH(self->arena, evaluation->measures, evaluation->measure_count) =
@@ -103,7 +104,7 @@ void rx_evaluate(rx_arena *arena, const rx_study *study, const rx_scored_model *
             rx_evaluate_ranking(&self);
         if (model->scores->probability && rx_study_wants(study, RX_FROM_CALIBRATION))
             rx_evaluate_calibration(&self);
-        if (outcome->kind == RX_TWO_CLASSES && !study->skipped_families)
+        if (outcome->kind == RX_TWO_CLASSES && !study->skipped_families && !study->is_measured)
             rx_evaluate_thresholds(&self);
     }
     for (size_t i = 0; i < evaluation->measure_count; i++) {
