@@ -54,6 +54,9 @@ static void test_headers(rx_arena *arena) {
                 "one row of questions");
     check_shops(arena, "r,u,v,y\na,b,c,d\n{},{},{},\"{\"\"ImportId\"\":\"\"y\"\"}\"\n" SHOPS,
                 "Qualtrics' two rows");
+    check_shops(arena, "r,u,v,y\nお店はどこですか,,,営業していますか\n" SHOPS,
+                "questions without spaces");
+    check_shops(arena, "r,u,v,y\n,,,是否营业？\n" SHOPS, "a full-width question mark");
     check_shops(arena, "r,u,v,y\nResponse,,,Response\n" SHOPS, "SurveyMonkey's second row");
     const char *survey = "\xef\xbb\xbfr,u,v,y\nWhere is it,How many,How large,Is it open?\n" SHOPS;
     ok(rows_of(arena, rx_format(arena, "%s%s", survey, survey), false) == 12,

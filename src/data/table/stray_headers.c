@@ -119,11 +119,13 @@ static int judge_cell(rx_arena *arena, const rx_data_file *file, sample first, s
         return distinct == 1 && blank ? 0 : -1; /* a tick box holds its option's text or nothing */
     if (!strcmp(cell, "Response") || !strcmp(cell, "Open-Ended Response"))
         return 2; /* as SurveyMonkey writes */
-    bool asks = cell[length - 1] == '?', has_letter = false;
+    bool asks = cell[length - 1] == '?' || strstr(cell, "？") || strstr(cell, "؟");
+    /* The scripts that put no space between words take three bytes to a character. */
+    bool is_phrase = strchr(cell, ' ') || (unsigned char)*cell >= 0xe0, has_letter = false;
     for (const char *at = cell; *at; at++)
         has_letter |= rx_is_letter(*at) || *at & 0x80;
     bool among_values = has_letter && 5 * values >= 4 * filled;
-    bool among_levels = 2 * distinct <= filled && (asks || (length > longest && strchr(cell, ' ')));
+    bool among_levels = 2 * distinct <= filled && (asks || (length > longest && is_phrase));
     return filled >= FEWEST_FILLED && (among_values || among_levels) ? 1 + asks : 0;
 }
 
