@@ -129,6 +129,7 @@ typedef struct {
     const char **levels;
     size_t level_count;
     const uint16_t *level_of_row;
+    bool is_cut; /* its levels are ranges of numbers */
 } rx_subgroup_column;
 
 typedef struct {
@@ -189,6 +190,8 @@ rx_status rx_outcome_class(const rx_outcome *outcome, rx_name label, size_t *ind
 
 /* Shares the dataset's arrays where the rows are a range. */
 rx_truth rx_dataset_truth(rx_arena *arena, const rx_dataset *dataset, rx_rows rows);
+/* The same for some rows of any truth. */
+rx_truth rx_truth_of_rows(rx_arena *arena, const rx_truth *all, rx_rows rows);
 /* The weight of each class. */
 double *rx_class_totals(rx_arena *arena, const rx_truth *truth, size_t classes);
 

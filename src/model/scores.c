@@ -34,6 +34,36 @@ double rx_scores_shown(const rx_scores *scores, size_t row) {
     return rx_shown_score(scores, scores->raw[rx_scores_at(scores, column, row)]);
 }
 
+static const double *values_at(rx_arena *arena, const rx_scores *scores, const double *values,
+                               rx_rows positions) {
+    if (!values)
+        return NULL;
+    double *kept = RX_NEW(arena, double, scores->width *positions.count);
+    for (size_t column = 0; column < scores->width; column++)
+        for (size_t i = 0; i < positions.count; i++)
+            kept[column * positions.count + i] = values[column * scores->rows + positions.index[i]];
+    return kept;
+}
+
+rx_scores rx_scores_of_rows(rx_arena *arena, const rx_scores *scores, rx_rows positions) {
+    rx_scores kept = *scores;
+    kept.rows = positions.count;
+    if (scores->constant)
+        return kept;
+    kept.raw = values_at(arena, scores, scores->raw, positions);
+    kept.probability = values_at(arena, scores, scores->probability, positions);
+    kept.log_odds = scores->log_odds == scores->raw
+                        ? kept.raw
+                        : values_at(arena, scores, scores->log_odds, positions);
+    if (scores->predicted) {
+        rx_label *predicted = RX_NEW(arena, rx_label, positions.count);
+        for (size_t i = 0; i < positions.count; i++)
+            predicted[i] = scores->predicted[positions.index[i]];
+        kept.predicted = predicted;
+    }
+    return kept;
+}
+
 enum { PIECE = 1 << 16 };
 
 typedef struct {

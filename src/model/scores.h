@@ -64,6 +64,9 @@ double rx_scores_probability(const rx_scores *scores, const rx_outcome *outcome,
 /* The one score that tables show: with many classes, that of the predicted class. */
 double rx_scores_shown(const rx_scores *scores, size_t row);
 
+/* A copy of the scores at the positions that `positions.index` lists. */
+rx_scores rx_scores_of_rows(rx_arena *arena, const rx_scores *scores, rx_rows positions);
+
 /* Sets `raw`, `log_odds` and `probability` from log-odds, or from probabilities. */
 void rx_scores_from_log_odds(rx_arena *arena, const double *log_odds, rx_scores *scores);
 void rx_scores_from_probabilities(rx_arena *arena, const double *probability, rx_scores *scores);

@@ -28,36 +28,6 @@ static void mark_unanswered(rx_arena *arena, rx_results *results, size_t model, 
                         count, count == 1 ? "" : "s", rx_row_number(dataset, first));
 }
 
-static const double *values_at(rx_arena *arena, const rx_scores *scores, const double *values,
-                               rx_rows positions) {
-    if (!values)
-        return NULL;
-    double *kept = RX_NEW(arena, double, scores->width *positions.count);
-    for (size_t column = 0; column < scores->width; column++)
-        for (size_t i = 0; i < positions.count; i++)
-            kept[column * positions.count + i] = values[column * scores->rows + positions.index[i]];
-    return kept;
-}
-
-static rx_scores scores_at(rx_arena *arena, const rx_scores *scores, rx_rows positions) {
-    rx_scores kept = *scores;
-    kept.rows = positions.count;
-    if (scores->constant)
-        return kept;
-    kept.raw = values_at(arena, scores, scores->raw, positions);
-    kept.probability = values_at(arena, scores, scores->probability, positions);
-    kept.log_odds = scores->log_odds == scores->raw
-                        ? kept.raw
-                        : values_at(arena, scores, scores->log_odds, positions);
-    if (scores->predicted) {
-        rx_label *predicted = RX_NEW(arena, rx_label, positions.count);
-        for (size_t i = 0; i < positions.count; i++)
-            predicted[i] = scores->predicted[positions.index[i]];
-        kept.predicted = predicted;
-    }
-    return kept;
-}
-
 rx_status rx_set_aside_unanswered(rx_arena *arena, rx_results *results, rx_error *error) {
     bool *skipped = NULL;
     results->all_folds = results->folds;
@@ -88,8 +58,8 @@ rx_status rx_set_aside_unanswered(rx_arena *arena, rx_results *results, rx_error
                                  folds[fold].label);
         folds[fold].test = (rx_rows){rows, .count = count};
         for (size_t m = 0; m < results->model_count; m++)
-            results->models[m].scores[fold] = scores_at(arena, &results->models[m].all_scores[fold],
-                                                        (rx_rows){positions, .count = count});
+            results->models[m].scores[fold] = rx_scores_of_rows(
+                arena, &results->models[m].all_scores[fold], (rx_rows){positions, .count = count});
     }
     return RX_OK;
 }

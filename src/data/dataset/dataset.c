@@ -264,7 +264,10 @@ static inline const void *take_rows(rx_arena *arena, const void *array, size_t s
 }
 
 rx_truth rx_dataset_truth(rx_arena *arena, const rx_dataset *dataset, rx_rows rows) {
-    const rx_truth *all = &dataset->truth;
+    return rx_truth_of_rows(arena, &dataset->truth, rows);
+}
+
+rx_truth rx_truth_of_rows(rx_arena *arena, const rx_truth *all, rx_rows rows) {
     return (rx_truth){rows.count,
                       take_rows(arena, all->labels, sizeof *all->labels, rows),
                       take_rows(arena, all->values, sizeof *all->values, rows),

@@ -57,16 +57,16 @@ static void divide_numbers(rx_loader *loader, const rx_cells *cells, rx_subgroup
     for (size_t i = filled; i-- > 0 && count <= FEW_NUMBERS;)
         if (!count || rx_sorted_value(sorted[i]) > bounds[count - 1])
             bounds[count++] = rx_sorted_value(sorted[i]);
-    bool is_cut = count > FEW_NUMBERS;
-    if (is_cut)
+    column->is_cut = count > FEW_NUMBERS;
+    if (column->is_cut)
         count = find_quartiles(sorted, filled,
                                dataset->whole_weights ? dataset->truth.weights : NULL, bounds);
     for (size_t i = 0; i < count; i++) {
         const char *upper = number_text(arena, bounds[i]);
         *RX_PUSH(arena, column->levels, column->level_count) =
-            is_cut ? rx_format(arena, "(%s, %s]", i ? number_text(arena, bounds[i - 1]) : "-inf",
-                               upper)
-                   : upper;
+            column->is_cut ? rx_format(arena, "(%s, %s]",
+                                       i ? number_text(arena, bounds[i - 1]) : "-inf", upper)
+                           : upper;
     }
     for (size_t row = 0; row < dataset->rows; row++) {
         size_t level = 0;
