@@ -2,6 +2,7 @@
 #include "api/predict.h"
 
 #include "config/overrides.h"
+#include "data/checks/drift.h"
 #include "data/stream.h"
 #include "model/saved.h"
 #include "report/tables/csv.h"
@@ -115,8 +116,15 @@ rx_status rx_predict_file(rx_arena *arena, const rx_predict_request *request, FI
     RX_TRY(rx_stream_open(arena, request->data_path, &predictor->read,
                           rx_predictor_columns(arena, predictor), &findings, &stream, error));
     RX_TRY(check_missing_value_columns(arena, request, stream, error));
+    rx_drift *drift = rx_drift_new(arena, predictor->profile);
+    rx_stream_compare(stream, drift);
     RX_TRY(rx_stream_copy(stream, predictor->ids, &predictor->id_count, error));
     RX_TRY(write_predictions(arena, predictor, stream, &findings, out, error));
+    /* The comparison counts the rows with an unseen level, so it goes before the scoring's word. */
+    rx_findings of_scoring = findings;
+    findings = (rx_findings){.arena = arena};
+    rx_drift_check(drift, &findings);
+    rx_findings_merge(&findings, &of_scoring);
     for (size_t i = 0; request->listener.finding && i < findings.count; i++)
         request->listener.finding(request->listener.context, &findings.items[i]);
     return RX_OK;

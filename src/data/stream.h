@@ -38,8 +38,12 @@ rx_status rx_stream_open(rx_arena *arena, const char *path, const rx_read_option
                          rx_error *error);
 /* Fails unless the file has this column. */
 rx_status rx_stream_require(const rx_stream *stream, rx_name name, rx_error *error);
-/* Call before the first batch to have each batch copy these columns, spelled as in the file. Removes the columns that the file lacks from `names`. */
+/* Call before the first batch to have each batch copy these columns, spelled as in the file.
+ * Removes the columns that the file lacks from `names`. */
 rx_status rx_stream_copy(rx_stream *stream, const char **names, size_t *count, rx_error *error);
+/* Call before the first batch to have each batch added to `drift`. */
+struct rx_drift;
+void rx_stream_compare(rx_stream *stream, struct rx_drift *drift);
 /* The batch lives in `arena`. Its row_count is 0 at the end. */
 rx_status rx_stream_next(rx_arena *arena, rx_stream *stream, rx_batch *batch, rx_error *error);
 

@@ -3,6 +3,7 @@
 #ifndef RX_MODEL_PREDICTOR_H
 #define RX_MODEL_PREDICTOR_H
 
+#include "data/checks/profile.h"
 #include "model/calibration.h"
 #include "model/model.h"
 
@@ -17,6 +18,7 @@ typedef struct rx_predictor {
     rx_calibration calibration;
     double threshold;     /* NaN unless there are two classes */
     unsigned file_format; /* of the saved model that it is loaded from; 0 if it was just trained */
+    rx_profile profile;   /* of the training rows; a fold has none, and a saved model may lack it */
 } rx_predictor;
 
 /* The type's scores, calibrated, and the classes that they predict. `findings` may be NULL. */

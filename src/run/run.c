@@ -7,6 +7,7 @@
 #include "base/system/clock.h"
 #include "run/analyses/analyses.h"
 #include "run/measure.h"
+#include "run/second_file.h"
 #include "run/tasks/training_set.h"
 #include "run/unanswered.h"
 #include "run/verdict/marker_findings.h"
@@ -23,6 +24,7 @@ rx_status rx_plan_make(rx_arena *arena, rx_experiment *experiment, rx_plan *plan
     plan->dataset = dataset;
     RX_TRY(rx_experiment_resolve(arena, experiment, dataset, error));
     RX_TRY(rx_make_folds(arena, experiment, dataset, &plan->folds, error));
+    plan->profile = rx_profile_dataset(arena, dataset);
     rx_choose_analyses(arena, plan);
     plan->seconds = rx_clock_seconds() - start;
     return RX_OK;
@@ -104,6 +106,9 @@ rx_status rx_gather_results(rx_arena *arena, const rx_plan *plan, const rx_work 
     results->findings = (rx_findings){.arena = arena};
     rx_add_marker_findings(arena, results);
     rx_add_result_findings(arena, &study, results);
+    /* This counts the rows with an unseen level, so it goes before the fits, which only name one.
+     */
+    rx_check_second_file(arena, plan->profile, results);
     rx_findings_merge(&results->findings, &about_fits);
     rx_findings_merge(&results->findings, &plan->findings);
     results->verdict = rx_make_verdict(arena, &study, results);

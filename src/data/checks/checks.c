@@ -261,6 +261,78 @@ static const char *new_indices(rx_arena *arena, const rx_evidence *data) {
                      met.first < trained.first ? met.first : met.end - 1);
 }
 
+static const double BEYOND_CHANCE = 0.001; /* a p-value */
+
+/* "37 of 150 new rows" */
+static const char *of_new_rows(rx_arena *arena, size_t count, const rx_column_drift *drift) {
+    return rx_format(arena, "%s of %s new row%s", rx_format_count(arena, (double)count),
+                     rx_format_count(arena, (double)drift->rows), drift->rows == 1 ? "" : "s");
+}
+
+static const char *out_of_range(rx_arena *arena, const rx_evidence *data) {
+    const rx_column_drift *drift = data->drift;
+    const rx_column_profile *training = drift->training;
+    if (drift->beyond_share <= 0.01 && !drift->has_far_value)
+        return NULL;
+    bool is_above = drift->highest - training->high >= training->low - drift->lowest;
+    return rx_format(arena,
+                     "column \"%s\" lies far outside its training range, %.10g to %.10g, in %s, as "
+                     "far as %.10g, so their predictions rest on no data",
+                     data->name, training->low, training->high,
+                     of_new_rows(arena, drift->beyond, drift),
+                     is_above ? drift->highest : drift->lowest);
+}
+
+static const char *new_gaps(rx_arena *arena, const rx_evidence *data) {
+    const rx_column_drift *drift = data->drift;
+    double rise = drift->missing_share - drift->training->missing_share;
+    if (rise <= 0.1 + 1e-9 || !(drift->missing_p < BEYOND_CHANCE))
+        return NULL;
+    return rx_format(arena,
+                     "column \"%s\" is missing in %s (%.0f%%, against %.0f%% in training), so "
+                     "those rows get a poorer prediction or none",
+                     data->name, of_new_rows(arena, drift->missing, drift),
+                     100 * drift->missing_share, 100 * drift->training->missing_share);
+}
+
+static const char *unseen_levels(rx_arena *arena, const rx_evidence *data) {
+    if (!data->drift->unseen)
+        return NULL;
+    return rx_format(arena,
+                     "\"%s\" has levels that the training rows lack, such as \"%s\", in %s, and "
+                     "they count as no level",
+                     data->name, data->drift->first_unseen,
+                     of_new_rows(arena, data->drift->unseen, data->drift));
+}
+
+static const char *describe_bin(rx_arena *arena, const rx_column_profile *profile, size_t bin) {
+    bool is_last = bin + 1 == profile->bin_count;
+    if (profile->column.kind == RX_COLUMN_LEVELS)
+        return is_last ? "rare or new levels"
+                       : rx_format(arena, "\"%s\"", profile->common_levels[bin]);
+    if (is_last)
+        return rx_format(arena, "values over %.10g", profile->cuts[bin - 1]);
+    if (bin == 0)
+        return rx_format(arena, "values up to %.10g", profile->cuts[0]);
+    return rx_format(arena, "values over %.10g and up to %.10g", profile->cuts[bin - 1],
+                     profile->cuts[bin]);
+}
+
+static const char *shifted(rx_arena *arena, const rx_evidence *data) {
+    enum { FEWEST_ROWS = 200 };
+    const rx_column_drift *drift = data->drift;
+    if (drift->observations < FEWEST_ROWS || drift->stability_index <= 0.25 ||
+        !(drift->shift_p < BEYOND_CHANCE))
+        return NULL;
+    return rx_format(arena,
+                     "column \"%s\" is distributed differently in the new rows (population "
+                     "stability index %.2f): the share of %s went from %.0f%% to %.0f%%, so what "
+                     "was learned from the training rows may not hold for them",
+                     data->name, drift->stability_index,
+                     describe_bin(arena, drift->training, drift->grown_bin),
+                     100 * drift->grown_from, 100 * drift->grown_to);
+}
+
 /* Of two rows that give a column the same code, the earlier stands. */
 static const struct {
     rx_check_stage stage;
@@ -339,6 +411,17 @@ static const struct {
     {RX_CHECK_WEIGHTS, RX_FINDING_WEIGHT_KIND_UNSET, weights_unlike_counts,
      .remedy = "set `weight_kind: sampling` if each row is one observation, as in a survey, or "
                "`frequency` if a weight counts copies of its row"},
+
+    {RX_CHECK_DRIFT, RX_FINDING_OUT_OF_RANGE, out_of_range,
+     .remedy = "check the column's units, list a code for a missing value under `missing_values`, "
+               "or train on rows that cover such values"},
+    {RX_CHECK_DRIFT, RX_FINDING_NEW_GAPS, new_gaps,
+     .remedy = "find out why the values are absent, or train with the column under `ignore`"},
+    {RX_CHECK_DRIFT, RX_FINDING_UNSEEN_LEVEL, unseen_levels,
+     .remedy = "merge rare levels, or check their spelling"},
+    {RX_CHECK_DRIFT, RX_FINDING_SHIFTED, shifted,
+     .remedy = "check the column's units and coding, and if the population has changed, judge the "
+               "model on rows from it or train on them"},
 
     {RX_CHECK_NEW_ROWS, RX_FINDING_UNSEEN_LEVEL, new_indices,
      .remedy = "check that both files count from the same number"}};

@@ -5,6 +5,7 @@
 #ifndef RX_DATA_CHECKS_CHECKS_H
 #define RX_DATA_CHECKS_CHECKS_H
 
+#include "data/checks/profile.h"
 #include "data/table/levels.h"
 #include "data/table/numeric_columns.h"
 
@@ -19,6 +20,7 @@ typedef enum {
     RX_CHECK_DROPPED, /* `count` of the `rows` are left out for a `cause` */
     RX_CHECK_VALUES,  /* a column is complete: `numbers` or `levels`, and `feature` if it is one */
     RX_CHECK_WEIGHTS, /* `weights` of no stated kind are read, one for each row of `table` */
+    RX_CHECK_DRIFT,   /* all new rows of a column are compared with its training rows: `drift` */
     RX_CHECK_NEW_ROWS /* rows of a second file or of `predict` are read: `trained`, `met` */
 } rx_check_stage;
 
@@ -29,6 +31,23 @@ typedef enum {
     RX_DROPPED_MISSING_REQUIRED, /* in a column that cannot be imputed */
     RX_DROPPED_IN_PREDICT
 } rx_dropped;
+
+/* How a column's new rows differ from its training rows. Shares are weighted. */
+typedef struct {
+    const rx_column_profile *training;
+    size_t rows;
+    double observations; /* more than `rows` if weights count copies */
+    size_t missing;
+    double missing_share, missing_p;
+    size_t beyond; /* rows beyond the training range by over half its width */
+    double beyond_share, lowest, highest;
+    bool has_far_value; /* beyond it by over five widths */
+    size_t unseen;
+    const char *first_unseen;
+    double stability_index, shift_p;
+    size_t grown_bin; /* the one whose share has risen most */
+    double grown_from, grown_to;
+} rx_column_drift;
 
 /* What the triggers judge. A part that is left zero triggers nothing. */
 typedef struct {
@@ -44,6 +63,7 @@ typedef struct {
     const rx_column *feature;
     const double *weights;
     rx_index_range trained, met;
+    const rx_column_drift *drift;
 } rx_evidence;
 
 /* Adds the findings of that stage's checks, in the table's order. */

@@ -3,6 +3,7 @@
 #include "data/stream.h"
 
 #include "base/parallel.h"
+#include "data/checks/drift.h"
 #include "data/dataset/loader.h"
 #include "data/table/stray_rows.h"
 
@@ -17,6 +18,7 @@ struct rx_stream {
     rx_read_options options;
     rx_wanted_columns wanted;
     rx_findings *findings;
+    rx_drift *drift; /* or NULL */
     rx_data_file file;
     rx_table pattern;   /* its columns hold no cells; each batch starts from a copy */
     size_t *sources;    /* per wanted column, the table's; RX_NONE for the sparse one */
@@ -215,6 +217,10 @@ rx_status rx_stream_copy(rx_stream *stream, const char **names, size_t *count, r
     return RX_OK;
 }
 
+void rx_stream_compare(rx_stream *stream, rx_drift *drift) {
+    stream->drift = drift;
+}
+
 /* Forgets the text before the next row. A last CR stays, since its LF may follow. */
 static void discard_read_text(rx_data_file *file) {
     rx_text *text = &file->text;
@@ -331,10 +337,11 @@ static rx_cell_error check_numbers(const rx_stream *stream, const rx_table *tabl
     return (rx_cell_error){0};
 }
 
-static rx_status check_cells(const rx_stream *stream, rx_table *table, rx_error *error) {
+static rx_status check_cells(const rx_stream *stream, rx_table *table, size_t *missing,
+                             rx_error *error) {
     bool *dropped = RX_NEW(table->arena, bool, table->rows);
     rx_cell_error fault = {0};
-    for (size_t i = 0, count; i < stream->wanted.count; i++) {
+    for (size_t i = 0; i < stream->wanted.count; i++) {
         rx_cells *cells =
             stream->sources[i] == RX_NONE ? NULL : &table->columns[stream->sources[i]];
         if (cells && stream->wanted.items[i].kind != RX_COLUMN_TEXT)
@@ -342,8 +349,8 @@ static rx_status check_cells(const rx_stream *stream, rx_table *table, rx_error 
                           (rx_evidence){table, stream->wanted.items[i].name, .cells = cells});
         if (stream->wanted.items[i].kind == RX_COLUMN_NUMBER)
             fault = rx_earlier_error(fault, check_numbers(stream, table, stream->sources[i]));
-        fault =
-            rx_earlier_error(fault, rx_table_handle_missing(table, cells, !cells, dropped, &count));
+        fault = rx_earlier_error(
+            fault, rx_table_handle_missing(table, cells, !cells, dropped, &missing[i]));
     }
     RX_TRY(rx_table_report(table, fault, error));
     rx_table_drop(table, dropped);
@@ -379,7 +386,8 @@ rx_status rx_stream_next(rx_arena *arena, rx_stream *stream, rx_batch *batch, rx
             make_room_for_strays(arena, strays, table.rows, &batch->copies[i]);
     }
     stream->rows_before += batch->row_count;
-    RX_TRY(check_cells(stream, &table, error));
+    size_t *missing = RX_NEW(arena, size_t, stream->wanted.count);
+    RX_TRY(check_cells(stream, &table, missing, error));
     stream->rows_dropped += batch->row_count - strays->count - table.rows;
     if (!batch->row_count) /* two findings of one code need different columns */
         rx_check_data(stream->findings, RX_CHECK_STRAYS,
@@ -407,6 +415,8 @@ rx_status rx_stream_next(rx_arena *arena, rx_stream *stream, rx_batch *batch, rx
         dataset->columns[i] = make_column(&table, &stream->wanted.items[i], stream->sources[i]);
         rx_column_index_add(dataset->column_index, dataset->columns[i].name);
     }
+    if (stream->drift && batch->row_count)
+        rx_drift_add(stream->drift, dataset, 0);
     return RX_OK;
 }
 

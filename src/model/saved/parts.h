@@ -22,4 +22,9 @@ rx_status rx_saved_invalid(const rx_yaml *map, const char *key, rx_error *error)
 rx_status rx_saved_finite(rx_arena *arena, const rx_yaml *map, const char *key, double **values,
                           size_t *count, rx_error *error);
 
+void rx_save_profile(rx_text *out, rx_profile profile);
+/* `columns` are those that the model reads. */
+rx_status rx_load_profile(rx_arena *arena, const rx_yaml *root, rx_wanted_columns columns,
+                          rx_profile *profile, rx_error *error);
+
 #endif

@@ -66,6 +66,7 @@ const char *rx_predictor_save(rx_arena *arena, const rx_predictor *predictor) {
     rx_save_reading(&out, &predictor->read);
     predictor->type->save(predictor->state, &out);
     rx_save_calibration(&out, &predictor->calibration);
+    rx_save_profile(&out, predictor->profile);
     rx_text_put(&out, "\nthreshold: ");
     rx_yaml_put_number(&out, predictor->threshold);
     rx_text_put(&out, "\nend: true\n"); /* so that a file cut short cannot pass for a whole one */
@@ -117,6 +118,8 @@ static rx_status load_parts(rx_arena *arena, const rx_yaml *root, rx_predictor *
         return rx_saved_invalid(root, "type", error);
     RX_TRY(predictor->type->load(arena, root, predictor, error));
     RX_TRY(rx_load_calibration(arena, root, &predictor->outcome, &predictor->calibration, error));
+    RX_TRY(rx_load_profile(arena, root, rx_predictor_columns(arena, predictor), &predictor->profile,
+                           error));
     RX_TRY(rx_yaml_get_number(root, "threshold", &predictor->threshold, error));
     if (predictor->outcome.kind == RX_TWO_CLASSES && isnan(predictor->threshold))
         return rx_saved_invalid(root, "threshold", error);

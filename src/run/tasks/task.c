@@ -72,6 +72,10 @@ rx_status rx_task_run(rx_arena *arena, const rx_plan *plan, rx_task task, rx_tas
     RX_TRY(run_analyses(arena, input, result, error));
     rx_arena_free(scratch);
     if (task.final) {
+        if (!trained.predictor.file_format) /* a loaded model was trained on other rows */
+            trained.predictor.profile =
+                rx_profile_select(arena, plan->profile, plan->dataset,
+                                  rx_predictor_columns(arena, &trained.predictor));
         result->predictor = rx_copy(arena, &trained.predictor, 1, sizeof trained.predictor);
         result->saved = rx_predictor_save(arena, result->predictor);
     } else {

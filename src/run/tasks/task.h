@@ -9,6 +9,7 @@
 typedef struct {
     const rx_experiment *experiment;
     const rx_dataset *dataset;
+    rx_profile profile; /* of the dataset, for the saved models */
     rx_folds folds;
     const struct rx_analysis **analyses; /* those that the experiment wants */
     size_t analysis_count;
