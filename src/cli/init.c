@@ -183,6 +183,7 @@ static const char *experiment_text(const draft *d, const rx_dataset *dataset) {
     put_models(&out, dataset, &advice);
     rx_text_put(&out, "report:\n");
     put_line(&out, "  figures: [svg]", "also png, pdf");
+    put_line(&out, "  analyses: [importance, effects]", "which columns matter, and how");
     return out.chars;
 }
 

@@ -139,6 +139,12 @@ struct rx_model_type {
     /* Coefficients, tests and diagnostics of the final fit, and findings about its residuals. */
     rx_status (*infer)(rx_arena *arena, const rx_fit *fit, double confidence,
                        rx_inference *inference, rx_findings *findings, rx_error *error);
+    /* For each column of scores, the gradient of the rows' weighted sum of probabilities, or else
+     * of raw scores, by the coefficients of `infer`'s covariance. It is only asked of a fit that
+     * has exactly one covariance. */
+    rx_status (*gradient)(rx_arena *scratch, const struct rx_predictor *predictor,
+                          const rx_dataset *dataset, rx_rows rows, const double *weights,
+                          double *gradients, rx_error *error);
 
     const struct rx_linear_method *linear; /* see model/types/linear_model.h */
 };

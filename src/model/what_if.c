@@ -52,6 +52,26 @@ static rx_column replaced_column(const rx_what_if *what_if, const rx_column *col
     return replaced;
 }
 
+static rx_dataset changed_dataset(rx_arena *arena, const rx_dataset *dataset,
+                                  const rx_column *column, const rx_column *cells) {
+    rx_dataset changed = *dataset;
+    changed.columns = rx_copy(arena, dataset->columns, dataset->column_count, sizeof *column);
+    changed.columns[column - dataset->columns] = *cells;
+    return changed;
+}
+
+rx_status rx_what_if_gradient(rx_what_if *what_if, const rx_column *column,
+                              rx_replacement replacement, const double *weights, double *gradients,
+                              rx_error *error) {
+    rx_arena *scratch = rx_arena_new(what_if->arena);
+    rx_column replaced = replaced_column(what_if, column, replacement);
+    rx_dataset changed = changed_dataset(scratch, what_if->dataset, column, &replaced);
+    RX_TRY(what_if->predictor->type->gradient(scratch, what_if->predictor, &changed, what_if->rows,
+                                              weights, gradients, error));
+    rx_arena_free(scratch);
+    return RX_OK;
+}
+
 rx_status rx_what_if_scores(rx_what_if *what_if, const rx_column *column,
                             rx_replacement replacement, rx_scores *scores, rx_error *error) {
     const rx_predictor *predictor = what_if->predictor;
@@ -64,9 +84,7 @@ rx_status rx_what_if_scores(rx_what_if *what_if, const rx_column *column,
         predictor->type->predict_replaced(arena, predictor, what_if->prepared, column, &replaced,
                                           scores);
     } else {
-        rx_dataset changed = *what_if->dataset;
-        changed.columns = rx_copy(arena, changed.columns, changed.column_count, sizeof *column);
-        changed.columns[column - what_if->dataset->columns] = replaced;
+        rx_dataset changed = changed_dataset(arena, what_if->dataset, column, &replaced);
         RX_TRY(predictor->type->predict(arena, predictor, &changed, what_if->rows, NULL, scores,
                                         error));
     }

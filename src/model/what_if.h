@@ -24,4 +24,9 @@ rx_status rx_what_if_make(rx_arena *arena, const rx_predictor *predictor, const 
 rx_status rx_what_if_scores(rx_what_if *what_if, const rx_column *column,
                             rx_replacement replacement, rx_scores *scores, rx_error *error);
 
+/* The type's `gradient`, which it must have, for the rows with those cells. */
+rx_status rx_what_if_gradient(rx_what_if *what_if, const rx_column *column,
+                              rx_replacement replacement, const double *weights, double *gradients,
+                              rx_error *error);
+
 #endif

@@ -24,6 +24,7 @@ static const struct {
     {"decision_curve", .of_all = rx_draw_decision_curve},
     {"coefficients", .of_all = rx_draw_coefficients},
     {"tuning", .of_all = rx_draw_tuning},
+    {"effects", .of_one = rx_draw_effects},
     {"confusion", .of_one = rx_draw_confusion},
     {"fit", .of_one = rx_draw_fit},
     {"boundary", .of_one = rx_draw_boundary},

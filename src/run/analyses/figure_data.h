@@ -61,4 +61,23 @@ typedef struct {
     rx_band normal;    /* where normal residuals would lie, with a pointwise band */
 } rx_residual_plots;
 
+/* The mean prediction along one column. */
+typedef struct {
+    const rx_column *column;
+    size_t count;
+    double *shares;        /* of the rows that have each value, or lie nearest to it */
+    rx_band_point *points; /* `count` for each class in turn; x is a number, or a level's code */
+} rx_effect_curve;
+
+/* `effects`: the curves of a model's columns, the strongest first. */
+typedef struct {
+    rx_effect_curve *curves;
+    size_t count;
+    const rx_column **left_out; /* the columns that have no curve */
+    size_t left_out_count;
+    size_t rows, width; /* how many rows are averaged, and how many columns their scores have */
+    bool are_probabilities;
+    const char *quantity; /* "probability of churn = yes" */
+} rx_effects;
+
 #endif

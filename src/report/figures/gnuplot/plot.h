@@ -26,6 +26,7 @@ typedef struct {
     double panel_width, panel_height;
     double left, right, bottom; /* the room around the panels for their labels */
     double column_gap, row_gap;
+    double headroom; /* above the first row, for the titles of panels */
 
     /* The script knows entry i as `linestyle i` and `Name[i]`, counting from 1. */
     rx_key_entry *entries;

@@ -85,7 +85,7 @@ static canvas lay_out(const rx_plot *plot) {
     page.note = wrap_note(plot, &text_width, &note_lines);
     page.width = ceil(text_width + 2 * PAD);
 
-    page.panels_top = 50 + NOTE_LINE * (double)note_lines;
+    page.panels_top = 50 + NOTE_LINE * (double)note_lines + plot->headroom;
     page.panels_bottom = page.panels_top + panels_height;
     page.key_top = beside ? page.panels_top : page.panels_bottom + plot->bottom + 4;
     page.height = ceil(fmax(page.panels_bottom + plot->bottom, page.key_top + key_height + 8));
