@@ -347,7 +347,7 @@ static rx_status check_cells(const rx_stream *stream, rx_table *table, size_t *m
         if (cells && stream->wanted.items[i].kind != RX_COLUMN_TEXT)
             rx_check_data(stream->findings, RX_CHECK_CELLS,
                           (rx_evidence){table, stream->wanted.items[i].name, .cells = cells});
-        if (stream->wanted.items[i].kind == RX_COLUMN_NUMBER)
+        if (cells && stream->wanted.items[i].kind == RX_COLUMN_NUMBER)
             fault = rx_earlier_error(fault, check_numbers(stream, table, stream->sources[i]));
         fault = rx_earlier_error(
             fault, rx_table_handle_missing(table, cells, !cells, dropped, &missing[i]));

@@ -279,7 +279,8 @@ static rx_status read_header(rx_arena *arena, rx_head *head, rx_names names, rx_
     }
     if (best.names_held < rx_dictionary_count(self.wanted) && !*given) {
         candidate spaced = find_header(&self, head->scanner, " "); /* as write.table() saves */
-        if (spaced.names_held == names.count && *spaced.start == head->scanner.dialect.quote)
+        if (spaced.start && spaced.names_held == names.count &&
+            *spaced.start == head->scanner.dialect.quote)
             best = spaced;
     }
     if (best.names_held < rx_dictionary_count(self.wanted))
