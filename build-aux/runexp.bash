@@ -24,12 +24,12 @@ _runexp() {
         _runexp_files '*' "$current"
         return
         ;;
-    -j | --threads | --set | --shard | --target) return ;;
+    -j | --threads | --set | --shard | --target | --threshold | --top | --id | --explain) return ;;
     esac
 
     case $command in
     init) words='--target --set --threads' ;;
-    predict) words='--output --set --threads' ;;
+    predict) words='--output --set --threads --threshold --top --id --explain' ;;
     schema) words='' ;;
     *) words='--output --threads --set --check --resume --shard' ;;
     esac

@@ -6,10 +6,22 @@
 
 #include <stdio.h>
 
+/* The options that turn predictions into decisions. All zero asks for none of them. */
+typedef struct {
+    bool has_threshold;
+    double threshold;   /* in place of the model's */
+    size_t top;         /* write only so many rows, the highest first */
+    double top_percent; /* or this share of the file's rows */
+    const char **ids;   /* columns to copy, beside the model's own */
+    size_t id_count;
+    size_t reasons; /* how many columns' contributions to give for each row */
+} rx_predict_options;
+
 typedef struct {
     const char *model_path, *data_path;
     const char *const *overrides; /* data.KEY=VALUE */
     size_t override_count;
+    rx_predict_options options;
     rx_listener listener;
 } rx_predict_request;
 

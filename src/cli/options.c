@@ -1,17 +1,19 @@
 /* The tables of commands and options, and the parser and --help that read them. */
 #include "cli/options.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "cli/commands.h"
 
 #include <getopt.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define WRONG_CALL(error, ...) RX_INVALID_AT(error, ((rx_place){.file = "runexp"}), __VA_ARGS__)
 
-enum { MOST_THREADS = 1024, MOST_SHARDS = 1000000 };
+enum { MOST_THREADS = 1024, MOST_SHARDS = 1000000, MOST_REASONS = 1000 };
 
 /* One bit for each command, in the order of `commands`. */
 enum { RUN = 1, INIT = 2, PREDICT = 4, SCHEMA = 8, ANY = 15 };
@@ -31,7 +33,22 @@ static const struct {
     {"schema", "schema", "Print the JSON Schema of experiment files.", 0, 0, rx_command_schema},
 };
 
-typedef enum { OUTPUT, THREADS, SET, CHECK, RESUME, SHARD, TARGET, QUIET, HELP, VERSION } option_id;
+typedef enum {
+    OUTPUT,
+    THREADS,
+    SET,
+    CHECK,
+    RESUME,
+    SHARD,
+    TARGET,
+    THRESHOLD,
+    TOP,
+    ID,
+    EXPLAIN,
+    QUIET,
+    HELP,
+    VERSION
+} option_id;
 
 static const struct {
     const char *name, *value, *summary;
@@ -48,6 +65,11 @@ static const struct {
     [RESUME] = {"resume", NULL, "reuse the tasks of an interrupted or sharded run", RUN, 0},
     [SHARD] = {"shard", "I/N", "do share I of N of the tasks; write no report", RUN, 0},
     [TARGET] = {"target", "COLUMN", "for init: the column to predict", INIT, 0},
+    [THRESHOLD] = {"threshold", "T", "for predict: in place of the model's threshold", PREDICT, 0},
+    [TOP] = {"top", "N", "for predict: only the N, or N%, highest scores", PREDICT, 0},
+    [ID] = {"id", "COLUMN", "for predict: copy this column too; may be repeated", PREDICT, 0},
+    [EXPLAIN] = {"explain", "K", "for predict: the K columns that move each score most", PREDICT,
+                 0},
     [QUIET] = {"quiet", NULL, "print no table, progress or warnings", ANY, 'q'},
     [HELP] = {"help", NULL, "print this help", ANY, 'h'},
     [VERSION] = {"version", NULL, "print the version, the libraries and the kernel", ANY, 0},
@@ -86,6 +108,20 @@ static rx_status parse_shard(const char *text, rx_call *call, rx_error *error) {
     return RX_OK;
 }
 
+static rx_status parse_top(const char *text, rx_predict_options *predict, rx_error *error) {
+    size_t last = strlen(text) - 1;
+    predict->top = 0;
+    predict->top_percent = 0;
+    if (text[last] == '%' ? rx_parse_number(text, last, '.', &predict->top_percent) &&
+                                predict->top_percent > 0 && predict->top_percent <= 100
+                          : parse_count(text, '\0', SIZE_MAX, &predict->top) != NULL)
+        return RX_OK;
+    return WRONG_CALL(error,
+                      "--top cannot be \"%s\"; give a whole number of rows from 1, as in 500, or a "
+                      "share above 0%% and up to 100%%, as in 2.5%%",
+                      text);
+}
+
 static rx_status take_option(rx_arena *arena, option_id id, const char *value, rx_call *call,
                              rx_error *error) {
     if (options[id].value && !value[0])
@@ -113,6 +149,24 @@ static rx_status take_option(rx_arena *arena, option_id id, const char *value, r
         return parse_shard(value, call, error);
     case TARGET:
         call->target = value;
+        break;
+    case THRESHOLD:
+        call->predict.has_threshold = true;
+        if (!rx_parse_number(value, strlen(value), '.', &call->predict.threshold) ||
+            !isfinite(call->predict.threshold))
+            return WRONG_CALL(error, "--threshold cannot be \"%s\"; give a number, as in 0.3",
+                              value);
+        break;
+    case TOP:
+        return parse_top(value, &call->predict, error);
+    case ID:
+        *RX_PUSH(arena, call->predict.ids, call->predict.id_count) = value;
+        break;
+    case EXPLAIN:
+        if (!parse_count(value, '\0', MOST_REASONS, &call->predict.reasons))
+            return WRONG_CALL(error,
+                              "--explain cannot be \"%s\"; give a number of reasons from 1 to %d",
+                              value, MOST_REASONS);
         break;
     case QUIET:
         call->quiet = true;

@@ -2,7 +2,7 @@
 #ifndef RX_CLI_OPTIONS_H
 #define RX_CLI_OPTIONS_H
 
-#include "base/arena.h"
+#include "api/predict.h"
 
 typedef struct rx_call rx_call;
 
@@ -18,6 +18,7 @@ struct rx_call {
     const char **overrides;
     size_t override_count;
     size_t threads, shard, shards; /* 0: not given */
+    rx_predict_options predict;
     bool check, resume, quiet;
 };
 

@@ -95,6 +95,7 @@ rx_status rx_command_predict(rx_arena *arena, const rx_call *call, rx_error *err
                                   .data_path = call->arguments[1],
                                   .overrides = call->overrides,
                                   .override_count = call->override_count,
+                                  .options = call->predict,
                                   .listener = rx_terminal_listener(&terminal, NULL, call->quiet)};
     request.listener.progress = NULL;
     rx_status status = call->output && strcmp(call->output, "-") != 0

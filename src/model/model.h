@@ -4,6 +4,7 @@
 #ifndef RX_MODEL_MODEL_H
 #define RX_MODEL_MODEL_H
 
+#include "model/explanation.h"
 #include "model/hyperparameters.h"
 #include "model/inference.h"
 
@@ -133,6 +134,16 @@ struct rx_model_type {
                                    rx_error *error);
     void (*predict_replaced)(rx_arena *arena, const struct rx_predictor *predictor, void *prepared,
                              const rx_column *column, const rx_column *cells, rx_scores *scores);
+    /* What `explain` needs to know of the training rows. Only the final fit is asked, and the
+     * numbers are saved with it, as the predictor's `means`. */
+    rx_status (*learn_means)(rx_arena *arena, const struct rx_predictor *predictor,
+                             const rx_dataset *dataset, rx_rows rows, rx_training_means *means,
+                             rx_error *error);
+    /* Prepares to explain rows. `scores` are theirs, from rx_predict(), and outlast the explainer.
+     * The means may come from a damaged file. */
+    rx_status (*explain)(rx_arena *arena, const struct rx_predictor *predictor,
+                         const rx_dataset *dataset, rx_rows rows, const rx_scores *scores,
+                         rx_explainer *explainer, rx_error *error);
     /* Adds findings about a fit that is not inner. `fold` is its label, or NULL in the final fit.
      */
     void (*diagnose)(const rx_fit *fit, const char *fold, rx_findings *findings);

@@ -16,7 +16,8 @@ typedef struct rx_predictor {
     const char **ids; /* columns to copy beside each prediction */
     size_t id_count;
     rx_calibration calibration;
-    double threshold;     /* NaN unless there are two classes */
+    rx_training_means means; /* for the type's `explain`; `values` is NULL if none were kept */
+    double threshold;        /* NaN unless there are two classes */
     unsigned file_format; /* of the saved model that it is loaded from; 0 if it was just trained */
     rx_profile profile;   /* of the training rows; a fold has none, and a saved model may lack it */
 } rx_predictor;

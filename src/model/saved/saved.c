@@ -65,6 +65,10 @@ const char *rx_predictor_save(rx_arena *arena, const rx_predictor *predictor) {
     }
     rx_save_reading(&out, &predictor->read);
     predictor->type->save(predictor->state, &out);
+    if (predictor->means.values) {
+        rx_text_put(&out, "\ntraining_means: ");
+        rx_yaml_put_numbers(&out, predictor->means.values, predictor->means.count, 2);
+    }
     rx_save_calibration(&out, &predictor->calibration);
     rx_save_profile(&out, predictor->profile);
     rx_text_put(&out, "\nthreshold: ");
@@ -117,6 +121,12 @@ static rx_status load_parts(rx_arena *arena, const rx_yaml *root, rx_predictor *
     if (!rx_model_can(predictor->type, rx_ability_for(&predictor->outcome)))
         return rx_saved_invalid(root, "type", error);
     RX_TRY(predictor->type->load(arena, root, predictor, error));
+    if (rx_yaml_find(root, "training_means")) {
+        double *means;
+        RX_TRY(rx_yaml_get_numbers(arena, root, "training_means", &means, &predictor->means.count,
+                                   error));
+        predictor->means.values = means;
+    }
     RX_TRY(rx_load_calibration(arena, root, &predictor->outcome, &predictor->calibration, error));
     RX_TRY(rx_load_profile(arena, root, rx_predictor_columns(arena, predictor), &predictor->profile,
                            error));

@@ -44,6 +44,15 @@ static rx_status predict(rx_arena *arena, const rx_predictor *predictor, const r
     return RX_OK;
 }
 
+/* Every row has the mean score, which no column moves. */
+static rx_status explain(rx_arena *arena, const rx_predictor *predictor, const rx_dataset *dataset,
+                         rx_rows rows, const rx_scores *scores, rx_explainer *explainer,
+                         rx_error *error) {
+    (void)predictor, (void)dataset, (void)rows;
+    return rx_explain_by_mean_scores(arena, (rx_training_means){scores->raw, scores->width}, NULL,
+                                     scores, explainer, error);
+}
+
 static void save(const void *state, rx_text *out) {
     const baseline *model = state;
     rx_save_parameters(out, model->means, model->count);
@@ -70,4 +79,5 @@ const rx_model_type rx_baseline_type = {
     .predict = predict,
     .save = save,
     .load = load,
+    .explain = explain,
 };

@@ -56,6 +56,12 @@ unsigned rx_linear_model_format(const void *state);
 void rx_linear_model_save(const void *state, rx_text *out);
 rx_status rx_linear_model_load(rx_arena *arena, const rx_yaml *root, rx_predictor *predictor,
                                rx_error *error);
+rx_status rx_linear_model_learn_means(rx_arena *arena, const rx_predictor *predictor,
+                                      const rx_dataset *dataset, rx_rows rows,
+                                      rx_training_means *means, rx_error *error);
+rx_status rx_linear_model_explain(rx_arena *arena, const rx_predictor *predictor,
+                                  const rx_dataset *dataset, rx_rows rows, const rx_scores *scores,
+                                  rx_explainer *explainer, rx_error *error);
 void rx_linear_model_diagnose(const rx_fit *fit, const char *fold, rx_findings *findings);
 rx_status rx_linear_model_infer(rx_arena *arena, const rx_fit *fit, double confidence,
                                 rx_inference *inference, rx_findings *findings, rx_error *error);
@@ -73,7 +79,8 @@ enum { RX_LINEAR_ABILITIES = RX_TAKES_FEATURES | RX_TAKES_DESIGN };
     .prepare_replacing = rx_linear_model_prepare_replacing,                                        \
     .predict_replaced = rx_linear_model_predict_replaced, .state_format = rx_linear_model_format,  \
     .save = rx_linear_model_save, .load = rx_linear_model_load,                                    \
-    .diagnose = rx_linear_model_diagnose, .infer = rx_linear_model_infer,                          \
+    .diagnose = rx_linear_model_diagnose, .learn_means = rx_linear_model_learn_means,              \
+    .explain = rx_linear_model_explain, .infer = rx_linear_model_infer,                            \
     .gradient = rx_linear_model_gradient
 
 #endif

@@ -89,6 +89,15 @@ static rx_wanted_columns columns(rx_arena *arena, const void *state) {
     return (rx_wanted_columns){wanted, model->count, NULL};
 }
 
+static rx_status explain(rx_arena *arena, const rx_predictor *predictor, const rx_dataset *dataset,
+                         rx_rows rows, const rx_scores *scores, rx_explainer *explainer,
+                         rx_error *error) {
+    (void)dataset, (void)rows;
+    const given_scores *model = predictor->state;
+    return rx_explain_by_mean_scores(arena, predictor->means, model->columns, scores, explainer,
+                                     error);
+}
+
 static void save(const void *state, rx_text *out) {
     const given_scores *model = state;
     rx_text_put(out, "\ncolumns: ");
@@ -131,4 +140,6 @@ const rx_model_type rx_scores_type = {
     .load = load,
     .state_format = state_format,
     .columns = columns,
+    .learn_means = rx_learn_mean_scores,
+    .explain = explain,
 };

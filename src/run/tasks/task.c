@@ -67,6 +67,9 @@ rx_status rx_task_run(rx_arena *arena, const rx_plan *plan, rx_task task, rx_tas
     if (fold)
         RX_TRY(rx_predict(arena, &trained.predictor, plan->dataset, fold->test, &result->findings,
                           &result->scores, error));
+    if (task.final && !trained.predictor.file_format && trained.predictor.type->learn_means)
+        RX_TRY(trained.predictor.type->learn_means(learned, &trained.predictor, plan->dataset,
+                                                   set.rows, &trained.predictor.means, error));
     input.predictor = &trained.predictor;
     input.result = result;
     RX_TRY(run_analyses(arena, input, result, error));

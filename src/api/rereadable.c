@@ -1,0 +1,52 @@
+/* Copies a pipe to a temporary file, which needs disk space in place of memory. */
+#include "api/rereadable.h"
+
+#include "base/files.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void close_file(void *file) {
+    fclose(file);
+}
+
+rx_status rx_make_rereadable(rx_arena *arena, const char **path, rx_error *error) {
+    struct stat file;
+    bool named = strcmp(*path, "-") != 0;
+    /* The reader has the message for a folder, and for a file that does not exist. */
+    if (named && (stat(*path, &file) != 0 || S_ISREG(file.st_mode) || S_ISDIR(file.st_mode)))
+        return RX_OK;
+    FILE *in = named ? fopen(*path, "re") : stdin;
+    if (!in)
+        return RX_FAIL(error, "%s: cannot read it: %s", *path, strerror(errno));
+    if (named)
+        rx_own(arena, in, close_file);
+
+    const char *folder = getenv("TMPDIR");
+    folder = folder && *folder ? folder : "/tmp";
+    char *name = rx_path_join(arena, folder, "runexp-XXXXXX"), block[1 << 16];
+    int descriptor = mkstemp(name);
+    bool sound = descriptor >= 0 && unlink(name) == 0;
+    FILE *copy = sound ? rx_own(arena, fdopen(descriptor, "w"), close_file) : NULL;
+    for (size_t length = sizeof block; sound && length == sizeof block;) {
+        length = fread(block, 1, sizeof block, in);
+        sound = !ferror(in) && fwrite(block, 1, length, copy) == length;
+    }
+    if (!sound || fflush(copy) != 0 || dup2(descriptor, STDIN_FILENO) < 0)
+        return RX_FAIL(error,
+                       "cannot copy the input to %s in order to count its rows: %s; set TMPDIR to "
+                       "another folder, or give --top a number of rows",
+                       folder, strerror(errno));
+    *path = "-";
+    return rx_rewind_input(*path, error);
+}
+
+rx_status rx_rewind_input(const char *path, rx_error *error) {
+    if (strcmp(path, "-") == 0 && lseek(STDIN_FILENO, 0, SEEK_SET) < 0)
+        return RX_FAIL(error, "cannot read the input again: %s", strerror(errno));
+    return RX_OK;
+}
