@@ -25,6 +25,10 @@ struct rx_stream {
     uint32_t *indices;  /* libsvm: those of the columns, rising */
     const char **units; /* per column of the table, its unit in training; "" for none */
     size_t sparse_width;
+    /* A field fills one column of a table. So if a column is both wanted and copied, the copies
+     * have a table of their own, and each batch is read twice. */
+    bool copies_apart;
+    rx_table of_copies;
     size_t *copied, copy_count; /* columns of the table */
     size_t rows_before, rows_dropped;
     rx_column_sum *sums; /* per column, of the batches so far; NULL before the first */
@@ -200,12 +204,27 @@ rx_status rx_stream_require(const rx_stream *stream, rx_name name, rx_error *err
 }
 
 rx_status rx_stream_copy(rx_stream *stream, const char **names, size_t *count, rx_error *error) {
-    rx_table *table = &stream->pattern;
+    rx_arena *arena = stream->pattern.arena;
+    const rx_data_file *file = &stream->file;
+    rx_data_file *again = rx_copy(arena, file, 1, sizeof *file);
+    again->fields = rx_copy(arena, file->fields, file->field_count, sizeof *file->fields);
+    stream->of_copies =
+        (rx_table){.arena = arena, .options = &stream->options, .files = again, .file_count = 1};
+    rx_column_index *index = rx_column_index_new(arena);
+    for (size_t i = 0; i < file->field_count; i++)
+        rx_column_index_add(index, file->fields[i].name);
+    for (size_t i = 0; i < *count; i++) {
+        size_t field = rx_column_index_find(index, names[i]);
+        stream->copies_apart |=
+            !file->format->is_indexed && field != RX_NONE && file->fields[field].column != RX_NONE;
+    }
+
+    rx_table *table = stream->copies_apart ? &stream->of_copies : &stream->pattern;
     size_t first = table->column_count;
-    if (!stream->file.format->is_indexed) {
+    if (!file->format->is_indexed) {
         for (size_t i = 0; i < *count; i++)
             rx_table_add(table, (rx_field){.name = names[i]});
-        RX_TRY(rx_table_match(table, &stream->file, error));
+        RX_TRY(rx_table_match(table, table->files, error));
     }
     for (size_t column = first; column < table->column_count; column++)
         if (table->columns[column].in_second_file) {
@@ -372,16 +391,32 @@ static rx_column make_column(const rx_table *table, const rx_wanted_column *want
     return column;
 }
 
+static rx_status read_copies(const rx_stream *stream, const rx_table *table, rx_table *copies,
+                             rx_error *error) {
+    *copies = *table;
+    if (!stream->copies_apart)
+        return RX_OK;
+    *copies = stream->of_copies;
+    copies->arena = table->arena;
+    copies->decimal = table->decimal;
+    copies->columns =
+        rx_copy(table->arena, copies->columns, copies->column_count, sizeof(rx_cells));
+    copies->files = rx_copy(table->arena, &stream->file, 1, sizeof stream->file);
+    copies->files->fields = stream->of_copies.files->fields;
+    return rx_table_read(copies, error);
+}
+
 rx_status rx_stream_next(rx_arena *arena, rx_stream *stream, rx_batch *batch, rx_error *error) {
-    rx_table table;
+    rx_table table, copies;
     RX_TRY(read_table(arena, stream, &table, error));
+    RX_TRY(read_copies(stream, &table, &copies, error));
     rx_dataset *dataset = RX_NEW(arena, rx_dataset, 1);
     const rx_strays *strays = &stream->file.strays;
     *batch = (rx_batch){dataset, stream->rows_before + 1, table.rows + strays->count,
                         RX_NEW(arena, rx_column, stream->copy_count)};
     for (size_t i = 0; i < stream->copy_count; i++) {
         batch->copies[i].kind = RX_COLUMN_TEXT;
-        rx_column_set_levels(&table, &table.columns[stream->copied[i]], true, &batch->copies[i]);
+        rx_column_set_levels(&copies, &copies.columns[stream->copied[i]], true, &batch->copies[i]);
         if (strays->count)
             make_room_for_strays(arena, strays, table.rows, &batch->copies[i]);
     }
