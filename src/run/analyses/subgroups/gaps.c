@@ -40,11 +40,16 @@ static rx_level_gap *gaps_of_column(rx_arena *arena, const rx_study *study,
     return gaps;
 }
 
+/* The size of a gap less two standard errors. */
+static double sure_size(const rx_comparison *test) {
+    return fabs(test->difference) * (1 - 2 / fabs(test->statistic));
+}
+
 /* A level in which the model does worse comes before any in which it does better. */
 static bool is_graver(const rx_comparison *test, const rx_comparison *than) {
     if (!than || (test->difference < 0) != (than->difference < 0))
         return !than || test->difference < 0;
-    return fabs(test->statistic) > fabs(than->statistic);
+    return sure_size(test) > sure_size(than);
 }
 
 static void report_gap(const rx_gathering *gathering, const rx_subgroups *subgroups,
