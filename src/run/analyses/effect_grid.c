@@ -106,7 +106,8 @@ static void central_range(rx_arena *arena, const rx_dataset *dataset, const rx_c
     size_t count = 0;
     for (size_t i = 0; dataset->own_rows > PROBES && i < PROBES; i++) {
         probes[count] = rx_number_at(column, i * (dataset->own_rows / (size_t)PROBES));
-        count += !isnan(probes[count]);
+        if (!isnan(probes[count]))
+            count++;
     }
     gsl_sort(probes, 1, count);
     rx_arena *scratch = rx_arena_new(arena);

@@ -349,11 +349,19 @@ static const char *curve_in_words(rx_arena *arena, const rx_outcome *outcome,
     }
     if (!(ends[0].y < ends[1].y))
         return NULL;
+    bool falls = !curve->column->levels && ends[1].x < ends[0].x;
     return rx_format(arena, "\"%s\" (%sfrom %s to %s)", curve->column->name,
                      effects->width > 1 ? rx_format(arena, "class %s, ", outcome->labels[widest])
                                         : "",
-                     point_in_words(arena, effects, curve, ends[0]),
-                     point_in_words(arena, effects, curve, ends[1]));
+                     point_in_words(arena, effects, curve, ends[falls]),
+                     point_in_words(arena, effects, curve, ends[!falls]));
+}
+
+static bool has_dropped_term(const rx_inference *inference) {
+    for (size_t i = 0; i < inference->coefficient_count; i++)
+        if (isnan(inference->coefficients[i].estimate))
+            return true;
+    return false;
 }
 
 static void describe(const rx_gathering *gathering, size_t model) {
@@ -376,6 +384,10 @@ static void describe(const rx_gathering *gathering, size_t model) {
                   "column would change the outcome. Where columns go together, it includes "
                   "combinations that no row has.",
                   rx_format_count(arena, (double)effects->rows)));
+    if (has_dropped_term(&gathering->results->models[model].inference))
+        say(gathering,
+            "This fit dropped terms that are constant or follow from others. Where "
+            "columns repeat each other, the earlier one's curve has their whole effect.");
 }
 
 static const char *why_no_curve(const rx_column *column) {

@@ -45,7 +45,11 @@ static void choose_classes(effects_plot *self, const rx_results *results, size_t
     if (width == 1)
         rx_plot_entry(plot, (rx_style){rx_model_colour(results, model), rx_dash(0), 7, 2}, "");
     for (size_t i = 0; width > 1 && i < self->class_count; i++)
-        rx_plot_entry(plot, rx_palette_style(i), rx_caption_class(plot, results, self->classes[i]));
+        rx_plot_entry(
+            plot, rx_palette_style(i),
+            rx_format(plot->arena, "%s = %s",
+                      rx_shorten(plot->arena, results->dataset->outcome.name, LONGEST_LEVEL),
+                      rx_caption_class(plot, results, self->classes[i])));
 }
 
 static void measure_curve(effects_plot *self, const rx_effect_curve *curve) {
@@ -76,6 +80,8 @@ static void level_axis(rx_plot *plot, const rx_effect_curve *curve, const size_t
     bool slanted = widest > plot->panel_width / (double)count;
     if (slanted) {
         plot->row_gap = fmax(plot->row_gap, 0.66 * widest + 46);
+        if (plot->panels % plot->columns == 0)
+            plot->left = fmax(plot->left, 0.71 * widest);
         plot->bottom = fmax(plot->bottom, 0.66 * widest + 24);
     }
     rx_plot_command(plot,
@@ -158,7 +164,7 @@ static void draw_panel(const effects_plot *self, const rx_effect_curve *curve) {
                        levels || few
                            ? "1:(valid(3) ? $2 : NaN):3:4 with yerrorbars ls i lw 1.3 dt 1 pt -1"
                            : "1:3:4 with filledcurves ls i fs transparent solid 0.18 noborder");
-    rx_text_printf(&out, "%s 1:2 with %s ls i", each,
+    rx_text_printf(&out, "%s 1:2 with %s ls i ps 0.6", each,
                    levels ? "points"
                    : few  ? "linespoints"
                           : "lines");
