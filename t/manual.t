@@ -24,7 +24,9 @@ for page in $(cd "$top" && echo docs/*.md); do
     holds "the README leads to $page" "$top/README.md" "($page)"
 done
 cat "$top"/docs/*.md >manual
-for code in $(sed -n 's/.*\] = "\(.*\)",$/\1/p' "$top/src/base/findings.c"); do
+codes=$(sed -n 's/^ *ROW([A-Z_]*, "\([a-z_]*\)".*/\1/p' "$top/src/base/findings.h")
+is "the findings are listed" "$(echo "$codes" | grep -cx imbalance)" 1
+for code in $codes; do
     holds "the manual has the finding $code" manual "\`$code\`"
 done
 

@@ -13,6 +13,7 @@
 #define ROW(cells) "<row>" cells "</row>"
 #define HEADER ROW(TEXT("y") TEXT("x"))
 /* A table whose column x has these two cells. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are literals to be joined */
 #define TABLE(first, second) HEADER ROW(TEXT("a") first) ROW(TEXT("b") second)
 #define PLAIN TABLE(NUMBER("1"), NUMBER("2"))
 #define OTHER TABLE(NUMBER("3"), NUMBER("4"))
