@@ -164,11 +164,16 @@ static rx_status read_threshold_goal(const rx_key_context *context, const rx_key
         rule->kind = RX_THRESHOLD_RECALL;
     else if (node->count == 1 && rx_yaml_find(node, "precision"))
         rule->kind = RX_THRESHOLD_PRECISION;
+    else if (node->count == 1 && rx_yaml_find(node, "specificity"))
+        rule->kind = RX_THRESHOLD_SPECIFICITY;
+    else if (node->count == 1 && rx_yaml_find(node, "top"))
+        rule->kind = RX_THRESHOLD_TOP;
     else if (node->count == 2 && rule->cost_fp > 0 && rule->cost_fn > 0)
         rule->kind = RX_THRESHOLD_COST;
     else
         return RX_INVALID_AT(context->error, node->place,
-                             "`threshold` takes one goal; give `recall`, or `precision`, or both "
+                             "`threshold` takes one goal; give `recall`, `precision`, "
+                             "`specificity` or `top`, or both "
                              "`cost_fp` and `cost_fn`");
     return RX_OK;
 }
@@ -186,7 +191,8 @@ static rx_status read_threshold(const rx_key_context *context, const rx_key *key
     size_t index = rx_key_word_index(key, node->text);
     if (index == RX_NONE)
         return refuse(context, key, node,
-                      "a number, f1, youden, mcc, cost, {recall: 0.9}, {precision: 0.9} or "
+                      "a number, f1, youden, mcc, cost, {recall: 0.9}, {precision: 0.9}, "
+                      "{specificity: 0.9}, {top: 0.1} or "
                       "{cost_fp: 1, cost_fn: 20}");
     rule->kind = (rx_threshold_kind)index;
     return RX_OK;

@@ -4,6 +4,7 @@
 #ifndef RX_METRICS_EVALUATION_H
 #define RX_METRICS_EVALUATION_H
 
+#include "metrics/measures/gains.h"
 #include "metrics/uncertainty/uncertainty.h"
 
 /* What all models of an experiment share. */
@@ -91,6 +92,8 @@ typedef struct {
     /* The folds' curves (and the classes') averaged vertically: tpr over fpr, and precision over
      * recall. A single curve keeps its own corners. */
     rx_band mean_roc, mean_pr;
+    /* With two classes, RX_GAIN_STEPS sums over the folds of an average repeat; else NULL. */
+    rx_gain *gains;
     rx_threshold_row *thresholds;
     size_t threshold_count;
     rx_calibration_bin *bins;

@@ -25,6 +25,10 @@ static double worth(rx_threshold_rule rule, rx_counts c) {
         return fmin(recall, rule.value);
     case RX_THRESHOLD_PRECISION:
         return precision >= rule.value ? 1 + recall : precision;
+    case RX_THRESHOLD_SPECIFICITY:
+        return c.tn / (c.tn + c.fp) >= rule.value ? c.tp + c.fp : -1;
+    case RX_THRESHOLD_TOP:
+        return c.tp + c.fp <= rule.value * (c.tp + c.fp + c.fn + c.tn) ? c.tp + c.fp : -1;
     default:
         return -rule.cost_fp * c.fp - rule.cost_fn * c.fn;
     }
@@ -53,8 +57,10 @@ static bool agrees_with_search(rx_arena *arena, gsl_rng *random, rx_threshold_ru
     rx_chosen_threshold chosen =
         rx_choose_threshold(arena, rule, &outcome, &truth, &(rx_scores){ROWS, 1, .raw = values});
     rx_counts got = counts_above(&truth, values, chosen.threshold);
+    bool has_goal = rule.kind == RX_THRESHOLD_PRECISION || rule.kind == RX_THRESHOLD_TOP ||
+                    rule.kind == RX_THRESHOLD_SPECIFICITY;
     return got.tp == wanted.tp && got.fp == wanted.fp &&
-           chosen.unreachable == (rule.kind == RX_THRESHOLD_PRECISION && best < 1);
+           chosen.unreachable == (has_goal && best < 1);
 }
 
 static rx_chosen_threshold choose(rx_arena *arena, rx_threshold_rule rule, const double *values,
@@ -89,6 +95,17 @@ void run_tests(rx_arena *arena) {
         ok(follows_only_class(arena, rules[i], 0), "flags no row if it has seen no positive");
         ok(follows_only_class(arena, rules[i], 1), "and every row if it has seen no negative");
     }
+
+    bool budget = true, specificity = true;
+    for (int trial = 0; trial < 900; trial++) {
+        double goal = (double)(trial % 9) / 8;
+        budget &=
+            agrees_with_search(arena, random, (rx_threshold_rule){RX_THRESHOLD_TOP, .value = goal});
+        specificity &= agrees_with_search(
+            arena, random, (rx_threshold_rule){RX_THRESHOLD_SPECIFICITY, .value = goal});
+    }
+    ok(budget, "a budget takes the lowest threshold that keeps to it");
+    ok(specificity, "and so does a specificity");
 
     const double rising[] = {0.1, 0.2, 0.4, 0.8};
     rx_threshold_rule all = {RX_THRESHOLD_RECALL, .value = 1},

@@ -19,7 +19,7 @@ EOF
 run plane.yaml -o plane
 is "each model gets the figures that apply to it" "$(scripts plane)" "accuracy_vs_f1 boundary-1 \
 boundary-2 calibration coefficients confusion-1 confusion-2 confusion-3 confusion-4 decision_curve \
-fit-3 fit-4 loss margins-1 margins-2 margins-3 margins-4 pr qq-3 residuals-3 roc thresholds tuning"
+fit-3 fit-4 gains loss margins-1 margins-2 margins-3 margins-4 pr qq-3 residuals-3 roc thresholds tuning"
 is "with no format nothing is drawn" "$(ls plane/figures | grep -cv -e '\.gp$' -e '\.dat$')" 0
 ok "or reported" fails grep figures_not_rendered plane/findings.csv
 is "data files hold numbers alone" "$(cat plane/figures/*.dat | sed 's/NaN//g' | tr -d '0-9e.+ \n-')" ""

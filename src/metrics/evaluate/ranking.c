@@ -1,4 +1,4 @@
-/* Evaluates the ranking metrics as means over folds, with their intervals and curves. */
+/* Evaluates the ranking metrics as means over folds, with their intervals, curves and gains. */
 #include "metrics/evaluate/evaluator.h"
 
 #include "metrics/uncertainty/small_samples.h"
@@ -11,7 +11,9 @@ typedef struct {
     bool auc_only; /* a repeat beside its folds, for the pooled AUC */
     double groups; /* per class */
     rx_ranking ranking;
-    rx_curve *curves; /* by column */
+    rx_curve *curves;      /* by column */
+    const rx_truth *truth; /* while it is being ranked */
+    const rx_gain *gains;
 } ranked_set;
 
 /* Where the probabilities are in the order of the raw scores, this spares the calibration a sort.
@@ -35,9 +37,13 @@ static void keep_deciles(const ranked_set *own, size_t column, const rx_sorted_s
 }
 
 static void visit_order(void *context, size_t column, const rx_sorted_scores *order) {
-    const ranked_set *own = context;
+    ranked_set *own = context;
     const rx_evaluator *self = own->self;
     const rx_outcome *outcome = self->study->outcome;
+    if (outcome->kind == RX_TWO_CLASSES && !own->auc_only)
+        own->gains = rx_gains(self->scratch, own->truth, order);
+    if (order->positives == 0 || order->negatives == 0)
+        return;
     keep_deciles(own, column, order);
     if (own->auc_only)
         return;
@@ -63,9 +69,11 @@ static void rank_set(void *context, size_t index, size_t worker) {
     task.visit = visit_order;
     task.context = own;
     size_t columns = rx_score_columns(scored.outcome);
+    own->truth = &truth;
     own->groups = groups.per_class;
     own->curves = RX_NEW(self->scratch, rx_curve, columns);
     own->ranking = rx_rank(&task);
+    own->truth = NULL;
     own->ranking.of_column =
         rx_copy(self->scratch, own->ranking.of_column, columns, sizeof *own->ranking.of_column);
     rx_arena_free(arena);
@@ -194,6 +202,14 @@ static void add_mean_curves(const rx_evaluator *self, double design_effect) {
                       rx_critical_value(self->study->confidence, df));
 }
 
+static rx_gain *add_up_gains(const rx_evaluator *self, const ranked_set *sets, size_t count) {
+    rx_gain *gains = RX_NEW(self->arena, rx_gain, RX_GAIN_STEPS);
+    for (const ranked_set *own = sets; own < sets + count; own++)
+        for (size_t step = 0; step < RX_GAIN_STEPS; step++)
+            gains[step] = rx_gain_plus(gains[step], 1 / (double)self->repeats, own->gains[step]);
+    return gains;
+}
+
 void rx_evaluate_ranking(rx_evaluator *self) {
     rx_evaluation *evaluation = self->evaluation;
     bool pooled = evaluation->ranking_pooled = !rx_folds_can_rank(&self->scored);
@@ -204,6 +220,8 @@ void rx_evaluate_ranking(rx_evaluator *self) {
         sets[i] = (ranked_set){self, pooled ? RX_NONE : i, .repeat = pooled ? i : repeat};
     }
     rx_parallel_for(count, rank_set, sets);
+    if (self->study->outcome->kind == RX_TWO_CLASSES)
+        evaluation->gains = add_up_gains(self, sets, count);
     ranked_set *wholes = sets; /* right as they are, if each repeat is one set */
     if (count > self->repeats && self->study->outcome->kind == RX_TWO_CLASSES) {
         wholes = sets + count;

@@ -119,7 +119,8 @@ typedef struct {
     unsigned statistics;     /* bit 1 << statistic is set for each that is wanted */
     bool squares, influence; /* whether the sums of squares, and each row's influence, are wanted */
     bool sampling_weights;   /* a row is one observation, whatever its weight */
-    /* If not NULL, is given the order of each column that has both positive and negative rows. */
+    /* If not NULL, is given the order of each column; with many classes, of those that have rows.
+     */
     void (*visit)(void *context, size_t column, const rx_sorted_scores *order);
     void *context;
 } rx_ranking_task;

@@ -271,11 +271,10 @@ rx_ranking rx_rank(const rx_ranking_task *task) {
         rx_sorted_scores order =
             rx_sort_series(task->arena, rx_series_of(task->outcome, task->truth, task->scores,
                                                      task->scores->raw, column));
-        if (order.positives > 0 && order.negatives > 0) {
+        if (order.positives > 0 && order.negatives > 0)
             rank_class(&self, &order, self.found.of_column[column]);
-            if (task->visit)
-                task->visit(task->context, column, &order);
-        }
+        if (task->visit)
+            task->visit(task->context, column, &order);
         rx_release(order.rows);
     }
     for (rx_statistic each = RX_ROC_AUC; each <= RX_ROC_AUC_OVO; each++)

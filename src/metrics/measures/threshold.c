@@ -8,6 +8,9 @@ static const double ROUNDING = 1e-12;
 /* How well a threshold serves the rule, on a scale of about 1; NaN where that is undefined. One
  * that meets a target has a utility of at least 1, and any other has less. */
 static double utility(const rx_threshold_rule *rule, const rx_metric *metric, const rx_counts *c) {
+    double flagged = (c->tp + c->fp) / (c->tp + c->fp + c->fn + c->tn);
+    if (rule->kind == RX_THRESHOLD_TOP)
+        return flagged <= rule->value + ROUNDING ? 1 + flagged : 0;
     if (!metric) {
         double worst = rule->cost_fp * (c->fp + c->tn) + rule->cost_fn * (c->tp + c->fn);
         return -rx_divide(rule->cost_fp * c->fp + rule->cost_fn * c->fn, worst);
@@ -19,16 +22,19 @@ static double utility(const rx_threshold_rule *rule, const rx_metric *metric, co
         return 1;
     if (rule->kind == RX_THRESHOLD_PRECISION && value >= rule->value - ROUNDING)
         return 1 + c->tp / (c->tp + c->fn);
+    if (rule->kind == RX_THRESHOLD_SPECIFICITY && value >= rule->value - ROUNDING)
+        return 1 + flagged;
     return value;
 }
 
 static const rx_metric *metric_of(rx_threshold_kind kind) {
-    static const char *const names[RX_THRESHOLD_ROW_COSTS + 1] = {
+    static const char *const names[RX_THRESHOLD_TOP + 1] = {
         [RX_THRESHOLD_F1] = "f1",
         [RX_THRESHOLD_YOUDEN] = "youden_j",
         [RX_THRESHOLD_MCC] = "mcc",
         [RX_THRESHOLD_RECALL] = "recall",
         [RX_THRESHOLD_PRECISION] = "precision",
+        [RX_THRESHOLD_SPECIFICITY] = "specificity",
     };
     return names[kind] ? rx_metric_find(names[kind]) : NULL;
 }
@@ -85,6 +91,8 @@ rx_chosen_threshold rx_choose_threshold(rx_arena *scratch, rx_threshold_rule rul
         found.reached = rx_ratio_value(rx_class_ratio(metric, &chosen, 1));
         found.unreachable = has_target && best < 1;
     }
+    if (rule.kind == RX_THRESHOLD_TOP || rule.kind == RX_THRESHOLD_SPECIFICITY)
+        found.unreachable = above == 0 && order.positives > 0;
     rx_release(order.rows);
     return found;
 }

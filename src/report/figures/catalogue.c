@@ -17,6 +17,7 @@ static const struct {
     {"accuracy_vs_f1", .of_all = rx_draw_accuracy_vs_f1},
     {"roc", .of_all = rx_draw_roc},
     {"pr", .of_all = rx_draw_pr},
+    {"gains", .of_all = rx_draw_gains},
     {"loss", .of_all = rx_draw_loss},
     {"thresholds", .of_all = rx_draw_thresholds},
     {"cost", .of_all = rx_draw_cost},

@@ -13,13 +13,21 @@ static void learn_decision(rx_arena *learned, rx_arena *scratch, const rx_model_
     rx_chosen_threshold chosen = rx_choose_threshold(scratch, spec->threshold, &predictor->outcome,
                                                      &inner->truth, &inner->scores);
     predictor->threshold = rx_mirror_threshold(&inner->scores, chosen.threshold);
-    if (chosen.unreachable)
+    rx_threshold_kind kind = spec->threshold.kind;
+    if (chosen.unreachable && (kind == RX_THRESHOLD_TOP || kind == RX_THRESHOLD_SPECIFICITY))
+        rx_findings_add(findings, RX_FINDING_THRESHOLD_UNREACHABLE, spec->name, NULL,
+                        "flagging even the highest score of the training rows, with its ties, "
+                        "breaks `%s: %g`, so the threshold flags none of them; %s it, or add "
+                        "features that tell those rows apart",
+                        kind == RX_THRESHOLD_TOP ? "top" : "specificity", spec->threshold.value,
+                        kind == RX_THRESHOLD_TOP ? "raise" : "lower");
+    else if (chosen.unreachable)
         rx_findings_add(
             findings, RX_FINDING_THRESHOLD_UNREACHABLE, spec->name, NULL,
             "no threshold reaches a %s of %g in the training rows, so the nearest "
             "(%.3g) is used; lower the target, or add features that tell the classes apart",
-            spec->threshold.kind == RX_THRESHOLD_RECALL ? "recall" : "precision",
-            spec->threshold.value, chosen.reached);
+            kind == RX_THRESHOLD_RECALL ? "recall" : "precision", spec->threshold.value,
+            chosen.reached);
 }
 
 rx_status rx_train(rx_arena *arena, rx_arena *learned, const rx_training_set *set,

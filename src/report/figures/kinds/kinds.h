@@ -11,6 +11,7 @@
 bool rx_draw_accuracy_vs_f1(rx_plot *plot, const rx_results *results);
 bool rx_draw_roc(rx_plot *plot, const rx_results *results);
 bool rx_draw_pr(rx_plot *plot, const rx_results *results);
+bool rx_draw_gains(rx_plot *plot, const rx_results *results);
 bool rx_draw_loss(rx_plot *plot, const rx_results *results);
 bool rx_draw_thresholds(rx_plot *plot, const rx_results *results);
 bool rx_draw_cost(rx_plot *plot, const rx_results *results);
