@@ -2,6 +2,9 @@
  * table of each column's weakest levels. */
 #include "run/analyses/subgroups/subgroups.h"
 
+/* Among many tiny levels some always look hopeless, so none of them is called the weakest. */
+enum { FEWEST_ROWS = 20 };
+
 const char *rx_describe_subgroup(rx_arena *arena, const rx_dataset *dataset,
                                  const rx_subgroup *subgroup) {
     const rx_subgroup_column *column = &dataset->subgroup_columns[subgroup->column];
@@ -11,7 +14,7 @@ const char *rx_describe_subgroup(rx_arena *arena, const rx_dataset *dataset,
                      column->levels[subgroup->level]);
 }
 
-/* The best value that a level's interval allows, so that a few unlucky rows are never the weakest.
+/* The best value that a level's interval allows, by which levels are compared.
  * A level without an interval is passed over if others have one. */
 static double at_best(const rx_metric *metric, rx_estimate estimate, bool by_limits) {
     if (!by_limits)
@@ -31,7 +34,8 @@ static rx_subgroup *weakest(const rx_subgroups *subgroups, size_t column, size_t
         bool is_worse = rx_metric_better(metric, subgroups->overall[m], each->estimates[m].value) &&
                         fabs(subgroups->overall[m] - each->estimates[m].value) >
                             1e-9 * fabs(subgroups->overall[m]);
-        if (isnan(own) || !is_worse || (column != RX_NONE && each->column != column))
+        if (isnan(own) || !is_worse || each->rows < FEWEST_ROWS ||
+            (column != RX_NONE && each->column != column))
             continue;
         if (!found ||
             rx_metric_better(metric, at_best(metric, found->estimates[m], by_limits), own))
@@ -77,7 +81,8 @@ static void name_weakest(const rx_gathering *gathering, const rx_subgroups *subg
                            value_text(arena, metric, subgroups->overall[m]));
     }
     if (!text.length)
-        rx_text_printf(&text, "In no level is '%s' shown to do worse than in all rows.", model);
+        rx_text_printf(&text, "In no level of %d rows or more does '%s' do worse than in all rows.",
+                       FEWEST_ROWS, model);
     add_sentence(gathering, text.chars);
 }
 
