@@ -46,6 +46,16 @@ within "Independents are the hardest to find" \
     "$(cell reports/softmax/metrics.csv value 'model=all answers' metric=recall class=Independent)" 0 0.3
 within "the lasso keeps few words" "$(cell reports/spam/coefficients.csv estimate model=lasso | grep -cvx 0)" 12 19
 
+calls=reports/whom-to-call
+within "calling a tenth costs less than calling no one, at 19.9" "$(value whom-to-call cost budget)" 14 17
+within "and keeps near its budget of 200 calls" \
+    $(($(value whom-to-call tp budget) + $(value whom-to-call fp budget))) 180 220
+holds "the model is weak in the west" $calls/findings.csv "lower where region is 'west'"
+run predict $calls/models/budget.yaml "$top/experiments/data/customers-next-month.csv" \
+    --top 50 --explain 3 --id region --id value
+is "the list has 50 customers, each with three reasons" \
+    "$(cell out customer | sort -u | grep -c '^C2') $(cell out reason_3 | grep -c .)" "50 50"
+
 run reports/imbalanced/experiment.yaml -o again
 ok "a report's experiment.yaml gives that report again" same_tables reports/imbalanced again
 
