@@ -145,7 +145,7 @@ rx_effect_grid rx_effect_grid_of(rx_arena *arena, const rx_dataset *dataset,
     grid.count = distinct_numbers(dataset, column, grid.values);
     double reach = 0;
     if (grid.count > RX_MOST_DISTINCT_NUMBERS) {
-        double range[2];
+        double range[2] = {0};
         central_range(arena, dataset, column, range);
         double step = (range[1] - range[0]) / (RX_EFFECT_STEPS - 1);
         grid.count = step > 0 ? RX_EFFECT_STEPS : 1;

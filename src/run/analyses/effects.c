@@ -16,7 +16,7 @@ enum { MOST_ROWS = 10000, FEWEST_ROWS = 500, MOST_LEVELS = 1000, NAMED_COLUMNS =
 
 /* A model with many columns or classes averages over fewer rows, so as to compute about this many
  * scores. */
-static const double MOST_SCORES = 2e8;
+static const double MOST_SCORES = 1e8;
 
 typedef enum { HAS_LIMITS, NO_INFERENCE, CALIBRATED, SEPARATE_FITS, TOO_LARGE } limits_state;
 

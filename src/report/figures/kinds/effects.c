@@ -164,10 +164,11 @@ static void draw_panel(const effects_plot *self, const rx_effect_curve *curve) {
                        levels || few
                            ? "1:(valid(3) ? $2 : NaN):3:4 with yerrorbars ls i lw 1.3 dt 1 pt -1"
                            : "1:3:4 with filledcurves ls i fs transparent solid 0.18 noborder");
-    rx_text_printf(&out, "%s 1:2 with %s ls i ps 0.6", each,
+    rx_text_printf(&out, "%s 1:2 with %s ls i%s", each,
                    levels ? "points"
                    : few  ? "linespoints"
-                          : "lines");
+                          : "lines",
+                   levels || few ? " ps 0.6" : "");
     if (plot->panels == 0 && !plot->hide_key)
         rx_text_printf(&out, "\nfor [i=1:%zu] keyentry with linespoints ls i title Name[i]",
                        self->class_count);
