@@ -137,6 +137,12 @@ typedef struct {
     uint64_t bytes, checksum;
 } rx_source;
 
+/* The rows of one file as they were before `missing: drop` left some out. */
+typedef struct {
+    size_t rows;
+    size_t *missing; /* for each column; NULL under the other rules for missing values */
+} rx_before_drop;
+
 typedef struct {
     /* Rows left out, and rows of weight 0, are gone. The first `own_rows` come from data.path and
      * alone decide roles and kinds; the rest come from the second file. */
@@ -165,6 +171,7 @@ typedef struct {
 
     rx_read_options read; /* with the detected format, separator and decimal mark */
     rx_source sources[2];
+    rx_before_drop before_drop[2];
     size_t source_count;
 } rx_dataset;
 

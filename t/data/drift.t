@@ -84,6 +84,12 @@ is "weights count as rows" "$(saved rows) $(saved counts 3)" "5000 [4500, 500, 0
 fit "weight: w, weight_kind: sampling"
 within "sampling weights give 5000^2 / 41000 rows" "$(saved rows)" 609.75 609.76
 
+rows 1000 'if (i % 5 == 0) x = ""' >train.csv
+fit "missing: drop"
+is "dropped rows count as missing" "$(saved missing_share)" 0.2
+is "so as many again are no news" "$(warned 500 'if (i % 5 == 0) x = ""')" rows_left_out
+is "and a column that drops every row is named" "$(warned 50 'x = ""')" "new_gaps rows_left_out"
+
 rows 50000 'if (i == 7777) x = 1000' >train.csv
 fit
 is "a long column keeps its exact range" "$(saved range)" "[1, 1000]"

@@ -29,9 +29,13 @@ static void count_unweighted(rx_weighted_count *count, size_t rows) {
 
 void rx_count_missing(const rx_dataset *dataset, size_t file, const rx_column *column,
                       rx_missing_count *count) {
+    const rx_before_drop *before = &dataset->before_drop[file];
     const double *weights = dataset->truth.weights;
     rx_rows rows = rx_rows_of_file(dataset, file);
-    if (weights) {
+    if (before->missing) { /* a row that is left out may have no weight */
+        count_unweighted(&count->all, before->rows);
+        count_unweighted(&count->missing, before->missing[column - dataset->columns]);
+    } else if (weights) {
         for (size_t row = rows.first; row < rows.first + rows.count; row++) {
             rx_count_row(&count->all, weights[row], dataset->whole_weights);
             if (is_missing(column, row))

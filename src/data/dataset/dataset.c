@@ -84,6 +84,21 @@ static rx_cell_error flag_zero_weights(rx_loader *loader, bool *dropped) {
     return (rx_cell_error){0};
 }
 
+static void count_before_drop(rx_loader *loader) {
+    const rx_table *table = &loader->table;
+    rx_before_drop *files = loader->dataset->before_drop;
+    for (size_t file = 0; file < 2; file++)
+        files[file] = (rx_before_drop){file ? table->rows - table->own_rows : table->own_rows,
+                                       RX_NEW(loader->arena, size_t, table->column_count + 1)};
+    for (size_t i = 0; i < table->column_count; i++) {
+        const rx_cells *cells = &table->columns[i];
+        if (!rx_feeds_models(loader, i) || !(cells->numbers || cells->codes))
+            continue;
+        for (size_t row = 0; row < table->rows; row++)
+            files[row >= table->own_rows].missing[i] += rx_cell_is_missing(cells, row);
+    }
+}
+
 static rx_status drop_incomplete_rows(rx_loader *loader, bool *dropped, rx_error *error) {
     rx_table *table = &loader->table;
     rx_cell_error fault = {0};
@@ -101,6 +116,8 @@ static rx_status drop_incomplete_rows(rx_loader *loader, bool *dropped, rx_error
     if (loader->options->weight.text)
         fault = rx_earlier_error(fault, flag_zero_weights(loader, dropped));
     RX_TRY(rx_table_report(table, fault, error));
+    if (table->options->missing == RX_MISSING_DROP)
+        count_before_drop(loader);
     if (table->options->missing == RX_MISSING_DROP || loader->options->weight.text)
         rx_table_drop(table, dropped);
     return require_rows(

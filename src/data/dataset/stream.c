@@ -446,6 +446,8 @@ rx_status rx_stream_next(rx_arena *arena, rx_stream *stream, rx_batch *batch, rx
                             .whole_weights = true,
                             .read = stream->options,
                             .sources[0].path = stream->file.input.name};
+    if (stream->options.missing == RX_MISSING_DROP)
+        dataset->before_drop[0] = (rx_before_drop){batch->row_count, missing};
     for (size_t i = 0; i < dataset->column_count; i++) {
         dataset->columns[i] = make_column(&table, &stream->wanted.items[i], stream->sources[i]);
         rx_column_index_add(dataset->column_index, dataset->columns[i].name);
