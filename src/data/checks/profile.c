@@ -18,7 +18,7 @@ rx_rows rx_rows_of_file(const rx_dataset *dataset, size_t file) {
 static bool is_missing(const rx_column *column, size_t row) {
     if (column->kind == RX_COLUMN_NUMBER)
         return column->numbers && isnan(column->numbers[row]);
-    return column->codes[row] == RX_MISSING_LEVEL;
+    return column->codes && column->codes[row] == RX_MISSING_LEVEL;
 }
 
 static void count_unweighted(rx_weighted_count *count, size_t rows) {
@@ -210,7 +210,7 @@ static void profile_column(void *context, size_t index, size_t worker) {
     rx_arena *scratch = rx_arena_new(job->arena);
     rx_weighted_count filled = {0};
     size_t rows = dataset->own_rows, filled_rows = count.all.rows - count.missing.rows;
-    if (column->kind == RX_COLUMN_LEVELS)
+    if (column->kind == RX_COLUMN_LEVELS && column->codes)
         filled = bin_levels(scratch, dataset, column, profile);
     if (column->kind == RX_COLUMN_NUMBER && filled_rows) {
         rx_rows sample = job->sample;
