@@ -30,7 +30,9 @@ def draw_customer(rng: random.Random, number: int) -> list[str | int]:
 def write(name: str, rows: list[list[str | int]], width: int) -> None:
     """Writes the first `width` columns beside this script."""
     with Path(__file__).with_name(name).open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows(row[:width] for row in [COLUMNS, *rows])
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(COLUMNS[:width])
+        writer.writerows(row[:width] for row in rows)
 
 
 def main() -> None:
