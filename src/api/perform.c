@@ -11,6 +11,8 @@
 #include "report/publish/publish.h"
 #include "report/report.h"
 
+#include <string.h>
+
 typedef struct {
     const rx_request *request;
     rx_experiment *experiment;
@@ -217,6 +219,22 @@ static const char *work_folder(rx_arena *arena, const char *report) {
                         rx_format(arena, ".%s.work", rx_path_name(arena, resolved)));
 }
 
+/* Replacing the report would lose such a model, or put a refit in its place for the next run. */
+static rx_status refuse_replacing_models(rx_arena *arena, const rx_experiment *experiment,
+                                         const char *folder, rx_error *error) {
+    for (size_t i = 0; i < experiment->model_count; i++) {
+        rx_name path = experiment->models[i].path;
+        const char *within = path.text ? rx_path_relative(arena, folder, path.text) : "";
+        if (strncmp(within, "models/", 7) == 0 || strncmp(within, "runs/", 5) == 0)
+            return RX_INVALID_AT(
+                error, path.place,
+                "this saved model is part of the report in %s, which the run would "
+                "replace; copy the model elsewhere, or write to another folder",
+                folder);
+    }
+    return RX_OK;
+}
+
 rx_status rx_perform(rx_arena *arena, const rx_request *request, rx_reply *reply, rx_error *error) {
     request_state state = {.request = request, .arena = arena};
     *reply = (rx_reply){0};
@@ -230,6 +248,7 @@ rx_status rx_perform(rx_arena *arena, const rx_request *request, rx_reply *reply
                                    .shards = request->shards,
                                    .progress = show_fitting,
                                    .context = &state};
+    RX_TRY(refuse_replacing_models(arena, state.experiment, state.folder, error));
     state.inputs = rx_input_watch_new(arena);
     if (request->check)
         return check(arena, &state, reply, error);

@@ -1,6 +1,7 @@
 /* Resolves an experiment against its data: checks the models against the outcome and the columns,
  * and fills in the defaults that depend on them. */
 #include "config/document.h"
+#include "model/types/saved.h"
 
 typedef struct {
     rx_arena *arena;
@@ -196,6 +197,17 @@ static rx_status resolve_score_columns(const resolver *s, rx_model_spec *model) 
     return RX_OK;
 }
 
+/* ---- Saved models ---- */
+
+static rx_status resolve_saved(const resolver *s, rx_model_spec *model) {
+    if (rx_saved_model_resolve(s->arena, s->dataset, model->calibrate != RX_CALIBRATE_NONE,
+                               &model->options, s->error) == RX_OK)
+        return RX_OK;
+    return RX_INVALID_AT(s->error, model->path.place,
+                         "the saved model '%s' does not fit the data: %s", model->name,
+                         s->error->message);
+}
+
 /* ---- Features and hyperparameters ---- */
 
 /* Text is tuned by default, unless Firth's penalty stands in for the others. */
@@ -285,6 +297,8 @@ static rx_status resolve_model(const resolver *s, rx_model_spec *model) {
     RX_TRY(check_class_keys(s, model));
     if (rx_model_can(model->type, RX_TAKES_COLUMNS))
         RX_TRY(resolve_score_columns(s, model));
+    if (rx_model_can(model->type, RX_TAKES_FILE))
+        RX_TRY(resolve_saved(s, model));
     if (rx_model_can(model->type, RX_TAKES_FEATURES))
         RX_TRY(resolve_features(s, model));
     RX_TRY(resolve_class_weights(s, model));

@@ -4,6 +4,7 @@
 #include "base/dictionary.h"
 #include "config/defaults.h"
 #include "config/document.h"
+#include "model/saved.h"
 
 #include <string.h>
 
@@ -99,11 +100,35 @@ static rx_status check_models(const rx_key_context *context) {
     return RX_OK;
 }
 
+/* They are read before the data, because they say which columns and what outcome it must have. */
+static rx_status load_saved_models(const rx_key_context *context) {
+    rx_experiment *experiment = context->experiment;
+    rx_model_spec *models =
+        rx_copy(context->arena, experiment->models, experiment->model_count, sizeof *models);
+    experiment->models = models;
+    for (size_t i = 0; i < rx_baseline_index(experiment); i++) {
+        rx_predictor *saved;
+        if (!models[i].path.text)
+            continue;
+        RX_TRY(rx_predictor_load(context->arena, models[i].path.text, &saved, context->error));
+        models[i].options.saved = saved;
+    }
+    return RX_OK;
+}
+
 /* ---- What the models ask of the data ---- */
 
 static void append_names(rx_arena *arena, rx_names *to, rx_names from) {
     for (size_t i = 0; i < from.count; i++)
         *RX_PUSH(arena, to->items, to->count) = from.items[i];
+}
+
+static void add_saved_needs(rx_arena *arena, const rx_model_spec *model, rx_data_options *data) {
+    rx_wanted_columns wanted = rx_predictor_columns(arena, model->options.saved);
+    for (size_t i = 0; i < wanted.count; i++)
+        *RX_PUSH(arena, data->model_features.items, data->model_features.count) =
+            (rx_name){wanted.items[i].name, model->path.place};
+    data->regression &= model->options.saved->outcome.kind == RX_REGRESSION;
 }
 
 static rx_status collect_needs(const rx_key_context *context) {
@@ -120,6 +145,8 @@ static rx_status collect_needs(const rx_key_context *context) {
             data->regression = false;
         if (rx_model_can(model->type, RX_TAKES_FEATURES) && !model->features.columns.count)
             data->features_unused = false;
+        if (model->options.saved)
+            add_saved_needs(arena, model, data);
         rx_names in_terms = {0};
         RX_TRY(rx_term_columns(arena, model->features.terms, &in_terms, context->error));
         append_names(arena, &data->model_features, model->features.columns);
@@ -153,6 +180,7 @@ rx_status rx_experiment_complete(const rx_key_context *context) {
     RX_TRY(check_data(context));
     RX_TRY(check_models(context));
     RX_TRY(complete_validation(context));
+    RX_TRY(load_saved_models(context));
     if (!context->experiment->data.costs.stated)
         take_costs_from_thresholds(context->experiment);
     return collect_needs(context);

@@ -45,6 +45,7 @@ typedef struct {
     rx_name column;      /* of `scores` */
     rx_name_map columns; /* likewise, by class */
     rx_given_kind score_kind;
+    rx_name path;        /* of `saved` */
     const rx_yaml *node; /* as written; NULL for the baseline */
 
     /* Set by rx_experiment_resolve(). */
@@ -76,7 +77,8 @@ static inline bool rx_spec_gives_probabilities(const rx_model_spec *spec) {
 
 /* Whether its columns count as probabilities only because their values lie from 0 to 1. */
 static inline bool rx_spec_assumes_probabilities(const rx_model_spec *spec) {
-    return spec->options.given_probabilities && spec->score_kind == RX_KIND_UNSET;
+    return rx_model_can(spec->type, RX_TAKES_COLUMNS) && spec->options.given_probabilities &&
+           spec->score_kind == RX_KIND_UNSET;
 }
 
 static inline bool rx_spec_ends_in_probabilities(const rx_model_spec *spec) {

@@ -240,6 +240,8 @@ static const rx_key model_keys[] = {
      &rx_text_type, .offset = IN_MODEL(name)},
     {"type", "The kind of model",
      &rx_model_kind_type, IN_MODEL(type), .required = true, .word = type_word},
+    {"path", "The file of a saved model",
+     &rx_path_type, IN_MODEL(path), .required = true, .only = RX_TAKES_FILE},
     {"column", "The column of another system's scores",
      &rx_name_type, IN_MODEL(column), .only = RX_TAKES_COLUMNS},
     {"columns", "The column of probabilities, by class",

@@ -21,7 +21,8 @@ typedef enum {
     RX_TAKES_COLUMNS = 1 << 9, /* reads its scores from columns of the data */
     RX_PRETRAINED = 1 << 10,   /* its fit is the same whatever the training rows */
     RX_HAS_MARGIN = 1 << 11,   /* rows within a raw score of 1 are support vectors */
-    RX_FITS_CURVE = 1 << 12    /* fits a curve in one feature, and reports its parameters */
+    RX_FITS_CURVE = 1 << 12,   /* fits a curve in one feature, and reports its parameters */
+    RX_TAKES_FILE = 1 << 13    /* is a saved model that the experiment names by its path */
 } rx_ability;
 
 typedef enum { RX_HIGHER_IS_POSITIVE, RX_LOWER_IS_POSITIVE } rx_score_direction;
@@ -30,8 +31,10 @@ typedef enum { RX_HIGHER_IS_POSITIVE, RX_LOWER_IS_POSITIVE } rx_score_direction;
 typedef struct {
     rx_fit_options solver;
     const char *const *score_columns; /* one, or with many classes one for each in their order */
-    bool given_probabilities;         /* those columns are read as probabilities */
+    bool given_probabilities; /* those columns, or the saved model's scores, are probabilities */
     rx_score_direction direction;
+    const struct rx_predictor *saved; /* with RX_TAKES_FILE */
+    double own_threshold;             /* its threshold, for this experiment's positive class */
 } rx_model_options;
 
 typedef struct {
@@ -187,6 +190,6 @@ const rx_model_type *rx_model_type_at(size_t index);
 const rx_model_type *rx_model_type_find(const char *name);
 
 extern const rx_model_type rx_logistic_type, rx_softmax_type, rx_ovr_type, rx_svm_type,
-    rx_linear_type, rx_logistic_curve_type, rx_scores_type, rx_baseline_type;
+    rx_linear_type, rx_logistic_curve_type, rx_scores_type, rx_saved_type, rx_baseline_type;
 
 #endif

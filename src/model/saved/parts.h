@@ -14,6 +14,12 @@ void rx_save_calibration(rx_text *out, const rx_calibration *calibration);
 rx_status rx_load_calibration(rx_arena *arena, const rx_yaml *root, const rx_outcome *outcome,
                               rx_calibration *calibration, rx_error *error);
 
+/* A whole predictor as a map within another model's file. Its keys start new lines, each after
+ * `indent` spaces. */
+void rx_save_nested(rx_text *out, const rx_predictor *predictor, int indent);
+rx_status rx_load_nested(rx_arena *arena, const rx_yaml *map, rx_predictor **predictor,
+                         rx_error *error);
+
 /* The key `parameters`, which every type of format 1 writes. */
 void rx_save_parameters(rx_text *out, const double *parameters, size_t count);
 

@@ -77,6 +77,17 @@ const char *rx_predictor_save(rx_arena *arena, const rx_predictor *predictor) {
     return out.chars;
 }
 
+void rx_save_nested(rx_text *out, const rx_predictor *predictor, int indent) {
+    rx_arena *scratch = rx_arena_new(out->arena);
+    /* The first line is a comment, and the last one is empty. */
+    const char *line = strchr(rx_predictor_save(scratch, predictor), '\n') + 1;
+    for (const char *end; (end = strchr(line, '\n')); line = end + 1) {
+        rx_text_printf(out, "\n%*s", indent, "");
+        rx_text_append(out, line, (size_t)(end - line));
+    }
+    rx_arena_free(scratch);
+}
+
 static rx_status load_outcome(rx_arena *arena, const rx_yaml *root, rx_outcome *outcome,
                               rx_error *error) {
     const char **labels, *positive;
@@ -148,11 +159,16 @@ static rx_status damaged(rx_error *error) {
 rx_status rx_predictor_parse(rx_arena *arena, const char *file, const char *text, size_t length,
                              rx_predictor **predictor, rx_error *error) {
     rx_yaml *root;
-    size_t format;
     /* A model is as large as its terms make it, but has no aliases to multiply its nodes. */
-    rx_yaml_limits limits = {.bytes = length, .depth = 16, .nodes = length + 1};
+    rx_yaml_limits limits = {.bytes = length, .depth = 64, .nodes = length + 1};
     if (rx_yaml_parse(arena, file, text, length, limits, &root, error) != RX_OK)
         return damaged(error);
+    return rx_load_nested(arena, root, predictor, error);
+}
+
+rx_status rx_load_nested(rx_arena *arena, const rx_yaml *root, rx_predictor **predictor,
+                         rx_error *error) {
+    size_t format;
     if (!rx_yaml_find(root, "format"))
         return RX_INVALID_AT(error, root->place,
                              "this is no saved model; give one of a report's models/NAME.yaml");

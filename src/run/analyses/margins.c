@@ -65,11 +65,12 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
     const rx_results *results = gathering->results;
     const rx_dataset *dataset = results->dataset;
 
-    const rx_model_type *type = results->models[model].spec->type;
+    const rx_model_spec *spec = results->models[model].spec;
+    const rx_model_type *type = spec->type;
     rx_margin_histogram *histogram = RX_NEW(gathering->arena, rx_margin_histogram, 1);
     histogram->centre = rx_model_can(type, RX_FOR_REGRESSION) ? type->raw_threshold : 0;
     const rx_model_result *result = &results->models[model];
-    if (rx_model_can(type, RX_TAKES_COLUMNS) && !result->scores->probability)
+    if (rx_model_can(type, RX_PRETRAINED) && !result->scores->probability)
         histogram->centre = rx_mirror_threshold(result->scores, result->predictor->threshold);
     histogram->high = fmax(ceil(margin_range(gathering, model, histogram->centre)), 2);
     histogram->low = -histogram->high;

@@ -67,7 +67,7 @@ rx_status rx_task_run(rx_arena *arena, const rx_plan *plan, rx_task task, rx_tas
     if (fold)
         RX_TRY(rx_predict(arena, &trained.predictor, plan->dataset, fold->test, &result->findings,
                           &result->scores, error));
-    if (task.final && !trained.predictor.file_format && trained.predictor.type->learn_means)
+    if (task.final && trained.predictor.type->learn_means)
         RX_TRY(trained.predictor.type->learn_means(learned, &trained.predictor, plan->dataset,
                                                    set.rows, &trained.predictor.means, error));
     input.predictor = &trained.predictor;
@@ -75,7 +75,9 @@ rx_status rx_task_run(rx_arena *arena, const rx_plan *plan, rx_task task, rx_tas
     RX_TRY(run_analyses(arena, input, result, error));
     rx_arena_free(scratch);
     if (task.final) {
-        if (!trained.predictor.file_format) /* a loaded model was trained on other rows */
+        if (set.spec->options.saved) /* it was trained on other rows */
+            trained.predictor.profile = set.spec->options.saved->profile;
+        else
             trained.predictor.profile =
                 rx_profile_select(arena, plan->profile, plan->dataset,
                                   rx_predictor_columns(arena, &trained.predictor));

@@ -28,8 +28,13 @@ static const struct {
 rx_task_store rx_task_store_open(rx_arena *arena, const char *folder, const rx_plan *plan) {
     rx_arena *scratch = rx_arena_new(arena);
     uint64_t experiment = hash_text(rx_experiment_yaml(scratch, plan->experiment, NULL), 0);
+    uint64_t data = 0;
+    for (size_t i = 0; i < plan->experiment->model_count; i++)
+        if (plan->experiment->models[i].options.saved)
+            data = hash_text(rx_predictor_save(scratch, plan->experiment->models[i].options.saved),
+                             data);
     rx_arena_free(scratch);
-    uint64_t data = 0, build = hash_text(PACKAGE_VERSION, hash_text(gsl_version, rx_build_id()));
+    uint64_t build = hash_text(PACKAGE_VERSION, hash_text(gsl_version, rx_build_id()));
     for (size_t i = 0; i < plan->dataset->source_count; i++)
         data = rx_random_key(data, "data", plan->dataset->sources[i].checksum,
                              plan->dataset->sources[i].bytes);

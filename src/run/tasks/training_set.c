@@ -47,6 +47,8 @@ rx_problem rx_problem_of(const rx_training_set *set) {
 double rx_default_threshold(const rx_model_spec *spec, const rx_outcome *outcome) {
     if (outcome->kind != RX_TWO_CLASSES)
         return NAN;
+    if (spec->options.saved)
+        return spec->options.own_threshold;
     return rx_spec_ends_in_probabilities(spec) ? 0.5 : spec->type->raw_threshold;
 }
 
