@@ -149,8 +149,11 @@ static rx_status describe(const rx_gathering *gathering, rx_error *error) {
     size_t budget = budget_percent(shown->spec), cheapest = RX_NONE;
     top_share top = top_share_of(results, model, budget);
     top_share all = top_share_of(results, model, RX_GAIN_STEPS);
-    if (all.positives == 0)
+    if (all.positives == 0) {
+        say(gathering,
+            "None of the rows scored is positive, so no share of them can hold more than another.");
         return RX_OK;
+    }
     bool in_sample = shown->in_sample && !shown->threshold_in_sample;
     say(gathering,
         rx_format(arena,
