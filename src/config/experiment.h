@@ -94,7 +94,12 @@ typedef enum {
     RX_WANTS_IMPORTANCE = 1 << 0,
     RX_WANTS_EFFECTS = 1 << 1,
     RX_WANTS_LEARNING_CURVE = 1 << 2,
+    RX_WANTS_TABLE_ONE = 1 << 3,
+    RX_WANTS_ODDS_RATIOS = 1 << 4,
+    RX_WANTS_OPTIMISM = 1 << 5,
 } rx_wanted_analysis;
+
+typedef enum { RX_STANDARD_WORDS, RX_CLINICAL_WORDS } rx_vocabulary;
 
 typedef struct {
     unsigned figures; /* of rx_figure_format */
@@ -103,6 +108,10 @@ typedef struct {
     rx_intervals intervals;
     unsigned analyses; /* of rx_wanted_analysis */
     const rx_metric *rank_by;
+    const char *against; /* the comparator's name, or NULL */
+    rx_number_map units; /* by column */
+    size_t resamples;
+    rx_vocabulary words;
 } rx_report_options;
 
 typedef struct {

@@ -25,7 +25,12 @@ static const char *intervals_word(size_t index) {
 }
 
 static const char *analysis_word(size_t index) {
-    return (const char *[]){"importance", "effects", "learning_curve", NULL}[index];
+    return (const char *[]){"importance", "effects", "learning_curve", "table_one", "odds_ratios",
+                            "optimism",   NULL}[index];
+}
+
+static const char *vocabulary_word(size_t index) {
+    return (const char *[]){"standard", "clinical", NULL}[index];
 }
 
 static const char *shape_word(size_t index) {
@@ -328,6 +333,14 @@ static const rx_key report_keys[] = {
      &rx_costs_type, AT(data.costs), .section = &cost_section},
     {"rank_by", "The metric by which the verdict ranks the models",
      &rx_metric_type, AT(report.rank_by), .derive = rx_default_rank_by, .word = metric_word},
+    {"against", "The model that each of the others is compared with",
+     &rx_text_type, .offset = AT(report.against)},
+    {"units", "The step that an odds ratio is given for, by column",
+     &rx_number_by_name_type, AT(report.units), .most = INFINITY, .open = true},
+    {"resamples", "How many bootstrap resamples estimate the optimism",
+     &rx_count_type, AT(report.resamples), .fallback = "200", .least = 1, .most = 1e5},
+    {"words", "Whose names for the metrics the page, the figures and the terminal use",
+     &rx_word_type, AT(report.words), .fallback = "standard", .word = vocabulary_word},
     {0}};
 static const rx_section report_section = {"under `report`", .keys = report_keys};
 

@@ -246,6 +246,12 @@ rx_status rx_read_number_map(const rx_key_context *context, const rx_key *key, c
     return RX_OK;
 }
 
+static rx_status read_number_by_name(const rx_key_context *context, const rx_key *key,
+                                     const rx_yaml *node, void *field) {
+    RX_TRY(rx_expect(context, key->name, node, RX_YAML_MAP));
+    return rx_read_number_map(context, key, node, field);
+}
+
 static rx_status read_counts(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
                              void *field) {
     rx_number_map *map = field;
@@ -286,4 +292,6 @@ const rx_key_type rx_count_type = {read_count, COUNT, false};
 const rx_key_type rx_seed_type = {read_seed, "'type': 'integer', 'minimum': 0", false};
 const rx_key_type rx_counts_type = {
     read_counts, "'anyOf': [{" COUNT "}, {" MAP_OF(COUNT) "}, {'const': 'none'}]", true};
+const rx_key_type rx_number_by_name_type = {read_number_by_name, MAP_OF("'type': 'number', $"),
+                                            true};
 const rx_key_type rx_section_type = {read_section, "#", false};

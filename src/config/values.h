@@ -19,6 +19,7 @@ extern const rx_key_type rx_text_type, /* const char * */
     rx_count_type,                     /* size_t */
     rx_seed_type,                      /* uint64_t */
     rx_counts_type,                    /* rx_number_map, or one count for all columns */
+    rx_number_by_name_type,            /* rx_number_map */
     rx_section_type;                   /* none: its keys have their own */
 
 extern const rx_key_type rx_separator_type, /* char */
