@@ -58,6 +58,42 @@ const char *rx_format_rows(rx_arena *arena, double rows) {
     return rows < 1 ? rx_format_significant(arena, rows) : rx_format(arena, "%.1f", rows);
 }
 
+/* `extra` decimals are added to the usual ones, which give two or three significant digits. */
+static const char *ratio_with(rx_arena *arena, double ratio, int extra) {
+    if (!isfinite(ratio))
+        return RX_UNDEFINED;
+    if (ratio < 1e-4 || ratio >= 1e6)
+        return rx_format(arena, "%.*e", 1 + extra, ratio);
+    if (ratio >= 999.5)
+        return rx_format_count(arena, round(ratio));
+    int decimals = ratio >= 99.95 ? 0 : ratio >= 9.995 ? 1 : 2;
+    if (ratio < 0.0995)
+        decimals = 1 - (int)floor(log10(ratio));
+    return rx_format(arena, "%.*f", decimals + extra, ratio);
+}
+
+const char *rx_format_ratio(rx_arena *arena, double ratio) {
+    return ratio_with(arena, ratio, 0);
+}
+
+const char *rx_format_ratio_interval(rx_arena *arena, double ratio, double low, double high) {
+    enum { MOST_EXTRA = 6 };
+    if (isnan(low + high))
+        return rx_format_ratio(arena, ratio);
+    /* The last decimal should be at most a third of the interval's width. */
+    int extra = 0;
+    while (extra < MOST_EXTRA && (high - low) / ratio < 0.03 * pow(10, -extra))
+        extra++;
+    return rx_format(arena, "%s (%s to %s)", ratio_with(arena, ratio, extra),
+                     ratio_with(arena, low, extra), ratio_with(arena, high, extra));
+}
+
+const char *rx_format_count_of(rx_arena *arena, double count, double total) {
+    const char *rows = rx_format_rows(arena, count);
+    return total > 0 ? rx_format(arena, "%s (%s)", rows, rx_format_percent(arena, count / total))
+                     : rows;
+}
+
 const char *rx_capitalized(rx_arena *arena, const char *text) {
     char *copy = rx_strdup(arena, text);
     if (copy[0] >= 'a' && copy[0] <= 'z')

@@ -22,6 +22,13 @@ const char *rx_format_proportion(rx_arena *arena, double value);
 const char *rx_format_p_value(rx_arena *arena, double p_value);
 /* A number of rows, which weights or a mean over repeats can make fractional. */
 const char *rx_format_rows(rx_arena *arena, double rows);
+/* "1.52", "0.034", "12.3" */
+const char *rx_format_ratio(rx_arena *arena, double ratio);
+/* "1.52 (1.10 to 2.09)", with more decimals where two would blur a narrow interval. Without limits
+ * it is the ratio alone. */
+const char *rx_format_ratio_interval(rx_arena *arena, double ratio, double low, double high);
+/* "12 (17.9%)" */
+const char *rx_format_count_of(rx_arena *arena, double count, double total);
 
 /* For sentences. */
 
