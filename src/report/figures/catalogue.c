@@ -24,6 +24,7 @@ static const struct {
     {"calibration", .of_all = rx_draw_calibration},
     {"decision_curve", .of_all = rx_draw_decision_curve},
     {"subgroups", .of_all = rx_draw_subgroups},
+    {"importance", .of_all = rx_draw_importance},
     {"coefficients", .of_all = rx_draw_coefficients},
     {"tuning", .of_all = rx_draw_tuning},
     {"effects", .of_one = rx_draw_effects},

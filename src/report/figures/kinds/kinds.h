@@ -18,6 +18,7 @@ bool rx_draw_cost(rx_plot *plot, const rx_results *results);
 bool rx_draw_calibration(rx_plot *plot, const rx_results *results);
 bool rx_draw_decision_curve(rx_plot *plot, const rx_results *results);
 bool rx_draw_subgroups(rx_plot *plot, const rx_results *results);
+bool rx_draw_importance(rx_plot *plot, const rx_results *results);
 bool rx_draw_coefficients(rx_plot *plot, const rx_results *results);
 bool rx_draw_tuning(rx_plot *plot, const rx_results *results);
 
