@@ -40,7 +40,7 @@ static code_list missing_codes(const conversion *to, const char *column) {
 /* NaN if the text is no number. */
 static double value_of(const char *text, char decimal) {
     double value;
-    bool is_number = rx_parse_number(text, strlen(text), decimal ? decimal : '.', &value) ||
+    bool is_number = (decimal && rx_parse_number(text, strlen(text), decimal, &value)) ||
                      rx_parse_number(text, strlen(text), '.', &value);
     return is_number ? value + 0.0 : NAN;
 }

@@ -11,6 +11,7 @@
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics.h>
 #include <math.h>
+#include <string.h>
 
 enum { MOST_ROWS = 10000, FEWEST_ROWS = 500, MOST_LEVELS = 1000, NAMED_COLUMNS = 3 };
 
@@ -165,7 +166,9 @@ static rx_status in_final_fit(const rx_step_input *input, rx_numbers *numbers, r
         RX_TRY(rx_dataset_column(dataset, (rx_name){.text = wanted.items[c].name}, &column, error));
         positions[c] = (size_t)(column - dataset->columns);
         all_plain &= is_plain(column);
-        if (is_plain(column) && column->level_count <= MOST_LEVELS)
+        /* A saved model may take for levels what is read as numbers here, or the reverse. */
+        if (is_plain(column) && column->level_count <= MOST_LEVELS &&
+            column->kind == wanted.items[c].kind)
             grids[c] = rx_effect_grid_of(arena, dataset, column, sample);
         points += grids[c].count;
     }
@@ -390,8 +393,14 @@ static void describe(const rx_gathering *gathering, size_t model) {
             "columns repeat each other, the earlier one's curve has their whole effect.");
 }
 
-static const char *why_no_curve(const rx_column *column) {
-    if (column->kind == RX_COLUMN_TEXT)
+static const char *why_no_curve(const rx_column *column, rx_wanted_columns of_model) {
+    rx_column_kind wanted = column->kind;
+    for (size_t i = 0; i < of_model.count; i++)
+        if (strcmp(of_model.items[i].name, column->name) == 0)
+            wanted = of_model.items[i].kind;
+    if (wanted != column->kind && wanted != RX_COLUMN_TEXT)
+        return "of another kind here than when the saved model was trained";
+    if (wanted == RX_COLUMN_TEXT)
         return "free text";
     if (column->kind == RX_COLUMN_SPARSE)
         return "sparse input";
@@ -409,7 +418,9 @@ static void note_left_out(const rx_gathering *gathering) {
             const rx_column *column = effects->left_out[c];
             if (!noted[column - results->dataset->columns])
                 *RX_PUSH(gathering->scratch, items, count) = rx_format(
-                    gathering->scratch, "\"%s\" (%s)", column->name, why_no_curve(column));
+                    gathering->scratch, "\"%s\" (%s)", column->name,
+                    why_no_curve(column, rx_predictor_columns(gathering->scratch,
+                                                              results->models[model].predictor)));
             noted[column - results->dataset->columns] = true;
         }
     }

@@ -41,6 +41,10 @@ static void mark_latest(rx_arena *arena, const rx_dataset *dataset, rx_rows rows
         taken[i] = (ranks ? ranks[rx_row_at(rows, i)] : i) >= earliest;
 }
 
+static bool is_rarer(const double *totals, rx_label a, rx_label b) {
+    return totals[a] < totals[b] || (totals[a] == totals[b] && a < b);
+}
+
 /* Marks that share of each class's units, which are groups or else rows. A group counts for the
  * rarest class that it holds. The units' order does not depend on the share, so shares are nested.
  */
@@ -55,7 +59,7 @@ static void mark_at_random(rx_arena *arena, const rx_dataset *dataset, rx_rows r
     bool *listed = RX_NEW(arena, bool, room), *chosen = RX_NEW(arena, bool, room);
     for (size_t i = 0; i < rows.count; i++) {
         size_t unit = truth.groups ? truth.groups[i] : i;
-        if (classes && (!listed[unit] || totals[truth.labels[i]] < totals[class_of[unit]]))
+        if (classes && (!listed[unit] || is_rarer(totals, truth.labels[i], class_of[unit])))
             class_of[unit] = truth.labels[i];
         if (!listed[unit])
             units[count++] = (uint32_t)unit;
@@ -299,10 +303,11 @@ static const char *outlook(const rx_gathering *gathering, const rx_study *study,
         limits = rx_format(arena, " (%s interval of the gain: %s to %s)",
                            rx_format_confidence(arena, study->confidence),
                            rx_format_rounded(arena, least), rx_format_rounded(arena, most));
-    return rx_format(arena, "%s. Its held-out %s is %s, with %s against %s training rows%s", answer,
-                     metric->label, rx_format_versus(arena, after, before),
-                     rx_format_count(arena, round(whole->rows)),
-                     rx_format_count(arena, round(middle->rows)), limits);
+    return rx_format(arena, "%s. From %s to %s training rows, its held-out %s goes from %s to %s%s",
+                     answer, rx_format_count(arena, round(middle->rows)),
+                     rx_format_count(arena, round(whole->rows)), metric->label,
+                     rx_format_significant(arena, before), rx_format_significant(arena, after),
+                     limits);
 }
 
 static void add_sentences(const rx_gathering *gathering, const rx_study *study, size_t model,
