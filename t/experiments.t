@@ -51,6 +51,8 @@ within "calling a tenth costs less than calling no one, at 19.9" "$(value whom-t
 within "and keeps near its budget of 200 calls" \
     $(($(value whom-to-call tp budget) + $(value whom-to-call fp budget))) 180 220
 holds "the model is weak in the west" $calls/findings.csv "lower where region is 'west'"
+within "support calls drive the risk" \
+    "$(cell $calls/importance.csv low model=budget column=support_calls)" 0.02 0.05
 run predict $calls/models/budget.yaml "$top/experiments/data/customers-next-month.csv" \
     --top 50 --explain 3 --id region --id value
 is "the list has 50 customers, each with three reasons" \
