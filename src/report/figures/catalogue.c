@@ -26,6 +26,7 @@ static const struct {
     {"subgroups", .of_all = rx_draw_subgroups},
     {"importance", .of_all = rx_draw_importance},
     {"coefficients", .of_all = rx_draw_coefficients},
+    {"learning_curve", .of_all = rx_draw_learning_curve},
     {"tuning", .of_all = rx_draw_tuning},
     {"effects", .of_one = rx_draw_effects},
     {"confusion", .of_one = rx_draw_confusion},

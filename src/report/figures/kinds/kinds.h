@@ -20,6 +20,7 @@ bool rx_draw_decision_curve(rx_plot *plot, const rx_results *results);
 bool rx_draw_subgroups(rx_plot *plot, const rx_results *results);
 bool rx_draw_importance(rx_plot *plot, const rx_results *results);
 bool rx_draw_coefficients(rx_plot *plot, const rx_results *results);
+bool rx_draw_learning_curve(rx_plot *plot, const rx_results *results);
 bool rx_draw_tuning(rx_plot *plot, const rx_results *results);
 
 /* Figures of one model, which is never the baseline. */
