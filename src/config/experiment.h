@@ -109,6 +109,7 @@ typedef struct {
     unsigned analyses; /* of rx_wanted_analysis */
     const rx_metric *rank_by;
     const char *against; /* the comparator's name, or NULL */
+    size_t comparator;   /* its index among the models, if it is named */
     rx_number_map units; /* by column */
     size_t resamples;
     rx_vocabulary words;

@@ -5,7 +5,7 @@
 #include "metrics/evaluation.h"
 
 typedef struct {
-    size_t a, b; /* a < b; the difference is a minus b */
+    size_t a, b; /* a < b, unless b is a comparator; the difference is a minus b */
     const rx_metric *metric;
     const char *test;
     double difference, low, high, statistic, p_value, p_adjusted;
@@ -25,6 +25,12 @@ typedef struct {
 rx_comparisons rx_compare(rx_arena *arena, const rx_study *study,
                           const rx_scored_model *scored_models, const rx_evaluation *evaluations,
                           size_t models);
+
+/* The same for the pairs with one model alone, which is `b` in each. Holm's method counts only
+ * those. With RX_NONE it is rx_compare(). */
+rx_comparisons rx_compare_with(rx_arena *arena, const rx_study *study,
+                               const rx_scored_model *scored_models,
+                               const rx_evaluation *evaluations, size_t models, size_t comparator);
 
 /* The first of two models against the second by one metric, as a test that stands alone. What is
  * not known is NaN. */

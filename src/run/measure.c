@@ -100,7 +100,12 @@ void rx_measure_models(rx_arena *arena, const rx_study *study, rx_results *resul
     else
         for (size_t i = 0; i < models; i++)
             evaluate_model(&all, i, 0);
-    results->comparisons = rx_compare(arena, study, all.models, all.evaluations, models);
+    size_t comparator = rx_comparator_of(results);
+    results->comparisons =
+        rx_compare_with(arena, study, all.models, all.evaluations, models, comparator);
+    if (comparator != RX_NONE && !rx_is_baseline(results, comparator))
+        results->baseline_tests = rx_compare_with(arena, study, all.models, all.evaluations, models,
+                                                  rx_baseline_of(results));
     results->caveats =
         rx_study_caveats(arena, study, all.evaluations, models, &results->caveat_count);
     for (size_t i = 0; i < models; i++) {

@@ -69,6 +69,13 @@ typedef struct {
     const rx_comparison *tests;
 } rx_trivial_rule;
 
+/* The test of a final fit, `a`, against the comparator's, by the difference of their deviances. */
+typedef struct {
+    rx_comparison test; /* its `metric` is NULL */
+    double df;
+    const char *why_not; /* a clause on why there is no test; else NULL */
+} rx_likelihood_ratio;
+
 typedef struct {
     size_t best;  /* the model that ranks first; RX_NONE if none has a value */
     bool decided; /* the tests support its lead over every other model */
@@ -94,6 +101,11 @@ typedef struct {
     rx_model_result *models; /* as in the experiment */
     size_t model_count;
     rx_comparisons comparisons;
+    /* Only with a comparator: the pairs with the baseline, by which the verdict tells skill from
+     * guessing, and a likelihood ratio for each of the user's other models. */
+    rx_comparisons baseline_tests;
+    const rx_likelihood_ratio *likelihood_ratios;
+    size_t likelihood_ratio_count;
     const rx_trivial_rule *trivial; /* RX_TRIVIAL_RULES of them with two classes; else NULL */
     const char **caveats;           /* about the intervals and tests */
     size_t caveat_count;
@@ -109,6 +121,12 @@ typedef struct {
 
 static inline size_t rx_baseline_of(const rx_results *results) {
     return rx_baseline_index(results->experiment);
+}
+
+/* The model that `report.against` names, or RX_NONE. */
+static inline size_t rx_comparator_of(const rx_results *results) {
+    const rx_report_options *report = &results->experiment->report;
+    return report->against ? report->comparator : RX_NONE;
 }
 
 static inline bool rx_is_baseline(const rx_results *results, size_t model) {

@@ -7,6 +7,7 @@
 #include "base/system/clock.h"
 #include "run/analyses/analyses.h"
 #include "run/measure.h"
+#include "run/nested_models.h"
 #include "run/second_file.h"
 #include "run/tasks/training_set.h"
 #include "run/unanswered.h"
@@ -100,6 +101,7 @@ rx_status rx_gather_results(rx_arena *arena, const rx_plan *plan, const rx_work 
     RX_TRY(rx_set_aside_unanswered(arena, results, error));
     rx_study study = rx_make_study(arena, results);
     rx_measure_models(arena, &study, results);
+    RX_TRY(rx_test_nested_models(arena, results, error));
 
     /* Findings about the results come first, then those about the fits, then about the data. */
     rx_findings about_fits = results->findings;

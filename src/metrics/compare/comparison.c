@@ -1,4 +1,4 @@
-/* Compares every pair of models: chooses each metric's test, runs it, and applies Holm's
+/* Compares pairs of models: chooses each metric's test, runs it, and applies Holm's
  * adjustment. */
 #include "metrics/compare/paired.h"
 
@@ -72,6 +72,7 @@ typedef struct {
     const rx_scored_model *scored_models;
     const rx_evaluation *evaluations;
     size_t count;
+    size_t comparator; /* RX_NONE: every pair is compared */
 } evaluated_models;
 
 static void compare_by(rx_arena *arena, const evaluated_models *all, const rx_metric *metric,
@@ -95,7 +96,9 @@ static void compare_by(rx_arena *arena, const evaluated_models *all, const rx_me
     const char *name = paired_tests[test].name;
     rx_pairing pairing = {scratch, study, metric, models, count, NULL, 0};
     for (size_t a = 0; a < count; a++)
-        for (size_t b = a + 1; b < count; b++) {
+        for (size_t b = 0; b < count; b++) {
+            if (all->comparator == RX_NONE ? b <= a : b == a || model_of[b] != all->comparator)
+                continue;
             double difference = models[a].measure->value - models[b].measure->value;
             *RX_PUSH(scratch, pairing.pairs, pairing.pair_count) =
                 (rx_comparison){a, b, metric, name, difference, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
@@ -123,7 +126,13 @@ static int by_pair(const void *first, const void *second) {
 rx_comparisons rx_compare(rx_arena *arena, const rx_study *study,
                           const rx_scored_model *scored_models, const rx_evaluation *evaluations,
                           size_t models) {
-    evaluated_models all = {study, scored_models, evaluations, models};
+    return rx_compare_with(arena, study, scored_models, evaluations, models, RX_NONE);
+}
+
+rx_comparisons rx_compare_with(rx_arena *arena, const rx_study *study,
+                               const rx_scored_model *scored_models,
+                               const rx_evaluation *evaluations, size_t models, size_t comparator) {
+    evaluated_models all = {study, scored_models, evaluations, models, comparator};
     rx_comparisons found = {0};
     for (size_t i = 0; i < rx_metric_count(); i++)
         if (rx_metric_at(i)->always_tested || rx_metric_at(i) == study->rank_by)
@@ -137,7 +146,8 @@ rx_comparison rx_compare_two(rx_arena *scratch, const rx_study *study,
                              const rx_scored_model scored_models[2],
                              const rx_evaluation evaluations[2], const rx_metric *metric) {
     rx_comparisons found = {0};
-    compare_by(scratch, &(evaluated_models){study, scored_models, evaluations, 2}, metric, &found);
+    compare_by(scratch, &(evaluated_models){study, scored_models, evaluations, 2, RX_NONE}, metric,
+               &found);
     return found.count ? found.items[0]
                        : (rx_comparison){0, 1, metric, "", NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
 }
@@ -146,8 +156,9 @@ const rx_comparison *rx_comparison_of(rx_comparisons comparisons, size_t a, size
                                       const rx_metric *metric) {
     if (!comparisons.count)
         return NULL;
-    rx_comparison key = {rx_min(a, b), rx_max(a, b), .metric = metric};
-    const rx_comparison *found =
-        bsearch(&key, comparisons.items, comparisons.count, sizeof key, by_pair);
+    const rx_comparison keys[] = {{a, b, .metric = metric}, {b, a, .metric = metric}},
+                        *found = NULL;
+    for (size_t i = 0; i < RX_COUNT(keys) && !found; i++)
+        found = bsearch(&keys[i], comparisons.items, comparisons.count, sizeof *keys, by_pair);
     return found && !isnan(found->p_value) ? found : NULL;
 }

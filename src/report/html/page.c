@@ -6,6 +6,7 @@ static rx_page_section *const run_sections[] = {
     rx_section_verdict,
     rx_section_findings_link,
     rx_section_comparison,
+    rx_section_comparator,
     rx_section_costs,
     rx_section_markers,
     rx_section_thresholds,

@@ -299,12 +299,17 @@ static void put_summary(rx_text *out, const void *context, size_t model) {
     rx_csv_end_row(out);
 }
 
+/* The paired tests, and after them the likelihood ratios. */
 static void put_comparison(rx_text *out, const void *context, size_t item) {
     const rx_results *results = context;
-    const rx_comparison *pair = &results->comparisons.items[item];
+    size_t paired = results->comparisons.count;
+    if (item >= paired && results->likelihood_ratios[item - paired].why_not)
+        return;
+    const rx_comparison *pair = item < paired ? &results->comparisons.items[item]
+                                              : &results->likelihood_ratios[item - paired].test;
     rx_csv_text(out, results->models[pair->a].spec->name);
     rx_csv_text(out, results->models[pair->b].spec->name);
-    rx_csv_text(out, pair->metric->name);
+    rx_csv_text(out, pair->metric ? pair->metric->name : "deviance");
     rx_csv_text(out, pair->test);
     double values[] = {pair->difference, pair->low,        pair->high,     pair->statistic,
                        pair->p_value,    pair->p_adjusted, pair->p_verdict};
@@ -370,7 +375,8 @@ rx_status rx_tables_write(rx_arena *scratch, const rx_results *results, const ch
     rx_csv *comparisons = table_at(
         scratch, folder, "comparisons.csv",
         "model_a,model_b,metric,test,difference,low,high,statistic,p_value,p_adjusted,p_verdict");
-    RX_TRY(write_whole(comparisons, results->comparisons.count, put_comparison, results, error));
+    RX_TRY(write_whole(comparisons, results->comparisons.count + results->likelihood_ratio_count,
+                       put_comparison, results, error));
     if (results->trivial)
         RX_TRY(write_trivial_rules(scratch, results->trivial, folder, error));
     return write_by_model(scratch, results, folder, error);

@@ -44,7 +44,8 @@ static void say_lead_over_model(rx_verdict_writer *writer, size_t other) {
  * it unless the baseline itself is what stands in the way. */
 void rx_say_leads(rx_verdict_writer *writer) {
     size_t runner_up = writer->runner_up, rival = writer->rival, baseline = writer->baseline;
-    if (writer->first == baseline || writer->results->models[writer->first].in_sample)
+    if (writer->first == baseline || writer->results->models[writer->first].in_sample ||
+        writer->results->likelihood_ratio_count)
         return;
     if (runner_up != RX_NONE && runner_up != baseline)
         say_lead_over_model(writer, runner_up);
@@ -53,6 +54,56 @@ void rx_say_leads(rx_verdict_writer *writer) {
     if (!writer->rule ||
         (rival == baseline && rx_beats_rule(writer->results, writer->first, writer->rule)))
         say_lead_over_model(writer, baseline);
+}
+
+/* The change from the comparator to a model, on the rows that both were scored on. */
+static void say_change(rx_verdict_writer *writer, const rx_comparison *pair) {
+    rx_arena *arena = writer->arena;
+    const char *model = rx_verdict_name(writer, pair->a), *label = writer->metric->label;
+    const char *comparator = rx_verdict_name(writer, pair->b);
+    if (rx_is_tied(rx_ranked_value(writer, pair->a), rx_ranked_value(writer, pair->b))) {
+        rx_verdict_say(writer, "%s has the same %s as %s.", model, label, comparator);
+        return;
+    }
+    const char *limits = "";
+    if (!isnan(pair->low))
+        limits =
+            rx_format(arena, " (%s interval %s to %s)",
+                      rx_format_confidence(arena, writer->study->confidence),
+                      rx_format_rounded(arena, pair->low), rx_format_rounded(arena, pair->high));
+    rx_verdict_say(writer, "against %s, %s changes the %s by %s%s%s, a %s that %s.", comparator,
+                   model, label, pair->difference > 0 ? "+" : "",
+                   rx_format_rounded(arena, pair->difference), limits,
+                   rx_metric_better(pair->metric, pair->difference, 0) ? "gain" : "loss",
+                   reading_of(writer, pair->p_verdict, "adjusted p"));
+}
+
+/* With a comparator these take the place of the leads. */
+void rx_say_added_value(rx_verdict_writer *writer) {
+    enum { MOST_MODELS = 5 };
+    const rx_results *results = writer->results;
+    size_t unsaid = 0;
+    for (size_t i = 0; i < results->likelihood_ratio_count; i++) {
+        const rx_likelihood_ratio *ratio = &results->likelihood_ratios[i];
+        if (i >= MOST_MODELS && ratio->test.a != writer->first) {
+            unsaid++;
+            continue;
+        }
+        for (size_t k = 0; k < results->comparisons.count; k++) {
+            const rx_comparison *pair = &results->comparisons.items[k];
+            if (pair->a == ratio->test.a && pair->metric == writer->metric)
+                say_change(writer, pair);
+        }
+        if (!ratio->why_not)
+            rx_verdict_say(writer,
+                           "what the further terms of %s add to the fit on all rows, a "
+                           "likelihood-ratio χ² of %.1f on %.0f df, %s.",
+                           rx_verdict_name(writer, ratio->test.a), ratio->test.statistic, ratio->df,
+                           reading_of(writer, ratio->test.p_verdict, "adjusted p"));
+    }
+    if (unsaid)
+        rx_verdict_say(writer, "the page sets %zu more against %s.", unsaid,
+                       rx_verdict_name(writer, rx_comparator_of(results)));
 }
 
 void rx_say_lead_over_rule(rx_verdict_writer *writer) {

@@ -37,9 +37,20 @@ static bool favours(const rx_comparison *test, size_t model) {
                             0);
 }
 
+static const rx_comparison *test_of(const rx_results *results, size_t model, size_t other,
+                                    const rx_metric *metric) {
+    const rx_comparison *test = rx_comparison_of(results->comparisons, model, other, metric);
+    return test ? test : rx_comparison_of(results->baseline_tests, model, other, metric);
+}
+
+bool rx_are_paired(const rx_results *results, size_t model, size_t other) {
+    size_t comparator = rx_comparator_of(results);
+    return comparator == RX_NONE || model == comparator || other == comparator ||
+           rx_is_baseline(results, model) || rx_is_baseline(results, other);
+}
+
 double rx_p_of_lead(const rx_results *results, size_t model, size_t other) {
-    const rx_comparison *test =
-        rx_comparison_of(results->comparisons, model, other, results->experiment->report.rank_by);
+    const rx_comparison *test = test_of(results, model, other, results->experiment->report.rank_by);
     if (!test)
         return NAN;
     return favours(test, model) ? test->p_verdict : 1;
@@ -55,8 +66,8 @@ size_t rx_closest_rival(const rx_results *results, size_t best) {
     double highest = NAN;
     for (size_t model = 0; model < results->model_count; model++) {
         double value = rx_value_of(results, model, metric->name);
-        if (model != best && !rx_lead_is_significant(results, best, model) &&
-            is_ahead(metric, value, highest)) {
+        if (model != best && rx_are_paired(results, best, model) &&
+            !rx_lead_is_significant(results, best, model) && is_ahead(metric, value, highest)) {
             rival = model;
             highest = value;
         }
@@ -166,7 +177,9 @@ static bool clears_best_constant(const rx_results *results, size_t model, const 
                                  const rx_comparison *test) {
     if (metric->statistic != RX_LOG_LOSS)
         return true;
-    double margin_of_error = test ? test->high - test->difference : 0;
+    double margin_of_error = !test              ? 0
+                             : test->a == model ? test->high - test->difference
+                                                : test->difference - test->low;
     return is_ahead(metric, rx_value_of(results, model, metric->name) + margin_of_error,
                     entropy_of_classes(results));
 }
@@ -180,7 +193,7 @@ static const rx_metric *metric_with_skill(const rx_results *results, size_t mode
     bool tested = false;
     for (size_t i = 0; i < RX_COUNT(candidates); i++) {
         const rx_metric *metric = rx_metric_of(candidates[i]);
-        const rx_comparison *test = rx_comparison_of(results->comparisons, model, baseline, metric);
+        const rx_comparison *test = test_of(results, model, baseline, metric);
         bool ahead = is_ahead(metric, rx_value_of(results, model, metric->name),
                               rx_value_of(results, baseline, metric->name)) &&
                      clears_best_constant(results, model, metric, test);

@@ -19,7 +19,11 @@ size_t rx_first_ranked(const rx_results *results, const rx_metric *metric, size_
 double rx_p_of_lead(const rx_results *results, size_t model, size_t other);
 bool rx_lead_is_significant(const rx_results *results, size_t model, size_t other);
 
-/* The strongest model that `best` does not clearly beat; RX_NONE if there is none. */
+/* Whether the two are tested against each other, which a comparator rules out for most pairs. */
+bool rx_are_paired(const rx_results *results, size_t model, size_t other);
+
+/* The strongest model that `best` is paired with and does not clearly beat; RX_NONE if there is
+ * none. */
 size_t rx_closest_rival(const rx_results *results, size_t best);
 
 /* The value by `rank_by` of a rule that needs no model, and how a model stands against it. */

@@ -31,6 +31,7 @@ static inline double rx_ranked_value(const rx_verdict_writer *writer, size_t mod
 
 /* lead_sentences.c: how the first model stands against the others. */
 void rx_say_leads(rx_verdict_writer *writer);
+void rx_say_added_value(rx_verdict_writer *writer);
 void rx_say_lead_over_rule(rx_verdict_writer *writer);
 void rx_say_hidden_skill(rx_verdict_writer *writer);
 void rx_say_unranked(rx_verdict_writer *writer);

@@ -11,12 +11,19 @@ static const struct {
     void (*say)(rx_verdict_writer *writer);
     bool needs_ranking; /* it speaks of the first model, so there must be one */
 } makers[] = {
-    {rx_say_leaks, false},       {rx_say_suspect_target, false},
-    {rx_say_in_sample, true},    {rx_say_miscalibration, true},
-    {rx_say_leads, true},        {rx_say_lead_over_rule, true},
-    {rx_say_hidden_skill, true}, {rx_say_total_costs, true},
-    {rx_say_errors, true},       {rx_say_choice_of_accuracy, true},
-    {rx_say_unranked, true},     {rx_say_failed_fits, false},
+    {rx_say_leaks, false},
+    {rx_say_suspect_target, false},
+    {rx_say_in_sample, true},
+    {rx_say_miscalibration, true},
+    {rx_say_leads, true},
+    {rx_say_added_value, true},
+    {rx_say_lead_over_rule, true},
+    {rx_say_hidden_skill, true},
+    {rx_say_total_costs, true},
+    {rx_say_errors, true},
+    {rx_say_choice_of_accuracy, true},
+    {rx_say_unranked, true},
+    {rx_say_failed_fits, false},
     {rx_say_small_sample, true},
 };
 
@@ -99,6 +106,21 @@ static const char *obstacle_to_winning(rx_verdict_writer *writer, const char *ra
                                  : rx_verdict_rule_name(writer, rule));
 }
 
+/* The headline where a comparator leaves the first model untested against others; else NULL. */
+static const char *partial_win(const rx_verdict_writer *writer, const char *rank) {
+    size_t comparator = rx_comparator_of(writer->results), first = writer->first;
+    bool untested = false;
+    for (size_t other = 0; other < writer->baseline; other++)
+        untested |= other != first && !rx_are_paired(writer->results, first, other) &&
+                    !isnan(rx_ranked_value(writer, other));
+    if (!untested)
+        return NULL;
+    if (rx_lead_is_significant(writer->results, first, comparator))
+        rank =
+            rx_format(writer->arena, "%s and beats %s", rank, rx_verdict_name(writer, comparator));
+    return rx_format(writer->arena, "%s; its lead over the other models is untested.", rank);
+}
+
 static const char *headline(rx_verdict_writer *writer) {
     rx_arena *arena = writer->arena;
     size_t first = writer->first, runner_up = writer->runner_up;
@@ -119,6 +141,9 @@ static const char *headline(rx_verdict_writer *writer) {
     const char *obstacle = obstacle_to_winning(writer, rank, tied);
     if (obstacle)
         return obstacle;
+    const char *partial = partial_win(writer, rank);
+    if (partial)
+        return partial;
     writer->verdict.decided = true;
     return rx_format(arena, "%s %s %s.", name,
                      writer->results->model_count == 2 ? "beats the baseline" : "is the best model",

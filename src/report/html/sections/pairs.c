@@ -6,7 +6,7 @@
 
 enum { MOST_MODELS_FOR_ALL_PAIRS = 4 };
 
-static const char *test_name(const rx_results *results, const char *test) {
+const char *rx_page_test_name(const rx_results *results, const char *test) {
     if (strcmp(test, "delong") == 0 &&
         results->experiment->report.intervals != RX_CLASSIC_INTERVALS)
         return "DeLong's test with Student's t";
@@ -59,7 +59,7 @@ static void put_pairs(rx_text *out, const rx_results *results, const rx_metric *
             table = rx_html_table_new(out,
                                       rx_format(out->arena, "%s, by %s",
                                                 rx_capitalized(out->arena, metric->label),
-                                                test_name(results, pair->test)),
+                                                rx_page_test_name(results, pair->test)),
                                       "Pair|#Difference|#Adjusted p|Reading");
         put_pair(&table, results, *pair);
     }
@@ -68,7 +68,8 @@ static void put_pairs(rx_text *out, const rx_results *results, const rx_metric *
 
 void rx_section_pairs(rx_text *out, const rx_page *page) {
     const rx_results *results = page->results;
-    if (results->comparisons.count == 0)
+    /* The section on the comparator takes the place of this one. */
+    if (results->comparisons.count == 0 || results->likelihood_ratio_count)
         return;
     rx_html(out, "<h2 id=\"pairs\">Are the differences real?</h2>\n"
                  "<p>In each pair the model that is ahead comes first. The two are tested on the "

@@ -13,6 +13,7 @@ typedef void rx_page_section(rx_text *out, const rx_page *page);
 rx_page_section rx_section_verdict;
 rx_page_section rx_section_findings_link;
 rx_page_section rx_section_comparison;
+rx_page_section rx_section_comparator;
 rx_page_section rx_section_costs;
 rx_page_section rx_section_markers;
 rx_page_section rx_section_thresholds;
@@ -35,6 +36,8 @@ void rx_page_link_rest(rx_text *out, size_t count, size_t shown, const char *wha
                        const char *file);
 /* Of many models, only the best and the first few get figures and coefficients on the page. */
 bool rx_page_shows_model(const rx_results *results, size_t model);
+/* A test of comparisons.csv in words: "a paired t test". */
+const char *rx_page_test_name(const rx_results *results, const char *test);
 /* Starts a row with the model's colour and name. */
 void rx_page_model_row(rx_html_table *table, const rx_results *results, size_t model);
 /* The two-class counts and metrics at the model's own threshold. */
