@@ -4,6 +4,7 @@
 #define RX_RUN_ANALYSIS_RESULT_H
 
 #include "base/arena.h"
+#include "base/description.h"
 
 typedef struct {
     const char *text; /* NULL if the cell is a number */
@@ -18,6 +19,11 @@ typedef struct {
     rx_result_cell *cells;
 } rx_result_table;
 
+typedef struct {
+    const char *text; /* any text, a user's too */
+    bool of_numbers;
+} rx_page_heading;
+
 /* A short table for the page, whose cells are already in words. They stand row after row, and the
  * first of each row is its heading. */
 typedef struct {
@@ -25,6 +31,9 @@ typedef struct {
     const char *headings; /* as for rx_html_table_new(), so without users' text */
     const char **cells;
     size_t cell_count;
+    rx_page_heading *more_headings; /* follow `headings` */
+    size_t more_heading_count;
+    const char *note; /* under the table; may be NULL */
 } rx_page_table;
 
 typedef struct {
@@ -37,6 +46,7 @@ typedef struct {
     size_t page_table_count;
     /* For each model, NULL or a structure of figure_data.h, which only its figure reads. */
     const void **figure_data;
+    rx_description method; /* a sentence for the methods text, on what the analysis did */
 } rx_analysis_result;
 
 /* Appends one cell for each column to the table of that name, which its first row creates. The

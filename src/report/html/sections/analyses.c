@@ -8,15 +8,26 @@
 
 static void put_page_table(rx_text *out, const rx_page_table *from) {
     rx_html_table table = rx_html_table_new(out, from->caption, from->headings);
+    bool *of_numbers = NULL; /* for each column after the first */
+    size_t count = 0;
+    for (const char *bar = strchr(from->headings, '|'); bar; bar = strchr(bar + 1, '|'))
+        *RX_PUSH(out->arena, of_numbers, count) = bar[1] == '#';
+    for (size_t i = 0; i < from->more_heading_count; i++) {
+        rx_page_heading heading = from->more_headings[i];
+        rx_html_heading(&table, heading.text, heading.of_numbers);
+        *RX_PUSH(out->arena, of_numbers, count) = heading.of_numbers;
+    }
     for (size_t cell = 0; cell < from->cell_count;) {
         rx_html_row(&table, from->cells[cell++]);
-        for (const char *bar = strchr(from->headings, '|'); bar; bar = strchr(bar + 1, '|'))
-            if (bar[1] == '#')
+        for (size_t i = 0; i < count; i++)
+            if (of_numbers[i])
                 rx_html_number(&table, from->cells[cell++], "");
             else
                 rx_html_word(&table, from->cells[cell++]);
     }
     rx_html_table_end(&table);
+    if (from->note)
+        rx_html(out, "<p class=\"note\">%s</p>\n", from->note);
 }
 
 void rx_section_analyses(rx_text *out, const rx_page *page) {
