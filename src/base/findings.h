@@ -16,6 +16,7 @@
     ROW(THRESHOLD_UNREACHABLE, "threshold_unreachable", "No threshold meets the target")           \
     ROW(SEPARATION, "separation", "The classes are separated")                                     \
     ROW(NOT_CONVERGED, "not_converged", "A fit did not converge")                                  \
+    ROW(UNSTABLE_RESAMPLES, "unstable_resamples", "Many bootstrap resamples went wrong")           \
     ROW(COLLINEAR, "collinear", "Some terms repeat others")                                        \
     ROW(RESIDUALS_NOT_NORMAL, "residuals_not_normal", "The residuals are not normal")              \
     ROW(RESIDUALS_CORRELATED, "residuals_correlated", "The residuals are correlated")              \

@@ -26,6 +26,9 @@ typedef struct rx_feature_plan rx_feature_plan;
 rx_status rx_feature_plan_make(rx_arena *arena, const rx_dataset *dataset,
                                const rx_feature_options *options, rx_feature_plan **plan,
                                rx_error *error);
+/* The same plan for a copy of its dataset that differs in its weights alone. */
+const rx_feature_plan *rx_feature_plan_reweighted(rx_arena *arena, const rx_feature_plan *plan,
+                                                  const rx_dataset *dataset);
 /* The distinct columns that it reads. */
 const rx_column *const *rx_feature_plan_columns(const rx_feature_plan *plan, size_t *count);
 

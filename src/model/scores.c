@@ -15,6 +15,13 @@ bool rx_scores_answer(const rx_scores *scores, size_t row) {
     return true;
 }
 
+bool rx_scores_answer_all(const rx_scores *scores) {
+    for (size_t row = 0; row < scores->rows; row++)
+        if (!rx_scores_answer(scores, row))
+            return false;
+    return true;
+}
+
 double rx_scores_probability(const rx_scores *scores, const rx_outcome *outcome, size_t class_index,
                              size_t row) {
     if (!scores->probability)

@@ -58,6 +58,7 @@ static inline const char *rx_inequality(const rx_scores *scores) {
 /* False where a score is not a number, as when two terms overflow with opposite signs. Such a row's
  * probabilities and predicted class mean nothing, and must be neither shown nor measured. */
 bool rx_scores_answer(const rx_scores *scores, size_t row);
+bool rx_scores_answer_all(const rx_scores *scores);
 /* A class's probability in a row; NaN if the model has none. */
 double rx_scores_probability(const rx_scores *scores, const rx_outcome *outcome, size_t class_index,
                              size_t row);

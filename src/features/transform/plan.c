@@ -276,6 +276,13 @@ rx_status rx_feature_plan_make(rx_arena *arena, const rx_dataset *dataset,
     return RX_OK;
 }
 
+const rx_feature_plan *rx_feature_plan_reweighted(rx_arena *arena, const rx_feature_plan *plan,
+                                                  const rx_dataset *dataset) {
+    rx_feature_plan *copy = rx_copy(arena, plan, 1, sizeof *plan);
+    copy->dataset = dataset;
+    return copy;
+}
+
 const rx_column *const *rx_feature_plan_columns(const rx_feature_plan *plan, size_t *count) {
     *count = plan->input_count;
     return plan->columns;
