@@ -78,6 +78,20 @@ static rx_status check_costs(const resolver *s) {
     return RX_OK;
 }
 
+static rx_status check_units(const resolver *s) {
+    rx_number_map units = s->experiment->report.units;
+    for (size_t i = 0; i < units.count; i++) {
+        const rx_column *column;
+        RX_TRY(rx_dataset_column(s->dataset, units.items[i].key, &column, s->error));
+        if (column->kind != RX_COLUMN_NUMBER)
+            return RX_INVALID_AT(s->error, units.items[i].key.place,
+                                 "`units` names \"%s\", which is no numeric feature; remove it, or "
+                                 "name one that is",
+                                 column->name);
+    }
+    return RX_OK;
+}
+
 static rx_status refuse_without_costs(const resolver *s, rx_place place, const char *what) {
     return RX_INVALID_AT(
         s->error, place,
@@ -311,6 +325,7 @@ rx_status rx_experiment_resolve(rx_arena *arena, rx_experiment *experiment,
     resolver s = {arena, experiment, dataset, &dataset->outcome, error};
     RX_TRY(resolve_format(&s));
     RX_TRY(check_costs(&s));
+    RX_TRY(check_units(&s));
     rx_model_spec *models =
         rx_copy(arena, experiment->models, experiment->model_count, sizeof *models);
     experiment->models = models;

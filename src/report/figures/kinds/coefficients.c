@@ -1,8 +1,11 @@
-/* The figure `coefficients`: a forest plot of the strongest terms. */
+/* The figure `coefficients`: a forest plot of the strongest adjusted odds ratios where the analysis
+ * `odds_ratios` has made any, and otherwise of the strongest terms. */
 #include "report/figures/parts/captions.h"
 
 #include "base/dictionary.h"
 #include "base/parallel.h"
+#include "features/transform/by_column.h"
+#include "model/contrast.h"
 
 #include <gsl/gsl_sort.h>
 #include <string.h>
@@ -15,9 +18,10 @@ static const double largest_odds = 1e6;
 typedef struct {
     const rx_results *results;
     size_t *models;        /* by entry of the key */
+    rx_inference *shown;   /* by entry: the rows that may be drawn */
     rx_dictionary *chosen; /* the terms to show */
     rx_dictionary *rows;   /* the same terms, in the order of coefficients.csv */
-    bool left_out, diverging;
+    bool left_out, diverging, hides_basis, hides_models;
     rx_text label;
 } forest_plot;
 
@@ -56,14 +60,13 @@ static void choose_terms(rx_plot *plot, forest_plot *self) {
     size_t *ranks = RX_NEW(plot->arena, size_t, entries * most);
     size_t *counts = RX_NEW(plot->arena, size_t, entries);
     for (size_t entry = 0; entry < entries; entry++)
-        counts[entry] =
-            find_strongest(plot->arena, &self->results->models[self->models[entry]].inference, most,
-                           ranks + entry * most, &self->left_out);
+        counts[entry] = find_strongest(plot->arena, &self->shown[entry], most, ranks + entry * most,
+                                       &self->left_out);
     for (size_t rank = 0; rank < most; rank++)
         for (size_t entry = 0; entry < entries; entry++) {
             if (rank >= counts[entry])
                 continue;
-            const rx_inference *inference = &self->results->models[self->models[entry]].inference;
+            const rx_inference *inference = &self->shown[entry];
             label_term(self, &inference->coefficients[ranks[entry * most + rank]]);
             if (rx_dictionary_count(self->chosen) < most)
                 rx_dictionary_add(self->chosen, self->label.chars, self->label.length);
@@ -89,9 +92,9 @@ static double clamp_odds(double odds) {
 static size_t place_points(rx_plot *plot, forest_plot *self, bool odds, rx_band *curves) {
     size_t count = 0, line = 0;
     for (size_t entry = 0; entry < plot->entry_count; entry++)
-        count += has_odds(&self->results->models[self->models[entry]].inference) == odds;
+        count += has_odds(&self->shown[entry]) == odds;
     for (size_t entry = 0; entry < plot->entry_count; entry++) {
-        const rx_inference *inference = &self->results->models[self->models[entry]].inference;
+        const rx_inference *inference = &self->shown[entry];
         if (has_odds(inference) != odds)
             continue;
         for (size_t i = 0; i < inference->coefficient_count; i++) {
@@ -134,18 +137,63 @@ static bool has_curve(const forest_plot *self, size_t entries) {
     return false;
 }
 
+/* A model's coefficients without those of basis terms, which mean nothing one by one. Each class
+ * has a run of all terms, unless the input is sparse, and that has no basis. */
+static rx_inference readable_terms(rx_arena *arena, forest_plot *self,
+                                   const rx_model_result *model) {
+    const rx_transform *transform = rx_predictor_transform(model->predictor);
+    rx_inference all = model->inference, kept = {0};
+    if (!transform || rx_model_can(model->spec->type, RX_FITS_CURVE))
+        return all;
+    kept.coefficients = RX_NEW(arena, rx_coefficient, all.coefficient_count);
+    for (size_t i = 0; i < all.coefficient_count; i++)
+        if (rx_is_basis_term(transform, i % rx_transform_width(transform)))
+            self->hides_basis = true;
+        else
+            kept.coefficients[kept.coefficient_count++] = all.coefficients[i];
+    return kept;
+}
+
+static bool has_drawn_row(const rx_inference *rows) {
+    for (size_t i = 0; i < rows->coefficient_count; i++)
+        if (is_drawn(&rows->coefficients[i]))
+            return true;
+    return false;
+}
+
+/* Adds the models that have rows to the key. Returns whether those are adjusted odds ratios, which
+ * compare other things than terms do and so are not drawn beside them. */
+static bool choose_models(rx_plot *plot, forest_plot *self) {
+    const rx_results *results = self->results;
+    bool adjusted = rx_find_result_table(results, "odds_ratios") != NULL;
+    for (size_t model = 0; model < results->model_count; model++) {
+        const rx_inference *odds = rx_figure_data(results, "odds_ratios", model);
+        if (results->models[model].inference.coefficient_count <= 1)
+            continue;
+        if (adjusted && !odds) {
+            self->hides_models = true;
+            continue;
+        }
+        rx_inference rows =
+            odds ? *odds : readable_terms(plot->arena, self, &results->models[model]);
+        if (!has_drawn_row(&rows))
+            continue;
+        self->shown[plot->entry_count] = rows;
+        self->models[plot->entry_count] = model;
+        rx_key_model(plot, results, model, "");
+    }
+    return adjusted;
+}
+
 bool rx_draw_coefficients(rx_plot *plot, const rx_results *results) {
     rx_arena *arena = plot->arena;
     forest_plot self = {.results = results,
                         .models = RX_NEW(arena, size_t, results->model_count),
+                        .shown = RX_NEW(arena, rx_inference, results->model_count),
                         .chosen = rx_dictionary_new(arena),
                         .rows = rx_dictionary_new(arena),
                         .label = rx_text_new(arena)};
-    for (size_t model = 0; model < results->model_count; model++)
-        if (results->models[model].inference.coefficient_count > 1) {
-            self.models[plot->entry_count] = model;
-            rx_key_model(plot, results, model, "");
-        }
+    bool adjusted = choose_models(plot, &self);
     size_t entries = plot->entry_count;
     if (entries == 0)
         return false;
@@ -157,13 +205,19 @@ bool rx_draw_coefficients(rx_plot *plot, const rx_results *results) {
     if (rows == 0)
         return false;
 
-    plot->title = !without    ? "Odds ratios"
+    plot->title = adjusted    ? "Adjusted odds ratios"
+                  : !without  ? "Odds ratios"
                   : with_odds ? "Odds ratios and coefficients"
                               : "Coefficients";
     plot->how_to_read =
         "A term to the right of the dashed line raises the prediction and one to the "
         "left lowers it; an interval that crosses the line leaves the direction open.";
-    rx_plot_note(plot, "Fitted on all rows, for one unit of each term.");
+    rx_plot_note(plot, "Fitted on all rows%s.", adjusted ? "" : ", for one unit of each term");
+    if (self.hides_basis)
+        rx_plot_note(plot, "The terms of curved columns are left out; the analysis `effects` draws "
+                           "their curves.");
+    if (self.hides_models)
+        rx_plot_note(plot, "The other models' terms are in coefficients.csv.");
     if (has_curve(&self, entries))
         rx_plot_note(plot, "L, k and x0 are no such terms, but a curve's ceiling, steepness and "
                            "midpoint.");
