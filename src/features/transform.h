@@ -11,7 +11,7 @@ typedef struct {
     rx_names columns; /* none: the dataset's features */
     rx_names order;   /* of the dataset's features; those not named follow in the file's order */
     bool scale, interactions;
-    rx_number_map degree, knots;
+    rx_number_map degree, knots, rcs;
     rx_names terms;
 } rx_feature_options;
 
@@ -68,6 +68,17 @@ const char *rx_transform_source_name(const rx_transform *transform, size_t sourc
 /* Whether a term is of a source, or of a product that holds the source: `a*b*c` holds `a` and
  * `a*b`. Neither may be the intercept. */
 bool rx_term_involves(const rx_transform *transform, size_t term, size_t source);
+
+/* Whether a source is a column that `degree`, `knots` or `rcs` curves, and has its straight line as
+ * a term of its own beside others. */
+bool rx_source_has_line_and_curve(const rx_transform *transform, size_t source);
+/* Whether a term, which is not the intercept, has a factor that is not linear in such a column. */
+bool rx_term_curves(const rx_transform *transform, size_t term, size_t source);
+/* B-splines hold the straight line only as a sum. This returns a transform that spans the same
+ * functions with that line as a term, or NULL if there are no B-splines. */
+rx_transform *rx_transform_with_lines(rx_arena *arena, const rx_transform *transform);
+/* Sentences that state the knots of a learned transform's splines; NULL if none was asked for. */
+const char *rx_describe_knots(rx_arena *arena, const rx_transform *transform);
 
 rx_wanted_columns rx_transform_columns(rx_arena *arena, const rx_transform *transform);
 

@@ -25,6 +25,9 @@ static inline double rx_coefficient_strength(const rx_coefficient *row) {
 typedef struct {
     const char *column;
     double df, statistic, p_value;
+    /* Which terms are tested; these two are not stored for --resume. */
+    size_t source;
+    bool non_linear;
 } rx_term_test;
 
 typedef struct {
@@ -44,6 +47,7 @@ typedef struct rx_inference {
     size_t diagnostic_count;
     const char *note;   /* a sentence for the page on why cells are empty; NULL if none is */
     const char *method; /* sentences for the page that name a sandwich covariance; else NULL */
+    const char *knots;  /* sentences for the page that state the knots of splines; else NULL */
 
     /* For rx_contrast_errors(). There is one for each class of `ovr` on over two classes, and
      * otherwise one in all; with two classes it is that of the positive class's log-odds. There are

@@ -50,6 +50,8 @@ typedef struct {
     rx_place place;    /* for errors */
     const rx_outcome *outcome;
     const rx_transform *transform;
+    const rx_dataset *dataset; /* with `rows`, what the design was made from */
+    rx_rows rows;
     /* After resampling; the weights include the class weights. A class may be absent. */
     rx_sample sample;
     bool reweighted;   /* by class weights or resampling, so that no inference holds */

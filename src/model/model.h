@@ -15,7 +15,7 @@ typedef enum {
     RX_GIVES_PROBABILITIES = 1 << 3,
     RX_TAKES_FEATURES = 1 << 4, /* learns from feature columns */
     RX_TAKES_DESIGN = 1 << 5,   /* as an imputed, scaled matrix that an iterative solver fits */
-    RX_TAKES_BASIS = 1 << 6,    /* degree, interactions, knots, terms */
+    RX_TAKES_BASIS = 1 << 6,    /* degree, interactions, knots, rcs, terms */
     RX_TAKES_MINIMIZER = 1 << 7,
     RX_TAKES_FIRTH = 1 << 8,
     RX_TAKES_COLUMNS = 1 << 9, /* reads its scores from columns of the data */

@@ -41,6 +41,17 @@ static void times_continued_cubic(const rx_feature_input *input, size_t index,
                                         imputed(input, column, rx_row_at(rows, i)));
 }
 
+static void times_restricted(const rx_feature_input *input, size_t index, const rx_column *column,
+                             rx_rows rows, double *values) {
+    for (size_t i = 0; i < rows.count; i++)
+        values[i] *= rx_restricted_spline_at(input->knots, input->knot_count, index,
+                                             imputed(input, column, rx_row_at(rows, i)));
+}
+
+static size_t count_restricted(const rx_feature_input *input) {
+    return input->knot_count ? input->knot_count - 2 : 0;
+}
+
 static size_t count_bsplines(const rx_feature_input *input) {
     return input->knot_count ? input->knot_count - 2 + RX_SPLINE_DEGREE : 0;
 }
@@ -48,6 +59,9 @@ static size_t count_bsplines(const rx_feature_input *input) {
 const rx_basis rx_bases[RX_BASIS_KINDS] = {
     [RX_BASIS_POWER] = {.saved_key = "power", .multiply = times_power},
     [RX_BASIS_LOG] = {"log_power", "log", times_log, .needs_positive = true},
-    [RX_BASIS_BSPLINE] = {"tangent_spline", "bs", times_bspline, .count = count_bsplines},
+    [RX_BASIS_BSPLINE] = {"tangent_spline", "bs", times_bspline, .count = count_bsplines,
+                          .needs_format_2 = true},
     [RX_BASIS_CONTINUED_CUBIC] = {"spline", "bs", times_continued_cubic, .count = count_bsplines},
+    [RX_BASIS_RESTRICTED] = {"restricted_spline", NULL, times_restricted, .count = count_restricted,
+                             .primed = true, .needs_format_2 = true},
 };

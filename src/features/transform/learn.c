@@ -33,16 +33,21 @@ static double observed_mean(const training *t, const rx_column *column) {
     return weight > 0 ? shift + sum / weight : 0;
 }
 
+/* A restricted spline takes its knots from the observed values alone, as in rms. */
 static void learn_knots(const training *t, rx_feature_input *input) {
     /* Fractional weights do not count rows, so they are rescaled to a mean of 1. */
     double unit = t->whole_weights ? 1 : t->total_weight / (double)t->rows.count;
     rx_weighted_value *values = RX_NEW(t->scratch, rx_weighted_value, t->rows.count);
+    size_t count = 0;
     for (size_t i = 0; i < t->rows.count; i++) {
         double value = rx_number_at(input->column, rx_row_at(t->rows, i));
-        values[i] = (rx_weighted_value){isnan(value) ? input->mean : value, t->weights[i] / unit};
+        if (!isnan(value) || !input->restricted)
+            values[count++] =
+                (rx_weighted_value){isnan(value) ? input->mean : value, t->weights[i] / unit};
     }
     input->knots = RX_NEW(t->arena, double, input->knot_count);
-    input->knot_count = rx_spline_knots(values, t->rows.count, input->knots, input->knot_count);
+    input->knot_count = (input->restricted ? rx_restricted_knots : rx_spline_knots)(
+        values, count, input->knots, input->knot_count);
     rx_release(values);
 }
 
@@ -144,7 +149,7 @@ static void mark_means_to_learn(const rx_feature_plan *plan, rx_feature_input *i
         }
 }
 
-/* Drops the basis functions that a spline lost because some of its knots fell on a boundary. */
+/* Drops the basis functions that a spline lost because some of its knots were merged. */
 static void keep_products(rx_arena *arena, const rx_feature_plan *plan, rx_transform *transform) {
     transform->products = RX_NEW(arena, rx_product, plan->product_count);
     for (size_t p = 0; p < plan->product_count; p++) {

@@ -15,9 +15,19 @@ typedef struct {
     size_t count;
 } product_list;
 
+/* The keys that curve a numeric column. RCS is read last, and checked against the others. */
+typedef enum { DEGREE, KNOTS, RCS, CURVE_KEYS } curve_key;
+
+static const struct {
+    const char *name;
+    int least, most;
+} curve_keys[CURVE_KEYS] = {{"degree", 1, RX_MOST_POWER},
+                            {"knots", 0, MOST_KNOTS},
+                            {"rcs", RX_LEAST_RESTRICTED_KNOTS, RX_MOST_RESTRICTED_KNOTS}};
+
 /* What is asked of one input. */
 typedef struct {
-    size_t degree, knots;
+    size_t asked[CURVE_KEYS];
     product_list added; /* by `terms`, of this input alone */
 } expansion;
 
@@ -51,7 +61,7 @@ static rx_status add_input(planner *p, const rx_column *column, rx_place place, 
         plan->columns[plan->input_count] = column;
         plan->inputs[plan->input_count] =
             (rx_feature_input){.name = column->name, .kind = column->kind, .column = column};
-        p->expansions[plan->input_count].degree = 1;
+        p->expansions[plan->input_count].asked[DEGREE] = 1;
         *known = ++plan->input_count;
     }
     *input = *known - 1;
@@ -86,11 +96,11 @@ static rx_status refuse_sparse(const planner *p, const char *key, rx_place place
     return RX_OK;
 }
 
-/* Reads one entry of `degree` or `knots`. */
-static rx_status add_expansion(planner *p, const rx_number_entry *entry, bool knots,
+/* Reads one entry of `degree`, `knots` or `rcs`. */
+static rx_status add_expansion(planner *p, const rx_number_entry *entry, curve_key which,
                                rx_error *error) {
-    const char *key = knots ? "knots" : "degree";
-    int least = knots ? 0 : 1, most = knots ? MOST_KNOTS : RX_MOST_POWER;
+    const char *key = curve_keys[which].name;
+    int least = curve_keys[which].least, most = curve_keys[which].most;
     rx_place place = entry->key.place;
     if (!(entry->value >= least && entry->value <= most) || entry->value != floor(entry->value))
         return RX_INVALID_AT(error, place, "`%s` is %g; use a whole number from %d to %d", key,
@@ -107,12 +117,20 @@ static rx_status add_expansion(planner *p, const rx_number_entry *entry, bool kn
                 "one that is",
                 key, column->name);
         first = end - 1;
-    } else if (entry->value > least) {
+    } else if (entry->value > least || which == RCS) {
         RX_TRY(refuse_sparse(p, key, place, error));
     }
-    for (size_t i = first; i < end; i++)
-        if (p->plan->inputs[i].kind == RX_COLUMN_NUMBER)
-            *(knots ? &p->expansions[i].knots : &p->expansions[i].degree) = (size_t)entry->value;
+    for (size_t i = first; i < end; i++) {
+        size_t *asked = p->expansions[i].asked;
+        if (p->plan->inputs[i].kind != RX_COLUMN_NUMBER)
+            continue;
+        if (which == RCS && (asked[KNOTS] || asked[DEGREE] > 1))
+            return RX_INVALID_AT(error, place,
+                                 "both `rcs` and `%s` curve \"%s\"; keep one of them, or give each "
+                                 "its own columns, as in `rcs: {COLUMN: 4}`",
+                                 asked[KNOTS] ? "knots" : "degree", p->plan->inputs[i].name);
+        asked[which] = (size_t)entry->value;
+    }
     return RX_OK;
 }
 
@@ -124,7 +142,8 @@ static void add_product(planner *p, product_list *list, const rx_term_factor *fa
 
 /* A cubic spline already spans the powers up to 3. */
 static size_t highest_power(const expansion *w) {
-    return w->knots && w->degree < RX_SPLINE_DEGREE ? RX_SPLINE_DEGREE : w->degree;
+    return w->asked[KNOTS] && w->asked[DEGREE] < RX_SPLINE_DEGREE ? RX_SPLINE_DEGREE
+                                                                  : w->asked[DEGREE];
 }
 
 static bool is_numeric_feature(const planner *p, size_t input) {
@@ -202,7 +221,8 @@ static rx_status require_memory(const planner *p, rx_error *error) {
     for (size_t i = 0; i < p->feature_count; i++) {
         const expansion *w = &p->expansions[i];
         numeric += is_numeric_feature(p, i);
-        derived += (double)(w->knots + highest_power(w) - 1);
+        derived += (double)(w->asked[KNOTS] + (w->asked[RCS] ? w->asked[RCS] - 2 : 0) +
+                            highest_power(w) - 1);
     }
     if (p->options->interactions) {
         RX_TRY(refuse_sparse(p, "interactions", RX_NOWHERE, error));
@@ -223,15 +243,21 @@ static void list_products(planner *p) {
     product_list list = {0};
     for (size_t i = 0; i < p->plan->input_count; i++) {
         const expansion *w = &p->expansions[i];
+        rx_feature_input *input = &p->plan->inputs[i];
+        input->restricted = w->asked[RCS] > 0;
+        input->curved = input->restricted || highest_power(w) > 1;
+        input->knot_count = w->asked[KNOTS] ? w->asked[KNOTS] + 2 : w->asked[RCS];
         size_t power = 1;
-        if (w->knots) {
-            p->plan->inputs[i].knot_count = w->knots + 2;
-            for (size_t k = 1; k <= rx_bases[RX_BASIS_BSPLINE].count(&p->plan->inputs[i]); k++)
+        if (w->asked[KNOTS]) {
+            for (size_t k = 1; k <= rx_bases[RX_BASIS_BSPLINE].count(input); k++)
                 add_product(p, &list, &(rx_term_factor){i, RX_BASIS_BSPLINE, k}, 1);
             power = RX_SPLINE_DEGREE + 1;
         }
-        for (; i < p->feature_count && power <= w->degree; power++)
+        for (; i < p->feature_count && power <= w->asked[DEGREE]; power++)
             add_product(p, &list, &(rx_term_factor){i, RX_BASIS_POWER, power}, 1);
+        for (size_t k = 1; input->restricted && k <= rx_bases[RX_BASIS_RESTRICTED].count(input);
+             k++)
+            add_product(p, &list, &(rx_term_factor){i, RX_BASIS_RESTRICTED, k}, 1);
         append_all(p, &list, w->added);
     }
     for (size_t a = 0; p->options->interactions && a < p->feature_count; a++)
@@ -259,10 +285,10 @@ rx_status rx_feature_plan_make(rx_arena *arena, const rx_dataset *dataset,
     p.written = rx_dictionary_new(p.scratch);
 
     RX_TRY(add_features(&p, error));
-    for (size_t i = 0; i < options->degree.count; i++)
-        RX_TRY(add_expansion(&p, &options->degree.items[i], false, error));
-    for (size_t i = 0; i < options->knots.count; i++)
-        RX_TRY(add_expansion(&p, &options->knots.items[i], true, error));
+    const rx_number_map curves[CURVE_KEYS] = {options->degree, options->knots, options->rcs};
+    for (size_t key = 0; key < CURVE_KEYS; key++)
+        for (size_t i = 0; i < curves[key].count; i++)
+            RX_TRY(add_expansion(&p, &curves[key].items[i], (curve_key)key, error));
     for (size_t i = 0; i < options->terms.count; i++)
         RX_TRY(add_term(&p, options->terms.items[i], error));
     RX_TRY(require_memory(&p, error));

@@ -18,6 +18,7 @@ typedef enum {
     RX_BASIS_LOG,
     RX_BASIS_BSPLINE,
     RX_BASIS_CONTINUED_CUBIC, /* the B-spline of saved models of format 1; only ever loaded */
+    RX_BASIS_RESTRICTED,      /* the terms that a restricted cubic spline adds to the column */
     RX_BASIS_KINDS
 } rx_basis_kind;
 
@@ -47,6 +48,7 @@ typedef struct {
     /* For a numeric column. The knots ascend and include both boundary knots. */
     double mean, *knots;
     size_t knot_count;
+    bool curved, restricted; /* by `degree`, `knots` or `rcs`, and by `rcs`; not saved */
 
     /* Levels, words, or the features of sparse input (whose names may be NULL). */
     const char *const *names;
@@ -76,6 +78,8 @@ typedef struct {
      * the function may be written in `terms`. */
     size_t (*count)(const rx_feature_input *input);
     bool needs_positive;
+    bool primed;         /* its functions are named x', x'' and so on */
+    bool needs_format_2; /* of saved models */
 } rx_basis;
 
 extern const rx_basis rx_bases[RX_BASIS_KINDS];

@@ -78,7 +78,7 @@ unsigned rx_transform_saved_format(const rx_transform *transform) {
             return 2;
     for (size_t p = 0; p < transform->product_count; p++)
         for (size_t f = 0; f < transform->products[p].factor_count; f++)
-            if (transform->products[p].factors[f].basis == RX_BASIS_BSPLINE)
+            if (rx_bases[transform->products[p].factors[f].basis].needs_format_2)
                 return 2;
     return 1;
 }

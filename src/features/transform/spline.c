@@ -1,4 +1,4 @@
-/* Evaluates cubic B-splines and places their knots. GSL's B-splines cannot serve, because they
+/* Evaluates cubic splines and places their knots. GSL's B-splines cannot serve, because they
  * refuse points beyond the boundary knots, and held-out rows have such points. */
 #include "features/transform/spline.h"
 
@@ -47,24 +47,77 @@ static int by_value(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-size_t rx_spline_knots(rx_weighted_value *values, size_t value_count, double *knots, size_t count) {
-    qsort(values, value_count, sizeof *values, by_value);
-    double total = 0, least = values[0].value, greatest = values[value_count - 1].value;
-    for (size_t i = 0; i < value_count; i++)
+/* Returns the total of the copies. */
+static double sort_values(rx_weighted_value *values, size_t count) {
+    qsort(values, count, sizeof *values, by_value);
+    double total = 0;
+    for (size_t i = 0; i < count; i++)
         total += values[i].copies;
+    return total;
+}
 
-    size_t kept = 0, at = 0;
-    double through = values[0].copies; /* the copies of values[0 .. at] */
+/* Reads sorted values at rising ranks. */
+typedef struct {
+    const rx_weighted_value *values;
+    size_t count, at;
+    double before; /* the copies of the values before `at` */
+} rank_reader;
+
+/* Ranks count the copies from 0, and a fractional one is interpolated. */
+static double value_at_rank(rank_reader *r, double rank) {
+    while (r->before + r->values[r->at].copies <= rank && r->at + 1 < r->count)
+        r->before += r->values[r->at++].copies;
+    double through = r->before + r->values[r->at].copies;
+    double here = r->values[r->at].value, next = r->values[rx_min(r->at + 1, r->count - 1)].value;
+    return fmin(here + fmax(rank - (through - 1), 0) * (next - here), next);
+}
+
+size_t rx_spline_knots(rx_weighted_value *values, size_t value_count, double *knots, size_t count) {
+    double total = sort_values(values, value_count);
+    double least = values[0].value, greatest = values[value_count - 1].value;
+    rank_reader reader = {.values = values, .count = value_count};
+    size_t kept = 0;
     knots[kept++] = least;
     for (size_t k = 1; k + 1 < count; k++) {
-        double rank = (total - 1) * (double)k / (double)(count - 1);
-        while (through <= rank && at + 1 < value_count)
-            through += values[++at].copies;
-        double here = values[at].value, next = values[rx_min(at + 1, value_count - 1)].value;
-        double knot = fmin(here + fmax(rank - (through - 1), 0) * (next - here), next);
+        double knot = value_at_rank(&reader, (total - 1) * (double)k / (double)(count - 1));
         if (knot > least && knot < greatest)
             knots[kept++] = knot;
     }
     knots[kept++] = greatest;
     return kept;
+}
+
+/* Distances are shares of the knots' range, so that no cube overflows. Beyond the last knot the
+ * cubes would cancel and lose their digits, so the tangent is added instead. */
+double rx_restricted_spline_at(const double *knots, size_t knot_count, size_t which, double x) {
+    double own = knots[which - 1], last = knots[knot_count - 1], before = knots[knot_count - 2];
+    if (x <= own)
+        return 0;
+    double range = last - knots[0], within = x < last ? x : last;
+    double u = (within - own) / range, v = within > before ? (within - before) / range : 0;
+    double value = range * (u * u * u - v * v * v * (last - own) / (last - before));
+    return value + 3 * u * (u - v) * (x - within);
+}
+
+size_t rx_restricted_knots(rx_weighted_value *values, size_t value_count, double *knots,
+                           size_t count) {
+    double total = sort_values(values, value_count);
+    size_t distinct = 1, kept = 0;
+    for (size_t i = 1; i < value_count; i++)
+        distinct += values[i].value != values[i - 1].value;
+    if (distinct < RX_LEAST_RESTRICTED_KNOTS)
+        return 0;
+    /* The outer knots' distance from the ends, in thousandths. With whole numbers until the last
+     * division, a rank that should be whole is, and equal quantiles are exactly equal. */
+    size_t outer = count == RX_LEAST_RESTRICTED_KNOTS ? 100
+                   : count < RX_MOST_RESTRICTED_KNOTS ? 50
+                                                      : 25;
+    rank_reader reader = {.values = values, .count = value_count};
+    for (size_t k = 0; k < count; k++) {
+        size_t part = outer * (count - 1) + k * (1000 - 2 * outer), whole = 1000 * (count - 1);
+        double knot = value_at_rank(&reader, (total - 1) * (double)part / (double)whole);
+        if (kept == 0 || knot > knots[kept - 1])
+            knots[kept++] = knot;
+    }
+    return kept < RX_LEAST_RESTRICTED_KNOTS ? 0 : kept;
 }

@@ -384,7 +384,7 @@ void rx_profile_firth(rx_arena *arena, const rx_linear_problem *problem, const r
     rx_list_term_tests(arena, problem->transform, dropped, fit->width, inference);
     for (size_t i = 0; i < inference->term_test_count; i++) {
         rx_term_test *test = &inference->term_tests[i];
-        whole.held = rx_tested_terms(scratch, problem->transform, dropped, fit->width, i + 1);
+        whole.held = rx_tested_terms(scratch, problem->transform, dropped, fit->width, test);
         memset(path.at.beta, 0, fit->width * sizeof(double));
         test->statistic = test->df > 0 ? profile(scratch, &whole, &path.at, fit->objective) : NAN;
         if (!isnan(test->statistic))

@@ -170,24 +170,33 @@ void rx_list_term_tests(rx_arena *arena, const rx_transform *transform, const bo
     size_t columns = rx_transform_source_count(transform) - 1;
     if (columns > MAX_TESTED_COLUMNS)
         return;
-    rx_term_test *tests = RX_NEW(arena, rx_term_test, columns);
-    for (size_t i = 0; i < columns; i++) {
-        tests[i] = (rx_term_test){rx_transform_source_name(transform, i + 1), 0, NAN, NAN};
-        const bool *tested = rx_tested_terms(arena, transform, NULL, count, i + 1);
-        for (size_t j = 0; j < count; j++)
-            tests[i].df += tested[j] && !dropped[j];
-        rx_release(tested);
+    for (size_t source = 1; source <= columns; source++) {
+        const char *name = rx_transform_source_name(transform, source);
+        for (int part = 0; part <= rx_source_has_line_and_curve(transform, source); part++) {
+            rx_term_test test = {part ? rx_format(arena, "%s (non-linear)", name) : name,
+                                 0,
+                                 NAN,
+                                 NAN,
+                                 source,
+                                 part > 0};
+            const bool *tested = rx_tested_terms(arena, transform, NULL, count, &test);
+            for (size_t j = 0; j < count; j++)
+                test.df += tested[j] && !dropped[j];
+            rx_release(tested);
+            if (!test.non_linear || test.df > 0)
+                *RX_PUSH(arena, inference->term_tests, inference->term_test_count) = test;
+        }
     }
-    inference->term_tests = tests;
-    inference->term_test_count = columns;
 }
 
 bool *rx_tested_terms(rx_arena *arena, const rx_transform *transform, const bool *also,
-                      size_t count, size_t source) {
+                      size_t count, const rx_term_test *test) {
     bool *flags = RX_NEW(arena, bool, count);
     for (size_t j = 0; j < count; j++) {
         size_t term = j % rx_transform_width(transform);
-        flags[j] = (also && also[j]) || (term > 0 && rx_term_involves(transform, term, source));
+        flags[j] = (also && also[j]) ||
+                   (term > 0 && (test->non_linear ? rx_term_curves : rx_term_involves)(
+                                    transform, term, test->source));
     }
     return flags;
 }

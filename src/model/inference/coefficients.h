@@ -47,15 +47,15 @@ void rx_add_diagnostic(rx_arena *arena, rx_inference *inference, const char *tes
                        double p_value);
 
 /* Sets up one test for each column or product, with the count of its tested coefficients that are
- * not dropped as its degrees of freedom. Test i is that of source i + 1. With too many columns
- * there are none. */
+ * not dropped as its degrees of freedom. A curved column is followed by a test of its non-linear
+ * terms. With too many columns there are none. */
 void rx_list_term_tests(rx_arena *arena, const rx_transform *transform, const bool *dropped,
                         size_t count, rx_inference *inference);
-/* Flags, among `count` coefficients, those of a source and of the products that hold it. Testing
- * them together gives the same answer for any reference level. Also flags those in `also`, unless
- * that is NULL. */
+/* Flags, among `count` coefficients, those of the test's source and of the products that hold it.
+ * Testing them together gives the same answer for any reference level. Also flags those in `also`,
+ * unless that is NULL. */
 bool *rx_tested_terms(rx_arena *arena, const rx_transform *transform, const bool *also,
-                      size_t count, size_t source);
+                      size_t count, const rx_term_test *test);
 /* Completes a test that has its `df`, as Wald's statistic over `df` against the F distribution. */
 void rx_wald_f_test(rx_arena *arena, const rx_covariance *covariance, const double *beta,
                     const bool *tested, rx_term_test *test);

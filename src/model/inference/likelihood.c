@@ -115,11 +115,11 @@ static double refit_nearby(rx_arena *arena, const likelihood_fit *best, const bo
     }
 }
 
-/* The least loss without the tested terms of a `source`; NaN if that fit does not converge. */
-static rx_status refit(rx_arena *arena, const likelihood_fit *best, size_t source, double *loss,
-                       rx_error *error) {
+/* The least loss without the test's terms; NaN if that fit does not converge. */
+static rx_status refit(rx_arena *arena, const likelihood_fit *best, const rx_term_test *test,
+                       double *loss, rx_error *error) {
     const rx_transform *transform = best->problem->transform;
-    const bool *held = rx_tested_terms(arena, transform, best->held, best->order, source);
+    const bool *held = rx_tested_terms(arena, transform, best->held, best->order, test);
     *loss = best->fit.separated ? NAN : refit_nearby(arena, best, held);
     if (!isnan(*loss))
         return RX_OK;
@@ -147,7 +147,7 @@ static rx_status test_columns(rx_arena *arena, const likelihood_fit *best, rx_in
     for (size_t i = 0; i < inference->term_test_count; i++) {
         rx_term_test *test = &inference->term_tests[i];
         rx_arena *scratch = rx_arena_new(arena);
-        const bool *tested = rx_tested_terms(scratch, transform, NULL, best->order, i + 1);
+        const bool *tested = rx_tested_terms(scratch, transform, NULL, best->order, test);
         bool testable = test->df > 0;
         for (size_t j = 0; j < best->order; j++)
             testable &= !(tested[j] && diverges(&best->fit, j));
@@ -155,7 +155,7 @@ static rx_status test_columns(rx_arena *arena, const likelihood_fit *best, rx_in
         if (testable && best->covariance.meat)
             rx_wald_f_test(scratch, &best->covariance, best->fit.beta, tested, test);
         else if (testable)
-            RX_TRY(refit(scratch, best, i + 1, &loss, error));
+            RX_TRY(refit(scratch, best, test, &loss, error));
         rx_arena_free(scratch);
         if (!isnan(loss)) {
             test->statistic = fmax(0, 2 * (loss - best->loss_sum));

@@ -156,7 +156,7 @@ static void test_columns(rx_arena *arena, const rx_linear_problem *problem,
         if (test->df == 0 || covariance->dispersion == 0)
             continue;
         rx_arena *scratch = rx_arena_new(arena);
-        const bool *tested = rx_tested_terms(scratch, problem->transform, NULL, fit->width, i + 1);
+        const bool *tested = rx_tested_terms(scratch, problem->transform, NULL, fit->width, test);
         if (covariance->meat) {
             rx_wald_f_test(scratch, covariance, fit->beta, tested, test);
         } else {

@@ -32,6 +32,8 @@ static rx_status make_problem(rx_arena *arena, rx_arena *scratch, const rx_probl
                             .place = problem->place,
                             .outcome = &dataset->outcome,
                             .transform = transform,
+                            .dataset = dataset,
+                            .rows = problem->rows,
                             .sample = {design, rx_dataset_truth(scratch, dataset, problem->rows)},
                             .reweighted = resampled || problem->balanced || problem->class_weights,
                             .whole_weights = dataset->whole_weights,
@@ -125,12 +127,45 @@ rx_status rx_linear_model_fit(rx_arena *arena, rx_arena *scratch, const rx_probl
     return RX_OK;
 }
 
+/* No set of a B-spline's own terms is its non-linear part. So the tests of columns come from a fit
+ * of the same model in terms that have the straight line apart. */
+static rx_status test_with_lines(rx_arena *arena, rx_arena *scratch, const rx_linear_model *model,
+                                 double confidence, rx_inference *inference, rx_error *error) {
+    rx_linear_problem problem = *model->problem;
+    problem.transform = rx_transform_with_lines(scratch, model->transform);
+    if (!problem.transform)
+        return RX_OK;
+    rx_design *design;
+    RX_TRY(
+        rx_design_make(scratch, problem.transform, problem.dataset, problem.rows, &design, error));
+    problem.sample.design = design;
+    problem.options = (rx_fit_options){.firth = problem.options.firth};
+    problem.trace = false;
+    problem.held_out = NULL;
+    problem.neighbours = NULL;
+    rx_linear_fit fit = {0};
+    rx_inference other = {0};
+    RX_TRY(model->method->fit(scratch, &problem, &(rx_penalty){0}, 1, &fit, error));
+    RX_TRY(model->method->infer(scratch, &problem, &fit, confidence, &other, NULL, error));
+    if (other.term_test_count == 0)
+        return RX_OK;
+    inference->term_test_count = other.term_test_count;
+    inference->term_tests =
+        rx_copy(arena, other.term_tests, other.term_test_count, sizeof(rx_term_test));
+    for (size_t i = 0; i < other.term_test_count; i++)
+        inference->term_tests[i].column = rx_strdup(arena, other.term_tests[i].column);
+    return RX_OK;
+}
+
 rx_status rx_linear_model_infer(rx_arena *arena, const rx_fit *fit, double confidence,
                                 rx_inference *inference, rx_findings *findings, rx_error *error) {
     const rx_linear_model *model = fit->state;
     RX_TRY(model->method->infer(arena, model->problem, model->solution, confidence, inference,
                                 findings, error));
     rx_arena *scratch = rx_arena_new(arena);
+    if (inference->term_test_count > 0)
+        RX_TRY(test_with_lines(arena, scratch, model, confidence, inference, error));
+    inference->knots = rx_describe_knots(arena, model->transform);
     const bool *vacant = rx_transform_unused_terms(scratch, model->transform);
     size_t kept = 0;
     for (size_t i = 0; i < inference->coefficient_count; i++)

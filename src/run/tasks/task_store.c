@@ -199,6 +199,7 @@ static void pass_inference(archive *file, rx_inference *inference) {
     }
     pass_text(file, &inference->note);
     pass_text(file, &inference->method);
+    pass_text(file, &inference->knots);
 }
 
 static void pass_result(archive *file, const rx_plan *plan, rx_task_result *result) {

@@ -38,6 +38,8 @@ static void put_coefficients(rx_text *out, const rx_inference *inference) {
         strength[i] = fmax(rx_coefficient_strength(row), -1);
     }
     const bool *shown = rx_flag_largest(out->arena, strength, count, MOST_TERMS);
+    if (inference->knots)
+        rx_html(out, "<p class=\"note\">%s</p>\n", inference->knots);
     if (inference->method && has.tests)
         rx_html(out, "<p class=\"note\">%s</p>\n", inference->method);
     if (inference->note)
