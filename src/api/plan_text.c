@@ -2,6 +2,7 @@
 #include "api/plan_text.h"
 
 #include "base/parallel.h"
+#include "config/words.h"
 #include "run/tasks/training_set.h"
 
 enum { WIDEST_NAME = 32, MOST_CLASSES = 12 };
@@ -44,7 +45,8 @@ static const char *describe_target(rx_arena *arena, const rx_dataset *dataset) {
     return text.chars;
 }
 
-static const char *describe_model(rx_arena *arena, const rx_model_spec *spec) {
+static const char *describe_model(rx_arena *arena, const rx_experiment *experiment,
+                                  const rx_model_spec *spec) {
     rx_text text = rx_text_new(arena);
     rx_text_printf(&text, "%s: %s", spec->name, spec->type->name);
     if (spec->plan) {
@@ -54,7 +56,8 @@ static const char *describe_model(rx_arena *arena, const rx_model_spec *spec) {
     }
     if (rx_spec_is_tuned(spec))
         rx_text_printf(&text, ", %zu penalties tried by %s on %zu inner folds",
-                       rx_spec_candidate_count(spec), spec->tune_metric->label, spec->tune_folds);
+                       rx_spec_candidate_count(spec),
+                       rx_worded(arena, experiment, spec->tune_metric->label), spec->tune_folds);
     return text.chars;
 }
 
@@ -83,8 +86,9 @@ const char *rx_describe_plan(rx_arena *arena, const rx_plan *plan, const char *f
     put_columns(&out, dataset);
     put_line(&out, "Validation", rx_describe_validation(arena, experiment, dataset, plan->folds));
     for (size_t i = 0; i < rx_baseline_index(experiment); i++)
-        put_line(&out, i ? "" : "Models", describe_model(arena, &experiment->models[i]));
-    put_line(&out, "Ranked by", experiment->report.rank_by->label);
+        put_line(&out, i ? "" : "Models",
+                 describe_model(arena, experiment, &experiment->models[i]));
+    put_line(&out, "Ranked by", rx_worded(arena, experiment, experiment->report.rank_by->label));
     put_line(&out, "Tasks", rx_format(arena, "%zu", rx_list_tasks(arena, plan).stored));
     put_line(&out, "Report", folder);
     return out.chars;

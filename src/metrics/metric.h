@@ -113,7 +113,10 @@ static inline bool rx_metric_needs_threshold(const rx_metric *metric) {
 
 /* In the order of summary.csv's columns; NULL past the last. */
 const rx_metric *rx_metric_at(size_t index);
+/* By its name, or by another one such as "sensitivity"; NULL if there is none. */
 const rx_metric *rx_metric_find(const char *name);
+/* The names of all metrics and then their other names; NULL past the last. */
+const char *rx_metric_name_at(size_t index);
 const rx_metric *rx_metric_of(rx_statistic statistic);
 size_t rx_metric_index(const rx_metric *metric);
 size_t rx_metric_count(void);

@@ -1,6 +1,8 @@
 /* Formats metrics, describes the task, and picks the metrics to show. */
 #include "report/run_summary.h"
 
+#include "config/words.h"
+
 #include <math.h>
 
 const char *rx_format_metric(rx_arena *arena, const rx_metric *metric, double value) {
@@ -26,8 +28,9 @@ const char *rx_describe_task(rx_arena *arena, const rx_results *results) {
     if (outcome->kind == RX_MANY_CLASSES)
         return rx_format(
             arena,
-            "Predicting %s, which has %s classes, from %s rows. Each class is the "
-            "positive class in turn, and precision, recall, F1 and AUC are their mean.",
+            rx_worded(arena, results->experiment,
+                      "Predicting %s, which has %s classes, from %s rows. Each class is the "
+                      "positive class in turn, and precision, recall, F1 and AUC are their mean."),
             outcome->name, rx_format_count(arena, (double)outcome->classes), rows);
     double positives = results->class_rows[outcome->positive];
     double all = results->class_rows[0] + results->class_rows[1];

@@ -1,6 +1,7 @@
 /* Looks up the metrics of a sweep's runs, and sums the sweep up in sentences. */
 #include "report/sweep_summary.h"
 
+#include "config/words.h"
 #include "report/run_summary.h"
 
 #include <math.h>
@@ -79,12 +80,13 @@ const char *rx_describe_sweep(rx_arena *arena, const rx_sweep_results *sweep) {
         }
     }
     if (isnan(best.value))
-        return rx_format(arena, "No run has a value for %s.", metric->label);
+        return rx_format(arena, "No run has a value for %s.",
+                         rx_worded(arena, sweep->experiment, metric->label));
     if (best.value == worst.value)
         return rx_format(arena, "%s is %s wherever it is defined.",
-                         rx_capitalized(arena, metric->label),
+                         rx_metric_heading(arena, sweep->experiment, metric),
                          rx_format_metric(arena, metric, best.value));
     return rx_format(arena, "%s is best at %s, and worst at %s.",
-                     rx_capitalized(arena, metric->label), place_of(arena, sweep, best),
-                     place_of(arena, sweep, worst));
+                     rx_metric_heading(arena, sweep->experiment, metric),
+                     place_of(arena, sweep, best), place_of(arena, sweep, worst));
 }

@@ -1,5 +1,6 @@
 /* The comparison table and the verdict for a terminal. */
 #include "base/parallel.h"
+#include "config/words.h"
 #include "report/marker_summary.h"
 #include "report/report.h"
 #include "report/run_summary.h"
@@ -92,7 +93,7 @@ static void put_comparison(rx_text *out, const rx_results *results) {
     }
     text_table table = {.arena = arena, .columns = count + 2, .words = 1};
     add_cell(&table, "model");
-    add_cell(&table, metrics[0]->label);
+    add_cell(&table, rx_worded(arena, results->experiment, metrics[0]->label));
     add_cell(&table,
              intervals
                  ? rx_format(arena, "%s interval",
@@ -100,7 +101,7 @@ static void put_comparison(rx_text *out, const rx_results *results) {
              : in_sample ? "scored on"
                          : "");
     for (size_t i = 1; i < count; i++)
-        add_cell(&table, metrics[i]->label);
+        add_cell(&table, rx_worded(arena, results->experiment, metrics[i]->label));
     for (size_t m = 0; m < results->model_count; m++) {
         const rx_model_result *model = &results->models[m];
         add_cell(&table, model->spec->name);
@@ -166,7 +167,7 @@ const char *rx_report_sweep_summary(rx_arena *arena, const rx_sweep_results *swe
     put_wrapped(&out, sweep->experiment->title);
     put_wrapped(&out, rx_describe_sweep_task(arena, sweep));
     rx_text_printf(&out, "\n%s by run and model:\n",
-                   rx_capitalized(arena, sweep->runs[0].rank_by->label));
+                   rx_metric_heading(arena, sweep->experiment, sweep->runs[0].rank_by));
     put_runs(&out, sweep);
     end_line(&out);
     put_wrapped(&out, rx_describe_sweep(arena, sweep));

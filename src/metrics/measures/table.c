@@ -223,6 +223,20 @@ static const rx_metric metrics[] = {
      .scale = RX_SHARE_EXPLAINED},
 };
 
+static const struct {
+    const char *alias, *name;
+} aliases[] = {{"sensitivity", "recall"},
+               {"ppv", "precision"},
+               {"auc", "roc_auc"},
+               {"c_statistic", "roc_auc"}};
+
+const char *rx_metric_name_at(size_t index) {
+    if (index < RX_COUNT(metrics))
+        return metrics[index].name;
+    index -= RX_COUNT(metrics);
+    return index < RX_COUNT(aliases) ? aliases[index].alias : NULL;
+}
+
 size_t rx_metric_count(void) {
     return RX_COUNT(metrics);
 }
@@ -239,6 +253,9 @@ const rx_metric *rx_metric_find(const char *name) {
     for (size_t i = 0; i < RX_COUNT(metrics); i++)
         if (strcmp(metrics[i].name, name) == 0)
             return &metrics[i];
+    for (size_t i = 0; i < RX_COUNT(aliases); i++)
+        if (strcmp(aliases[i].alias, name) == 0)
+            return rx_metric_find(aliases[i].name);
     return NULL;
 }
 

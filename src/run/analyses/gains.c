@@ -3,6 +3,7 @@
 #include "run/analyses/analysis.h"
 
 #include "base/format.h"
+#include "config/words.h"
 
 #include <math.h>
 
@@ -167,7 +168,9 @@ static rx_status describe(const rx_gathering *gathering, rx_error *error) {
     rx_page_table table = {
         .caption = rx_format(arena, "Acting on the top rows of '%s'", shown->spec->name),
         .headings = rx_format(
-            arena, "Top|#Rows|#Positives|#Precision|#Of all positives|#Lift%s",
+            arena,
+            rx_worded(arena, gathering->results->experiment,
+                      "Top|#Rows|#Positives|#Precision|#Of all positives|#Lift%s"),
             isnan(top.cost) ? "" : "|#Total cost|#Saved against none|#Saved against all")};
     if (!isnan(top.cost)) {
         cheapest = cheapest_percent(shown->evaluation.gains);

@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/parallel.h"
 #include "base/random.h"
+#include "config/words.h"
 #include "run/analyses/shuffled_loss.h"
 #include "run/analyses/stand_ins.h"
 
@@ -223,8 +224,8 @@ static const char *describe(const rx_gathering *gathering, const column_ranking 
     return rx_format(arena, "'%s' relies most on %s. Shuffling '%s' %s its %s by %s.%s", name,
                      rx_format_list(arena, leading, rx_min(clear, NAMED_COLUMNS)),
                      first->column->name, ranking->metric->of_rows ? "raises" : "lowers",
-                     ranking->metric->label, rx_format_rounded(arena, first->worsening.value),
-                     rest);
+                     rx_worded(arena, gathering->results->experiment, ranking->metric->label),
+                     rx_format_rounded(arena, first->worsening.value), rest);
 }
 
 static void add_page_table(const rx_gathering *gathering, const column_ranking *ranking) {
@@ -236,10 +237,11 @@ static void add_page_table(const rx_gathering *gathering, const column_ranking *
     table->caption =
         rx_format(arena, "The %s that '%s' relies on most", count > 1 ? "columns" : "column",
                   results->models[ranking->model].spec->name);
-    table->headings = rx_format(
-        arena, "Shuffled column|#%s %s by|#%s interval",
-        rx_capitalized(arena, ranking->metric->label), ranking->metric->of_rows ? "rises" : "falls",
-        rx_format_confidence(arena, results->experiment->report.confidence));
+    table->headings =
+        rx_format(arena, "Shuffled column|#%s %s by|#%s interval",
+                  rx_metric_heading(arena, results->experiment, ranking->metric),
+                  ranking->metric->of_rows ? "rises" : "falls",
+                  rx_format_confidence(arena, results->experiment->report.confidence));
     for (size_t i = 0; i < count; i++) {
         rx_estimate worsening = ranking->items[i].worsening;
         *RX_PUSH(arena, table->cells, table->cell_count) = ranking->items[i].column->name;

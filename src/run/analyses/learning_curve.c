@@ -2,6 +2,7 @@
  * rows, and measured on those rows and on the fold's held-out rows. */
 #include "base/parallel.h"
 #include "base/random.h"
+#include "config/words.h"
 #include "run/analyses/analysis.h"
 #include "run/measure.h"
 
@@ -303,11 +304,11 @@ static const char *outlook(const rx_gathering *gathering, const rx_study *study,
         limits = rx_format(arena, " (%s interval of the gain: %s to %s)",
                            rx_format_confidence(arena, study->confidence),
                            rx_format_rounded(arena, least), rx_format_rounded(arena, most));
-    return rx_format(arena, "%s. From %s to %s training rows, its held-out %s goes from %s to %s%s",
-                     answer, rx_format_count(arena, round(middle->rows)),
-                     rx_format_count(arena, round(whole->rows)), metric->label,
-                     rx_format_significant(arena, before), rx_format_significant(arena, after),
-                     limits);
+    return rx_format(
+        arena, "%s. From %s to %s training rows, its held-out %s goes from %s to %s%s", answer,
+        rx_format_count(arena, round(middle->rows)), rx_format_count(arena, round(whole->rows)),
+        rx_worded(arena, results->experiment, metric->label), rx_format_significant(arena, before),
+        rx_format_significant(arena, after), limits);
 }
 
 static void add_sentences(const rx_gathering *gathering, const rx_study *study, size_t model,

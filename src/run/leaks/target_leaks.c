@@ -1,6 +1,7 @@
 /* Looks for target leakage: a column that predicts the target all by itself was often
  * recorded after the outcome. */
 #include "base/parallel.h"
+#include "config/words.h"
 #include "run/leaks/leaks.h"
 #include "run/split/folds.h"
 
@@ -213,9 +214,12 @@ void rx_find_target_leaks(const rx_leak_search *search) {
     rx_parallel_for(search->feature_count, examine, &state);
     for (size_t i = 0; i < search->feature_count; i++)
         if (state.strengths[i] > 0)
-            rx_findings_add(
-                search->findings, RX_FINDING_LEAKAGE_SUSPECTED, NULL, search->features[i]->name,
-                "'%s' alone predicts the target with an %s of %.3f; if it is only "
-                "known once the outcome is, add it to 'data.ignore'",
-                search->features[i]->name, regression ? "R²" : "AUC", state.strengths[i]);
+            rx_findings_add(search->findings, RX_FINDING_LEAKAGE_SUSPECTED, NULL,
+                            search->features[i]->name,
+                            "'%s' alone predicts the target with %s of %.3f; if it is only "
+                            "known once the outcome is, add it to 'data.ignore'",
+                            search->features[i]->name,
+                            rx_worded(search->scratch, search->results->experiment,
+                                      regression ? "an R²" : "an AUC"),
+                            state.strengths[i]);
 }

@@ -2,6 +2,8 @@
  * the rules that need no model. */
 #include "run/verdict/sentences.h"
 
+#include "config/words.h"
+
 #include <math.h>
 
 /* `kind` is "adjusted p" or "p". */
@@ -26,7 +28,8 @@ static const char *reading_against_guess(const rx_verdict_writer *writer, double
                                          const char *kind) {
     if (p < 1 - writer->study->confidence && !rx_evidence_of_skill(writer->results, writer->first))
         return rx_format(writer->arena, "is no proof of skill, since it is not clearly ahead in %s",
-                         rx_metrics_of_skill(writer->results));
+                         rx_worded(writer->arena, writer->results->experiment,
+                                   rx_metrics_of_skill(writer->results)));
     return reading_of(writer, p, kind);
 }
 
@@ -59,7 +62,9 @@ void rx_say_leads(rx_verdict_writer *writer) {
 /* The change from the comparator to a model, on the rows that both were scored on. */
 static void say_change(rx_verdict_writer *writer, const rx_comparison *pair) {
     rx_arena *arena = writer->arena;
-    const char *model = rx_verdict_name(writer, pair->a), *label = writer->metric->label;
+    const char *model = rx_verdict_name(writer, pair->a),
+               *label =
+                   rx_worded(writer->arena, writer->results->experiment, writer->metric->label);
     const char *comparator = rx_verdict_name(writer, pair->b);
     if (rx_is_tied(rx_ranked_value(writer, pair->a), rx_ranked_value(writer, pair->b))) {
         rx_verdict_say(writer, "%s has the same %s as %s.", model, label, comparator);
@@ -114,7 +119,8 @@ void rx_say_lead_over_rule(rx_verdict_writer *writer) {
     const char *name = rx_verdict_rule_name(writer, rule);
     double value = rx_value_of_rule(results, rule);
     if (writer->first == writer->baseline || results->models[writer->first].in_sample)
-        rx_verdict_say(writer, "the %s of %s, which needs no model, is %s.", writer->metric->label,
+        rx_verdict_say(writer, "the %s of %s, which needs no model, is %s.",
+                       rx_worded(writer->arena, writer->results->experiment, writer->metric->label),
                        name, rx_format_rounded(writer->arena, value));
     else
         say_lead(writer, name, value,
@@ -141,7 +147,9 @@ void rx_say_hidden_skill(rx_verdict_writer *writer) {
         rx_evidence_of_skill(results, model) != auc)
         return;
     const char *remedy = rx_threshold_to_try(results, model);
-    rx_verdict_say(writer, "yet %s orders the rows better than chance (AUC %s)%s.",
+    rx_verdict_say(writer,
+                   rx_worded(writer->arena, writer->results->experiment,
+                             "yet %s orders the rows better than chance (AUC %s)%s."),
                    rx_verdict_name(writer, model),
                    rx_format_rounded(writer->arena, rx_value_of(results, model, auc->name)),
                    remedy ? rx_format(writer->arena, ", so try %s", remedy) : "");
@@ -154,6 +162,8 @@ void rx_say_unranked(rx_verdict_writer *writer) {
         if (isnan(rx_ranked_value(writer, model)))
             *RX_PUSH(writer->arena, names, count) = rx_verdict_name(writer, model);
     if (count)
-        rx_verdict_say(writer, "the ranking leaves out %s, whose %s is undefined.",
-                       rx_format_list(writer->arena, names, count), writer->metric->label);
+        rx_verdict_say(
+            writer, "the ranking leaves out %s, whose %s is undefined.",
+            rx_format_list(writer->arena, names, count),
+            rx_worded(writer->arena, writer->results->experiment, writer->metric->label));
 }

@@ -3,6 +3,7 @@
 #include "run/verdict/result_findings.h"
 
 #include "base/format.h"
+#include "config/words.h"
 #include "run/leaks/leaks.h"
 #include "run/split/folds.h"
 #include "run/tasks/training_set.h"
@@ -30,8 +31,10 @@ static void note_imbalance(rx_arena *arena, rx_results *results) {
     if (5 * rows[rarest] >= rows[largest])
         return;
     const char *effect = "accuracy says little about that class";
-    const char *advice = "read each class's recall and precision in metrics.csv, and merge classes "
-                         "that have too few rows to learn from";
+    const char *advice =
+        rx_worded(arena, results->experiment,
+                  "read each class's recall and precision in metrics.csv, and merge classes "
+                  "that have too few rows to learn from");
     if (outcome->kind == RX_TWO_CLASSES) {
         effect =
             rx_format(arena, "always answering '%s' is already %s accurate",
@@ -39,8 +42,10 @@ static void note_imbalance(rx_arena *arena, rx_results *results) {
         if (!isnan(rx_total_cost(&results->models->evaluation)))
             advice = "judge by cost, and let 'threshold: cost' choose where to cut";
         else if (rarest == outcome->positive)
-            advice = "judge by recall and precision, and to find more of those rows move the "
-                     "threshold, as 'threshold: f1' does";
+            advice =
+                rx_worded(arena, results->experiment,
+                          "judge by recall and precision, and to find more of those rows move the "
+                          "threshold, as 'threshold: f1' does");
         else
             advice = "F1 flatters such an answer too, so judge by balanced accuracy with "
                      "'threshold: youden', or make the rare class 'data.positive'";
@@ -84,7 +89,9 @@ static bool note_reversed_order(rx_arena *arena, rx_results *results) {
         name_of(results, accurate), name_of(results, useful),
         rx_format_versus(arena, accuracy[accurate], accuracy[useful]), name_of(results, useful),
         rx_format_versus(arena, f1[useful], f1[accurate]),
-        results->dataset->outcome.has_costs ? "cost" : "each class's recall and precision");
+        results->dataset->outcome.has_costs
+            ? "cost"
+            : rx_worded(arena, results->experiment, "each class's recall and precision"));
     return true;
 }
 
@@ -103,13 +110,14 @@ static bool note_neglected_class(rx_arena *arena, rx_results *results, size_t mo
     }
     if (neglected == RX_NONE)
         return false;
-    rx_findings_add(&results->findings, RX_FINDING_ACCURACY_MISLEADS, name_of(results, model), NULL,
-                    "it is %s accurate, yet finds %s of the '%s' rows; quote that class's recall "
-                    "and precision instead of accuracy",
-                    rx_format_percent(arena, accuracy),
-                    lowest > 0 ? rx_format(arena, "only %s", rx_format_percent(arena, lowest))
-                               : "none",
-                    outcome->labels[neglected]);
+    rx_findings_add(
+        &results->findings, RX_FINDING_ACCURACY_MISLEADS, name_of(results, model), NULL,
+        rx_worded(arena, results->experiment,
+                  "it is %s accurate, yet finds %s of the '%s' rows; quote that class's recall "
+                  "and precision instead of accuracy"),
+        rx_format_percent(arena, accuracy),
+        lowest > 0 ? rx_format(arena, "only %s", rx_format_percent(arena, lowest)) : "none",
+        outcome->labels[neglected]);
     return true;
 }
 
@@ -147,10 +155,11 @@ static void note_models_without_skill(rx_arena *arena, const rx_study *study, rx
     for (size_t model = 0; model < rx_baseline_of(results); model++)
         if (!rx_evidence_of_skill(results, model) &&
             !(groups && rx_has_sign_of_skill(results, model)))
-            rx_findings_add(
-                &results->findings, RX_FINDING_NO_BETTER_THAN_BASELINE, name_of(results, model),
-                NULL, "in %s it is not shown to beat a guess that ignores every feature; %s",
-                rx_metrics_of_skill(results), is_reversed(results, model) ? TURN_IT_ROUND : advice);
+            rx_findings_add(&results->findings, RX_FINDING_NO_BETTER_THAN_BASELINE,
+                            name_of(results, model), NULL,
+                            "in %s it is not shown to beat a guess that ignores every feature; %s",
+                            rx_worded(arena, results->experiment, rx_metrics_of_skill(results)),
+                            is_reversed(results, model) ? TURN_IT_ROUND : advice);
 }
 
 static void note_loss_to_flagging_all(rx_arena *arena, rx_results *results) {
@@ -169,12 +178,13 @@ static void note_loss_to_flagging_all(rx_arena *arena, rx_results *results) {
         advice = rx_format(arena, "give the models %s", threshold);
     else if (threshold && rx_evidence_of_skill(results, first))
         advice = rx_format(arena, "try %s", threshold);
-    rx_findings_add(
-        &results->findings, RX_FINDING_NO_BETTER_THAN_FLAGGING_ALL, name_of(results, first), NULL,
-        "it ranks first by %s, yet does no better than flagging every row (%s); %s", metric->label,
-        rx_format_versus(arena, rx_value_of(results, first, metric->name),
-                         rx_value_of_rule(results, rule)),
-        advice);
+    rx_findings_add(&results->findings, RX_FINDING_NO_BETTER_THAN_FLAGGING_ALL,
+                    name_of(results, first), NULL,
+                    "it ranks first by %s, yet does no better than flagging every row (%s); %s",
+                    rx_worded(arena, results->experiment, metric->label),
+                    rx_format_versus(arena, rx_value_of(results, first, metric->name),
+                                     rx_value_of_rule(results, rule)),
+                    advice);
 }
 
 /* The folds whose training rows, or whose held-out rows, lack some class. */
@@ -210,11 +220,12 @@ static void note_rare_classes(rx_arena *arena, const rx_study *study, rx_results
     if (!worst.folds)
         return;
     bool several = study->fold_count > 1;
-    const char *effect = "AUC rests on the other folds";
+    const char *effect = rx_worded(arena, results->experiment, "AUC rests on the other folds");
     if (training.folds)
         effect = "no model can learn it there";
     else if (several && results->models->evaluation.ranking_pooled)
-        effect = "AUC pools the scores of all folds, which tends to lower it";
+        effect = rx_worded(arena, results->experiment,
+                           "AUC pools the scores of all folds, which tends to lower it");
     else if (worst.folds == study->fold_count)
         effect = "some metrics are undefined there";
     rx_findings_add(

@@ -3,6 +3,7 @@
 #include "run/verdict/uneven_folds.h"
 
 #include "base/format.h"
+#include "config/words.h"
 #include "run/verdict/model_ranking.h"
 
 /* A frequency weight counts as so many rows, and a sampling weight does not. */
@@ -52,9 +53,10 @@ void rx_find_uneven_folds(rx_arena *arena, const rx_study *study, rx_results *re
     }
     if (most <= 3 * least || results->models->evaluation.ranking_pooled)
         return;
-    rx_findings_add(&results->findings, RX_FINDING_UNEVEN_FOLDS, NULL, NULL,
-                    "the folds hold from %s to %s rows, and the AUC is a mean in which they count "
-                    "alike%s",
-                    rx_format_count(arena, least), rx_format_count(arena, most),
-                    effect_on_auc(arena, results));
+    rx_findings_add(
+        &results->findings, RX_FINDING_UNEVEN_FOLDS, NULL, NULL,
+        rx_worded(arena, results->experiment,
+                  "the folds hold from %s to %s rows, and the AUC is a mean in which they count "
+                  "alike%s"),
+        rx_format_count(arena, least), rx_format_count(arena, most), effect_on_auc(arena, results));
 }

@@ -2,6 +2,7 @@
  * of each maker in sentences.h. */
 #include "run/verdict/verdict.h"
 
+#include "config/words.h"
 #include "run/verdict/sentences.h"
 
 #include <math.h>
@@ -126,11 +127,12 @@ static const char *headline(rx_verdict_writer *writer) {
     size_t first = writer->first, runner_up = writer->runner_up;
     if (first == RX_NONE)
         return rx_format(arena, "No winner can be named: %s is undefined for every model.",
-                         writer->metric->label);
+                         rx_worded(arena, writer->results->experiment, writer->metric->label));
     const char *name = rx_verdict_name(writer, first);
     double value = rx_ranked_value(writer, first);
-    const char *by =
-        rx_format(arena, "by %s (%s)", writer->metric->label, rx_format_rounded(arena, value));
+    const char *by = rx_format(arena, "by %s (%s)",
+                               rx_worded(arena, writer->results->experiment, writer->metric->label),
+                               rx_format_rounded(arena, value));
     if (first == writer->baseline)
         return rx_format(arena, "No model beats the baseline, which ignores every feature, %s.",
                          by);

@@ -3,6 +3,7 @@
 
 #include "base/dictionary.h"
 #include "base/parallel.h"
+#include "config/words.h"
 
 #include <string.h>
 
@@ -82,11 +83,12 @@ static size_t place_points(rx_plot *plot, const importance_plot *self, const rx_
     return count;
 }
 
-static void draw_panel(rx_plot *plot, const rx_metric *metric, const rx_band *curves) {
+static void draw_panel(rx_plot *plot, const rx_results *results, const rx_metric *metric,
+                       const rx_band *curves) {
     rx_extent extent = rx_extent_of(curves, plot->entry_count, 'y');
     rx_extent_add(&extent, 0);
-    const char *label =
-        rx_format(plot->arena, "%s in %s", metric->of_rows ? "Rise" : "Fall", metric->label);
+    const char *label = rx_format(plot->arena, "%s in %s", metric->of_rows ? "Rise" : "Fall",
+                                  rx_worded(plot->arena, results->experiment, metric->label));
     rx_plot_axis(plot, 'x', label, extent, RX_AXIS_LINEAR);
     rx_plot_command(plot, "set arrow from 0, graph 0 to 0, graph 1 nohead lc \"#808080\" dt (5,5)");
     rx_plot_curves(plot, curves, RX_AS_ROWS, NULL);
@@ -127,8 +129,8 @@ bool rx_draw_importance(rx_plot *plot, const rx_results *results) {
     plot->columns = 2;
     plot->panel_width = other ? 240 : 360;
     rx_plot_rows(plot, labels, rows, rx_row_height(lines));
-    draw_panel(plot, metric, curves);
+    draw_panel(plot, results, metric, curves);
     if (other)
-        draw_panel(plot, other, curves + entries);
+        draw_panel(plot, results, other, curves + entries);
     return true;
 }

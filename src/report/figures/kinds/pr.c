@@ -1,6 +1,8 @@
 /* The figure `pr`: each model's mean precision-recall curve. */
 #include "report/figures/parts/captions.h"
 
+#include "config/words.h"
+
 bool rx_draw_pr(rx_plot *plot, const rx_results *results) {
     size_t baseline = rx_baseline_of(results);
     rx_band *curves = RX_NEW(plot->arena, rx_band, results->model_count);
@@ -15,15 +17,21 @@ bool rx_draw_pr(rx_plot *plot, const rx_results *results) {
         return false;
     plot->entries[baseline].style.point = RX_NO_POINT;
 
-    plot->title = "Precision and recall";
+    plot->title = rx_worded(plot->arena, results->experiment, "Precision and recall");
     plot->how_to_read =
         "Each curve shows what share of the flagged rows is right as the model finds "
         "more of the positives; higher is better, and the baseline is guessing.";
     rx_note_averaging(plot, results, curves);
     rx_plot_note(plot, "AP: average precision.");
     plot->panel_width = plot->panel_height = 400;
-    rx_plot_axis(plot, 'x', "Recall (share of the positives found)", RX_UNIT_EXTENT, 0);
-    rx_plot_axis(plot, 'y', "Precision (share of the flagged that is right)", RX_UNIT_EXTENT, 0);
+    rx_plot_axis(
+        plot, 'x',
+        rx_worded(plot->arena, results->experiment, "Recall (share of the positives found)"),
+        RX_UNIT_EXTENT, 0);
+    rx_plot_axis(plot, 'y',
+                 rx_worded(plot->arena, results->experiment,
+                           "Precision (share of the flagged that is right)"),
+                 RX_UNIT_EXTENT, 0);
     rx_plot_curves(plot, curves, RX_AS_LINES, NULL);
     return true;
 }

@@ -1,6 +1,8 @@
 /* The figure `roc`: each model's mean ROC curve, with its AUC in the key. */
 #include "report/figures/parts/captions.h"
 
+#include "config/words.h"
+
 /* On very few rows the bands would cover the whole panel; the key still has the AUC's interval. */
 static void drop_wide_bands(rx_arena *arena, rx_band *curves, size_t count) {
     double width = 0, points = 0;
@@ -26,13 +28,15 @@ bool rx_draw_roc(rx_plot *plot, const rx_results *results) {
         curves[model] = results->models[model].evaluation.mean_roc;
         any |= curves[model].count > 0;
         rx_key_model(plot, results, model,
-                     rx_caption_measure(plot, &results->models[model], "roc_auc", "AUC"));
+                     rx_caption_measure(plot, &results->models[model], "roc_auc",
+                                        rx_worded(plot->arena, results->experiment, "AUC")));
     }
     if (!any)
         return false;
     drop_wide_bands(plot->arena, curves, baseline);
     curves[baseline] = (rx_band){diagonal, 2};
-    rx_key_model(plot, results, baseline, " (chance), AUC 0.5");
+    rx_key_model(plot, results, baseline,
+                 rx_worded(plot->arena, results->experiment, " (chance), AUC 0.5"));
     plot->entries[baseline].style.point = RX_NO_POINT;
 
     plot->title = "ROC curves";
@@ -42,7 +46,9 @@ bool rx_draw_roc(rx_plot *plot, const rx_results *results) {
     rx_note_averaging(plot, results, curves);
     plot->panel_width = plot->panel_height = 400;
     rx_plot_axis(plot, 'x', "False positive rate (1 − specificity)", RX_UNIT_EXTENT, 0);
-    rx_plot_axis(plot, 'y', "True positive rate (recall)", RX_UNIT_EXTENT, 0);
+    rx_plot_axis(plot, 'y',
+                 rx_worded(plot->arena, results->experiment, "True positive rate (recall)"),
+                 RX_UNIT_EXTENT, 0);
     rx_plot_curves(plot, curves, RX_AS_LINES, NULL);
     return true;
 }

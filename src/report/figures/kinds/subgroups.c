@@ -2,6 +2,7 @@
 #include "report/figures/parts/captions.h"
 
 #include "base/parallel.h"
+#include "config/words.h"
 #include "run/analyses/subgroups/subgroups.h"
 
 #include <gsl/gsl_sort.h>
@@ -31,10 +32,12 @@ static const char *label_level(rx_arena *arena, const rx_dataset *dataset,
                      rx_format_rows(arena, subgroup->rows));
 }
 
-static void draw_panel(rx_plot *plot, const rx_metric *metric, double overall, rx_band *curve) {
+static void draw_panel(rx_plot *plot, const rx_results *results, const rx_metric *metric,
+                       double overall, rx_band *curve) {
     rx_extent extent = rx_extent_of(curve, 1, 'y');
     rx_extent_add(&extent, overall);
-    rx_plot_axis(plot, 'x', rx_capitalized(plot->arena, metric->label), extent, RX_AXIS_LINEAR);
+    rx_plot_axis(plot, 'x', rx_metric_heading(plot->arena, results->experiment, metric), extent,
+                 RX_AXIS_LINEAR);
     rx_plot_command(plot, "unset arrow 1");
     if (isfinite(overall))
         rx_plot_command(
@@ -87,6 +90,6 @@ bool rx_draw_subgroups(rx_plot *plot, const rx_results *results) {
     plot->panel_width = 170;
     rx_plot_rows(plot, labels, count, rx_row_height(1));
     for (size_t m = 0; m < RX_SUBGROUP_METRICS; m++)
-        draw_panel(plot, subgroups->metrics[m], subgroups->overall[m], &curves[m]);
+        draw_panel(plot, results, subgroups->metrics[m], subgroups->overall[m], &curves[m]);
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "base/dictionary.h"
 #include "base/number.h"
+#include "config/words.h"
 #include "report/sweep_summary.h"
 
 #include <stdlib.h>
@@ -130,7 +131,7 @@ static rx_band *gather(rx_plot *plot, const sweep_layout *self, const rx_metric 
 static void draw_panel(rx_plot *plot, const sweep_layout *self, const rx_metric *metric,
                        const rx_band *curves) {
     rx_extent values = rx_extent_of(curves, plot->entry_count, 'y');
-    const char *label = rx_capitalized(plot->arena, metric->label);
+    const char *label = rx_metric_heading(plot->arena, self->sweep->experiment, metric);
     if (self->as_rows) {
         rx_plot_axis(plot, 'x', label, values, 0);
         rx_plot_curves(plot, curves, RX_AS_ROWS, NULL);

@@ -1,6 +1,7 @@
 /* The figure `thresholds`: precision, recall, F1 and accuracy at every threshold. */
 #include "report/figures/parts/captions.h"
 
+#include "config/words.h"
 #include "report/figures/parts/threshold_axes.h"
 #include "report/marker_summary.h"
 
@@ -34,7 +35,8 @@ static void draw_metric(rx_plot *plot, const rx_results *results, size_t column,
             curves[index] =
                 over_thresholds(plot->arena, &results->models[index], columns[column].member);
     rx_plot_axis(plot, 'x', axis->label, axis->extent, 0);
-    rx_plot_axis(plot, 'y', columns[column].label, RX_UNIT_EXTENT, 0);
+    rx_plot_axis(plot, 'y', rx_worded(plot->arena, results->experiment, columns[column].label),
+                 RX_UNIT_EXTENT, 0);
     rx_plot_curves(plot, curves, RX_AS_LINES, NULL);
 }
 
@@ -53,9 +55,10 @@ bool rx_draw_thresholds(rx_plot *plot, const rx_results *results) {
     if (!any)
         return false;
     plot->title = "What each threshold would give";
-    plot->how_to_read =
+    plot->how_to_read = rx_worded(
+        plot->arena, results->experiment,
         "A stricter threshold flags fewer rows, which trades recall for precision; a peak "
-        "picked from these held-out curves flatters the model, so let it tune its own.";
+        "picked from these held-out curves flatters the model, so let it tune its own.");
     rx_note_validation(plot, results);
     plot->columns = 2;
     plot->panel_width = 250;

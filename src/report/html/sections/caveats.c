@@ -1,6 +1,8 @@
 /* The section on what the intervals cover, and where they are known to fall short. */
 #include "report/html/sections/sections.h"
 
+#include "config/words.h"
+
 #include <math.h>
 
 static bool has_interval(const rx_results *results, const char *metric) {
@@ -36,7 +38,9 @@ static void put_methods(rx_text *out, const rx_results *results) {
     for (size_t i = 0; i < RX_COUNT(methods); i++)
         if (has_interval(results, methods[i].metric)) {
             rx_html(out, named++ ? "; " : "<li>The intervals come from these methods: ");
-            rx_html(out, "for %s, %s", methods[i].subject, methods[i].method);
+            rx_html(out, "for %s, %s",
+                    rx_worded(out->arena, results->experiment, methods[i].subject),
+                    methods[i].method);
         }
     if (named)
         rx_html(out, ".%s</li>\n", dataset->group_count ? " Each group counts as one unit." : "");

@@ -1,6 +1,8 @@
 /* The section on what each model adds to the comparator, `report.against`. */
 #include "report/html/sections/sections.h"
 
+#include "config/words.h"
+
 #include <math.h>
 
 static void put_difference(rx_html_table *table, const rx_results *results,
@@ -9,7 +11,7 @@ static void put_difference(rx_html_table *table, const rx_results *results,
     const rx_metric *metric = pair->metric;
     const rx_model_result *model = &results->models[pair->a];
     rx_html_row(table, first_of_model ? model->spec->name : "");
-    rx_html_word(table, rx_capitalized(arena, metric->label));
+    rx_html_word(table, rx_metric_heading(arena, results->experiment, metric));
     const rx_model_result *both[] = {&results->models[pair->b], model};
     for (size_t i = 0; i < RX_COUNT(both); i++) {
         double value = rx_measure_of(&both[i]->evaluation, metric->name)->value;

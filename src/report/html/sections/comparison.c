@@ -1,6 +1,8 @@
 /* The section "The models compared": the main metrics of each model, with intervals. */
 #include "report/html/sections/sections.h"
 
+#include "config/words.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -30,9 +32,9 @@ void rx_section_comparison(rx_text *out, const rx_page *page) {
             results->validation);
     rx_html_table table = rx_html_table_new(out, NULL, "Model");
     rx_html(&table.head, "<th class=\"n rank\">%s<small>ranks the models</small></th>",
-            rx_capitalized(arena, metrics[0]->label));
+            rx_metric_heading(arena, results->experiment, metrics[0]));
     for (size_t i = 1; i < count; i++)
-        rx_html_heading(&table, rx_capitalized(arena, metrics[i]->label), true);
+        rx_html_heading(&table, rx_metric_heading(arena, results->experiment, metrics[i]), true);
     bool intervals = false, undefined = false;
     for (size_t m = 0; m < results->model_count; m++) {
         rx_page_model_row(&table, results, m);
@@ -57,6 +59,6 @@ void rx_section_comparison(rx_text *out, const rx_page *page) {
             results->dataset->outcome.kind == RX_REGRESSION ? "mean" : "commonest class");
     for (size_t i = 0; i < count; i++)
         if (explanation_of(metrics[i]))
-            rx_html(out, "%s ", explanation_of(metrics[i]));
+            rx_html(out, "%s ", rx_worded(arena, results->experiment, explanation_of(metrics[i])));
     rx_html(out, "</p>\n");
 }

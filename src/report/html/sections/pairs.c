@@ -1,6 +1,8 @@
 /* The section "Are the differences real?": paired tests between the models. */
 #include "report/html/sections/sections.h"
 
+#include "config/words.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -56,11 +58,12 @@ static void put_pairs(rx_text *out, const rx_results *results, const rx_metric *
         if (pair->metric != metric || !(all || pair->a == best || pair->b == best))
             continue;
         if (table.rows == 0)
-            table = rx_html_table_new(out,
-                                      rx_format(out->arena, "%s, by %s",
-                                                rx_capitalized(out->arena, metric->label),
-                                                rx_page_test_name(results, pair->test)),
-                                      "Pair|#Difference|#Adjusted p|Reading");
+            table = rx_html_table_new(
+                out,
+                rx_format(out->arena, "%s, by %s",
+                          rx_metric_heading(out->arena, results->experiment, metric),
+                          rx_page_test_name(results, pair->test)),
+                "Pair|#Difference|#Adjusted p|Reading");
         put_pair(&table, results, *pair);
     }
     rx_html_table_end(&table);

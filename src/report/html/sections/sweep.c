@@ -2,6 +2,7 @@
 #include "report/html/sections/sections.h"
 
 #include "base/parallel.h"
+#include "config/words.h"
 #include "report/sweep_summary.h"
 
 #include <string.h>
@@ -25,7 +26,8 @@ static void put_metric_table(rx_text *out, const rx_sweep_results *sweep, const 
     rx_arena *arena = out->arena;
     const rx_sweep_run *first = &sweep->runs[0];
     size_t models = rx_min(first->model_count, MOST_MODELS);
-    rx_html_table table = rx_html_table_new(out, rx_capitalized(arena, metric->label), "Report");
+    rx_html_table table =
+        rx_html_table_new(out, rx_metric_heading(arena, sweep->experiment, metric), "Report");
     for (size_t k = 0; k < sweep->experiment->sweep_key_count; k++)
         put_key_heading(&table.head, sweep->experiment->sweep_keys[k]);
     for (size_t m = 0; m < models; m++)

@@ -1,6 +1,7 @@
 /* The section that sets a model's result at its own threshold beside that at the default one. */
 #include "report/html/sections/sections.h"
 
+#include "config/words.h"
 #include "report/marker_summary.h"
 
 #include <math.h>
@@ -28,7 +29,9 @@ void rx_section_thresholds(rx_text *out, const rx_page *page) {
     const rx_results *results = page->results;
     rx_html_table table = rx_html_table_new(
         out, NULL,
-        "Model|#Threshold|#F1|#Accuracy|#Precision|#Recall|#Found|#Missed|#Falsely flagged");
+        rx_worded(
+            out->arena, results->experiment,
+            "Model|#Threshold|#F1|#Accuracy|#Precision|#Recall|#Found|#Missed|#Falsely flagged"));
     for (size_t m = 0; m < results->model_count; m++) {
         const rx_model_result *model = &results->models[m];
         if (!model->at_default)

@@ -1,5 +1,6 @@
 /* The finding `subgroup_gap`: a level in which the leading model's recall, specificity or AUC
  * differs from that in the other rows, by much and beyond chance. */
+#include "config/words.h"
 #include "metrics/compare/paired.h"
 #include "metrics/level_gaps.h"
 #include "run/analyses/subgroups/subgroups.h"
@@ -64,7 +65,8 @@ static void report_gap(const rx_gathering *gathering, const rx_subgroups *subgro
         results->dataset->subgroup_columns[subgroup->column].name,
         "%s%s is %s where %s: %s in the other rows (adjusted p %s%s); %s",
         results->dataset->outcome.kind == RX_MANY_CLASSES ? "the classes' mean " : "",
-        test->metric->label, test->difference < 0 ? "lower" : "higher",
+        rx_worded(arena, results->experiment, test->metric->label),
+        test->difference < 0 ? "lower" : "higher",
         rx_describe_subgroup(arena, results->dataset, subgroup),
         rx_format_versus(arena, gap.inside, gap.outside), *p == '<' ? "" : "= ", p,
         rx_metric_needs_threshold(test->metric)

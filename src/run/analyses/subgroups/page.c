@@ -2,6 +2,8 @@
  * table of each column's weakest levels. */
 #include "run/analyses/subgroups/subgroups.h"
 
+#include "config/words.h"
+
 /* Among many tiny levels some always look hopeless, so none of them is called the weakest. */
 enum { FEWEST_ROWS = 20 };
 
@@ -74,7 +76,8 @@ static void name_weakest(const rx_gathering *gathering, const rx_subgroups *subg
         const rx_subgroup *level = weakest(subgroups, RX_NONE, m);
         if (level)
             rx_text_printf(&text, "%sBy %s, %s is weakest where %s: %s, against %s in all rows.",
-                           text.length ? " " : "", metric->label,
+                           text.length ? " " : "",
+                           rx_worded(arena, results->experiment, metric->label),
                            text.length ? "it" : rx_format(arena, "'%s'", model),
                            rx_describe_subgroup(arena, results->dataset, level),
                            estimate_text(arena, metric, level->estimates[m]),
@@ -126,7 +129,9 @@ static void add_table(const rx_gathering *gathering, const rx_subgroups *subgrou
     rx_text_put(&headings, "Where|#Rows");
     rx_estimate overall[RX_SUBGROUP_METRICS];
     for (size_t m = 0; m < RX_SUBGROUP_METRICS; m++) {
-        rx_text_printf(&headings, "|#%s", rx_capitalized(arena, subgroups->metrics[m]->label));
+        rx_text_printf(
+            &headings, "|#%s",
+            rx_metric_heading(arena, gathering->results->experiment, subgroups->metrics[m]));
         overall[m] = rx_point_estimate(subgroups->overall[m]);
     }
     table->caption = "The weakest levels of each column, judged by the better end of each interval";
