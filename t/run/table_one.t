@@ -24,9 +24,9 @@ figures() {
 ill='group=#ill|<b>'
 
 run e.yaml -o r
-is "numbers in the positive class" "$(figures column=age "$ill")" "@1"
-is "a level in the positive class" "$(figures level=north "$ill")" "@2"
-is "a marker in all rows" "$(figures column=marker 'group=(all)')" "@3"
+is "numbers in the positive class" "$(figures column=age "$ill")" "22 2 53.1209 12.5101 55.81 40.675 59.0775 0.194706"
+is "a level in the positive class" "$(figures level=north "$ill")" "23 1 10 43.4783 0.275638"
+is "a marker in all rows" "$(figures column=marker 'group=(all)')" "60 0 11.1 6.66562 11 5.75 17"
 is "the columns are those that models read" "$(cell r/table_one.csv column | uniq | xargs)" \
     "age site smoker marker"
 holds "text is left out with a word" r/index.html "is left out, since it holds free text"
@@ -34,14 +34,14 @@ holds "a class name stays one heading of text" r/index.html '<th class="n">y: #i
 holds "0 and 1 are counted" r/index.html '<th>smoker = 1, n (%)</th><td class="n">15 (25.0)</td>'
 
 run e.yaml -o r --set data.weight=w --set data.weight_kind=frequency
-is "frequency weights are copies" "$(figures column=age "$ill")" "@4"
+is "frequency weights are copies" "$(figures column=age "$ill")" "43 5 52.5816 12.1115 55.26 40.4 58.905 0.147914"
 run e.yaml -o r --set data.weight=w --set data.weight_kind=sampling
-is "sampling weights leave the counts alone" "$(figures column=age "$ill")" "@5"
-is "and weigh the percentages" "$(figures level=north "$ill")" "@6"
+is "sampling weights leave the counts alone" "$(figures column=age "$ill")" "22 2 52.5816 12.2515 56.155 40.675 59.0775 0.146463"
+is "and weigh the percentages" "$(figures level=north "$ill")" "23 1 10 40 0.181456"
 
 run e.yaml -o r --set 'validation={method: file, path: second.csv}'
-is "a second file is a group" "$(figures column=age 'group=(validation)')" "@7"
-is "and is in no other" "$(figures column=age "$ill")" "@1"
+is "a second file is a group" "$(figures column=age 'group=(validation)')" "19 1 50.8416 11.2825 54.16 39.63 58.59"
+is "and is in no other" "$(figures column=age "$ill")" "22 2 53.1209 12.5101 55.81 40.675 59.0775 0.194706"
 
 cat >other.yaml <<'END'
 data: {path: d.csv, target: kind, features: age}
@@ -49,7 +49,7 @@ models: [{name: m, type: softmax}]
 report: {figures: [], analyses: [table_one]}
 END
 run other.yaml -o r
-is "many classes have no SMD" "$(figures group=k1)" "@8"
+is "many classes have no SMD" "$(figures group=k1)" "18 2 53.0072 12.5199 54.6 41.7275 59.91"
 run other.yaml -o r --set data.target=marker --set 'models=[{name: m, type: linear}]'
 is "a regression has one group" "$(cell r/table_one.csv group)" "(all)"
 
