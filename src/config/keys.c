@@ -77,8 +77,8 @@ static const char *minimizer_word(size_t index) {
 }
 
 static const char *metric_word(size_t index) {
-    const rx_metric *metric = rx_metric_at(index);
-    return !metric ? NULL : metric->direction == RX_NO_DIRECTION ? "" : metric->name;
+    const char *name = rx_metric_name_at(index);
+    return name && rx_metric_find(name)->direction == RX_NO_DIRECTION ? "" : name;
 }
 
 /* ---- The traits of the variants ---- */
@@ -227,6 +227,10 @@ static const rx_key threshold_keys[] = {
     {"recall", "The recall to reach",
      &rx_number_type, IN_MODEL(threshold.value), .most = 1},
     {"precision", "The precision to reach",
+     &rx_number_type, IN_MODEL(threshold.value), .most = 1},
+    {"sensitivity", "Another name for recall",
+     &rx_number_type, IN_MODEL(threshold.value), .most = 1},
+    {"ppv", "Another name for precision",
      &rx_number_type, IN_MODEL(threshold.value), .most = 1},
     {"specificity", "The specificity to reach",
      &rx_number_type, IN_MODEL(threshold.value), .most = 1},

@@ -100,7 +100,7 @@ static rx_status read_metric(const rx_key_context *context, const rx_key *key, c
                              void *field) {
     size_t index;
     RX_TRY(rx_read_word(context, key, node, &index));
-    *(const rx_metric **)field = rx_metric_at(index);
+    *(const rx_metric **)field = rx_metric_find(key->word(index));
     return RX_OK;
 }
 
@@ -160,9 +160,9 @@ static rx_status read_class_weight(const rx_key_context *context, const rx_key *
 static rx_status read_threshold_goal(const rx_key_context *context, const rx_key *key,
                                      const rx_yaml *node, rx_threshold_rule *rule) {
     RX_TRY(rx_section_read(context, key->section, node));
-    if (node->count == 1 && rx_yaml_find(node, "recall"))
+    if (node->count == 1 && (rx_yaml_find(node, "recall") || rx_yaml_find(node, "sensitivity")))
         rule->kind = RX_THRESHOLD_RECALL;
-    else if (node->count == 1 && rx_yaml_find(node, "precision"))
+    else if (node->count == 1 && (rx_yaml_find(node, "precision") || rx_yaml_find(node, "ppv")))
         rule->kind = RX_THRESHOLD_PRECISION;
     else if (node->count == 1 && rx_yaml_find(node, "specificity"))
         rule->kind = RX_THRESHOLD_SPECIFICITY;
@@ -171,10 +171,11 @@ static rx_status read_threshold_goal(const rx_key_context *context, const rx_key
     else if (node->count == 2 && rule->cost_fp > 0 && rule->cost_fn > 0)
         rule->kind = RX_THRESHOLD_COST;
     else
-        return RX_INVALID_AT(context->error, node->place,
-                             "`threshold` takes one goal; give `recall`, `precision`, "
-                             "`specificity` or `top`, or both "
-                             "`cost_fp` and `cost_fn`");
+        return RX_INVALID_AT(
+            context->error, node->place,
+            "`threshold` takes one goal; give `recall` (`sensitivity`), `precision` (`ppv`), "
+            "`specificity` or `top`, or both "
+            "`cost_fp` and `cost_fn`");
     return RX_OK;
 }
 

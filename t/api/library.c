@@ -17,6 +17,7 @@ static void test_metrics(void) {
     const double tenths[] = {.1, .2, .5, .7, .6, .5, .4, .8, .9, 1};
     const double points[] = {1, 2, 5, 7, 6, 5, 4, 8, 9, 10};
     is_near(metric("roc_auc", tenths, 0.5), 19.5 / 25, 1e-12, "AUC, by counting pairs");
+    is_near(metric("c_statistic", tenths, 0.5), 19.5 / 25, 1e-12, "and by another name");
     is_near(metric("fp", tenths, 0.5), 2, 0, "a score on the threshold is negative");
     is_near(metric("brier", tenths, 0.5), 0.181, 1e-12, "scores within [0, 1] are probabilities");
     is_near(metric("brier", points, 5), NAN, 0, "others are not");

@@ -1,10 +1,12 @@
 /* The steps from training rows to a predictor, for a model of any type. */
 #include "run/tasks/training.h"
 
+#include "config/words.h"
 #include "run/tasks/tuning.h"
 
-static void learn_decision(rx_arena *learned, rx_arena *scratch, const rx_model_spec *spec,
+static void learn_decision(rx_arena *learned, rx_arena *scratch, const rx_training_set *set,
                            rx_tuning *inner, rx_predictor *predictor, rx_findings *findings) {
+    const rx_model_spec *spec = set->spec;
     predictor->calibration = rx_calibration_fit(learned, spec->calibrate, &predictor->outcome,
                                                 &inner->truth, &inner->scores);
     if (!rx_threshold_is_learned(spec->threshold))
@@ -26,8 +28,9 @@ static void learn_decision(rx_arena *learned, rx_arena *scratch, const rx_model_
             findings, RX_FINDING_THRESHOLD_UNREACHABLE, spec->name, NULL,
             "no threshold reaches a %s of %g in the training rows, so the nearest "
             "(%.3g) is used; lower the target, or add features that tell the classes apart",
-            kind == RX_THRESHOLD_RECALL ? "recall" : "precision", spec->threshold.value,
-            chosen.reached);
+            rx_worded(scratch, set->experiment,
+                      kind == RX_THRESHOLD_RECALL ? "recall" : "precision"),
+            spec->threshold.value, chosen.reached);
 }
 
 rx_status rx_train(rx_arena *arena, rx_arena *learned, const rx_training_set *set,
@@ -60,7 +63,7 @@ rx_status rx_train(rx_arena *arena, rx_arena *learned, const rx_training_set *se
     if (request.final && type->infer)
         RX_TRY(type->infer(arena, &fit, set->experiment->report.confidence, &trained->inference,
                            findings, error));
-    learn_decision(learned, scratch, spec, &tuning, &trained->predictor, findings);
+    learn_decision(learned, scratch, set, &tuning, &trained->predictor, findings);
     if (request.final)
         rx_note_grid_edge(findings, spec, &tuning);
 

@@ -101,8 +101,8 @@ void rx_say_added_value(rx_verdict_writer *writer) {
         }
         if (!ratio->why_not)
             rx_verdict_say(writer,
-                           "what the further terms of %s add to the fit on all rows, a "
-                           "likelihood-ratio χ² of %.1f on %.0f df, %s.",
+                           "on all rows, the further terms of %s give a likelihood-ratio χ² of "
+                           "%.1f on %.0f df, which %s.",
                            rx_verdict_name(writer, ratio->test.a), ratio->test.statistic, ratio->df,
                            reading_of(writer, ratio->test.p_verdict, "adjusted p"));
     }

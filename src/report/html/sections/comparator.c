@@ -46,8 +46,8 @@ static void put_differences(rx_text *out, const rx_results *results, const char 
             continue;
         if (table.rows == 0)
             rx_html(out,
-                    "<p>Each difference is the model's value less that of %s, on the same rows. "
-                    "For each measure, Holm's method adjusts the p-values for all pairs with %s, "
+                    "<p>Each difference is the model's value less that of '%s', on the same rows. "
+                    "For each measure, Holm's method adjusts the p-values for all pairs with '%s', "
                     "the baseline's included; the intervals are not adjusted. The other models "
                     "are not tested against each other.</p>\n",
                     comparator, comparator);
@@ -88,7 +88,7 @@ void rx_section_comparator(rx_text *out, const rx_page *page) {
     if (results->likelihood_ratio_count == 0)
         return;
     const char *comparator = results->models[rx_comparator_of(results)].spec->name;
-    rx_html(out, "<h2 id=\"comparator\">What each model adds to %s</h2>\n", comparator);
+    rx_html(out, "<h2 id=\"comparator\">What each model adds to '%s'</h2>\n", comparator);
     put_differences(out, results, comparator);
     put_likelihood_ratios(out, results);
     rx_html(out, "<p class=\"note\"><a href=\"comparisons.csv\">comparisons.csv</a> has every "
