@@ -84,6 +84,9 @@ const char *rx_format_ratio_interval(rx_arena *arena, double ratio, double low, 
     int extra = 0;
     while (extra < MOST_EXTRA && (high - low) / ratio < 0.03 * pow(10, -extra))
         extra++;
+    /* A limit that reads 1.00 would hide whether the interval holds 1. */
+    if (extra == 0 && fmin(fabs(low - 1), fabs(high - 1)) < 0.005)
+        extra = 1;
     return rx_format(arena, "%s (%s to %s)", ratio_with(arena, ratio, extra),
                      ratio_with(arena, low, extra), ratio_with(arena, high, extra));
 }

@@ -57,6 +57,17 @@ static void test_dictionary(rx_arena *arena) {
     ok(rx_dictionary_count(dictionary) == WORDS, "words with the same hash stay apart");
 }
 
+static void test_manuscript_cells(rx_arena *arena) {
+    is_text(rx_format_ratio_interval(arena, 1.516, 1.1, 2.094), "1.52 (1.10 to 2.09)", "a ratio");
+    is_text(rx_format_ratio_interval(arena, 1.5, 0.0337, 66.74), "1.50 (0.034 to 66.7)",
+            "a wide interval");
+    is_text(rx_format_ratio_interval(arena, 1.00227, 1.00012, 1.00442), "1.002 (1.000 to 1.004)",
+            "a narrow one");
+    is_text(rx_format_ratio_interval(arena, 1.2, 0.997, 1.444), "1.200 (0.997 to 1.444)",
+            "a limit near 1");
+    is_text(rx_format_count_of(arena, 12, 67), "12 (17.9%)", "a count with its share");
+}
+
 static void test_keys(void) {
     unsigned char bytes[75] = {0};
     uint64_t of_zeros = rx_hash(bytes, sizeof bytes, 0);
@@ -79,6 +90,7 @@ void run_tests(rx_arena *arena) {
     test_paths(arena);
     test_dictionary(arena);
     test_keys();
+    test_manuscript_cells(arena);
     is_text(rx_format_count(arena, 1234567), "1,234,567", "a count in groups");
     const char *const keys[] = {"folds", "class_weight", "l2"};
     is_text(rx_suggest("flods", keys, 3), "folds", "a swap is a near miss");

@@ -14,10 +14,10 @@ static bool is_of_column(const rx_product *product, size_t input) {
     return factors_of(product, input) == product->factor_count;
 }
 
-rx_column_use rx_use_of_column(const rx_feature_plan *plan, size_t input) {
+rx_column_use rx_use_of_column(const rx_transform *transform, size_t input) {
     rx_column_use use = {0};
-    for (const rx_product *product = plan->products; product < plan->products + plan->product_count;
-         product++)
+    for (const rx_product *product = transform->products;
+         product < transform->products + transform->product_count; product++)
         for (size_t f = 0; f < product->factor_count; f++) {
             rx_term_factor factor = product->factors[f];
             if (factor.input != input)

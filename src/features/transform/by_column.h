@@ -10,7 +10,7 @@ typedef struct {
     bool is_crossed; /* it is in a product with another column */
 } rx_column_use;
 
-rx_column_use rx_use_of_column(const rx_feature_plan *plan, size_t input);
+rx_column_use rx_use_of_column(const rx_transform *transform, size_t input);
 
 /* The plan of that column alone, with the same curve. */
 const rx_feature_plan *rx_plan_of_column(rx_arena *arena, const rx_feature_plan *plan,

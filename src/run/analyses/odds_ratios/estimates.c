@@ -46,7 +46,7 @@ static comparison compare_numbers(const rx_step_input *input, const rx_column *c
                        .count = 2,
                        .held = quartiles[1],
                        .spread = 1};
-    if (is_curved) {
+    if (is_curved && !described.is_indicator) {
         made.values[0] = quartiles[0];
         made.values[1] = quartiles[2];
         if (spread == 0) {
@@ -55,10 +55,10 @@ static comparison compare_numbers(const rx_step_input *input, const rx_column *c
         }
         return made;
     }
-    made.step = unit_of(input->plan, column);
+    made.step = is_curved ? 1 : unit_of(input->plan, column);
     made.kind = described.is_indicator && made.step == 1 ? RX_ODDS_OF_FLAG : RX_ODDS_OF_STEP;
-    made.values[0] = made.held;
-    made.values[1] = made.held + made.step;
+    made.values[0] = described.is_indicator ? 0 : made.held;
+    made.values[1] = made.values[0] + made.step;
     made.spread = spread > 0 ? spread / made.step : 1;
     return made;
 }
@@ -171,7 +171,7 @@ rx_status rx_estimate_odds_ratios(const rx_step_input *input, rx_numbers *number
         compared[c] =
             columns[c]->kind == RX_COLUMN_LEVELS
                 ? compare_levels(arena, rx_learned_levels_of(transform, c))
-                : compare_numbers(input, columns[c], rx_use_of_column(spec->plan, c).is_curved);
+                : compare_numbers(input, columns[c], rx_use_of_column(transform, c).is_curved);
         held[c] = compared[c].held;
     }
     for (size_t c = 0; c < count; c++) {

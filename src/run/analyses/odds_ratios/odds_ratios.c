@@ -193,7 +193,8 @@ static const char *if_curved(const odds_table *table, const odds_row *row) {
 
 static const char *if_crossed(const odds_table *table, const odds_row *row) {
     size_t input = (size_t)row->numbers[RX_ODDS_COLUMN];
-    if (!row->is_first || !rx_use_of_column(table->model->spec->plan, input).is_crossed)
+    const rx_transform *transform = rx_predictor_transform(table->model->predictor);
+    if (!row->is_first || !rx_use_of_column(transform, input).is_crossed)
         return NULL;
     return rx_format(table->arena, "%s = %s", name_of(row->column),
                      value_of(table->arena, row, RX_ODDS_HELD));
@@ -215,8 +216,8 @@ static const struct {
      ": the classes are separated, as when a level or its reference has no events or only events. "
      "Merge rare levels, or set `firth: true`."},
     {if_dropped, "No odds ratio can be estimated for ",
-     ". Such a term is constant, or follows from earlier terms, whose odds ratios then hold its "
-     "effect too; leave it out."},
+     ". Such a predictor is constant, enters through an interaction alone, or follows from earlier "
+     "ones, whose odds ratios then hold its effect too."},
     {if_unfitted, "The crude fit stopped short of its optimum for ", "."},
     {if_no_limits, "An interval is missing for ",
      ": there are too few groups or rows to measure it, or its profile could not be followed."},
