@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,17 +25,15 @@ rx_status rx_make_rereadable(rx_arena *arena, const char **path, rx_error *error
     if (named)
         rx_own(arena, in, close_file);
 
-    const char *folder = getenv("TMPDIR");
-    folder = folder && *folder ? folder : "/tmp";
-    char *name = rx_path_join(arena, folder, "runexp-XXXXXX"), block[1 << 16];
-    int descriptor = mkstemp(name);
-    bool sound = descriptor >= 0 && unlink(name) == 0;
-    FILE *copy = sound ? rx_own(arena, fdopen(descriptor, "w"), close_file) : NULL;
+    const char *folder = "a temporary folder";
+    char block[1 << 16];
+    int descriptor = rx_open_nameless(arena, &folder);
+    bool sound = descriptor >= 0;
     for (size_t length = sizeof block; sound && length == sizeof block;) {
         length = fread(block, 1, sizeof block, in);
-        sound = !ferror(in) && fwrite(block, 1, length, copy) == length;
+        sound = !ferror(in) && rx_write_all(descriptor, block, length);
     }
-    if (!sound || fflush(copy) != 0 || dup2(descriptor, STDIN_FILENO) < 0)
+    if (!sound || dup2(descriptor, STDIN_FILENO) < 0)
         return RX_FAIL(error,
                        "cannot copy the input to %s in order to count its rows: %s; set TMPDIR to "
                        "another folder, or give --top a number of rows",

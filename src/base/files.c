@@ -108,6 +108,39 @@ rx_status rx_write_file(const char *path, const void *bytes, size_t length, rx_e
     return written ? RX_OK : RX_FAIL(error, "%s: cannot write it: %s", path, strerror(reason));
 }
 
+static void close_descriptor(void *descriptor) {
+    close(*(int *)descriptor);
+}
+
+/* /var/tmp comes before /tmp, which is often small or in memory. */
+int rx_open_nameless(rx_arena *arena, const char **folder) {
+    const char *folders[] = {getenv("TMPDIR"), "/var/tmp", "/tmp"};
+    for (size_t i = 0; i < RX_COUNT(folders); i++) {
+        if (!folders[i] || !*folders[i])
+            continue;
+        char *path = rx_format(arena, "%s/runexp-XXXXXX", folders[i]);
+        int *descriptor = RX_NEW(arena, int, 1);
+        if ((*descriptor = mkstemp(path)) < 0)
+            continue;
+        unlink(path);
+        fcntl(*descriptor, F_SETFD, FD_CLOEXEC);
+        rx_own(arena, descriptor, close_descriptor);
+        *folder = folders[i];
+        return *descriptor;
+    }
+    return -1;
+}
+
+bool rx_write_all(int descriptor, const char *bytes, size_t length) {
+    for (size_t done = 0; done < length;) {
+        ssize_t count = write(descriptor, bytes + done, length - done);
+        if (count < 0 && errno != EINTR)
+            return false;
+        done += count < 0 ? 0 : (size_t)count;
+    }
+    return true;
+}
+
 rx_status rx_make_folder(rx_arena *arena, const char *path, rx_error *error) {
     struct stat found;
     if (stat(path, &found) != 0 && errno == ENOENT) {

@@ -19,6 +19,11 @@ char *rx_safe_name(rx_arena *arena, const char *name);
 rx_status rx_read_file(rx_arena *arena, const char *path, size_t limit, rx_text *contents,
                        rx_error *error);
 rx_status rx_write_file(const char *path, const void *bytes, size_t length, rx_error *error);
+/* The descriptor of a temporary file without a name, which `arena` closes; `folder` is set to where
+ * it lies. Returns -1 if neither TMPDIR nor the system's folders will do. */
+int rx_open_nameless(rx_arena *arena, const char **folder);
+/* False, with errno set, unless every byte was written. */
+bool rx_write_all(int descriptor, const char *bytes, size_t length);
 /* With its parents. */
 rx_status rx_make_folder(rx_arena *arena, const char *path, rx_error *error);
 /* Follows no links and allocates from no arena. False if something stayed. */

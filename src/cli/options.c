@@ -214,7 +214,12 @@ static rx_status refuse_option(rx_arena *arena, const char *word, rx_error *erro
 /* Takes the options, wherever they stand, and notes each in `given` as a bit. */
 static rx_status take_options(rx_arena *arena, int argc, char **argv, rx_call *call,
                               unsigned *given, rx_error *error) {
-    struct option long_options[RX_COUNT(options) + 1] = {0};
+    /* Scripts may shorten --threads to these, although --threshold starts with them too. */
+    static const char *const for_threads[] = {"th", "thr", "thre"};
+    struct option long_options[RX_COUNT(options) + RX_COUNT(for_threads) + 1] = {0};
+    for (size_t i = 0; i < RX_COUNT(for_threads); i++)
+        long_options[RX_COUNT(options) + i] =
+            (struct option){for_threads[i], required_argument, NULL, code_of(THREADS)};
     rx_text letters = rx_text_new(arena);
     rx_text_put(&letters, "-:"); /* arguments come in order, and getopt prints nothing */
     for (size_t i = 0; i < RX_COUNT(options); i++) {

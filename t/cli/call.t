@@ -26,6 +26,10 @@ refused '--output is empty' a.yaml -o ''
 refused 'takes no value' --check=1 a.yaml
 refused 'whole number' -j 0 a.yaml
 refused 'whole number' -j 2x a.yaml
+for short in --th --thr --thre --threa; do
+    refused '--threads cannot be' "$short" 0 a.yaml
+done
+refused '--threshold does not apply' --thres 0.5 a.yaml
 refused 'I/N' --shard 3/2 a.yaml
 refused 'I/N' --shard 1 a.yaml
 refused '--target does not apply' --target y a.yaml

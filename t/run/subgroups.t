@@ -83,4 +83,16 @@ holds "and one that the second file lacks" err 'later.csv has no column "site"'
 run fit.yaml -o r --set 'validation={method: file, path: west.csv}'
 is "a second file gives the levels that it has" "$(levels site)" "west "
 
+# The column `ticks` has more cells with a comma than `x` has with a point.
+draws 'BEGIN { print "x;whole;ticks;dose;y"; for (i = 0; i < 200; i++)
+    printf "%d%s;%d;%s;%d,5;%d\n", i % 9, i % 4 ? "" : ".5", i % 7, i % 2 ? "1,2" : "2,3", i, uniform() < 0.5 }' >marks.csv
+printf '%s\n' 'data: {path: marks.csv, target: y, features: [x]}' 'models: logistic' \
+    'report: {figures: []}' >marks.yaml
+run marks.yaml -o plain
+run marks.yaml -o r --set report.by=ticks
+ok "a column of subgroups has no say in the features' decimal mark" cmp plain/coefficients.csv r/coefficients.csv
+holds "and keeps its own spelling" r/subgroups.csv '"1,2"'
+run marks.yaml -o r --set report.by=dose --set 'data.features=[whole]'
+holds "its commas are decimal where no feature shows a mark" r/subgroups.csv '199.5]'
+
 done_testing

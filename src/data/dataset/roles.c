@@ -145,7 +145,9 @@ void rx_request_columns(rx_loader *loader) {
     for (size_t i = 0; i < loader->table.column_count; i++) {
         rx_cells *cells = &loader->table.columns[i];
         unsigned roles = loader->roles[i];
-        if (rx_feeds_models(loader, i) || roles & RX_HAS_OTHER_ROLE)
+        bool in_use = rx_feeds_models(loader, i) || roles & RX_HAS_OTHER_ROLE;
+        cells->only_divides = !in_use && roles & RX_IS_BY;
+        if (in_use)
             rx_cells_request(cells,
                              roles & spelled || cells->field.type > RX_DECLARED_NUMERIC ||
                                  (roles & RX_IS_TARGET && !rx_wants_values(loader->options)));

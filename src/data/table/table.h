@@ -36,6 +36,7 @@ typedef struct {
     rx_missing_codes missing_codes;
     rx_storage storage;
     bool keeps_spelling;   /* its cells are labels, so numbers will not do */
+    bool only_divides;     /* it is read for subgroups alone, and must not sway other columns */
     bool in_second_file;   /* if false, the second file's rows hold nothing */
     uint32_t sparse_index; /* with RX_STORAGE_SPARSE */
 

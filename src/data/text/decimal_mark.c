@@ -39,7 +39,8 @@ typedef struct {
 } vote_count;
 
 /* A column that is not read may hold anything, such as 1,2 for two ticked boxes or 8.30 for a time.
- * So it votes only where the columns in use cast no vote, and only for commas. */
+ * So it votes only where the columns in use cast no vote, and only for commas. The same holds for
+ * a column that is read for subgroups alone. */
 typedef enum { NO_VOTE, IN_USE, NOT_READ } column_use;
 
 typedef struct {
@@ -168,11 +169,13 @@ rx_status rx_table_find_decimal(rx_table *table, bool on_trial, rx_error *error)
     bool commas_separate = table->files->dialect.separator == ',', matters = false;
     for (size_t i = 0; i < table->column_count; i++) {
         const rx_cells *cells = &table->columns[i];
-        if (cells->storage == RX_STORAGE_NONE)
+        if (cells->storage == RX_STORAGE_NONE || cells->only_divides)
             self.uses[i] = commas_separate || on_trial ? NO_VOTE : NOT_READ;
         else if (may_be_numbers(cells))
             self.uses[i] = IN_USE;
-        matters = matters || (self.uses[i] == IN_USE && has_commas(cells));
+        bool is_read = self.uses[i] == IN_USE ||
+                       (self.uses[i] == NOT_READ && cells->only_divides && may_be_numbers(cells));
+        matters = matters || (is_read && has_commas(cells));
     }
     hold_vote(&self, matters);
     flag_lists(&self);
