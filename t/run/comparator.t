@@ -51,6 +51,8 @@ try --set report.against=more
 holds "a comparator that beats all is the best" said "'more' is the best model"
 try --set report.against=spline --set models.more.knots=5
 is "a spline holds none with other knots" "$(tested)" ""
+try --set models.more.rcs=4
+within "a restricted spline holds the line" "$(ratio more statistic)" 68.1386 68.1387
 try --set data.weight=copies
 within "frequency weights count rows" "$(ratio more statistic)" 86.6373 86.6375
 try --set data.weight=copies --set data.weight_kind=sampling
