@@ -52,4 +52,17 @@ END
 run wide.yaml -o wide
 holds 'wide sparse input is left out' wide/index.html 'too many to shuffle one by one'
 
+cat >twins.yaml <<'END'
+data: {synthetic: {rows: 300}}
+models:
+  - {name: a, type: logistic}
+  - {name: b, type: logistic, threshold: 0.3}
+  - {name: c, type: logistic, l2: 1}
+report: {analyses: [importance], figures: []}
+END
+run twins.yaml -o twins
+is 'only a model with the same importances is not described again' \
+    "$(grep -o 'What is said of[^.]*' twins/index.html | sed 's/&#39;//g')" \
+    'What is said of a holds for b too'
+
 done_testing

@@ -1,6 +1,8 @@
 /* The table of analyses, and the gathering of what their steps gave. */
 #include "run/analyses/analyses.h"
 
+#include <string.h>
+
 extern const rx_analysis rx_table_one_analysis, rx_odds_ratios_analysis, rx_optimism_analysis,
     rx_gains_analysis, rx_subgroups_analysis, rx_margins_analysis, rx_fitted_curve_analysis,
     rx_boundary_analysis, rx_residuals_analysis, rx_importance_analysis, rx_effects_analysis,
@@ -19,6 +21,30 @@ void rx_choose_analyses(rx_arena *arena, rx_plan *plan) {
     for (size_t i = 0; i < RX_COUNT(analyses); i++)
         if (!analyses[i]->wanted || analyses[i]->wanted(plan->experiment))
             plan->analyses[plan->analysis_count++] = analyses[i];
+}
+
+void rx_analysis_say(const rx_gathering *gathering, const char *text) {
+    rx_analysis_result *out = gathering->out;
+    *RX_PUSH(gathering->arena, out->sentences, out->sentence_count) = text;
+}
+
+void rx_analysis_say_of(const rx_gathering *gathering, size_t model, const char *text) {
+    const rx_model_result *models = gathering->results->models;
+    const char *name = rx_format(gathering->scratch, "'%s'", models[model].spec->name);
+    const char *at = strstr(text, name);
+    for (size_t earlier = 0; at && earlier < model; earlier++) {
+        const char *other = models[earlier].spec->name;
+        const char *twin = rx_format(gathering->scratch, "%.*s'%s'%s", (int)(at - text), text,
+                                     other, at + strlen(name));
+        for (size_t i = 0; i < gathering->out->sentence_count; i++)
+            if (strcmp(gathering->out->sentences[i], twin) == 0) {
+                rx_analysis_say(gathering,
+                                rx_format(gathering->arena,
+                                          "What is said of '%s' holds for %s too.", other, name));
+                return;
+            }
+    }
+    rx_analysis_say(gathering, text);
 }
 
 static const rx_step_numbers *collect_steps(rx_arena *arena, const rx_plan *plan,

@@ -38,6 +38,12 @@ typedef struct {
     rx_findings *findings;
 } rx_gathering;
 
+/* Adds a paragraph to the analysis's section of the page. The text is not copied. */
+void rx_analysis_say(const rx_gathering *gathering, const char *text);
+/* The same for a text that quotes the model's name. Where an earlier text differs in that name
+ * alone, as with models that share a fit, the page only refers to it. */
+void rx_analysis_say_of(const rx_gathering *gathering, size_t model, const char *text);
+
 /* It needs `name` and `applies`, and a `title` if it gives tables or sentences. */
 typedef struct rx_analysis {
     const char *name;

@@ -127,11 +127,6 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
 
 /* ---- The page ---- */
 
-static void say(const rx_gathering *gathering, const char *sentence) {
-    rx_analysis_result *out = gathering->out;
-    *RX_PUSH(gathering->arena, out->sentences, out->sentence_count) = sentence;
-}
-
 /* "39% at "basic"" */
 static const char *point_in_words(rx_arena *arena, const rx_effects *effects,
                                   const rx_effect_curve *curve, rx_band_point point) {
@@ -192,10 +187,12 @@ static void describe(const rx_gathering *gathering, size_t model) {
                                       &effects->curves[c]);
         count += named[count] != NULL;
     }
-    say(gathering, count ? rx_format(arena, "In '%s', the mean %s moves most with %s.", name,
-                                     effects->quantity, rx_format_list(arena, named, count))
-                         : rx_format(arena, "No column moves the predictions of '%s'.", name));
-    say(gathering,
+    rx_analysis_say(gathering,
+                    count ? rx_format(arena, "In '%s', the mean %s moves most with %s.", name,
+                                      effects->quantity, rx_format_list(arena, named, count))
+                          : rx_format(arena, "No column moves the predictions of '%s'.", name));
+    rx_analysis_say(
+        gathering,
         rx_format(arena,
                   "Each number is the mean over %s rows with that one column set and the others "
                   "left as they are. It describes the model, and is no proof that changing the "
@@ -203,7 +200,8 @@ static void describe(const rx_gathering *gathering, size_t model) {
                   "combinations that no row has.",
                   rx_format_count(arena, (double)effects->rows)));
     if (has_dropped_term(&gathering->results->models[model].inference))
-        say(gathering,
+        rx_analysis_say(
+            gathering,
             "This fit dropped terms that are constant or follow from others. Where "
             "columns repeat each other, the earlier one's curve has their whole effect.");
 }
@@ -241,8 +239,8 @@ static void note_left_out(const rx_gathering *gathering) {
         }
     }
     if (count)
-        say(gathering, rx_format(gathering->arena, "There is no curve for %s.",
-                                 rx_format_list(gathering->scratch, items, count)));
+        rx_analysis_say(gathering, rx_format(gathering->arena, "There is no curve for %s.",
+                                             rx_format_list(gathering->scratch, items, count)));
 }
 
 static void note_no_limits(const rx_gathering *gathering, rx_effect_limits why) {
@@ -256,9 +254,10 @@ static void note_no_limits(const rx_gathering *gathering, rx_effect_limits why) 
                 rx_format(gathering->scratch, "'%s'", gathering->results->models[model].spec->name);
     }
     if (count)
-        say(gathering,
-            rx_format(gathering->arena, "The curves of %s have no intervals: %s.",
-                      rx_format_list(gathering->scratch, names, count), why_no_limits[why]));
+        rx_analysis_say(gathering,
+                        rx_format(gathering->arena, "The curves of %s have no intervals: %s.",
+                                  rx_format_list(gathering->scratch, names, count),
+                                  why_no_limits[why]));
 }
 
 /* The page describes one model: the one that ranks first, or else the first that has curves. */

@@ -96,11 +96,6 @@ static const char *format_saving(rx_arena *arena, double saved) {
                                   saved > 0 ? "less" : "more");
 }
 
-static void say(const rx_gathering *gathering, const char *sentence) {
-    rx_analysis_result *out = gathering->out;
-    *RX_PUSH(gathering->arena, out->sentences, out->sentence_count) = sentence;
-}
-
 static void say_what_it_costs(const rx_gathering *gathering, size_t model, top_share top,
                               size_t cheapest) {
     rx_arena *arena = gathering->arena;
@@ -113,12 +108,13 @@ static void say_what_it_costs(const rx_gathering *gathering, size_t model, top_s
                         "The cheapest share is %zu%%, at %s, which is a little hopeful because it "
                         "was picked on these same rows.",
                         cheapest, format_amount(arena, best.cost));
-    say(gathering,
-        rx_format(arena,
-                  "Acting on just those rows brings the total cost to %s: %s acting on "
-                  "no row, and %s acting on every row. %s",
-                  format_amount(arena, top.cost), format_saving(arena, top.saved_against_none),
-                  format_saving(arena, top.saved_against_all), without_budget));
+    rx_analysis_say(gathering,
+                    rx_format(arena,
+                              "Acting on just those rows brings the total cost to %s: %s acting on "
+                              "no row, and %s acting on every row. %s",
+                              format_amount(arena, top.cost),
+                              format_saving(arena, top.saved_against_none),
+                              format_saving(arena, top.saved_against_all), without_budget));
 }
 
 static void add_page_row(rx_arena *arena, rx_page_table *table, top_share top) {
@@ -151,12 +147,14 @@ static rx_status describe(const rx_gathering *gathering, rx_error *error) {
     top_share top = top_share_of(results, model, budget);
     top_share all = top_share_of(results, model, RX_GAIN_STEPS);
     if (all.positives == 0) {
-        say(gathering,
+        rx_analysis_say(
+            gathering,
             "None of the rows scored is positive, so no share of them can hold more than another.");
         return RX_OK;
     }
     bool in_sample = shown->in_sample && !shown->threshold_in_sample;
-    say(gathering,
+    rx_analysis_say(
+        gathering,
         rx_format(arena,
                   "With the rows ranked by '%s'%s, the top %zu%% hold %.0f%% of the positives, "
                   "%.1f times chance. That is %s positives in %s of the %s rows scored.%s",

@@ -170,11 +170,6 @@ static void add_rows(const rx_gathering *gathering, const column_ranking *rankin
 
 /* ---- In words ---- */
 
-static void say(const rx_gathering *gathering, const char *sentence) {
-    *RX_PUSH(gathering->arena, gathering->out->sentences, gathering->out->sentence_count) =
-        sentence;
-}
-
 static const char *quoted(rx_arena *arena, const char *name) {
     return rx_format(arena, "'%s'", name);
 }
@@ -228,6 +223,13 @@ static const char *describe(const rx_gathering *gathering, const column_ranking 
                      rx_format_rounded(arena, first->worsening.value), rest);
 }
 
+/* Beside a large importance, the digits of a tiny one would only distract. */
+static const char *in_table(rx_arena *arena, const column_ranking *ranking, double value) {
+    return fabs(value) < 0.001 && ranking->items->worsening.value >= 0.01
+               ? rx_format(arena, "%.3f", value)
+               : rx_format_rounded(arena, value);
+}
+
 static void add_page_table(const rx_gathering *gathering, const column_ranking *ranking) {
     rx_arena *arena = gathering->arena;
     const rx_results *results = gathering->results;
@@ -246,12 +248,12 @@ static void add_page_table(const rx_gathering *gathering, const column_ranking *
         rx_estimate worsening = ranking->items[i].worsening;
         *RX_PUSH(arena, table->cells, table->cell_count) = ranking->items[i].column->name;
         *RX_PUSH(arena, table->cells, table->cell_count) =
-            rx_format_rounded(arena, worsening.value);
+            in_table(arena, ranking, worsening.value);
         *RX_PUSH(arena, table->cells, table->cell_count) =
             isnan(worsening.low)
                 ? RX_UNDEFINED
-                : rx_format(arena, "%s to %s", rx_format_rounded(arena, worsening.low),
-                            rx_format_rounded(arena, worsening.high));
+                : rx_format(arena, "%s to %s", in_table(arena, ranking, worsening.low),
+                            in_table(arena, ranking, worsening.high));
     }
 }
 
@@ -291,7 +293,7 @@ static void warn_of_stand_ins(const rx_gathering *gathering, const column_rankin
     rx_text_put(&text, ". A model can split their importance between them or set one against "
                        "another, and shuffling one alone makes rows that would never occur. Judge "
                        "them together, or compare a model without them.");
-    say(gathering, text.chars);
+    rx_analysis_say(gathering, text.chars);
 }
 
 static bool has_steps(const rx_gathering *gathering, size_t model) {
@@ -309,14 +311,15 @@ static rx_status gather(const rx_gathering *gathering, rx_error *error) {
             continue;
         rankings[model] = rank_columns(gathering, model);
         add_rows(gathering, &rankings[model]);
-        say(gathering, describe(gathering, &rankings[model]));
+        rx_analysis_say_of(gathering, model, describe(gathering, &rankings[model]));
         if (rankings[model].count && (!shown || model == results->verdict.best))
             shown = &rankings[model];
     }
     if (!shown)
         return RX_OK;
     warn_of_stand_ins(gathering, rankings, results->model_count);
-    say(gathering, "A column's importance is how much worse the predictions get when its cells are "
+    rx_analysis_say(
+        gathering, "A column's importance is how much worse the predictions get when its cells are "
                    "shuffled among the rows. It tells what a model uses, and not what causes the "
                    "outcome.");
     add_page_table(gathering, shown);

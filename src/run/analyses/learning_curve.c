@@ -334,8 +334,7 @@ static void add_sentences(const rx_gathering *gathering, const rx_study *study, 
                        " At %s of the rows some fits did not converge, as happens when few rows "
                        "are separated perfectly, so those points are rough.",
                        rx_format_list(arena, unsettled, unsettled_count));
-    *RX_PUSH(gathering->arena, gathering->out->sentences, gathering->out->sentence_count) =
-        text.chars;
+    rx_analysis_say_of(gathering, model, text.chars);
 }
 
 static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_error *error) {

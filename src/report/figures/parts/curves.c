@@ -89,7 +89,7 @@ void rx_plot_curves(rx_plot *plot, const rx_band *curves, rx_curve_style look,
         plot->right = fmax(plot->right, VALUE_COLUMN);
         plot->column_gap = VALUE_COLUMN + 12;
         rx_plot_command(plot, "set x2range [0:1]\nshown(v) = sprintf(v == 0 || (abs(v) > 0.01 && "
-                              "abs(v) < 10) ? \"%%.3f\" : \"%%.4g\", v)");
+                              "abs(v) < 10) ? \"%%.3f\" : abs(v) < 10 ? \"%%.2g\" : \"%%.4g\", v)");
         if (bounds)
             rx_text_printf(
                 &out, "%s 2:(valid(3) ? $1 : NaN):3:4 with xerrorbars ls i lw 1.3 dt solid pt -1\n",

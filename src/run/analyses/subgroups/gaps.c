@@ -68,7 +68,7 @@ static void report_gap(const rx_gathering *gathering, const rx_subgroups *subgro
         rx_worded(arena, results->experiment, test->metric->label),
         test->difference < 0 ? "lower" : "higher",
         rx_describe_subgroup(arena, results->dataset, subgroup),
-        rx_format_versus(arena, gap.inside, gap.outside), *p == '<' ? "" : "= ", p,
+        rx_format_versus(arena, gap.inside, gap.outside), *p == '<' ? "< " : "= ", p + (*p == '<'),
         rx_metric_needs_threshold(test->metric)
             ? "see in subgroups.csv whether the classes' shares differ there, which alone can "
               "cause this, and judge whether one decision rule suits all levels"

@@ -59,11 +59,6 @@ static const char *estimate_text(rx_arena *arena, const rx_metric *metric, rx_es
                      value_text(arena, metric, estimate.high));
 }
 
-static void add_sentence(const rx_gathering *gathering, const char *sentence) {
-    rx_analysis_result *out = gathering->out;
-    *RX_PUSH(gathering->arena, out->sentences, out->sentence_count) = sentence;
-}
-
 static void name_weakest(const rx_gathering *gathering, const rx_subgroups *subgroups) {
     rx_arena *arena = gathering->arena;
     const rx_results *results = gathering->results;
@@ -86,7 +81,7 @@ static void name_weakest(const rx_gathering *gathering, const rx_subgroups *subg
     if (!text.length)
         rx_text_printf(&text, "In no level of %d rows or more does '%s' do worse than in all rows.",
                        FEWEST_ROWS, model);
-    add_sentence(gathering, text.chars);
+    rx_analysis_say(gathering, text.chars);
 }
 
 static const char *outcome_of_tests(const rx_gathering *gathering, const rx_subgroups *subgroups) {
@@ -155,6 +150,6 @@ void rx_summarise_subgroups(const rx_gathering *gathering, rx_subgroups *subgrou
                 level->is_weakest = true;
         }
     name_weakest(gathering, subgroups);
-    add_sentence(gathering, outcome_of_tests(gathering, subgroups));
+    rx_analysis_say(gathering, outcome_of_tests(gathering, subgroups));
     add_table(gathering, subgroups);
 }
