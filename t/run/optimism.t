@@ -62,6 +62,8 @@ experiment rare 'path: rare.csv, target: y, ignore: g' logistic 100
 holds "resamples without a class are counted" rare/index.html "lacked a class (left out)"
 holds "and so are separated ones" rare/index.html "separated the classes (kept"
 holds "which is a finding" rare/findings.csv unstable_resamples
+experiment swayed 'synthetic: {rows: 90, classes: 3, features: 4}' softmax 200
+holds "a few separated ones that sway the log loss are pointed out" swayed/index.html "sway the result"
 experiment hasty "$six" '{type: logistic, max_iterations: 1}'
 holds "so are those that stop short" hasty/index.html "20 did not converge"
 awk 'BEGIN { print "x,y,w"; for (i = 1; i <= 3; i++) print i "," i * i ",1" }' >three.csv

@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/system/interrupt.h"
+#include "config/words.h"
 #include "run/analyses/analysis.h"
 
 #include <gsl/gsl_randist.h>
@@ -177,8 +178,10 @@ static rx_status fit_resamples(const rx_step_input *input, rx_numbers *numbers, 
 
 typedef struct {
     const rx_metric *metric;
+    const char *label; /* in the words that the report uses */
     double apparent, optimism, corrected;
     double monte_carlo_error; /* the standard error of `optimism` */
+    double if_sound;          /* `corrected` by the resamples that had no trouble */
     size_t resamples;         /* in which the metric has a value */
 } estimate;
 
@@ -196,17 +199,24 @@ static const double *numbers_of(const rx_step_numbers *steps, size_t resample) {
 
 static estimate estimate_metric(rx_arena *arena, const rx_step_numbers *steps, size_t resamples,
                                 size_t m) {
-    estimate e = {rx_metric_find(metric_names[m]), steps->final_fit.values[m], NAN, NAN, NAN, 0};
+    estimate e = {.metric = rx_metric_find(metric_names[m]),
+                  .apparent = steps->final_fit.values[m],
+                  .optimism = NAN,
+                  .corrected = NAN};
+    rx_mean sound = {0};
     double *kept = RX_NEW(arena, double, resamples);
     for (size_t r = 0; r < resamples; r++) {
         const double *values = numbers_of(steps, r);
         if (values[STATE] < LACKS_CLASS && isfinite(values[m]))
             kept[e.resamples++] = values[m];
+        if (values[STATE] == SOUND && isfinite(values[m]))
+            rx_mean_add(&sound, values[m], 1);
     }
     if (2 * e.resamples < resamples) /* those that remain are no fair sample */
         return e;
     e.optimism = gsl_stats_mean(kept, 1, e.resamples);
     e.corrected = e.apparent - e.optimism;
+    e.if_sound = e.apparent - rx_mean_value(sound);
     e.monte_carlo_error = gsl_stats_sd(kept, 1, e.resamples) / sqrt((double)e.resamples);
     return e;
 }
@@ -221,6 +231,7 @@ static model_summary summarise(const rx_gathering *gathering, size_t model) {
     summary.fitted = summary.resamples - summary.in_state[LACKS_CLASS] - summary.in_state[FAILED];
     for (size_t m = 0; m < METRICS; m++) {
         estimate e = estimate_metric(gathering->scratch, steps, summary.resamples, m);
+        e.label = rx_worded(gathering->arena, results->experiment, e.metric->label);
         if (rx_metric_applies(e.metric, &results->dataset->outcome) &&
             (!e.metric->needs_probabilities || rx_spec_ends_in_probabilities(summary.result->spec)))
             summary.estimates[summary.estimate_count++] = e;
@@ -258,7 +269,7 @@ static void add_tables(const rx_gathering *gathering, const model_summary *summa
         rx_add_result_row(arena, gathering->out, "optimism", columns, cells);
         double values[] = {e->apparent, e->optimism, e->corrected,
                            rx_measure_of(&summary->result->evaluation, e->metric->name)->value};
-        *RX_PUSH(arena, table.cells, table.cell_count) = rx_capitalized(arena, e->metric->label);
+        *RX_PUSH(arena, table.cells, table.cell_count) = rx_capitalized(arena, e->label);
         for (size_t v = 0; v < RX_COUNT(values) - !*last; v++)
             *RX_PUSH(arena, table.cells, table.cell_count) = shown(arena, e->metric, values[v]);
     }
@@ -292,11 +303,11 @@ static void describe_estimates(rx_text *text, rx_arena *arena, const model_summa
     const estimate *lead = summary->estimates;
     const char *name = summary->result->spec->name;
     if (!isfinite(lead->corrected)) {
-        rx_text_printf(text, "The %s of '%s' cannot be corrected.", lead->metric->label, name);
+        rx_text_printf(text, "The %s of '%s' cannot be corrected.", lead->label, name);
         return;
     }
     rx_text_printf(text, "The %s of '%s' is %s on its own rows and %s after correction",
-                   lead->metric->label, name, shown(arena, lead->metric, lead->apparent),
+                   lead->label, name, shown(arena, lead->metric, lead->apparent),
                    shown(arena, lead->metric, lead->corrected));
     if (lead->monte_carlo_error >= 0.0005)
         rx_text_printf(text, ", which other resamples would move by about %.3f",
@@ -314,12 +325,10 @@ static void describe_estimates(rx_text *text, rx_arena *arena, const model_summa
 
 /* Lists every way in which resamples went wrong; NULL if none did. */
 static const char *list_troubles(rx_arena *arena, const model_summary *summary, size_t *troubled) {
-    static const char *const phrases[FIT_STATES] = {
-        [SEPARATED] = "separated the classes (kept, though their log loss and calibration are "
-                      "rough)",
-        [NOT_CONVERGED] = "did not converge (kept)",
-        [LACKS_CLASS] = "lacked a class (left out)",
-        [FAILED] = "could not be fitted (left out)"};
+    static const char *const phrases[FIT_STATES] = {[SEPARATED] = "separated the classes (kept)",
+                                                    [NOT_CONVERGED] = "did not converge (kept)",
+                                                    [LACKS_CLASS] = "lacked a class (left out)",
+                                                    [FAILED] = "could not be fitted (left out)"};
     rx_text text = rx_text_new(arena);
     size_t count = 0;
     *troubled = summary->resamples - summary->in_state[SOUND];
@@ -331,10 +340,21 @@ static const char *list_troubles(rx_arena *arena, const model_summary *summary, 
         const estimate *e = &summary->estimates[i];
         if (e->resamples < summary->fitted)
             rx_text_printf(&text, "%s%zu gave no %s (left out of it)", count++ ? ", " : "",
-                           summary->fitted - e->resamples, e->metric->label);
+                           summary->fitted - e->resamples, e->label);
         *troubled = rx_max(*troubled, summary->resamples - e->resamples);
     }
     return count ? rx_format(arena, "%zu resamples, %s", summary->resamples, text.chars) : NULL;
+}
+
+/* A separated refit's log loss on the original rows has no bound, so a few can sway the mean. */
+static const estimate *swayed_log_loss(const model_summary *summary) {
+    for (size_t i = 0; i < summary->estimate_count; i++) {
+        const estimate *e = &summary->estimates[i];
+        if (e->metric->statistic == RX_LOG_LOSS &&
+            fabs(e->corrected - e->if_sound) > 0.05 * e->if_sound)
+            return e;
+    }
+    return NULL;
 }
 
 static void describe_resamples(rx_text *text, const rx_gathering *gathering,
@@ -354,13 +374,20 @@ static void describe_resamples(rx_text *text, const rx_gathering *gathering,
         uncorrected |= isnan(summary->estimates[i].optimism) != 0;
     if (uncorrected)
         rx_text_put(text, " A metric that fewer than half of them give is not corrected.");
-    if (20 * troubled > summary->resamples)
-        rx_findings_add(gathering->findings, RX_FINDING_UNSTABLE_RESAMPLES,
-                        summary->result->spec->name, NULL,
-                        "of the bootstrap's %s; the correction for optimism is therefore "
-                        "unreliable, so use fewer terms, merge rare levels or classes, or add a "
-                        "penalty",
-                        troubles);
+    const estimate *swayed = swayed_log_loss(summary);
+    if (swayed)
+        rx_text_printf(text,
+                       " Those that were kept sway the result: without them the corrected log loss "
+                       "would be %s.",
+                       shown(gathering->scratch, swayed->metric, swayed->if_sound));
+    if (swayed || 20 * troubled > summary->resamples)
+        rx_findings_add(
+            gathering->findings, RX_FINDING_UNSTABLE_RESAMPLES, summary->result->spec->name, NULL,
+            "of the bootstrap's %s; the correction for optimism is therefore unreliable, so %s",
+            troubles,
+            summary->result->spec->calibrate == RX_CALIBRATE_ISOTONIC
+                ? "try 'calibrate: platt', which gives no probability of 0 or 1"
+                : "use fewer terms, merge rare levels or classes, or add a penalty");
 }
 
 static void introduce(const rx_gathering *gathering) {
