@@ -97,13 +97,6 @@ static rx_rows rows_of_share(rx_arena *arena, const rx_plan *plan, size_t fold, 
 
 /* ---- The steps ---- */
 
-static bool answers_all(const rx_scores *scores) {
-    for (size_t row = 0; row < scores->rows; row++)
-        if (!rx_scores_answer(scores, row))
-            return false;
-    return true;
-}
-
 static rx_status measure_training(const rx_step_input *input, const rx_predictor *predictor,
                                   rx_rows rows, double *values, rx_error *error) {
     const rx_experiment *experiment = input->plan->experiment;
@@ -113,7 +106,7 @@ static rx_status measure_training(const rx_step_input *input, const rx_predictor
     RX_TRY(rx_predict(input->arena, predictor, dataset, rows, NULL, &scores, error));
     for (size_t i = 0; i < rows.count; i++)
         values[ROWS] += dataset->whole_weights ? rx_row_weight(&truth, i) : 1;
-    bool answered = answers_all(&scores);
+    bool answered = rx_scores_answer_all(&scores);
     for (size_t m = 0; m < METRICS; m++)
         values[TRAINING_VALUES + m] =
             answered ? rx_metric_value(input->arena, metric_of(experiment, input->task.model, m),
@@ -223,7 +216,7 @@ static curve_point gather_share(const rx_gathering *gathering, const rx_study *s
             return (curve_point){0};
         scores[fold] = share == WHOLE ? result->scores[fold]
                                       : unpack_scores(gathering, model, fold, numbers.values);
-        if (!answers_all(&scores[fold]))
+        if (!rx_scores_answer_all(&scores[fold]))
             return (curve_point){0};
         point.converged &= numbers.values[CONVERGED] != 0;
         rx_mean_add(&rows, numbers.values[ROWS], 1);
