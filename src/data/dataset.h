@@ -172,6 +172,8 @@ typedef struct {
     rx_read_options read; /* with the detected format, separator and decimal mark */
     rx_source sources[2];
     rx_before_drop before_drop[2];
+    /* For each file, the rows before any was left out, and those of them that had an outcome. */
+    size_t rows_read[2], rows_with_target[2];
     size_t source_count;
 } rx_dataset;
 

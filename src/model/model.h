@@ -4,6 +4,7 @@
 #ifndef RX_MODEL_MODEL_H
 #define RX_MODEL_MODEL_H
 
+#include "base/description.h"
 #include "model/explanation.h"
 #include "model/hyperparameters.h"
 #include "model/inference.h"
@@ -118,6 +119,8 @@ struct rx_model_type {
 
     /* The rest is optional. */
 
+    /* For the methods text. It completes "The model 'm' was", as in "a logistic regression". */
+    rx_description description;
     /* The first format of saved models that can hold this state, where that may be later than
      * `saved_format`. */
     unsigned (*state_format)(const void *state);

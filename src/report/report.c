@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/system/clock.h"
 #include "report/html/page.h"
+#include "report/methods/methods.h"
 #include "report/publish/run_record.h"
 #include "report/tables/tables.h"
 
@@ -47,6 +48,9 @@ rx_status rx_report_write(rx_arena *arena, const rx_results *results, const char
     if (results->experiment->report.predictions)
         RX_TRY(rx_predictions_write(scratch, results, folder, error));
     RX_TRY(write_models(scratch, results, folder, error));
+    rx_methods methods = rx_make_methods(scratch, results);
+    RX_TRY(
+        write_text(scratch, folder, "methods.md", rx_methods_markdown(scratch, &methods), error));
 
     double tables_done = rx_clock_seconds();
     rx_figures figures = {.gnuplot_hangs = *gnuplot_hangs};

@@ -47,11 +47,17 @@ static rx_status require_in_second_file(const rx_loader *loader, bool features_t
     return RX_OK;
 }
 
+static void count_rows_by_file(const rx_table *table, size_t rows[2]) {
+    rows[0] = table->own_rows;
+    rows[1] = table->rows - table->own_rows;
+}
+
 static rx_status drop_rows_without_target(rx_loader *loader, bool *dropped, rx_error *error) {
     rx_table *table = &loader->table;
     const rx_cells *target = &table->columns[loader->target];
     size_t count = 0;
     RX_TRY(require_rows(loader, "the file has no rows of data; check the path", error));
+    count_rows_by_file(table, loader->dataset->rows_read);
     for (size_t row = 0; !target->bytes && row < table->rows; row++)
         if (rx_cell_is_missing(target, row)) {
             dropped[row] = true;
@@ -101,6 +107,7 @@ static void count_before_drop(rx_loader *loader) {
 
 static rx_status drop_incomplete_rows(rx_loader *loader, bool *dropped, rx_error *error) {
     rx_table *table = &loader->table;
+    count_rows_by_file(table, loader->dataset->rows_with_target);
     rx_cell_error fault = {0};
     for (size_t i = 0; i < table->column_count + table->entries.wanted; i++) {
         const rx_cells *cells = i < table->column_count ? &table->columns[i] : NULL;

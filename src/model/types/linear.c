@@ -242,6 +242,7 @@ static const rx_linear_method method = {fit_linear, rx_score_margins, rx_has_one
 const rx_model_type rx_linear_type = {
     .name = "linear",
     .summary = "least squares; with two classes, a linear probability model",
+    .description = {.text = "a linear regression by least squares"},
     .abilities = RX_FOR_TWO_CLASSES | RX_FOR_REGRESSION | RX_LINEAR_ABILITIES | RX_TAKES_BASIS |
                  RX_TAKES_MINIMIZER,
     .raw_threshold = 0.5,

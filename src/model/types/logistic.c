@@ -32,6 +32,7 @@ static const rx_linear_method method = {fit_logistic, score_logistic, logistic_w
 const rx_model_type rx_logistic_type = {
     .name = "logistic",
     .summary = "two classes, cross-entropy loss",
+    .description = {.text = "a logistic regression"},
     .abilities = RX_CLASSIFIER_ABILITIES | RX_TAKES_FIRTH,
     .hyperparameters = {&rx_ridge_penalty, &rx_lasso_penalty},
     RX_LINEAR_MODEL(&method),

@@ -287,6 +287,7 @@ static const rx_linear_method method = {fit_curve, score_curve, well_formed, inf
 const rx_model_type rx_logistic_curve_type = {
     .name = "logistic_curve",
     .summary = "the growth curve L / (1 + exp(-k (x - x0))) on one feature",
+    .description = {.text = "a logistic growth curve fitted by least squares"},
     .abilities = RX_FOR_REGRESSION | RX_LINEAR_ABILITIES | RX_FITS_CURVE,
     RX_LINEAR_MODEL(&method),
 };

@@ -114,6 +114,7 @@ static const rx_linear_method method = {fit_ovr, score_ovr, ovr_well_formed, rx_
 const rx_model_type rx_ovr_type = {
     .name = "ovr",
     .summary = "one logistic model per class, probabilities divided by their sum",
+    .description = {.text = "a logistic regression of each class against the rest"},
     .abilities = RX_CLASSIFIER_ABILITIES | RX_FOR_MANY_CLASSES,
     .hyperparameters = {&rx_ridge_penalty, &rx_lasso_penalty},
     RX_LINEAR_MODEL(&method),

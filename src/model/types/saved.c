@@ -194,6 +194,7 @@ static rx_status load(rx_arena *arena, const rx_yaml *root, rx_predictor *predic
 const rx_model_type rx_saved_type = {
     .name = "saved",
     .summary = "a model that an earlier run saved",
+    .description = {.text = "a model from an earlier run, whose fit was kept as it was saved"},
     .abilities = RX_FOR_TWO_CLASSES | RX_FOR_MANY_CLASSES | RX_FOR_REGRESSION | RX_TAKES_FILE |
                  RX_PRETRAINED,
     .saved_format = 2,

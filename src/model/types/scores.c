@@ -132,6 +132,7 @@ static rx_status load(rx_arena *arena, const rx_yaml *root, rx_predictor *predic
 const rx_model_type rx_scores_type = {
     .name = "scores",
     .summary = "another system's scores, read from the data",
+    .description = {.text = "an existing score"},
     .abilities = RX_FOR_TWO_CLASSES | RX_FOR_MANY_CLASSES | RX_TAKES_COLUMNS | RX_PRETRAINED,
     .saved_format = 1,
     .fit = fit,

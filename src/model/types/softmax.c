@@ -120,6 +120,7 @@ static const rx_linear_method method = {fit_softmax, score_softmax, softmax_well
 const rx_model_type rx_softmax_type = {
     .name = "softmax",
     .summary = "two or more classes, cross-entropy loss",
+    .description = {.text = "a multinomial logistic regression"},
     .abilities = RX_CLASSIFIER_ABILITIES | RX_FOR_MANY_CLASSES,
     .hyperparameters = {&rx_ridge_penalty, &rx_lasso_penalty},
     RX_LINEAR_MODEL(&method),

@@ -190,6 +190,7 @@ static const rx_linear_method method = {fit_svm, rx_score_margins, rx_has_one_ou
 const rx_model_type rx_svm_type = {
     .name = "svm",
     .summary = "linear support vector machine: hinge loss, two classes",
+    .description = {.text = "a linear support vector machine with the hinge loss"},
     .abilities = RX_FOR_TWO_CLASSES | RX_LINEAR_ABILITIES | RX_TAKES_BASIS | RX_HAS_MARGIN,
     .hyperparameters = {&rx_hinge_penalty},
     RX_LINEAR_MODEL(&method),

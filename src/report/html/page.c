@@ -19,6 +19,7 @@ static rx_page_section *const run_sections[] = {
     rx_section_coefficients,
     rx_section_saved_models,
     rx_section_data,
+    rx_section_methods,
     rx_section_files,
     NULL,
 };

@@ -26,6 +26,7 @@ rx_page_section rx_section_analyses;
 rx_page_section rx_section_coefficients;
 rx_page_section rx_section_saved_models;
 rx_page_section rx_section_data;
+rx_page_section rx_section_methods;
 rx_page_section rx_section_files;
 rx_page_section rx_section_sweep_verdict;
 rx_page_section rx_section_runs;
