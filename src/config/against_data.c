@@ -68,6 +68,17 @@ static rx_status check_class_keys(const resolver *s, const rx_model_spec *model)
     return RX_OK;
 }
 
+static rx_status check_stated_task(const resolver *s) {
+    const rx_experiment *experiment = s->experiment;
+    if (experiment->task == RX_TASK_UNSET ||
+        (experiment->task == RX_TASK_REGRESSION) == (s->outcome->kind == RX_REGRESSION))
+        return RX_OK;
+    return RX_INVALID_AT(s->error, rx_place_of(experiment->document, "task"),
+                         "`task` does not fit the data, as %s; a regression needs a target of "
+                         "numbers and no `data.positive`",
+                         task_in_words(s));
+}
+
 static rx_status check_costs(const resolver *s) {
     const rx_yaml *given = rx_yaml_find(rx_yaml_find(s->experiment->document, "report"), "costs");
     if (given && !s->outcome->has_costs)
@@ -232,6 +243,8 @@ static void fill_auto_grids(rx_arena *arena, rx_model_spec *model, bool has_text
                           !rx_yaml_find(model->node, parameter->name);
         if (parameter->auto_grid && (by_default || model->grids[i].automatic))
             model->grids[i] = parameter->auto_grid(arena, has_text);
+        else if (parameter->auto_values.count && model->grids[i].automatic)
+            model->grids[i] = parameter->auto_values;
     }
 }
 
@@ -251,7 +264,9 @@ static rx_status resolve_features(const resolver *s, rx_model_spec *model) {
     for (size_t i = 0; i < count; i++)
         has_text |= columns[i]->kind == RX_COLUMN_TEXT;
     fill_auto_grids(s->arena, model, has_text);
-    return RX_OK;
+    rx_problem problem = {model->type,     model->name, model->place,
+                          &model->options, s->dataset,  .plan = plan};
+    return model->type->check ? model->type->check(s->arena, &problem, s->error) : RX_OK;
 }
 
 /* ---- Metrics ---- */
@@ -324,6 +339,7 @@ rx_status rx_experiment_resolve(rx_arena *arena, rx_experiment *experiment,
                                 const rx_dataset *dataset, rx_error *error) {
     resolver s = {arena, experiment, dataset, &dataset->outcome, error};
     RX_TRY(resolve_format(&s));
+    RX_TRY(check_stated_task(&s));
     RX_TRY(check_costs(&s));
     RX_TRY(check_units(&s));
     rx_model_spec *models =

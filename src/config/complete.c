@@ -156,13 +156,20 @@ static rx_status collect_needs(const rx_key_context *context) {
     rx_arena *arena = context->arena;
     rx_data_options *data = &context->experiment->data;
     data->seed = context->experiment->seed;
-    data->regression = data->positive.count == 0;
+    rx_task_kind task = context->experiment->task;
+    data->regression = data->positive.count == 0 && task != RX_TASK_CLASSIFICATION;
     data->features_unused = true;
     data->splits_ungrouped_rows =
         context->experiment->validation.method != RX_VALIDATE_NONE && !data->group.text;
     for (size_t i = 0; i < rx_baseline_index(context->experiment); i++) {
         const rx_model_spec *model = &context->experiment->models[i];
-        if (!rx_model_can(model->type, RX_FOR_REGRESSION))
+        bool regresses = rx_model_can(model->type, RX_FOR_REGRESSION);
+        if (task == RX_TASK_REGRESSION && !regresses)
+            return RX_INVALID_AT(context->error, rx_place_of(model->node, "type"),
+                                 "the type %s only classifies; remove it, or `task: regression`",
+                                 model->type->name);
+        if (task == RX_TASK_UNSET &&
+            (!regresses || rx_model_can(model->type, RX_CLASSIFIES_BY_DEFAULT)))
             data->regression = false;
         if (rx_model_can(model->type, RX_TAKES_FEATURES) && !model->features.columns.count)
             data->features_unused = false;

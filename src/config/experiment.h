@@ -115,9 +115,12 @@ typedef struct {
     rx_vocabulary words;
 } rx_report_options;
 
+typedef enum { RX_TASK_UNSET, RX_TASK_CLASSIFICATION, RX_TASK_REGRESSION } rx_task_kind;
+
 typedef struct {
     const char *path, *name, *title; /* the title is the name unless one is given */
     uint64_t seed;
+    rx_task_kind task;
     rx_data_options data;
     rx_validation validation;
     const rx_model_spec *models; /* the baseline is the last */

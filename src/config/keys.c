@@ -33,6 +33,14 @@ static const char *vocabulary_word(size_t index) {
     return (const char *[]){"standard", "clinical", NULL}[index];
 }
 
+static const char *sign_word(size_t index) {
+    return (const char *[]){"down", "", "up", NULL}[index];
+}
+
+static const char *task_word(size_t index) {
+    return (const char *[]){"", "classification", "regression", NULL}[index];
+}
+
 static const char *shape_word(size_t index) {
     return (const char *[]){
         "", "blobs", "moons", "rings", "line", "parabola", "sigmoid", NULL}[index];
@@ -103,6 +111,8 @@ static bool type_takes(size_t index, const rx_key *key) {
         return rx_hyperparameter_index(type, key->name) != RX_NONE;
     bool learns_classes =
         rx_model_can(type, RX_FOR_TWO_CLASSES) && rx_model_can(type, RX_TAKES_FEATURES);
+    if (key->only == RX_RESAMPLES)
+        return learns_classes && rx_model_can(type, RX_TAKES_DESIGN);
     return key->only & (type->abilities | (learns_classes ? RX_LEARNS_CLASSES : 0));
 }
 
@@ -284,12 +294,14 @@ static const rx_key model_keys[] = {
      .least = 3, .most = 7},
     {"terms", "Single terms to add, such as a*b, a^2 or log(a)",
      &rx_names_type, IN_MODEL(features.terms), .only = RX_TAKES_BASIS},
+    {"monotone", "Columns in which the prediction may only go up or only go down",
+     &rx_signs_type, IN_MODEL(options.monotone), .word = sign_word, .only = RX_TAKES_MONOTONE},
     {"class_weight", "The weight of each class in the fit",
      &rx_class_weight_type, IN_MODEL(class_weight), .fallback = "none", .only = RX_LEARNS_CLASSES,
      .most = INFINITY, .open = true},
     {"resample", "How to even out the classes of the training rows",
      &rx_word_type, IN_MODEL(resample), .fallback = "none", .word = resample_word,
-     .only = RX_LEARNS_CLASSES},
+     .only = RX_RESAMPLES},
     {"threshold", "The score beyond which a row is positive, or the rule that chooses it",
      &rx_threshold_type, IN_MODEL(threshold), .word = threshold_word, .only = RX_FOR_TWO_CLASSES,
      .least = -INFINITY, .most = INFINITY, .section = &threshold_section},
@@ -359,6 +371,8 @@ static const rx_key top_keys[] = {
      &rx_text_type, AT(title), .derive = rx_default_title},
     {"seed", "What all random draws follow from",
      &rx_seed_type, AT(seed), .fallback = "1"},
+    {"task", "Whether a numeric target is classes or a measurement",
+     &rx_word_type, AT(task), .word = task_word},
     {"data", "The rows to learn from",
      &rx_section_type, .required = true, .section = &rx_data_section},
     {"models", "The models to compare",

@@ -60,8 +60,10 @@ struct rx_section {
 enum { RX_FROM_FILE = 1, RX_FROM_CSV = 2 };
 
 /* A model type's traits are its abilities, and these. */
-enum { RX_LEARNS_CLASSES = 1 << 30, RX_LISTS_HYPERPARAMETER = 1 << 29 };
-enum { RX_CLASS_TRAITS = RX_FOR_TWO_CLASSES | RX_FOR_MANY_CLASSES | RX_LEARNS_CLASSES };
+enum { RX_RESAMPLES = 1 << 28, RX_LEARNS_CLASSES = 1 << 30, RX_LISTS_HYPERPARAMETER = 1 << 29 };
+enum {
+    RX_CLASS_TRAITS = RX_FOR_TWO_CLASSES | RX_FOR_MANY_CLASSES | RX_LEARNS_CLASSES | RX_RESAMPLES
+};
 
 extern const rx_section rx_top_section, rx_data_section, rx_model_section;
 

@@ -261,6 +261,19 @@ static rx_status read_counts(const rx_key_context *context, const rx_key *key, c
     return RX_OK;
 }
 
+/* The key's words stand for -1, 0 and 1. */
+static rx_status read_signs(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
+                            void *field) {
+    rx_number_map *map = field;
+    RX_TRY(rx_expect(context, key->name, node, RX_YAML_MAP));
+    for (size_t i = 0, index; i < node->count; i++) {
+        RX_TRY(rx_read_word(context, key, node->items[i], &index));
+        *RX_PUSH(context->arena, map->items, map->count) =
+            (rx_number_entry){name_of(context, node->keys[i]), (double)index - 1};
+    }
+    return RX_OK;
+}
+
 static rx_status read_section(const rx_key_context *context, const rx_key *key, const rx_yaml *node,
                               void *field) {
     (void)field;
@@ -294,4 +307,5 @@ const rx_key_type rx_counts_type = {
     read_counts, "'anyOf': [{" COUNT "}, {" MAP_OF(COUNT) "}, {'const': 'none'}]", true};
 const rx_key_type rx_number_by_name_type = {read_number_by_name, MAP_OF("'type': 'number', $"),
                                             true};
+const rx_key_type rx_signs_type = {read_signs, MAP_OF("@"), true};
 const rx_key_type rx_section_type = {read_section, "#", false};

@@ -20,6 +20,7 @@ extern const rx_key_type rx_text_type, /* const char * */
     rx_seed_type,                      /* uint64_t */
     rx_counts_type,                    /* rx_number_map, or one count for all columns */
     rx_number_by_name_type,            /* rx_number_map */
+    rx_signs_type,                     /* rx_number_map of -1 and 1 */
     rx_section_type;                   /* none: its keys have their own */
 
 extern const rx_key_type rx_separator_type, /* char */

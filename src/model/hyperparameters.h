@@ -24,7 +24,9 @@ typedef struct {
     bool whole; /* only whole numbers */
     bool larger_is_simpler;
     bool auto_with_text; /* a model that reads free text defaults to `auto` */
-    /* What `auto` stands for. If this is NULL, the type gets NaN and chooses a value itself. */
+    /* What `auto` stands for, as a list or a function. With neither, the type gets NaN and chooses
+     * a value itself. */
+    rx_grid auto_values;
     rx_grid (*auto_grid)(rx_arena *arena, bool has_text);
 } rx_hyperparameter;
 

@@ -23,7 +23,9 @@ typedef enum {
     RX_PRETRAINED = 1 << 10,   /* its fit is the same whatever the training rows */
     RX_HAS_MARGIN = 1 << 11,   /* rows within a raw score of 1 are support vectors */
     RX_FITS_CURVE = 1 << 12,   /* fits a curve in one feature, and reports its parameters */
-    RX_TAKES_FILE = 1 << 13    /* is a saved model that the experiment names by its path */
+    RX_TAKES_FILE = 1 << 13,   /* is a saved model that the experiment names by its path */
+    RX_TAKES_MONOTONE = 1 << 14,
+    RX_CLASSIFIES_BY_DEFAULT = 1 << 15 /* even on a numeric target, unless `task` says otherwise */
 } rx_ability;
 
 typedef enum { RX_HIGHER_IS_POSITIVE, RX_LOWER_IS_POSITIVE } rx_score_direction;
@@ -34,6 +36,7 @@ typedef struct {
     const char *const *score_columns; /* one, or with many classes one for each in their order */
     bool given_probabilities; /* those columns, or the saved model's scores, are probabilities */
     rx_score_direction direction;
+    rx_number_map monotone;           /* by column: 1 for up and -1 for down */
     const struct rx_predictor *saved; /* with RX_TAKES_FILE */
     double own_threshold;             /* its threshold, for this experiment's positive class */
 } rx_model_options;
@@ -53,6 +56,8 @@ typedef struct {
     double objective; /* NaN if there is none */
     const rx_loss_point *curve;
     size_t curve_length;
+    /* Where the type `cross_validates`: the scores of each inner fold's held-out rows. */
+    const rx_scores *inner_scores;
 } rx_fit;
 
 typedef struct rx_model_type rx_model_type;
@@ -129,6 +134,11 @@ struct rx_model_type {
     /* Why options and grids do not go together, and in `key` the key to blame; NULL if they do. */
     const char *(*conflict)(const rx_model_type *type, const rx_model_options *options,
                             const rx_grid *grids, const char **key);
+    /* Refuses, before any work, columns or options that the type cannot fit. */
+    rx_status (*check)(rx_arena *scratch, const rx_problem *problem, rx_error *error);
+    /* Whether the fit of such a candidate runs the inner folds itself. Tuning then fits all
+     * candidates once, on all its rows, and hands the chosen fit back as the warm start. */
+    bool (*cross_validates)(const rx_candidate *candidate);
     /* Scores rows with all fits of one call, faster than `predict` would one by one. */
     rx_status (*predict_all)(rx_arena *scratch, const rx_problem *problem, const rx_fit *fits,
                              size_t count, rx_rows rows, rx_score_receiver receive, void *context,
@@ -193,6 +203,7 @@ const rx_model_type *rx_model_type_at(size_t index);
 const rx_model_type *rx_model_type_find(const char *name);
 
 extern const rx_model_type rx_logistic_type, rx_softmax_type, rx_ovr_type, rx_svm_type,
-    rx_linear_type, rx_logistic_curve_type, rx_scores_type, rx_saved_type, rx_baseline_type;
+    rx_linear_type, rx_logistic_curve_type, rx_boosting_type, rx_scores_type, rx_saved_type,
+    rx_baseline_type;
 
 #endif

@@ -123,8 +123,9 @@ static void receive_scores(void *context, size_t candidate, rx_scores *scores) {
                scores->raw + column * scores->rows, scores->rows * sizeof(double));
 }
 
-static rx_status fit_and_score(search *state, const rx_fold *fold, size_t index, rx_error *error) {
-    rx_arena *arena = rx_arena_new(state->arena), *scratch = rx_arena_new(state->arena);
+static rx_status fit_and_score(search *state, rx_arena *scratch, const rx_fold *fold, size_t index,
+                               rx_error *error) {
+    rx_arena *arena = rx_arena_new(state->arena);
     rx_training_set inner = *state->set;
     inner.rows = rx_fold_training_rows(scratch, fold, inner.rows);
     inner.random_key = rx_random_key(inner.random_key, "inner fold", index, 0);
@@ -137,10 +138,34 @@ static rx_status fit_and_score(search *state, const rx_fold *fold, size_t index,
     rx_arena_free(state->fit_arena);
     state->fit_arena = arena;
     state->fits = fits;
+    return rx_predict_candidates(scratch, &problem, fits, state->count, fold->test, receive_scores,
+                                 state, error);
+}
 
-    state->truth = rx_dataset_truth(scratch, inner.dataset, fold->test);
-    RX_TRY(rx_predict_candidates(scratch, &problem, fits, state->count, fold->test, receive_scores,
-                                 state, error));
+static bool cross_validates_itself(const search *state) {
+    const rx_model_type *type = state->set->spec->type;
+    return type->cross_validates && type->cross_validates(state->candidates);
+}
+
+static rx_status take_own_scores(search *state, size_t index, rx_error *error) {
+    if (!state->fits) {
+        rx_problem problem = rx_problem_of(state->set);
+        state->fits = RX_NEW(state->arena, rx_fit, state->count);
+        RX_TRY(problem.type->fit(state->arena, state->arena, &problem, state->candidates,
+                                 state->count, state->fits, error));
+    }
+    for (size_t i = 0; i < state->count; i++) {
+        rx_scores scores = state->fits[i].inner_scores[index];
+        receive_scores(state, i, &scores);
+    }
+    return RX_OK;
+}
+
+static rx_status add_inner_fold(search *state, const rx_fold *fold, size_t index, rx_error *error) {
+    rx_arena *scratch = rx_arena_new(state->arena);
+    state->truth = rx_dataset_truth(scratch, state->set->dataset, fold->test);
+    RX_TRY(cross_validates_itself(state) ? take_own_scores(state, index, error)
+                                         : fit_and_score(state, scratch, fold, index, error));
     state->weight += state->fold_weight;
     state->fold_weight = 0;
     for (size_t row = 0; state->held_out && row < fold->test.count; row++)
@@ -247,7 +272,7 @@ rx_status rx_tune(rx_arena *arena, const rx_training_set *set, rx_tuning *tuning
     for (size_t i = 0; i < folds.count; i++) {
         if (rx_interrupted())
             return RX_FAIL(error, "interrupted");
-        RX_TRY(fit_and_score(&state, &folds.items[i], i, error));
+        RX_TRY(add_inner_fold(&state, &folds.items[i], i, error));
     }
     size_t best = choose(&state, tuning);
     tuning->chosen = state.candidates[best];
