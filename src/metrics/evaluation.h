@@ -83,6 +83,15 @@ typedef struct {
     double rows, predicted, observed, observed_low, observed_high;
 } rx_calibration_bin;
 
+/* The probabilities at which the calibration curve is read: 0.01, 0.02 and so on to 1, after ten
+ * steps in each of the three decades below, which only the figure of a rare class shows. */
+enum { RX_RARE_STEPS = 30, RX_RISK_STEPS = RX_RARE_STEPS + 100 };
+
+static inline double rx_risk_step(size_t step) {
+    return step < RX_RARE_STEPS ? pow(10, (double)step / 10 - 5)
+                                : (double)(step - RX_RARE_STEPS + 1) / 100;
+}
+
 typedef struct {
     rx_measure *measures; /* metric by metric, the overall value first */
     size_t measure_count;
@@ -98,7 +107,13 @@ typedef struct {
     size_t threshold_count;
     rx_calibration_bin *bins;
     size_t bin_count;
-    bool ranking_pooled;         /* no fold has both classes */
+    /* With two classes, averaged over repeats: the observed share at the steps that every repeat's
+     * curve reaches, and the share of the rows between each step and the one before. */
+    rx_band calibration_curve;
+    double risk_shares[RX_RISK_STEPS];
+    bool
+        simpler_calibration; /* some repeat's curve has fewer knots than usual, or does not exist */
+    bool ranking_pooled;     /* no fold has both classes */
     rx_sampling_error auc_error; /* of the first repeat's AUC */
 } rx_evaluation;
 

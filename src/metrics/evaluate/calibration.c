@@ -1,13 +1,22 @@
-/* Evaluates the calibration metrics, and makes the table of calibration bins. */
+/* Evaluates the calibration metrics, and makes the calibration bins and the smooth curve. */
 #include "metrics/evaluate/evaluator.h"
+#include "metrics/measures/calibration_curve.h"
 #include "metrics/uncertainty/calibration_limits.h"
 
 #include <string.h>
+
+/* One repeat's smooth curve and histogram, on the steps of rx_risk_step(). */
+typedef struct {
+    rx_estimate observed[RX_RISK_STEPS];
+    double shares[RX_RISK_STEPS];
+    size_t terms; /* 0 if there is no curve */
+} risk_profile;
 
 typedef struct {
     const rx_evaluator *self;
     size_t columns;
     rx_score_bin (*bins)[RX_BINS]; /* [repeat][column] */
+    risk_profile *profiles;        /* for each repeat */
 } calibration_job;
 
 static bool is_calibration_of(const rx_measure *measure, size_t class_index) {
@@ -22,6 +31,27 @@ static rx_estimate estimate(const rx_evaluator *self, const rx_metric *metric,
     return rx_calibration_interval(data, metric->statistic, value, study->group_count,
                                    !study->classic_intervals && !study->rows_are_groups,
                                    study->confidence);
+}
+
+static void profile_risks(const rx_evaluator *self, rx_calibration_data *data,
+                          risk_profile *profile) {
+    const rx_study *study = self->study;
+    const rx_smooth_calibration *curve = data->curve;
+    double steps[RX_RISK_STEPS], total = 0;
+    for (size_t i = 0; i < curve->level_count; i++)
+        total += curve->levels[i].weight[0] + curve->levels[i].weight[1];
+    for (size_t step = 0; step < RX_RISK_STEPS; step++)
+        steps[step] = rx_risk_step(step);
+    profile->terms = curve->terms;
+    rx_read_calibration_curve(data, steps, RX_RISK_STEPS,
+                              (rx_sampled_units){study->group_count, study->rows_are_groups},
+                              self->with_intervals ? study->confidence : NAN, profile->observed);
+    for (size_t i = 0, step = 0; i < curve->level_count; i++) {
+        /* The slack puts a probability that is a step but for rounding on the same side always. */
+        while (1 / (1 + exp(-curve->levels[i].log_odds)) > steps[step] + 1e-12)
+            step++;
+        profile->shares[step] += (curve->levels[i].weight[0] + curve->levels[i].weight[1]) / total;
+    }
 }
 
 /* Evaluates one column of scores in a fold, in a repeat, or in both if the repeat is one fold. The
@@ -44,6 +74,8 @@ static void calibrate(const calibration_job *job, size_t fold, size_t repeat, si
     }
     if (repeat != RX_NONE)
         memcpy(job->bins[repeat * job->columns + column], rx_decile_bins(&data), sizeof data.bins);
+    if (repeat != RX_NONE && data.curve)
+        profile_risks(self, &data, &job->profiles[repeat]);
     rx_arena_free(arena);
 }
 
@@ -108,11 +140,36 @@ static void tabulate_bins(const calibration_job *job, size_t column) {
     }
 }
 
+static void average_profiles(const calibration_job *job) {
+    const rx_evaluator *self = job->self;
+    rx_evaluation *evaluation = self->evaluation;
+    rx_band_point *points = NULL;
+    for (size_t step = 0; step < RX_RISK_STEPS; step++) {
+        rx_band_point sum = {0};
+        double curves = 0;
+        for (const risk_profile *own = job->profiles; own < job->profiles + self->repeats; own++) {
+            evaluation->risk_shares[step] += own->shares[step] / (double)self->repeats;
+            evaluation->simpler_calibration |= own->terms < RX_CURVE_KNOTS;
+            if (own->terms) {
+                curves++;
+                sum.y += own->observed[step].value;
+                sum.low += own->observed[step].low;
+                sum.high += own->observed[step].high;
+            }
+        }
+        if (curves > 0 && !isnan(sum.y))
+            *RX_PUSH(self->arena, points, evaluation->calibration_curve.count) = (rx_band_point){
+                rx_risk_step(step), sum.y / curves, sum.low / curves, sum.high / curves};
+    }
+    evaluation->calibration_curve.points = points;
+}
+
 void rx_evaluate_calibration(rx_evaluator *self) {
     const rx_evaluation *evaluation = self->evaluation;
     size_t columns = rx_score_columns(self->study->outcome);
     calibration_job job = {
-        self, columns, .bins = rx_alloc(self->scratch, self->repeats * columns, sizeof *job.bins)};
+        self, columns, .bins = rx_alloc(self->scratch, self->repeats * columns, sizeof *job.bins),
+        .profiles = RX_NEW(self->scratch, risk_profile, self->repeats)};
     rx_parallel_for(self->scored.fold_count * columns, calibrate_fold, &job);
     if (!repeats_are_folds(self))
         rx_parallel_for(self->repeats * columns, calibrate_repeat, &job);
@@ -121,4 +178,5 @@ void rx_evaluate_calibration(rx_evaluator *self) {
             average_classes(self, i, columns);
     for (size_t column = 0; column < columns; column++)
         tabulate_bins(&job, column);
+    average_profiles(&job);
 }

@@ -139,7 +139,8 @@ bool rx_folds_can_rank(const rx_fold_scores *scored);
 rx_scores rx_pooled_ranking_scores(rx_arena *arena, const rx_fold_scores *scored,
                                    const rx_truth *pooled);
 
-/* calibration_bins.c and calibration_slope.c: how well probabilities agree with the outcomes. */
+/* calibration_bins.c, calibration_slope.c and calibration_curve.c: how well probabilities agree
+ * with the outcomes. */
 
 /* The rows whose values lie above one boundary, and not above the next. */
 typedef struct {
@@ -167,7 +168,8 @@ typedef struct {
 
 enum { RX_BINS = 10 };
 
-/* The bins and the line are computed when a formula first needs them, and then shared. */
+/* The bins, the line and the curve are computed when a formula first needs them, and then shared.
+ */
 struct rx_calibration_data {
     rx_arena *arena;
     const rx_fold_scores *scored;
@@ -177,6 +179,7 @@ struct rx_calibration_data {
     bool has_bins, has_line;
     rx_score_bin bins[RX_BINS];
     rx_recalibration line;
+    struct rx_smooth_calibration *curve;
 };
 
 /* The rows in RX_BINS bins of equal weight, by their probability. */
@@ -186,6 +189,7 @@ rx_score_bin rx_all_bins(rx_calibration_data *data);
 double rx_observed_expected(rx_calibration_data *data);
 double rx_calibration_error(rx_calibration_data *data);
 double rx_calibration_kl(rx_calibration_data *data);
+double rx_integrated_calibration_index(rx_calibration_data *data);
 double rx_calibration_slope(rx_calibration_data *data);
 double rx_calibration_intercept(rx_calibration_data *data);
 

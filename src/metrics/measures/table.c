@@ -213,6 +213,8 @@ static const rx_metric metrics[] = {
      .needs_costs = true},
     {"roc_auc_pooled", "pooled AUC", RANKING(RX_ROC_AUC), DELONG, .needs_two_classes = true,
      .pools_folds = true},
+    {"ici", "integrated calibration index", CALIBRATION(rx_integrated_calibration_index), LOWER,
+     UNIT, .needs_two_classes = true},
 
     {"rmse", "RMSE", RX_FROM_RESIDUALS, LOSS(rx_squared_errors), POSITIVE, TESTED,
      .scale = RX_ROOT_MEAN_LOSS, .statistic = RX_RMSE},

@@ -119,6 +119,19 @@ static void put_bin(rx_text *out, const void *context, size_t item) {
     end_row(out, (double[]){bin->rows, bin->predicted, bin->observed}, 3);
 }
 
+/* The table leaves out the curve's steps below 0.01. */
+static rx_band tabled_curve(const rx_evaluation *evaluation) {
+    rx_band curve = evaluation->calibration_curve;
+    while (curve.count > 0 && curve.points->x < rx_risk_step(RX_RARE_STEPS))
+        curve = (rx_band){curve.points + 1, curve.count - 1};
+    return curve;
+}
+
+static void put_smooth_point(rx_text *out, const void *context, size_t item) {
+    rx_band_point at = tabled_curve(start_row(out, context)->evaluation).points[item];
+    end_row(out, (double[]){at.x, at.y, at.low, at.high}, 4);
+}
+
 static void put_loss(rx_text *out, const void *context, size_t item) {
     const rx_loss_point *at = &start_row(out, context)->model->loss_curve[item];
     rx_csv_count(out, at->iteration);
@@ -233,6 +246,8 @@ static table_part table_part_of(const model_view *of, size_t index) {
          put_threshold, evaluation->threshold_count, ROW_CELLS},
         {"calibration.csv", "model,class,bin,rows,predicted,observed", put_bin,
          evaluation->bin_count, ROW_CELLS},
+        {"calibration_curve.csv", "model,predicted,observed,low,high", put_smooth_point,
+         tabled_curve(evaluation).count, ROW_CELLS},
         {"loss.csv", "model,iteration,train_loss,test_loss,objective,gradient_norm", put_loss,
          of->model->loss_curve_length, ROW_CELLS},
         {"fits.csv",

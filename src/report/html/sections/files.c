@@ -8,28 +8,30 @@
 #include <string.h>
 
 void rx_section_files(rx_text *out, const rx_page *page) {
-    static const char *const files[][2] = {{"sweep.csv", "every metric, by run and model"},
-                                           {"verdict.csv", "the verdict, and its winner if any"},
-                                           {"summary.csv", "every metric, one row per model"},
-                                           {"metrics.csv", "metrics by class, with intervals"},
-                                           {"folds.csv", "metrics by fold"},
-                                           {"comparisons.csv", "tests between models"},
-                                           {"trivial.csv", "flagging every row, or none"},
-                                           {"confusion.csv", "actual against predicted classes"},
-                                           {"predictions.csv", "each model's answer for each row"},
-                                           {"roc.csv", "ROC curves"},
-                                           {"pr.csv", "precision-recall curves"},
-                                           {"thresholds.csv", "metrics at other thresholds"},
-                                           {"calibration.csv", "predicted against observed shares"},
-                                           {"coefficients.csv", "estimates of the final fits"},
-                                           {"terms.csv", "tests of dropping a column"},
-                                           {"diagnostics.csv", "checks of the final fits"},
-                                           {"fits.csv", "how each fit went"},
-                                           {"loss.csv", "loss by iteration"},
-                                           {"tuning.csv", "the penalties that were tried"},
-                                           {"findings.csv", "the findings"},
-                                           {"experiment.yaml", "run it to get this report again"},
-                                           {RX_RECORD_FILE, "versions, timings and checksums"}};
+    static const char *const files[][2] = {
+        {"sweep.csv", "every metric, by run and model"},
+        {"verdict.csv", "the verdict, and its winner if any"},
+        {"summary.csv", "every metric, one row per model"},
+        {"metrics.csv", "metrics by class, with intervals"},
+        {"folds.csv", "metrics by fold"},
+        {"comparisons.csv", "tests between models"},
+        {"trivial.csv", "flagging every row, or none"},
+        {"confusion.csv", "actual against predicted classes"},
+        {"predictions.csv", "each model's answer for each row"},
+        {"roc.csv", "ROC curves"},
+        {"pr.csv", "precision-recall curves"},
+        {"thresholds.csv", "metrics at other thresholds"},
+        {"calibration.csv", "predicted against observed shares"},
+        {"calibration_curve.csv", "the smooth calibration curve"},
+        {"coefficients.csv", "estimates of the final fits"},
+        {"terms.csv", "tests of dropping a column"},
+        {"diagnostics.csv", "checks of the final fits"},
+        {"fits.csv", "how each fit went"},
+        {"loss.csv", "loss by iteration"},
+        {"tuning.csv", "the penalties that were tried"},
+        {"findings.csv", "the findings"},
+        {"experiment.yaml", "run it to get this report again"},
+        {RX_RECORD_FILE, "versions, timings and checksums"}};
     rx_html(out, "<h2 id=\"files\">Files</h2>\n<ul class=\"files\">\n");
     for (size_t i = 0; i < RX_COUNT(files); i++) {
         const char *name = files[i][0];

@@ -5,7 +5,8 @@
 void rx_section_probabilities(rx_text *out, const rx_page *page) {
     static const char *const columns[][2] = {{"observed_expected", "Observed / expected"},
                                              {"calibration_slope", "Slope"},
-                                             {"calibration_intercept", "Intercept"}};
+                                             {"calibration_intercept", "Intercept"},
+                                             {"ici", "ICI"}};
     const rx_results *results = page->results;
     rx_arena *arena = out->arena;
     bool any = false;
@@ -40,7 +41,10 @@ void rx_section_probabilities(rx_text *out, const rx_page *page) {
             "<p class=\"note\">Of these rows %s are positive. Right probabilities have that mean, "
             "an observed / expected ratio of 1, a slope of 1 and an intercept of 0. A ratio under "
             "1, or an intercept under 0, means that they are too high. A slope under 1 means that "
-            "they are too extreme, and one over 1 that they stay too close to the average.%s</p>\n",
+            "they are too extreme, and one over 1 that they stay too close to the average. The "
+            "integrated "
+            "calibration index (ICI) is how far a probability lies, on average, from the smooth "
+            "calibration curve.%s</p>\n",
             rx_format_percent(arena, prevalence),
             in_sample ? " On the rows that it learned from, a model can look right by construction."
                       : "");
