@@ -36,6 +36,9 @@ says "cluster-robust"
 says "the percentile bootstrap for F1"
 lacks "replaced by the mean|McNemar|logit scale"
 
+run e.yaml -o r --set 'data.features=[w]' --set 'models=[{name: m, type: logistic, degree: 3}]'
+says "no estimate for 'w\\^3'"
+
 run e.yaml -o r --set validation.method=none
 says "apparent"
 lacks "confidence intervals|paired tests|References"
@@ -58,6 +61,7 @@ says "read from 'lab_value'. Its threshold was fixed at a score of 0.5."
 says "corrected resampled t test (Nadeau and Bengio 2003)"
 says "Holm's method"
 says "standardised mean differences"
+says "values were shuffled"
 says "random seed 7"
 lacks "Wald intervals|DeLong's test"
 run rich.yaml -o threads -j 3

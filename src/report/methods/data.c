@@ -169,6 +169,10 @@ void rx_methods_missing_values(const rx_methods_draft *draft) {
         missing_values own = missing_values_of(draft, m, 1);
         if (!rx_model_can(results->models[m].spec->type, RX_TAKES_DESIGN)) {
             by_all &= !own.counts.count;
+            if (own.counts.count && rx_model_can(results->models[m].spec->type, RX_TAKES_FILE))
+                rx_add_method(draft,
+                              "The model '%s' treated them by the rules that were saved with it",
+                              results->models[m].spec->name);
         } else if (own.counts.count) {
             rx_add_phrase(arena, &imputers, "'%s'", results->models[m].spec->name);
             imputed.in_numbers |= own.in_numbers;

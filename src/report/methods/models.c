@@ -49,7 +49,10 @@ static void type_and_columns(const rx_methods_draft *draft, const rx_model_resul
         rx_columns_read(arena, results->dataset, results->models, results->model_count).count;
     rx_phrases names = {0};
     for (size_t i = 0; i < own.count; i++)
-        rx_add_phrase(arena, &names, "'%s'", own.items[i]->name);
+        if (own.items[i]->kind == RX_COLUMN_SPARSE)
+            rx_add_phrase(arena, &names, "the sparse features");
+        else
+            rx_add_phrase(arena, &names, "'%s'", own.items[i]->name);
     const char *what = type->description.text
                            ? rx_cite(draft, type->description.text, type->description.reference)
                            : rx_format(arena, "of the type %s", type->name);
@@ -255,8 +258,19 @@ static void threshold(const rx_methods_draft *draft, const rx_model_result *mode
 static void inference(const rx_methods_draft *draft, const rx_model_result *model) {
     const rx_inference *of = &model->inference;
     bool has_limits = false;
-    for (size_t i = 0; i < of->coefficient_count; i++)
-        has_limits |= !isnan(of->coefficients[i].low);
+    rx_phrases dropped = {0};
+    for (const rx_coefficient *row = of->coefficients;
+         row && row < of->coefficients + of->coefficient_count; row++) {
+        has_limits |= !isnan(row->low);
+        bool of_first_class = strcmp(row->class_name, of->coefficients->class_name) == 0;
+        if (isnan(row->estimate) && of_first_class)
+            rx_add_phrase(draft->arena, &dropped, "'%s'", row->term);
+    }
+    if (dropped.count)
+        rx_add_method(
+            draft,
+            "Its final fit had no estimate for %s, as the data held no separate information on %s",
+            rx_join_phrases(draft->arena, dropped), dropped.count > 1 ? "them" : "it");
     const char *method = model->spec->options.solver.firth
                              ? "profile penalised-likelihood intervals"
                          : !of->method ? "Wald intervals"

@@ -270,8 +270,11 @@ static rx_status gather(const rx_gathering *gathering, rx_error *error) {
             (described == RX_NONE || model == gathering->results->verdict.best))
             described = model;
     }
-    if (described != RX_NONE)
+    if (described != RX_NONE) {
         describe(gathering, described);
+        gathering->out->method.text = "Effect curves showed the partial dependence of the final "
+                                      "fit's predictions on each predictor";
+    }
     note_left_out(gathering);
     for (rx_effect_limits why = RX_EFFECT_NO_INFERENCE; why <= RX_EFFECT_TOO_LARGE; why++)
         note_no_limits(gathering, why);

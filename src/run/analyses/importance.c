@@ -323,6 +323,8 @@ static rx_status gather(const rx_gathering *gathering, rx_error *error) {
                    "shuffled among the rows. It tells what a model uses, and not what causes the "
                    "outcome.");
     add_page_table(gathering, shown);
+    gathering->out->method.text = "The importance of a predictor was the loss of performance when "
+                                  "its values were shuffled among the scored rows";
     return RX_OK;
 }
 

@@ -342,6 +342,8 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
         points[share] = gather_share(gathering, &study, model, share);
     add_rows(gathering, model, points);
     add_sentences(gathering, &study, model, points);
+    gathering->out->method.text =
+        "Learning curves came from training again on growing shares of the training rows";
     return RX_OK;
 }
 

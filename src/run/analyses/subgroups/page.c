@@ -142,6 +142,19 @@ static void add_table(const rx_gathering *gathering, const rx_subgroups *subgrou
                       each->rows, each->estimates);
 }
 
+static const char *method_of(const rx_gathering *gathering, const rx_subgroups *subgroups) {
+    const rx_dataset *dataset = gathering->results->dataset;
+    size_t count = dataset->subgroup_column_count;
+    const char **names = RX_NEW(gathering->scratch, const char *, count);
+    for (size_t i = 0; i < count; i++)
+        names[i] = rx_format(gathering->scratch, "'%s'", dataset->subgroup_columns[i].name);
+    return rx_format(gathering->arena, "Performance was also measured in subgroups by %s%s",
+                     rx_format_list(gathering->scratch, names, count),
+                     subgroups->is_tested ? ", and the leading model's subgroups were tested "
+                                            "against the other rows, with Holm's adjustment"
+                                          : "");
+}
+
 void rx_summarise_subgroups(const rx_gathering *gathering, rx_subgroups *subgroups) {
     for (size_t column = 0; column < gathering->results->dataset->subgroup_column_count; column++)
         for (size_t m = 0; m < RX_SUBGROUP_METRICS; m++) {
@@ -149,6 +162,7 @@ void rx_summarise_subgroups(const rx_gathering *gathering, rx_subgroups *subgrou
             if (level)
                 level->is_weakest = true;
         }
+    gathering->out->method.text = method_of(gathering, subgroups);
     name_weakest(gathering, subgroups);
     rx_analysis_say(gathering, outcome_of_tests(gathering, subgroups));
     add_table(gathering, subgroups);
