@@ -23,9 +23,10 @@ says "with the reference '\\<b\\>' for '\\*site\\*'"
 says "'lab_value'"
 says "5-fold stratified cross-validation"
 says "on the logit scale with Student's t (DeLong et al. 1988) for AUC"
+says "Calibration curves"
 says "McNemar's exact test"
 says "- DeLong ER, DeLong DM"
-lacks "Holm|Nadeau|Platt|penalty|weight|spline|groups"
+lacks "Holm|Nadeau|Platt|penalty|weight|knot|groups"
 holds "the page has the text, escaped" r/index.html "with the reference &#39;&lt;b&gt;&#39;"
 holds "the file is runexp's" r/run.yaml methods.md
 

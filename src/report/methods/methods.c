@@ -36,6 +36,7 @@ static rx_methods_maker *const makers[] = {
     rx_methods_validation,
     rx_methods_baseline,
     rx_methods_metrics,
+    rx_methods_calibration_curve,
     rx_methods_intervals,
     rx_methods_tests,
 

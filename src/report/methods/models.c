@@ -266,7 +266,7 @@ static void inference(const rx_methods_draft *draft, const rx_model_result *mode
         if (isnan(row->estimate) && of_first_class)
             rx_add_phrase(draft->arena, &dropped, "'%s'", row->term);
     }
-    if (dropped.count)
+    if (dropped.count && !is_penalised(draft, model))
         rx_add_method(
             draft,
             "Its final fit had no estimate for %s, as the data held no separate information on %s",

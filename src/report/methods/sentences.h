@@ -21,7 +21,8 @@ rx_methods_maker rx_methods_rows, rx_methods_outcome, rx_methods_weights, rx_met
 /* models.c */
 rx_methods_maker rx_methods_models, rx_methods_baseline;
 /* evaluation.c */
-rx_methods_maker rx_methods_validation, rx_methods_metrics, rx_methods_intervals, rx_methods_tests;
+rx_methods_maker rx_methods_validation, rx_methods_metrics, rx_methods_calibration_curve,
+    rx_methods_intervals, rx_methods_tests;
 
 rx_methods_maker rx_start_paragraph;
 /* Adds a sentence, and gives it its capital and its full stop. */

@@ -30,6 +30,7 @@ void rx_section_files(rx_text *out, const rx_page *page) {
         {"loss.csv", "loss by iteration"},
         {"tuning.csv", "the penalties that were tried"},
         {"findings.csv", "the findings"},
+        {"methods.md", "what this run did, for a manuscript"},
         {"experiment.yaml", "run it to get this report again"},
         {RX_RECORD_FILE, "versions, timings and checksums"}};
     rx_html(out, "<h2 id=\"files\">Files</h2>\n<ul class=\"files\">\n");
