@@ -114,10 +114,11 @@ void rx_methods_metrics(const rx_methods_draft *draft) {
 
 void rx_methods_calibration_curve(const rx_methods_draft *draft) {
     if (is_reported(draft->results, rx_metric_find("ici"), false))
-        rx_add_method(draft,
-                      "Calibration curves came from a logistic regression of the outcome on a "
-                      "restricted cubic spline of the predicted log-odds, and the integrated "
-                      "calibration index was the predictions' mean distance from that curve");
+        rx_add_method(
+            draft,
+            "Calibration curves came from a logistic regression of the outcome on the predicted "
+            "log-odds, as a restricted cubic spline where the data allowed one, and the integrated "
+            "calibration index was the predictions' mean distance from that curve");
 }
 
 static bool is_classic(const rx_results *results) {
