@@ -11,6 +11,7 @@
 #include <string.h>
 
 enum { BLOCK = 512, ROWS_A_JOB = 16 * BLOCK, MOST_ROUNDS = 5000, LEAF_BITS = 24 };
+enum { MANY_ROWS = 1 << 16 };
 
 /* ---- Passes over the rows ---- */
 
@@ -26,9 +27,10 @@ typedef struct {
     const rx_tree *trees; /* to add to the sums */
     size_t tree_count;
 
-    rx_gradient_sum *gradients;
+    rx_row_gradients gradients; /* output after output */
     const double *copies;
     rx_gradient_units units;
+    uint64_t random_key; /* for rounding */
 } row_pass;
 
 static double *new_room(rx_arena *arena, size_t outputs) {
@@ -47,28 +49,47 @@ static double evaluate_block(const row_pass *pass, size_t first, size_t count, d
     return rx_loss_block(pass->loss, pass->truth, first, count, room, room + outputs * count);
 }
 
-static void find_gradients(void *context, size_t job, size_t worker) {
-    const row_pass *pass = context;
-    size_t outputs = pass->forest->outputs, rows = pass->truth->rows;
-    double *room = pass->room + worker * 2 * BLOCK * outputs;
+static rx_row_gradients gradients_from(rx_row_gradients all, size_t first) {
+    return (rx_row_gradients){all.wide ? all.wide + first : NULL,
+                              all.packed ? all.packed + first : NULL, all.count_bits};
+}
+
+/* Stores one output's gradients and curvatures of a block of rows in fixed point. */
+static void store_gradients(const row_pass *pass, size_t output, size_t first, size_t count,
+                            const double *gradient, const double *curvature) {
+    size_t outputs = pass->forest->outputs, place = output * pass->truth->rows + first;
     double per_gradient = 1 / pass->units.gradient, per_curvature = 1 / pass->units.curvature;
     /* Every class's tree moves at once, which Friedman allows for by (classes - 1) / classes. */
     if (outputs > 1)
         per_curvature *= (double)outputs / (double)(outputs - 1);
-    unsigned count_bits = pass->units.count_bits;
-    size_t end = rx_min((job + 1) * ROWS_A_JOB, rows);
+    rx_row_gradients to = gradients_from(pass->gradients, place);
+    if (to.packed) {
+        /* Adding a fraction that is spread evenly over 0 to 1 makes rounding down unbiased. */
+        uint64_t random = pass->random_key + place;
+        uint32_t fraction = (uint32_t)rx_next_random(&random);
+        for (size_t i = 0; i < count; i++, fraction += 0x9e3779b9)
+            to.packed[i] = rx_pack_gradient(
+                ((int64_t)(gradient[i] * per_gradient * 0x1p32) + fraction) >> 32,
+                ((int64_t)(curvature[i] * per_curvature * 0x1p32) + fraction) >> 32);
+        return;
+    }
+    const double *copies = pass->copies ? pass->copies + first : NULL;
+    for (size_t i = 0; i < count; i++)
+        to.wide[i] = (rx_gradient_sum){(int64_t)(gradient[i] * per_gradient),
+                                       (int64_t)(curvature[i] * per_curvature) << to.count_bits |
+                                           (copies ? (int64_t)copies[i] : 1)};
+}
+
+static void find_gradients(void *context, size_t job, size_t worker) {
+    const row_pass *pass = context;
+    size_t outputs = pass->forest->outputs, end = rx_min((job + 1) * ROWS_A_JOB, pass->truth->rows);
+    double *room = pass->room + worker * 2 * BLOCK * outputs;
     for (size_t first = job * ROWS_A_JOB; first < end; first += BLOCK) {
         size_t count = rx_min(BLOCK, end - first);
         evaluate_block(pass, first, count, room);
-        for (size_t output = 0; output < outputs; output++) {
-            const double *gradient = room + output * count, *curvature = gradient + outputs * count;
-            const double *copies = pass->copies ? pass->copies + first : NULL;
-            rx_gradient_sum *to = pass->gradients + output * rows + first;
-            for (size_t i = 0; i < count; i++)
-                to[i] = (rx_gradient_sum){(int64_t)(gradient[i] * per_gradient),
-                                          (int64_t)(curvature[i] * per_curvature) << count_bits |
-                                              (copies ? (int64_t)copies[i] : 1)};
-        }
+        for (size_t output = 0; output < outputs; output++)
+            store_gradients(pass, output, first, count, room + output * count,
+                            room + (outputs + output) * count);
     }
 }
 
@@ -149,6 +170,11 @@ static double typical_size(const rx_truth *truth, double mean) {
     return squares > 0 ? sqrt(squares / rx_total_weight(truth)) : 1;
 }
 
+/* Packed gradients must lie between -1 and 1, as those of classes without weights do. */
+static bool packs_gradients(const rx_truth *truth) {
+    return truth->rows >= MANY_ROWS && truth->labels && !truth->weights;
+}
+
 /* As fine as they can be without overflow. The curvatures add up to the total weight at most. So
  * do the gradients, in units of their typical size, and they have twelve bits to spare. */
 static rx_gradient_units choose_units(const rx_boosting_data *data, double size) {
@@ -156,6 +182,9 @@ static rx_gradient_units choose_units(const rx_boosting_data *data, double size)
     for (size_t row = 0; row < data->truth.rows; row++)
         rows += data->copies ? data->copies[row] : 1;
     int count_bits = ilogb(rows) + 1;
+    double packed_unit = ldexp(1, -RX_PACKED_UNIT_BITS);
+    if (packs_gradients(&data->truth))
+        return (rx_gradient_units){packed_unit, packed_unit, (unsigned)count_bits};
     return (rx_gradient_units){ldexp(weight * size, -50), ldexp(weight, count_bits - 62),
                                (unsigned)count_bits};
 }
@@ -199,12 +228,14 @@ static double advance(booster *self, member_state *member) {
     row_pass pass = self->pass;
     size_t rows = pass.truth->rows, outputs = pass.forest->outputs;
     pass.sums = member->sums;
+    pass.random_key = rx_random_key(self->rules->random_key, "rounding", self->tree_count, 0);
     rx_parallel_for(rx_blocks(rows, ROWS_A_JOB), find_gradients, &pass);
     for (size_t output = 0; output < outputs; output++) {
         uint64_t key = rx_random_key(self->rules->random_key, "tree", self->tree_count, 0);
         size_t count = draw_rows(member->given->train, self->rules->subsample, ~key, self->rows);
-        rx_tree tree = rx_grow_tree(self->arena, self->grower, pass.gradients + output * rows,
-                                    self->rows, count, key);
+        rx_tree tree =
+            rx_grow_tree(self->arena, self->grower, gradients_from(pass.gradients, output * rows),
+                         self->rows, count, key);
         *RX_PUSH(self->arena, self->trees, self->tree_count) = tree;
     }
     pass.trees = self->trees + self->tree_count - outputs;
@@ -273,12 +304,16 @@ rx_status rx_boost(rx_arena *arena, const rx_boosting_data *data, rx_boosting_ru
     rules.tree.leaf_scale = rules.learning_rate / one.unit;
 
     rx_arena *scratch = rx_arena_new(arena);
+    rx_row_gradients gradients = {.count_bits = rules.tree.units.count_bits};
+    if (packs_gradients(&data->truth))
+        gradients.packed = RX_NEW(scratch, int64_t, size);
+    else
+        gradients.wide = RX_NEW(scratch, rx_gradient_sum, size);
     booster self = {arena,
                     scratch,
                     &rules,
                     {&one, &data->loss, &data->truth, NULL, new_room(scratch, outputs), binned,
-                     .gradients = RX_NEW(scratch, rx_gradient_sum, size), .copies = data->copies,
-                     .units = rules.tree.units},
+                     .gradients = gradients, .copies = data->copies, .units = rules.tree.units},
                     rx_grower_new(scratch, binned, &rules.tree),
                     .rows = RX_NEW(scratch, uint32_t, binned->rows + 1)};
     double least_loss;

@@ -16,7 +16,7 @@ struct rx_grower {
     uint32_t *moved_rows, *column_order;
 
     /* Of the tree that is growing. */
-    const rx_gradient_sum *gradients;
+    rx_row_gradients gradients;
     uint64_t random;
     rx_tree_node *nodes;
     size_t node_count, depth;
@@ -29,7 +29,7 @@ rx_grower *rx_grower_new(rx_arena *arena, const rx_binned_rows *binned,
                         binned,
                         rules,
                         RX_NEW(arena, rx_gradient_sum, rules->depth * size),
-                        RX_NEW(arena, rx_gradient_sum, (rx_workers() - 1) * size),
+                        RX_NEW(arena, rx_gradient_sum, 2 * rx_workers() * size),
                         RX_NEW(arena, uint32_t, binned->rows),
                         .column_order = RX_NEW(arena, uint32_t, binned->column_count)};
     return rx_copy(arena, &grower, 1, sizeof grower);
@@ -124,8 +124,8 @@ static void split_node(rx_grower *grower, const open_node *node, rx_gradient_sum
     split_node(grower, &children[1 - smaller], histogram);
 }
 
-rx_tree rx_grow_tree(rx_arena *arena, rx_grower *grower, const rx_gradient_sum *gradients,
-                     uint32_t *rows, size_t count, uint64_t random_key) {
+rx_tree rx_grow_tree(rx_arena *arena, rx_grower *grower, rx_row_gradients gradients, uint32_t *rows,
+                     size_t count, uint64_t random_key) {
     grower->gradients = gradients;
     grower->random = random_key;
     grower->node_count = grower->depth = 0;

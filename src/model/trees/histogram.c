@@ -43,6 +43,11 @@ rx_binned_rows rx_bin_rows(rx_arena *arena, const rx_binning *binnings,
     return binned;
 }
 
+/* The last word of a row is filled up with columns that have only bin 0. */
+static size_t bins_in_use(const rx_binned_rows *binned, size_t column) {
+    return column < binned->column_count ? rx_bin_count(&binned->columns[column]) : 1;
+}
+
 static inline void add_to_eight(rx_gradient_sum *histogram, uint64_t bins, rx_gradient_sum sum) {
 #pragma GCC unroll 8
     for (size_t c = 0; c < 8; c++)
@@ -69,16 +74,53 @@ static void add_rows(const rx_binned_rows *binned, const rx_gradient_sum *gradie
     }
 }
 
+static void add_packed_rows(const rx_binned_rows *binned, const int64_t *gradients,
+                            const uint32_t *rows, size_t count, int64_t *sums) {
+    size_t words = binned->words;
+    for (size_t first = 0; first < words; first += WORDS_A_TURN) {
+        size_t taken = rx_min(WORDS_A_TURN, words - first);
+        const uint64_t *by_row = binned->by_row + first;
+        for (size_t i = 0; i < count; i++) {
+            size_t ahead = rows[rx_min(i + FETCH_AHEAD, count - 1)];
+            __builtin_prefetch(by_row + ahead * words);
+            __builtin_prefetch(gradients + ahead);
+            const uint64_t *bins = by_row + rows[i] * words, *end = bins + taken;
+            int64_t sum = gradients[rows[i]], *to = sums + first * 8 * RX_HISTOGRAM_STRIDE;
+            for (; bins < end; bins++, to += (size_t)8 * RX_HISTOGRAM_STRIDE) {
+                uint64_t eight = *bins;
+#pragma GCC unroll 8
+                for (size_t c = 0; c < 8; c++)
+                    to[c * RX_HISTOGRAM_STRIDE + (eight >> 8 * c & 255)] += sum;
+            }
+        }
+    }
+}
+
+/* Moves packed sums into a histogram, and leaves them 0. */
+static void unpack(const rx_binned_rows *binned, int64_t *sums, unsigned count_bits,
+                   rx_gradient_sum *histogram) {
+    for (size_t c = 0; c < binned->words * 8; c++) {
+        size_t first = c * RX_HISTOGRAM_STRIDE;
+        for (size_t at = first; at < first + bins_in_use(binned, c); at++) {
+            int64_t upper = sums[at] >> RX_PACKED_COUNT_BITS, rows = sums[at] & RX_PACKED_ROWS;
+            int64_t curvature = upper & ((1 << RX_PACKED_CURVATURE_BITS) - 1);
+            histogram[at] += (rx_gradient_sum){upper >> RX_PACKED_CURVATURE_BITS,
+                                               curvature << count_bits | rows};
+            sums[at] = 0;
+        }
+    }
+}
+
 typedef struct {
     const rx_binned_rows *binned;
-    const rx_gradient_sum *gradients;
+    rx_row_gradients gradients;
     const uint32_t *rows;
     size_t count, pieces;
     rx_gradient_sum *histogram, *spare;
 } filling;
 
 static rx_gradient_sum *histogram_of(const filling *job, size_t piece) {
-    return piece ? job->spare + (piece - 1) * rx_histogram_size(job->binned) : job->histogram;
+    return piece ? job->spare + 2 * piece * rx_histogram_size(job->binned) : job->histogram;
 }
 
 static void fill_piece(void *context, size_t piece, size_t worker) {
@@ -87,11 +129,18 @@ static void fill_piece(void *context, size_t piece, size_t worker) {
     const rx_binned_rows *binned = job->binned;
     rx_gradient_sum *histogram = histogram_of(job, piece);
     for (size_t c = 0; c < binned->words * 8; c++)
-        memset(histogram + c * RX_HISTOGRAM_STRIDE, 0,
-               sizeof *histogram *
-                   (c < binned->column_count ? rx_bin_count(&binned->columns[c]) : 1));
+        memset(histogram + c * RX_HISTOGRAM_STRIDE, 0, sizeof *histogram * bins_in_use(binned, c));
     size_t first = piece * job->count / job->pieces, end = (piece + 1) * job->count / job->pieces;
-    add_rows(binned, job->gradients, job->rows + first, end - first, histogram);
+    if (job->gradients.wide) {
+        add_rows(binned, job->gradients.wide, job->rows + first, end - first, histogram);
+        return;
+    }
+    int64_t *sums = (int64_t *)(job->spare + (2 * piece + 1) * rx_histogram_size(binned));
+    for (; first < end; first += RX_PACKED_ROWS) {
+        add_packed_rows(binned, job->gradients.packed, job->rows + first,
+                        rx_min(RX_PACKED_ROWS, end - first), sums);
+        unpack(binned, sums, job->gradients.count_bits, histogram);
+    }
 }
 
 static inline void combine(const rx_binned_rows *binned, rx_gradient_sum *into,
@@ -103,7 +152,7 @@ static inline void combine(const rx_binned_rows *binned, rx_gradient_sum *into,
     }
 }
 
-void rx_histogram_fill(const rx_binned_rows *binned, const rx_gradient_sum *gradients,
+void rx_histogram_fill(const rx_binned_rows *binned, rx_row_gradients gradients,
                        const uint32_t *rows, size_t count, rx_gradient_sum *histogram,
                        rx_gradient_sum *spare) {
     size_t pieces = rx_min(rx_workers(), 1 + count * binned->words / LEAST_WORDS_A_THREAD);
