@@ -203,7 +203,7 @@ const rx_model_type *rx_model_type_at(size_t index);
 const rx_model_type *rx_model_type_find(const char *name);
 
 extern const rx_model_type rx_logistic_type, rx_softmax_type, rx_ovr_type, rx_svm_type,
-    rx_linear_type, rx_logistic_curve_type, rx_boosting_type, rx_scores_type, rx_saved_type,
-    rx_baseline_type;
+    rx_linear_type, rx_logistic_curve_type, rx_boosting_type, rx_naive_bayes_type, rx_scores_type,
+    rx_saved_type, rx_baseline_type;
 
 #endif

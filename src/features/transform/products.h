@@ -125,6 +125,10 @@ rx_status rx_lay_out(rx_arena *arena, rx_transform *transform, rx_error *error);
 /* The product, and so the columns, of any term but the intercept. */
 const rx_product *rx_product_of(const rx_transform *transform, size_t term);
 
+/* Reads an input's levels or words from a key of a saved model, and makes their dictionary. */
+rx_status rx_load_input_names(rx_arena *arena, const rx_yaml *map, const char *key,
+                              rx_feature_input *input, rx_error *error);
+
 /* Sets the centres and scales, and the means of the columns that are read as they are. */
 rx_status rx_learn_scales(rx_arena *scratch, const rx_feature_plan *plan, rx_rows rows,
                           const double *weights, rx_transform *transform, rx_error *error);

@@ -117,8 +117,8 @@ static rx_status load_position(const rx_yaml *map, const char *key, const rx_dic
     return require(*place != RX_NONE, map, key, "one that is listed", error);
 }
 
-static rx_status load_names(rx_arena *arena, const rx_yaml *map, const char *key,
-                            rx_feature_input *input, rx_error *error) {
+rx_status rx_load_input_names(rx_arena *arena, const rx_yaml *map, const char *key,
+                              rx_feature_input *input, rx_error *error) {
     const char **names;
     RX_TRY(rx_yaml_get_texts(arena, map, key, &names, &input->count, error));
     rx_dictionary *dictionary = rx_dictionary_new(arena);
@@ -147,7 +147,7 @@ static rx_status load_number(rx_arena *arena, const rx_yaml *map, rx_feature_inp
 
 static rx_status load_levels(rx_arena *arena, const rx_yaml *map, rx_feature_input *input,
                              rx_error *error) {
-    RX_TRY(load_names(arena, map, "levels", input, error));
+    RX_TRY(rx_load_input_names(arena, map, "levels", input, error));
     input->reference = RX_NONE;
     if (rx_yaml_find(map, "reference"))
         RX_TRY(load_position(map, "reference", input->dictionary, &input->reference, error));
@@ -157,7 +157,7 @@ static rx_status load_levels(rx_arena *arena, const rx_yaml *map, rx_feature_inp
 static rx_status load_words(rx_arena *arena, const rx_yaml *map, rx_feature_input *input,
                             rx_error *error) {
     size_t count;
-    RX_TRY(load_names(arena, map, "words", input, error));
+    RX_TRY(rx_load_input_names(arena, map, "words", input, error));
     RX_TRY(rx_yaml_get_numbers(arena, map, "idf", &input->idf, &count, error));
     bool valid = count == input->count;
     for (size_t k = 0; k < count; k++)
@@ -171,7 +171,7 @@ static rx_status load_sparse(rx_arena *arena, const rx_yaml *map, rx_feature_inp
     RX_TRY(rx_yaml_get_integer(map, "width", INT32_MAX, &width, error));
     input->count = width;
     if (rx_yaml_find(map, "names"))
-        RX_TRY(load_names(arena, map, "names", input, error));
+        RX_TRY(rx_load_input_names(arena, map, "names", input, error));
     return require(input->count == width, map, "names", "as many as `width`", error);
 }
 

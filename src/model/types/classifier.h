@@ -25,4 +25,16 @@ void rx_fit_constant(rx_arena *arena, const rx_linear_problem *problem, const rx
 void rx_scores_from_log_weights(rx_arena *arena, const rx_outcome *outcome,
                                 const double *log_weights, rx_scores *scores);
 
+/* A model with a margin for each class, each of which is a sum over the columns. */
+typedef struct {
+    const rx_predictor *predictor;
+    const rx_scores *scores;
+    const double *mean_margins; /* in the training rows */
+    size_t columns, outputs;
+} rx_margin_explainer;
+
+/* Carries a row's shares of the margins, at [column * outputs + output], over to its score. */
+rx_row_explanation rx_explain_margins(rx_arena *arena, const rx_margin_explainer *e,
+                                      const double *shares, size_t position);
+
 #endif

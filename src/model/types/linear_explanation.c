@@ -1,14 +1,12 @@
 /* Explains the scores of the linear types. features/contributions.h shares out the margins, and
  * this file carries those shares over to the score. */
-#include "model/types/linear_model.h"
+#include "model/types/classifier.h"
 
 #include <math.h>
 
 typedef struct {
-    const rx_predictor *predictor;
     const rx_contributions *margins;
-    size_t outputs;
-    const rx_scores *scores;
+    rx_margin_explainer score;
 } linear_explainer;
 
 rx_status rx_linear_model_learn_means(rx_arena *arena, const rx_predictor *predictor,
@@ -43,10 +41,10 @@ static double logarithmic_mean(double log_p, double log_q) {
  * change in the log of a sum is exactly a weighted mean of the changes in its members' logs, with
  * the logarithmic means of their shares as weights (Sato, 1976; Vartia, 1976). This sets the slopes
  * that lead from the mean margins to the row's, and returns the log-odds at the former. */
-static double slopes_of_log_odds(rx_arena *arena, const linear_explainer *e, const double *shares,
-                                 size_t predicted, double *slopes) {
-    size_t classes = e->outputs, columns = rx_contributing_columns(e->margins);
-    double *from = rx_copy(arena, rx_mean_margins(e->margins), classes, sizeof *from);
+static double slopes_of_log_odds(rx_arena *arena, const rx_margin_explainer *e,
+                                 const double *shares, size_t predicted, double *slopes) {
+    size_t classes = e->outputs, columns = e->columns;
+    double *from = rx_copy(arena, e->mean_margins, classes, sizeof *from);
     double *to = rx_copy(arena, from, classes, sizeof *to);
     for (size_t k = 0; k < classes; k++) {
         for (size_t column = 0; column < columns; column++)
@@ -73,21 +71,26 @@ static double slopes_of_log_odds(rx_arena *arena, const linear_explainer *e, con
     return from[predicted] - rest_from;
 }
 
-static rx_row_explanation explain_row(rx_arena *arena, const void *context, size_t position) {
-    const linear_explainer *e = context;
-    const double *shares = rx_row_contributions(arena, e->margins, position);
+rx_row_explanation rx_explain_margins(rx_arena *arena, const rx_margin_explainer *e,
+                                      const double *shares, size_t position) {
     if (e->outputs == 1)
-        return (rx_row_explanation){*rx_mean_margins(e->margins), shares};
+        return (rx_row_explanation){*e->mean_margins, shares};
     const rx_outcome *outcome = &e->predictor->outcome;
     size_t scored =
         outcome->kind == RX_TWO_CLASSES ? outcome->positive : e->scores->predicted[position];
-    size_t columns = rx_contributing_columns(e->margins);
+    size_t columns = e->columns;
     double *slopes = RX_NEW(arena, double, e->outputs), *sums = RX_NEW(arena, double, columns);
     double base = slopes_of_log_odds(arena, e, shares, scored, slopes);
     for (size_t column = 0; column < columns; column++)
         for (size_t k = 0; k < e->outputs; k++)
             sums[column] += slopes[k] * shares[column * e->outputs + k];
     return (rx_row_explanation){base, sums};
+}
+
+static rx_row_explanation explain_row(rx_arena *arena, const void *context, size_t position) {
+    const linear_explainer *e = context;
+    return rx_explain_margins(arena, &e->score, rx_row_contributions(arena, e->margins, position),
+                              position);
 }
 
 static const char *column_name(rx_arena *arena, const void *context, size_t column) {
@@ -107,7 +110,9 @@ rx_status rx_linear_model_explain(rx_arena *arena, const rx_predictor *predictor
     rx_contributions *margins;
     RX_TRY(rx_contributions_make(arena, model->transform, predictor->means, model->fit.beta,
                                  model->fit.outputs, dataset, rows, &margins, error));
-    linear_explainer e = {predictor, margins, model->fit.outputs, scores};
+    linear_explainer e = {margins,
+                          {predictor, scores, rx_mean_margins(margins),
+                           rx_contributing_columns(margins), model->fit.outputs}};
     *explainer = (rx_explainer){rx_contributing_columns(margins), rx_copy(arena, &e, 1, sizeof e),
                                 column_name, explain_row};
     return RX_OK;
