@@ -36,14 +36,18 @@ const char *rx_format_significant(rx_arena *arena, double value) {
     return rx_format(arena, "%#.*g", size < 1 ? 3 : 4, value);
 }
 
-const char *rx_format_proportion(rx_arena *arena, double value) {
+const char *rx_format_decimals(rx_arena *arena, double value) {
     if (!(fabs(value) < 10))
         return rx_format_significant(arena, value);
+    return rx_format(arena, "%.3f", fabs(value) < 0.0005 ? 0 : value);
+}
+
+const char *rx_format_proportion(rx_arena *arena, double value) {
     if (value > 0 && value < 0.0005)
         return "<0.001";
     if (value < 1 && value >= 0.9995)
         return ">0.999";
-    return rx_format(arena, "%.3f", value + 0.0);
+    return rx_format_decimals(arena, value);
 }
 
 const char *rx_format_p_value(rx_arena *arena, double p_value) {

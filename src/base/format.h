@@ -17,6 +17,8 @@ const char *rx_format_confidence(rx_arena *arena, double confidence);
 
 /* About four significant digits, on any scale. */
 const char *rx_format_significant(rx_arena *arena, double value);
+/* Three decimals, with no sign on a value that rounds to 0. */
+const char *rx_format_decimals(rx_arena *arena, double value);
 /* Three decimals, which never round an imperfect score up to 1 or down to 0. */
 const char *rx_format_proportion(rx_arena *arena, double value);
 const char *rx_format_p_value(rx_arena *arena, double p_value);

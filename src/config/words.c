@@ -11,6 +11,7 @@ static const struct {
     {"Average precision", "Average precision"},
     {"precision", "PPV"},
     {"Precision", "PPV"},
+    {"negative predictive value", "NPV"},
     {"recall", "sensitivity"},
     {"recalls", "sensitivities"},
     {"Recall", "Sensitivity"},

@@ -81,8 +81,8 @@ typedef struct rx_metric {
     const char *label; /* for people, within a sentence: "AUC", "log loss" */
     rx_metric_family family;
     rx_direction direction;
-    rx_statistic statistic;
     double least, most; /* its range, for one class against the rest */
+    rx_statistic statistic;
     rx_interval_method interval;
     rx_test_method test;
     bool always_tested; /* comparisons.csv has it even if `rank_by` names another metric */
@@ -94,14 +94,14 @@ typedef struct rx_metric {
 
     /* The formula. With many classes the overall value is the plain mean of the classes' values,
      * unless one of the fields that end in `overall` says otherwise. */
+    bool weighted_overall; /* of counts: each class is weighted by its rows */
+    bool summed_overall;   /* of a loss: the classes' losses are added up */
+    rx_loss_scale scale;
     unsigned part, rest; /* of counts without `of_counts`: sets of cells, see rx_class_ratio() */
     rx_ratio (*of_counts)(const rx_counts *counts, double beta);
     rx_ratio (*of_counts_overall)(const rx_confusion *confusion);
     void (*of_rows)(rx_row_block rows, double *losses);
     void (*of_rows_overall)(rx_row_block rows, double *losses);
-    bool weighted_overall; /* of counts: each class is weighted by its rows */
-    bool summed_overall;   /* of a loss: the classes' losses are added up */
-    rx_loss_scale scale;
     double (*of_calibration)(rx_calibration_data *data);
 } rx_metric;
 

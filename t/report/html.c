@@ -29,6 +29,7 @@ static void test_numbers(rx_arena *arena) {
                  {1, "1.000", "1.000"},
                  {0.00002, "2e-05", "<0.001"},
                  {0.99996, "1.00", ">0.999"},
+                 {-0.00002, "-2e-05", "0.000"},
                  {-0.012345, "-0.0123", "-0.012"},
                  {12.3456, "12.35", "12.35"},
                  {999.99, "1,000", "1,000"},
@@ -41,6 +42,8 @@ static void test_numbers(rx_arena *arena) {
         is_text(rx_format_proportion(arena, cases[i].value), cases[i].share, "%g as a share",
                 cases[i].value);
     }
+    is_text(rx_format_metric(arena, rx_metric_find("observed_expected"), 0.9999), "1.000", "a ratio may round to 1");
+    is_text(rx_format_metric(arena, rx_metric_find("calibration_intercept"), 0.0001), "0.000", "and an intercept to 0");
     is_text(rx_format_p_value(arena, 0), "<0.001", "a p-value is never shown as 0");
 }
 

@@ -19,6 +19,7 @@ ok "the other names give the same tables" same_tables standard other
 run e.yaml -o r --set report.words=clinical
 holds "the terminal and the verdict use the clinical words" out "by C-statistic"
 holds "so does the page" r/index.html "Sensitivity is the share"
+holds "its first table has the specificity" r/index.html ">Specificity</th><th class=\"n\">PPV</th><th class=\"n\">NPV<"
 holds "and a figure" r/figures/thresholds.gp "PPV"
 cat out r/index.html r/figures/*.gp | sed 's/[Aa]verage precision//g; s/precision-recall curves//' >shown
 ok "no standard word is left" fails grep -wE 'AUC|[Rr]ecall|[Pp]recision' shown

@@ -72,6 +72,10 @@ two linear stage size
 within "the χ² of a regression" "$(ratio more statistic)" 1.97260 1.97261
 within "has the F test's p-value" "$(ratio more p_value)" 0.376649 0.376650
 
+head -n 101 d.csv >second.csv
+try --set 'validation={method: file, path: second.csv}'
+holds "a second file has no part in the likelihood ratio" said "On the development rows, the further"
+
 try --set report.against=usal
 holds "an unknown name is refused" err "did you mean usual?"
 

@@ -41,6 +41,7 @@ is "and weigh the percentages" "$(figures level=north "$ill")" "23 1 10 40 0.181
 
 run e.yaml -o r --set 'validation={method: file, path: second.csv}'
 is "a second file is a group" "$(figures column=age 'group=(validation)')" "19 1 50.8416 11.2825 54.16 39.63 58.59"
+holds "the SMD beside it is not taken for that of the files" r/index.html "SMD of the classes"
 is "and is in no other" "$(figures column=age "$ill")" "22 2 53.1209 12.5101 55.81 40.675 59.0775 0.194706"
 
 cat >other.yaml <<'END'

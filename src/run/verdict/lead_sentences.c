@@ -59,6 +59,12 @@ void rx_say_leads(rx_verdict_writer *writer) {
         say_lead_over_model(writer, baseline);
 }
 
+/* A limit next to 0 needs no more decimals than the other end of its interval. */
+static const char *limit_text(rx_arena *arena, const rx_comparison *pair, double limit) {
+    bool negligible = fabs(limit) < 0.001 && pair->high - pair->low >= 0.01;
+    return negligible ? rx_format_decimals(arena, limit) : rx_format_rounded(arena, limit);
+}
+
 /* The change from the comparator to a model, on the rows that both were scored on. */
 static void say_change(rx_verdict_writer *writer, const rx_comparison *pair) {
     rx_arena *arena = writer->arena;
@@ -75,7 +81,7 @@ static void say_change(rx_verdict_writer *writer, const rx_comparison *pair) {
         limits =
             rx_format(arena, " (%s interval %s to %s)",
                       rx_format_confidence(arena, writer->study->confidence),
-                      rx_format_rounded(arena, pair->low), rx_format_rounded(arena, pair->high));
+                      limit_text(arena, pair, pair->low), limit_text(arena, pair, pair->high));
     rx_verdict_say(writer, "against %s, %s changes the %s by %s%s%s, a %s that %s.", comparator,
                    model, label, pair->difference > 0 ? "+" : "",
                    rx_format_rounded(arena, pair->difference), limits,
@@ -101,8 +107,9 @@ void rx_say_added_value(rx_verdict_writer *writer) {
         }
         if (!ratio->why_not)
             rx_verdict_say(writer,
-                           "on all rows, the further terms of %s give a likelihood-ratio χ² of "
+                           "on %s rows, the further terms of %s give a likelihood-ratio χ² of "
                            "%.1f on %.0f df, which %s.",
+ results->dataset->source_count > 1 ? "the development" : "all",
                            rx_verdict_name(writer, ratio->test.a), ratio->test.statistic, ratio->df,
                            reading_of(writer, ratio->test.p_verdict, "adjusted p"));
     }

@@ -60,7 +60,7 @@ static void put_differences(rx_text *out, const rx_results *results, const char 
 static void put_likelihood_ratios(rx_text *out, const rx_results *results) {
     rx_arena *arena = out->arena;
     rx_html_table table = rx_html_table_new(
-        out, "Likelihood-ratio tests of the further terms, in the fits on all rows",
+        out, "Likelihood-ratio tests of the further terms, in the final fits",
         "Model|#χ²|#df|#p|#Adjusted p");
     for (size_t i = 0; i < results->likelihood_ratio_count; i++) {
         const rx_likelihood_ratio *ratio = &results->likelihood_ratios[i];

@@ -11,6 +11,7 @@ static const char *explanation_of(const rx_metric *metric) {
     static const char *const explanations[][2] = {
         {"precision", "Precision is the share of flagged rows that are truly positive."},
         {"recall", "Recall is the share of positives that were found."},
+        {"specificity", "Specificity is the share of negatives that were passed."},
         {"f1", "F1 is high only when precision and recall both are."},
         {"balanced_accuracy", "Balanced accuracy is the mean of the classes' recalls."},
         {"roc_auc", "AUC is the chance that a positive outscores a negative, so 0.5 is guessing."},

@@ -184,7 +184,7 @@ void rx_set_table_one(const rx_gathering *gathering, const rx_described_column *
     }
     if (dataset->outcome.kind == RX_TWO_CLASSES)
         *RX_PUSH(arena, table->more_headings, table->more_heading_count) =
-            (rx_page_heading){"SMD", true};
+            (rx_page_heading){dataset->source_count > 1 ? "SMD of the classes" : "SMD", true};
     for (size_t i = 0; i < rx_min(count, MOST_COLUMNS); i++)
         add_characteristic(&layout, &columns[i]);
 }
