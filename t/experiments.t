@@ -58,6 +58,19 @@ run predict $calls/models/budget.yaml "$top/experiments/data/customers-next-mont
 is "the list has 50 customers, each with three reasons" \
     "$(cell out customer | sort -u | grep -c '^C2') $(cell out reason_3 | grep -c .)" "50 50"
 
+# The data were drawn with an odds ratio of 1.73 for the marker, and a higher risk at the second site.
+paper=reports/readmission
+within "the marker's interval starts below its true odds ratio" \
+    "$(cell $paper/odds_ratios.csv low model=extended column=marker)" 1.4 1.73
+within "and ends above it" "$(cell $paper/odds_ratios.csv high model=extended column=marker)" 1.73 2.4
+within "the bend of age is found" "$(cell $paper/terms.csv p_value model=extended 'column=age (non-linear)')" 0 0.01
+within "the guide has the corrected C-statistic" \
+    "$(cell $paper/optimism.csv corrected model=extended metric=roc_auc)" 0.7895 0.7905
+run "$top/experiments/readmission.yaml" -o second-site --set validation.folds= \
+    --set validation.method=file --set "validation.path=$top/experiments/data/readmission-second-site.csv"
+holds "the risks are too low at the second site" second-site/findings.csv miscalibrated,extended
+holds "as the guide shows" "$top/docs/guide-paper.md" "$(grep '^The probabilities of' out || echo no such line)"
+
 run reports/imbalanced/experiment.yaml -o again
 ok "a report's experiment.yaml gives that report again" same_tables reports/imbalanced again
 
