@@ -165,4 +165,9 @@ typedef struct {
     rx_findings findings;
 } rx_sweep_results;
 
+/* The rows of the final fits, in words. A second file is no part of them. */
+static inline const char *rx_final_rows_in_words(const rx_results *results) {
+    return results->dataset->source_count > 1 ? "the development rows" : "all rows";
+}
+
 #endif

@@ -75,6 +75,7 @@ within "has the F test's p-value" "$(ratio more p_value)" 0.376649 0.376650
 head -n 101 d.csv >second.csv
 try --set 'validation={method: file, path: second.csv}'
 holds "a second file has no part in the likelihood ratio" said "On the development rows, the further"
+holds "nor in the coefficients, as their figure says" r/figures/coefficients.gp "Fitted on the development rows"
 
 try --set report.against=usal
 holds "an unknown name is refused" err "did you mean usual?"

@@ -78,10 +78,9 @@ static void say_change(rx_verdict_writer *writer, const rx_comparison *pair) {
     }
     const char *limits = "";
     if (!isnan(pair->low))
-        limits =
-            rx_format(arena, " (%s interval %s to %s)",
-                      rx_format_confidence(arena, writer->study->confidence),
-                      limit_text(arena, pair, pair->low), limit_text(arena, pair, pair->high));
+        limits = rx_format(arena, " (%s interval %s to %s)",
+                           rx_format_confidence(arena, writer->study->confidence),
+                           limit_text(arena, pair, pair->low), limit_text(arena, pair, pair->high));
     rx_verdict_say(writer, "against %s, %s changes the %s by %s%s%s, a %s that %s.", comparator,
                    model, label, pair->difference > 0 ? "+" : "",
                    rx_format_rounded(arena, pair->difference), limits,
@@ -107,10 +106,10 @@ void rx_say_added_value(rx_verdict_writer *writer) {
         }
         if (!ratio->why_not)
             rx_verdict_say(writer,
-                           "on %s rows, the further terms of %s give a likelihood-ratio χ² of "
+                           "on %s, the further terms of %s give a likelihood-ratio χ² of "
                            "%.1f on %.0f df, which %s.",
- results->dataset->source_count > 1 ? "the development" : "all",
-                           rx_verdict_name(writer, ratio->test.a), ratio->test.statistic, ratio->df,
+                           rx_final_rows_in_words(results), rx_verdict_name(writer, ratio->test.a),
+                           ratio->test.statistic, ratio->df,
                            reading_of(writer, ratio->test.p_verdict, "adjusted p"));
     }
     if (unsaid)

@@ -38,7 +38,7 @@ bool rx_draw_boundary(rx_plot *plot, const rx_results *results, size_t model) {
               "on the wrong side of their thin margin line, decide where the boundary goes."
             : "The shade is the predicted class and a dot's colour its actual one, so a "
               "dot on another class's shade is a mistake.";
-    rx_note_final_fit(plot, &plane->dots);
+    rx_note_final_fit(plot, results, &plane->dots);
     rx_plot_note(plot, "Shade: the predicted class.");
     size_t styles = rx_key_classes(plot, results, model);
     double size = rx_dot_size(&plane->dots);

@@ -212,7 +212,8 @@ bool rx_draw_coefficients(rx_plot *plot, const rx_results *results) {
     plot->how_to_read =
         "A term to the right of the dashed line raises the prediction and one to the "
         "left lowers it; an interval that crosses the line leaves the direction open.";
-    rx_plot_note(plot, "Fitted on all rows%s.", adjusted ? "" : ", for one unit of each term");
+    rx_plot_note(plot, "Fitted on %s%s.", rx_final_rows_in_words(results),
+                 adjusted ? "" : ", for one unit of each term");
     if (self.hides_basis)
         rx_plot_note(plot, "The terms of curved columns are left out; the analysis `effects` draws "
                            "their curves.");

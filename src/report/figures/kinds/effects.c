@@ -177,7 +177,8 @@ static void draw_panel(const effects_plot *self, const rx_effect_curve *curve) {
 
 static void write_notes(const effects_plot *self, const rx_results *results, size_t panels) {
     rx_plot *plot = self->plot;
-    rx_plot_note(plot, "Fitted on all rows: the mean %s over %s rows, with one column set.",
+    rx_plot_note(plot, "Fitted on %s: the mean %s over %s rows, with one column set.",
+                 rx_final_rows_in_words(results),
                  rx_shorten(plot->arena, self->effects->quantity, RX_LONGEST_NAME),
                  rx_format_count(plot->arena, (double)self->effects->rows));
     rx_plot_note(plot, "Grey bars: where the rows lie.");

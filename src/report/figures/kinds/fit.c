@@ -155,7 +155,7 @@ bool rx_draw_fit(rx_plot *plot, const rx_results *results, size_t model) {
     rx_outcome_kind kind = results->dataset->outcome.kind;
     plot->title =
         rx_format(plot->arena, "Fitted curve: %s", rx_caption_model(plot, results, model));
-    rx_note_final_fit(plot, &curve->dots);
+    rx_note_final_fit(plot, results, &curve->dots);
     if (kind == RX_REGRESSION)
         draw_regression(plot, results, curve, colour);
     else if (kind == RX_TWO_CLASSES)

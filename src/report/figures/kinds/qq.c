@@ -11,7 +11,7 @@ bool rx_draw_qq(rx_plot *plot, const rx_results *results, size_t model) {
     plot->how_to_read =
         "Normal residuals follow the diagonal; a bow means skew, and ends that leave "
         "the band mean heavy or light tails.";
-    rx_note_final_fit(plot, &plots->dots);
+    rx_note_final_fit(plot, results, &plots->dots);
     rx_plot_note(plot, "Band: where a normal residual lies %g%% of the time.",
                  100 * results->experiment->report.confidence);
     const rx_band both[] = {plots->normal, plots->quantiles};

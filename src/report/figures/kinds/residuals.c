@@ -11,7 +11,7 @@ bool rx_draw_residuals(rx_plot *plot, const rx_results *results, size_t model) {
     plot->how_to_read =
         "The dots should form an even band around zero; a bend means that a term is "
         "missing, and a funnel that the variance is unequal.";
-    rx_note_final_fit(plot, dots);
+    rx_note_final_fit(plot, results, dots);
     if (plots->trend.count)
         rx_plot_note(plot, "The solid line follows the mean residual.");
     rx_plot_dots(plot, dots, NULL);

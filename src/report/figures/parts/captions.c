@@ -49,8 +49,8 @@ void rx_note_intervals(rx_plot *plot, const char *what, double confidence, const
                      rx_format_confidence(plot->arena, confidence));
 }
 
-void rx_note_final_fit(rx_plot *plot, const rx_dots *dots) {
-    rx_plot_note(plot, "Fitted on all rows.");
+void rx_note_final_fit(rx_plot *plot, const rx_results *results, const rx_dots *dots) {
+    rx_plot_note(plot, "Fitted on %s.", rx_final_rows_in_words(results));
     if (dots->sampled)
         rx_plot_note(plot, "%s of them are drawn%s.",
                      rx_format_count(plot->arena, (double)dots->count),

@@ -21,6 +21,6 @@ void rx_note_intervals(rx_plot *plot, const char *what, double confidence, const
 /* Notes the validation, and how the ROC or PR curves of folds or classes were averaged. */
 void rx_note_averaging(rx_plot *plot, const rx_results *results, const rx_band *curves);
 /* Notes that the figure shows the final fit, and whether the dots are a sample. */
-void rx_note_final_fit(rx_plot *plot, const rx_dots *dots);
+void rx_note_final_fit(rx_plot *plot, const rx_results *results, const rx_dots *dots);
 
 #endif

@@ -139,9 +139,10 @@ void rx_section_coefficients(rx_text *out, const rx_page *page) {
         if (fitted++ == 0)
             rx_html(out,
                     "<h2 id=\"coefficients\">What the models learned</h2>\n"
-                    "<p>These come from one last fit on all rows, and are in the data's own units, "
+                    "<p>These come from one last fit on %s, and are in the data's own units, "
                     "with %s intervals where they hold. %sThey describe associations, not "
                     "causes.</p>\n",
+                    rx_final_rows_in_words(results),
                     rx_format_confidence(out->arena, results->experiment->report.confidence),
                     results->dataset->outcome.kind != RX_REGRESSION
                         ? "An odds ratio is the factor by which the odds change when a term rises "
