@@ -1,6 +1,7 @@
 /* Resolves an experiment against its data: checks the models against the outcome and the columns,
  * and fills in the defaults that depend on them. */
 #include "config/document.h"
+#include "config/related_models.h"
 #include "model/types/saved.h"
 
 typedef struct {
@@ -348,6 +349,7 @@ rx_status rx_experiment_resolve(rx_arena *arena, rx_experiment *experiment,
     for (size_t i = 0; i < rx_baseline_index(experiment); i++)
         RX_TRY(resolve_model(&s, &models[i]));
     RX_TRY(resolve_tune_metric(&s, &models[rx_baseline_index(experiment)]));
+    RX_TRY(rx_relate_models(arena, models, experiment->model_count, s.outcome, error));
     if (s.outcome->kind == RX_TWO_CLASSES)
         experiment->found_positive = s.outcome->labels[s.outcome->positive];
     return resolve_rank_by(&s);

@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "config/defaults.h"
 #include "config/document.h"
+#include "config/related_models.h"
 #include "model/saved.h"
 
 #include <string.h>
@@ -121,8 +122,9 @@ static rx_status find_comparator(const rx_key_context *context) {
         rx_format_list(context->arena, names, experiment->model_count));
 }
 
-/* They are read before the data, because they say which columns and what outcome it must have. */
-static rx_status load_saved_models(const rx_key_context *context) {
+/* Saved models are read before the data, because they say which columns and what outcome it must
+ * have. */
+static rx_status follow_references(const rx_key_context *context) {
     rx_experiment *experiment = context->experiment;
     rx_model_spec *models =
         rx_copy(context->arena, experiment->models, experiment->model_count, sizeof *models);
@@ -134,7 +136,7 @@ static rx_status load_saved_models(const rx_key_context *context) {
         RX_TRY(rx_predictor_load(context->arena, models[i].path.text, &saved, context->error));
         models[i].options.saved = saved;
     }
-    return RX_OK;
+    return rx_find_members(context->arena, models, rx_baseline_index(experiment), context->error);
 }
 
 /* ---- What the models ask of the data ---- */
@@ -209,7 +211,7 @@ rx_status rx_experiment_complete(const rx_key_context *context) {
     RX_TRY(check_models(context));
     RX_TRY(find_comparator(context));
     RX_TRY(complete_validation(context));
-    RX_TRY(load_saved_models(context));
+    RX_TRY(follow_references(context));
     if (!context->experiment->data.costs.stated)
         take_costs_from_thresholds(context->experiment);
     return collect_needs(context);

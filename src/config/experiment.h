@@ -45,12 +45,18 @@ typedef struct {
     rx_name column;      /* of `scores` */
     rx_name_map columns; /* likewise, by class */
     rx_given_kind score_kind;
-    rx_name path;        /* of `saved` */
-    const rx_yaml *node; /* as written; NULL for the baseline */
+    rx_name path;          /* of `saved` */
+    rx_names of;           /* of `blend` */
+    const size_t *members; /* the indices of those models */
+    const rx_yaml *node;   /* as written; NULL for the baseline */
 
     /* Set by rx_experiment_resolve(). */
     const rx_feature_plan *plan; /* with RX_TAKES_FEATURES */
     const double *class_weights; /* by class, where a map gives them */
+    /* The first model that has the same fit, and the first of all those that are linked to this one
+     * by fits or by blends. Either may be the model itself. */
+    size_t fit_owner, family;
+    bool lends_inner_scores; /* it is a `fit_owner`, and some model needs that fit's inner scores */
 } rx_model_spec;
 
 /* How many combinations of hyperparameters there are to try. */

@@ -109,6 +109,8 @@ static bool type_takes(size_t index, const rx_key *key) {
     const rx_model_type *type = rx_model_type_at(index);
     if (key->only == RX_LISTS_HYPERPARAMETER)
         return rx_hyperparameter_index(type, key->name) != RX_NONE;
+    if (key->only == RX_HAS_INNER_FOLDS) /* a blend uses those of its members */
+        return !rx_model_can(type, RX_TAKES_MEMBERS);
     bool learns_classes =
         rx_model_can(type, RX_FOR_TWO_CLASSES) && rx_model_can(type, RX_TAKES_FEATURES);
     if (key->only == RX_RESAMPLES)
@@ -261,6 +263,8 @@ static const rx_key model_keys[] = {
      &rx_model_kind_type, IN_MODEL(type), .required = true, .word = type_word},
     {"path", "The file of a saved model",
      &rx_path_type, IN_MODEL(path), .required = true, .only = RX_TAKES_FILE},
+    {"of", "The models that a blend weighs",
+     &rx_names_type, IN_MODEL(of), .required = true, .only = RX_TAKES_MEMBERS, .least = 1},
     {"column", "The column of another system's scores",
      &rx_name_type, IN_MODEL(column), .only = RX_TAKES_COLUMNS},
     {"columns", "The column of probabilities, by class",
@@ -275,7 +279,7 @@ static const rx_key model_keys[] = {
     {"", "Stands for the hyperparameters, which the model types list",
      &rx_grid_type, .only = RX_LISTS_HYPERPARAMETER},
     {"tune", "The inner cross-validation",
-     &rx_section_type, .section = &tune_section},
+     &rx_section_type, .only = RX_HAS_INNER_FOLDS, .section = &tune_section},
     {"firth", "Firth's penalty, for finite estimates under separation",
      &rx_flag_type, IN_MODEL(options.solver.firth), .fallback = "false",
      .only = RX_TAKES_FIRTH},

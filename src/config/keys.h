@@ -60,6 +60,7 @@ struct rx_section {
 enum { RX_FROM_FILE = 1, RX_FROM_CSV = 2 };
 
 /* A model type's traits are its abilities, and these. */
+enum { RX_HAS_INNER_FOLDS = 1 << 27 };
 enum { RX_RESAMPLES = 1 << 28, RX_LEARNS_CLASSES = 1 << 30, RX_LISTS_HYPERPARAMETER = 1 << 29 };
 enum {
     RX_CLASS_TRAITS = RX_FOR_TWO_CLASSES | RX_FOR_MANY_CLASSES | RX_LEARNS_CLASSES | RX_RESAMPLES

@@ -112,18 +112,16 @@ static rx_calibration_map fit_isotonic(rx_arena *arena, rx_arena *scratch,
     return map;
 }
 
-/* A given probability may be 0 or 1, so its log-odds are those of one at least 1e-6 from both. */
 static const double *inputs_of(rx_arena *arena, const rx_calibration *calibration,
                                const rx_scores *scores) {
     if (!scores->stated)
         return scores->raw;
     if (!calibration->of_log_odds)
         return scores->probability;
-    const double limit = log(1e6 - 1);
     size_t count = scores->width * rx_scores_stored(scores);
     double *log_odds = RX_NEW(arena, double, count);
     for (size_t i = 0; i < count; i++)
-        log_odds[i] = fmax(-limit, fmin(limit, scores->raw[i]));
+        log_odds[i] = rx_finite_log_odds(scores, scores->raw[i]);
     return log_odds;
 }
 

@@ -25,7 +25,8 @@ typedef enum {
     RX_FITS_CURVE = 1 << 12,   /* fits a curve in one feature, and reports its parameters */
     RX_TAKES_FILE = 1 << 13,   /* is a saved model that the experiment names by its path */
     RX_TAKES_MONOTONE = 1 << 14,
-    RX_CLASSIFIES_BY_DEFAULT = 1 << 15 /* even on a numeric target, unless `task` says otherwise */
+    RX_CLASSIFIES_BY_DEFAULT = 1 << 15, /* even on a numeric target, unless `task` says not */
+    RX_TAKES_MEMBERS = 1 << 16          /* learns from other models; see model/types/blend.h */
 } rx_ability;
 
 typedef enum { RX_HIGHER_IS_POSITIVE, RX_LOWER_IS_POSITIVE } rx_score_direction;
@@ -203,7 +204,7 @@ const rx_model_type *rx_model_type_at(size_t index);
 const rx_model_type *rx_model_type_find(const char *name);
 
 extern const rx_model_type rx_logistic_type, rx_softmax_type, rx_ovr_type, rx_svm_type,
-    rx_linear_type, rx_logistic_curve_type, rx_boosting_type, rx_naive_bayes_type, rx_scores_type,
-    rx_saved_type, rx_baseline_type;
+    rx_linear_type, rx_logistic_curve_type, rx_boosting_type, rx_naive_bayes_type, rx_blend_type,
+    rx_scores_type, rx_saved_type, rx_baseline_type;
 
 #endif

@@ -71,6 +71,12 @@ rx_scores rx_scores_of_rows(rx_arena *arena, const rx_scores *scores, rx_rows po
     return kept;
 }
 
+double rx_finite_log_odds(const rx_scores *scores, double log_odds) {
+    const double limit = log(1e6 - 1);
+    bool too_far = scores->stated ? fabs(log_odds) > limit : isinf(log_odds) != 0;
+    return too_far ? copysign(limit, log_odds) : log_odds;
+}
+
 enum { PIECE = 1 << 16 };
 
 typedef struct {

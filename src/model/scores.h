@@ -68,6 +68,10 @@ double rx_scores_shown(const rx_scores *scores, size_t row);
 /* A copy of the scores at the positions that `positions.index` lists. */
 rx_scores rx_scores_of_rows(rx_arena *arena, const rx_scores *scores, rx_rows positions);
 
+/* Log-odds of these scores that can be added up. A given probability may be 0 or 1, so it counts as
+ * one at least 1e-6 from both, and so does any other that is exactly 0 or 1. */
+double rx_finite_log_odds(const rx_scores *scores, double log_odds);
+
 /* Sets `raw`, `log_odds` and `probability` from log-odds, or from probabilities. */
 void rx_scores_from_log_odds(rx_arena *arena, const double *log_odds, rx_scores *scores);
 void rx_scores_from_probabilities(rx_arena *arena, const double *probability, rx_scores *scores);

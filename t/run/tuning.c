@@ -35,7 +35,8 @@ static rx_training_set set_of(rx_arena *arena, const char *data, const char *mod
     rx_error error;
     must(rx_dataset_load(arena, &experiment->data, NULL, &dataset, &error), &error);
     must(rx_experiment_resolve(arena, experiment, dataset, &error), &error);
-    return (rx_training_set){experiment, dataset, experiment->models, {.count = ROWS}, 1};
+    return (rx_training_set){
+        experiment, dataset, experiment->models, {.count = ROWS}, .random_key = 1};
 }
 
 static rx_tuning tune(rx_arena *arena, const rx_training_set *set) {

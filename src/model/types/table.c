@@ -6,7 +6,7 @@
 static const rx_model_type *const types[] = {
     &rx_logistic_type, &rx_softmax_type,        &rx_ovr_type,      &rx_svm_type,
     &rx_linear_type,   &rx_logistic_curve_type, &rx_boosting_type, &rx_naive_bayes_type,
-    &rx_scores_type,   &rx_saved_type,
+    &rx_blend_type,    &rx_scores_type,         &rx_saved_type,
 };
 
 const rx_model_type *rx_model_type_at(size_t index) {

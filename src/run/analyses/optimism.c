@@ -85,11 +85,17 @@ static rx_training_set draw_resample(rx_arena *arena, const rx_training_set *ori
     double *weights = RX_NEW(arena, double, dataset->rows);
     rx_rows rows = draw_rows(arena, dataset, units, key, weights);
     dataset->truth.weights = weights;
-    rx_model_spec *spec = rx_copy(arena, original->spec, 1, sizeof *spec);
-    if (spec->plan)
-        spec->plan = rx_feature_plan_reweighted(arena, spec->plan, dataset);
-    return (rx_training_set){original->experiment, dataset, spec, rows,
-                             rx_random_key(key, "training", 0, 0)};
+    /* A blend's members learn from the resample too. */
+    rx_experiment *experiment = rx_copy(arena, original->experiment, 1, sizeof *experiment);
+    rx_model_spec *models =
+        rx_copy(arena, experiment->models, experiment->model_count, sizeof *models);
+    const rx_model_spec *spec = models + (original->spec - experiment->models);
+    experiment->models = models;
+    for (size_t i = 0; i < experiment->model_count; i++)
+        if (models[i].plan)
+            models[i].plan = rx_feature_plan_reweighted(arena, models[i].plan, dataset);
+    return (rx_training_set){experiment, dataset, spec, rows,
+                             .random_key = rx_random_key(key, "training", 0, 0)};
 }
 
 /* ---- The steps ---- */

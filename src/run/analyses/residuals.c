@@ -47,7 +47,10 @@ static void add_quantiles(const rx_gathering *gathering, rx_residual_plots *plot
 static bool applies(const rx_plan *plan, size_t model, const char **why_not) {
     (void)why_not;
     const rx_model_type *type = plan->experiment->models[model].type;
-    return rx_model_can(type, RX_FOR_REGRESSION) && rx_model_can(type, RX_TAKES_FEATURES) &&
+    bool predicts_numbers =
+        plan->dataset->outcome.kind == RX_REGRESSION ||
+        (rx_model_can(type, RX_FOR_REGRESSION) && !rx_model_can(type, RX_GIVES_PROBABILITIES));
+    return predicts_numbers && rx_model_can(type, RX_TAKES_FEATURES | RX_TAKES_MEMBERS) &&
            plan->dataset->own_rows >= 2;
 }
 

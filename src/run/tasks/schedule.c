@@ -5,6 +5,8 @@
 #include "base/system/interrupt.h"
 #include "base/system/memory.h"
 #include "run/analyses/analysis.h"
+#include "run/tasks/fitting.h"
+#include "run/tasks/task_order.h"
 #include "run/tasks/task_store.h"
 
 #include <pthread.h>
@@ -37,12 +39,18 @@ rx_work rx_list_tasks(rx_arena *arena, const rx_plan *plan) {
 }
 
 typedef struct {
+    rx_fit_store fits; /* a group of one task has none */
+    atomic_size_t batches_done;
+} group_state;
+
+typedef struct {
     rx_arena *arena;
     const rx_plan *plan;
     const rx_schedule *schedule;
     rx_work *work;
     rx_task_store store;
-    size_t *queue, queued;
+    rx_task_order order;
+    group_state *groups;
     bool storing; /* whether the queued tasks are of the kind that is stored */
 
     pthread_mutex_t lock; /* for the counts, the progress and the failure */
@@ -51,8 +59,8 @@ typedef struct {
     rx_error *error;
 } task_queue;
 
-static rx_status load_or_run(const task_queue *shared, size_t index, bool *reused,
-                             rx_error *error) {
+static rx_status load_or_run(const task_queue *shared, size_t index, rx_fit_store *fits,
+                             bool *reused, rx_error *error) {
     const rx_schedule *schedule = shared->schedule;
     rx_task task = shared->work->tasks[index];
     rx_task_result *result = &shared->work->results[index];
@@ -62,7 +70,7 @@ static rx_status load_or_run(const task_queue *shared, size_t index, bool *reuse
     *reused = shared->storing && schedule->resume &&
               rx_task_store_get(arena, shared->store, task, result);
     if (!*reused)
-        RX_TRY(rx_task_run(arena, shared->plan, task, result, error));
+        RX_TRY(rx_task_run(arena, shared->plan, task, fits, result, error));
     /* A solver stops early at an interrupt, and its result then looks like any other. */
     if (rx_interrupted())
         return RX_FAIL(error, "interrupted");
@@ -76,14 +84,12 @@ static rx_status load_or_run(const task_queue *shared, size_t index, bool *reuse
 }
 
 /* The error reported is that of the first failing task, however the threads ran. */
-static void do_task(void *context, size_t position, size_t worker) {
-    (void)worker;
-    task_queue *shared = context;
+static void do_task(task_queue *shared, size_t position, rx_fit_store *fits) {
     if (position > shared->first_failed)
         return;
     rx_error error;
     bool reused = false;
-    rx_status status = load_or_run(shared, shared->queue[position], &reused, &error);
+    rx_status status = load_or_run(shared, shared->order.tasks[position], fits, &reused, &error);
 
     rx_work *work = shared->work;
     pthread_mutex_lock(&shared->lock);
@@ -97,9 +103,30 @@ static void do_task(void *context, size_t position, size_t worker) {
             rx_task_store_note_origin(shared->store);
         if (shared->schedule->progress)
             shared->schedule->progress(shared->schedule->context, work->done + work->reused,
-                                       shared->queued);
+                                       shared->order.count);
     }
     pthread_mutex_unlock(&shared->lock);
+}
+
+/* The thread that ends a group's last batch goes on with its blends, so no thread ever waits for a
+ * member. Batches start in order, so at most one group for each thread holds fits in memory. */
+static void do_batch(void *context, size_t index, size_t worker) {
+    (void)worker;
+    task_queue *shared = context;
+    rx_task_batch batch = shared->order.batches[index];
+    rx_task_group group = shared->order.groups[batch.group];
+    group_state *state = &shared->groups[batch.group];
+    rx_fit_store *fits = state->fits.fits ? &state->fits : NULL;
+    for (size_t position = batch.first; position < batch.end; position++)
+        do_task(shared, position, fits);
+    if (++state->batches_done < group.batch_count)
+        return;
+    for (size_t position = group.first_blend; position < group.end; position++)
+        do_task(shared, position, fits);
+    rx_arena_free(state->fits.working);
+    /* The report reads the predictors of the final fits. */
+    if (shared->schedule->shards || !shared->work->tasks[shared->order.tasks[group.first]].final)
+        rx_arena_free(state->fits.learned);
 }
 
 static double table_entries(const rx_dataset *dataset) {
@@ -119,7 +146,7 @@ static bool runs_side_by_side(const task_queue *shared) {
     double entries = table_entries(shared->plan->dataset), workers = (double)rx_workers();
     if (entries < little_data)
         return true;
-    return shared->queued >= 3 * rx_workers() &&
+    return shared->order.batch_count >= 3 * rx_workers() &&
            workers * entries * bytes_per_entry < rx_memory_at_hand();
 }
 
@@ -130,28 +157,45 @@ static bool is_in_our_shard(const rx_schedule *schedule, size_t turn) {
            (turn + turn / schedule->shards) % schedule->shards == schedule->shard - 1;
 }
 
-static void enqueue(task_queue *shared, bool final) {
+/* A task goes to the shard of its family's first task in that fold, where the shared fits are. */
+static rx_task_order order_our_tasks(const task_queue *shared) {
     const rx_work *work = shared->work;
-
-    for (size_t i = 0, turn = shared->schedule->tasks_before; i < work->count; i++)
-        if (is_stored(shared->plan, work->tasks[i]) == shared->storing &&
-            is_in_our_shard(shared->schedule, turn++) && work->tasks[i].final == final)
-            shared->queue[shared->queued++] = i;
+    const rx_experiment *experiment = shared->plan->experiment;
+    size_t *ours = RX_NEW(shared->arena, size_t, work->count), count = 0;
+    size_t *turns = RX_NEW(shared->arena, size_t, work->count); /* from 1 */
+    for (size_t i = 0, turn = shared->schedule->tasks_before; i < work->count; i++) {
+        rx_task task = work->tasks[i];
+        if (is_stored(shared->plan, task) != shared->storing)
+            continue;
+        size_t first =
+            task.analysis != RX_NONE
+                ? i
+                : experiment->models[task.model].family * work->per_model + i % work->per_model;
+        if (!turns[first])
+            turns[first] = ++turn;
+        if (is_in_our_shard(shared->schedule, turns[first] - 1))
+            ours[count++] = i;
+    }
+    return rx_order_tasks(shared->arena, experiment, work->tasks, ours, count);
 }
 
 static rx_status do_queue(task_queue *shared, bool storing) {
+    rx_arena *arena = shared->arena;
     shared->storing = storing;
-    shared->queued = 0;
-    /* Final fits take longest; left to the end, they would keep the other threads idle. */
-    enqueue(shared, true);
-    enqueue(shared, false);
+    shared->order = order_our_tasks(shared);
+    const rx_task_order *order = &shared->order;
+    shared->groups = RX_NEW(arena, group_state, order->group_count);
+    for (size_t i = 0; i < order->group_count; i++)
+        if (order->groups[i].end - order->groups[i].first > 1)
+            shared->groups[i].fits = rx_fit_store_new(rx_arena_new(arena), rx_arena_new(arena),
+                                                      shared->plan->experiment);
     if (storing && shared->schedule->progress)
-        shared->schedule->progress(shared->schedule->context, 0, shared->queued);
+        shared->schedule->progress(shared->schedule->context, 0, order->count);
     if (runs_side_by_side(shared))
-        rx_parallel_for(shared->queued, do_task, shared);
+        rx_parallel_for(order->batch_count, do_batch, shared);
     else
-        for (size_t position = 0; position < shared->queued; position++)
-            do_task(shared, position, 0);
+        for (size_t batch = 0; batch < order->batch_count; batch++)
+            do_batch(shared, batch, 0);
     return shared->status;
 }
 
@@ -162,7 +206,6 @@ rx_status rx_do_tasks(rx_arena *arena, const rx_plan *plan, const rx_schedule *s
                          .schedule = schedule,
                          .work = work,
                          .store = rx_task_store_open(arena, schedule->work_folder, plan),
-                         .queue = RX_NEW(arena, size_t, work->count),
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .first_failed = RX_NONE,
                          .error = error};

@@ -8,7 +8,8 @@
 #include "run/tasks/training.h"
 
 bool rx_spec_learns(const rx_model_spec *spec) {
-    return rx_model_can(spec->type, RX_TAKES_FEATURES) || rx_spec_needs_inner_scores(spec);
+    return rx_model_can(spec->type, RX_TAKES_FEATURES) || spec->of.count ||
+           rx_spec_needs_inner_scores(spec);
 }
 
 static rx_status run_step(rx_arena *arena, rx_step step, rx_step_input input, rx_numbers *numbers,
@@ -40,14 +41,15 @@ rx_task_result rx_empty_task_result(rx_arena *arena, const rx_plan *plan) {
                             .final_numbers = RX_NEW(arena, rx_numbers, plan->analysis_count)};
 }
 
-rx_status rx_task_run(rx_arena *arena, const rx_plan *plan, rx_task task, rx_task_result *result,
-                      rx_error *error) {
+rx_status rx_task_run(rx_arena *arena, const rx_plan *plan, rx_task task,
+                      struct rx_fit_store *store, rx_task_result *result, rx_error *error) {
     const rx_experiment *experiment = plan->experiment;
     const rx_fold *fold = task.fold == RX_NONE ? NULL : &plan->folds.items[task.fold];
     *result = rx_empty_task_result(arena, plan);
-    rx_training_set set = {
-        experiment, plan->dataset, &experiment->models[task.model], rx_own_rows(plan->dataset),
-        rx_random_key(experiment->seed, "training", task.final ? RX_NONE : task.fold, 0)};
+    rx_training_set set = {experiment, plan->dataset, &experiment->models[task.model],
+                           rx_own_rows(plan->dataset),
+                           .random_key = rx_random_key(experiment->seed, "training",
+                                                       task.final ? RX_NONE : task.fold, 0)};
     rx_step_input input = {.plan = plan, .task = task, .training = &set};
     if (task.analysis != RX_NONE)
         return run_step(arena, plan->analyses[task.analysis]->in_own_task, input,
@@ -56,7 +58,8 @@ rx_status rx_task_run(rx_arena *arena, const rx_plan *plan, rx_task task, rx_tas
     rx_arena *learned = rx_arena_new(arena), *scratch = rx_arena_new(arena);
     if (fold)
         set.rows = rx_fold_training_rows(scratch, fold, set.rows);
-    rx_training_request request = {.fold = fold, .final = task.final, .trace = task.fold == 0};
+    rx_training_request request = {
+        .fold = fold, .final = task.final, .trace = task.fold == 0, .store = store};
     rx_trained trained;
     RX_TRY(rx_train(arena, learned, &set, request, &trained, &result->findings, error));
     result->training = trained.training;
@@ -67,9 +70,6 @@ rx_status rx_task_run(rx_arena *arena, const rx_plan *plan, rx_task task, rx_tas
     if (fold)
         RX_TRY(rx_predict(arena, &trained.predictor, plan->dataset, fold->test, &result->findings,
                           &result->scores, error));
-    if (task.final && trained.predictor.type->learn_means)
-        RX_TRY(trained.predictor.type->learn_means(learned, &trained.predictor, plan->dataset,
-                                                   set.rows, &trained.predictor.means, error));
     input.predictor = &trained.predictor;
     input.result = result;
     RX_TRY(run_analyses(arena, input, result, error));

@@ -52,8 +52,10 @@ typedef struct {
 
 rx_task_result rx_empty_task_result(rx_arena *arena, const rx_plan *plan);
 
-rx_status rx_task_run(rx_arena *arena, const rx_plan *plan, rx_task task, rx_task_result *result,
-                      rx_error *error);
+/* `store` is NULL, or shared by the tasks of one family in this fold; see run/tasks/fitting.h. */
+struct rx_fit_store;
+rx_status rx_task_run(rx_arena *arena, const rx_plan *plan, rx_task task,
+                      struct rx_fit_store *store, rx_task_result *result, rx_error *error);
 
 /* Whether a model learns more than the class shares. */
 bool rx_spec_learns(const rx_model_spec *spec);

@@ -8,6 +8,8 @@ typedef struct {
     const rx_fold *fold; /* its label goes into findings; may be NULL */
     bool final;          /* the fit that is reported and saved, which gets inference */
     bool trace;          /* record the loss curve, with the test loss of `fold` */
+    /* NULL, or the fits that related models share. All its users have the same rows and request. */
+    struct rx_fit_store *store;
 } rx_training_request;
 
 typedef struct {
@@ -18,8 +20,8 @@ typedef struct {
     rx_inference inference;
 } rx_trained;
 
-/* The predictor lives in `learned`, so that it can be freed once it has scored its fold, and the
- * rest in `arena`. */
+/* The predictor and the inference live in `learned`, which can be freed once a fold is scored, and
+ * the rest in `arena`. With a store, they also point into the store's `learned`. */
 rx_status rx_train(rx_arena *arena, rx_arena *learned, const rx_training_set *set,
                    rx_training_request request, rx_trained *trained, rx_findings *findings,
                    rx_error *error);

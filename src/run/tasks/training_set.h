@@ -10,7 +10,8 @@ typedef struct {
     const rx_dataset *dataset;
     const rx_model_spec *spec;
     rx_rows rows;
-    uint64_t random_key; /* of these rows; the same for every model */
+    uint64_t random_key;    /* of these rows; the same for every model */
+    bool keep_inner_scores; /* for other models, even if this one needs none */
 } rx_training_set;
 
 /* The problem points to `set`, which must outlast it. */

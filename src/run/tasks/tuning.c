@@ -224,6 +224,7 @@ static rx_rows keep_answered_rows(const search *state, double *raw) {
 static void pool_scores(const search *state, size_t candidate, rx_tuning *tuning) {
     const rx_outcome *outcome = &state->plain.outcome;
     rx_rows rows = keep_answered_rows(state, state->raw[candidate]);
+    tuning->rows = rows;
     tuning->truth = rx_dataset_truth(state->arena, state->set->dataset, rows);
     tuning->scores =
         (rx_scores){rows.count, rx_score_columns(outcome), .raw = state->raw[candidate]};
@@ -239,6 +240,7 @@ static rx_status score_pretrained(search *state, rx_tuning *tuning, rx_error *er
     rx_fit fit;
     RX_TRY(problem.type->fit(arena, arena, &problem, state->candidates, 1, &fit, error));
     state->plain.state = fit.state;
+    tuning->rows = problem.rows;
     tuning->truth = rx_dataset_truth(arena, problem.dataset, problem.rows);
     return rx_predict(arena, &state->plain, problem.dataset, problem.rows, NULL, &tuning->scores,
                       error);
@@ -255,19 +257,22 @@ rx_status rx_tune(rx_arena *arena, const rx_training_set *set, rx_tuning *tuning
                     .totals = RX_NEW(arena, metric_total, count),
                     .converged = true};
     *tuning = (rx_tuning){.chosen = state.candidates[0], .converged = true};
-    if (count == 1 && !rx_spec_needs_inner_scores(spec))
+    bool keeps_scores = set->keep_inner_scores || rx_spec_needs_inner_scores(spec);
+    if (count == 1 && !keeps_scores)
         return RX_OK;
     if (rx_model_can(spec->type, RX_PRETRAINED))
         return score_pretrained(&state, tuning, error);
 
     rx_folds folds = rx_inner_folds_of(arena, set);
     if (!folds.count)
-        return RX_INVALID_AT(
-            error, spec->place,
-            "a fold has too few rows, groups or times to cross-validate '%s' "
-            "inside it; give fixed penalties and a fixed threshold, or use fewer folds",
-            spec->name);
-    if (rx_spec_needs_inner_scores(spec))
+        return RX_INVALID_AT(error, spec->place,
+                             "a fold has too few rows, groups or times to cross-validate '%s' "
+                             "inside it; %s, or use fewer folds",
+                             spec->name,
+                             count > 1 || rx_spec_needs_inner_scores(spec)
+                                 ? "give fixed penalties and a fixed threshold"
+                                 : "do without blends, calibration and learned thresholds");
+    if (keeps_scores)
         RX_TRY(make_room_for_scores(&state, folds, error));
     for (size_t i = 0; i < folds.count; i++) {
         if (rx_interrupted())
@@ -277,7 +282,9 @@ rx_status rx_tune(rx_arena *arena, const rx_training_set *set, rx_tuning *tuning
     size_t best = choose(&state, tuning);
     tuning->chosen = state.candidates[best];
     tuning->converged = state.converged;
-    tuning->warm_start = &state.fits[best];
+    /* A warm start changes a fit's last bits, which must not depend on who wants inner scores. */
+    if (count > 1 || cross_validates_itself(&state))
+        tuning->warm_start = &state.fits[best];
     if (state.raw)
         pool_scores(&state, best, tuning);
     if (state.raw && !tuning->scores.rows)

@@ -12,7 +12,8 @@ typedef struct {
     bool converged;
     const rx_fit *warm_start; /* an inner fit of the chosen candidate, or NULL */
 
-    /* Only for a model that calibrates or learns its threshold. */
+    /* Only for a model that calibrates or learns its threshold, or under `keep_inner_scores`. */
+    rx_rows rows;
     rx_truth truth;
     rx_scores scores;
 } rx_tuning;
