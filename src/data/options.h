@@ -21,7 +21,12 @@ typedef enum {
  */
 const char *rx_data_format_word(size_t index);
 
-typedef enum { RX_MISSING_IMPUTE, RX_MISSING_DROP, RX_MISSING_ERROR } rx_missing;
+typedef enum {
+    RX_MISSING_IMPUTE,
+    RX_MISSING_DROP,
+    RX_MISSING_ERROR,
+    RX_MISSING_INDICATOR
+} rx_missing;
 typedef enum { RX_WEIGHT_KIND_UNSET, RX_FREQUENCY_WEIGHTS, RX_SAMPLING_WEIGHTS } rx_weight_kind;
 typedef enum { RX_UNSET, RX_NO, RX_YES } rx_choice;
 

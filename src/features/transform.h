@@ -11,6 +11,7 @@ typedef struct {
     rx_names columns; /* none: the dataset's features */
     rx_names order;   /* of the dataset's features; those not named follow in the file's order */
     bool scale, interactions;
+    bool indicators; /* a numeric column with enough missing values gets a term that flags them */
     rx_number_map degree, knots, rcs;
     rx_names terms;
 } rx_feature_options;

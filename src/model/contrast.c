@@ -21,20 +21,21 @@ static rx_status make_up_rows(rx_arena *arena, const rx_transform *transform,
         const rx_wanted_column *from = &wanted.items[c];
         double *numbers = RX_NEW(arena, double, made->rows);
         int32_t *codes = RX_NEW(arena, int32_t, made->rows);
+        size_t missing = 0;
         for (size_t row = 0; row < made->rows; row++) {
             numbers[row] = c == request->column ? request->values[row] : request->held[c];
             codes[row] = from->kind == RX_COLUMN_LEVELS ? (int32_t)numbers[row] : 0;
+            missing += isnan(numbers[row]) != 0;
         }
         const rx_column *column;
         RX_TRY(rx_dataset_column(made, (rx_name){.text = from->name}, &column, error));
-        made->columns[column - made->columns] =
-            (rx_column){.name = from->name,
-                        .kind = from->kind,
-                        .missing_count = isnan(request->held[c]) ? made->rows : 0,
-                        .numbers = numbers,
-                        .codes = codes,
-                        .levels = from->levels,
-                        .level_count = from->level_count};
+        made->columns[column - made->columns] = (rx_column){.name = from->name,
+                                                            .kind = from->kind,
+                                                            .missing_count = missing,
+                                                            .numbers = numbers,
+                                                            .codes = codes,
+                                                            .levels = from->levels,
+                                                            .level_count = from->level_count};
     }
     return RX_OK;
 }

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/system/clock.h"
 #include "run/analyses/analyses.h"
+#include "run/imputation.h"
 #include "run/measure.h"
 #include "run/nested_models.h"
 #include "run/second_file.h"
@@ -24,6 +25,7 @@ rx_status rx_plan_make(rx_arena *arena, rx_experiment *experiment, rx_plan *plan
     RX_TRY(rx_dataset_load(arena, &experiment->data, &plan->findings, &dataset, error));
     plan->dataset = dataset;
     RX_TRY(rx_experiment_resolve(arena, experiment, dataset, error));
+    rx_drop_unimputed_findings(arena, experiment, &plan->findings);
     RX_TRY(rx_make_folds(arena, experiment, dataset, &plan->folds, error));
     plan->profile = rx_profile_dataset(arena, dataset);
     rx_choose_analyses(arena, plan);

@@ -207,7 +207,8 @@ rx_cell_error rx_table_handle_missing(const rx_table *table, const rx_cells *cel
                                       bool cannot_be_filled, bool *dropped, size_t *count) {
     rx_missing missing = table->options->missing;
     *count = 0;
-    if ((missing == RX_MISSING_IMPUTE && !cannot_be_filled) || !may_have_missing(table, cells))
+    bool fills = missing == RX_MISSING_IMPUTE || missing == RX_MISSING_INDICATOR;
+    if ((fills && !cannot_be_filled) || !may_have_missing(table, cells))
         return (rx_cell_error){0};
     for (size_t row = 0; row < table->rows; row++) {
         if (!(cells ? rx_cell_is_missing(cells, row) : entries_have_missing(&table->entries, row)))

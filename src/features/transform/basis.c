@@ -48,6 +48,18 @@ static void times_restricted(const rx_feature_input *input, size_t index, const 
                                              imputed(input, column, rx_row_at(rows, i)));
 }
 
+static void times_missing(const rx_feature_input *input, size_t index, const rx_column *column,
+                          rx_rows rows, double *values) {
+    (void)input;
+    (void)index;
+    for (size_t i = 0; i < rows.count; i++)
+        values[i] *= isnan(rx_number_at(column, rx_row_at(rows, i))) ? 1 : 0;
+}
+
+static size_t count_indicators(const rx_feature_input *input) {
+    return !input->seldom_missing;
+}
+
 static size_t count_restricted(const rx_feature_input *input) {
     return input->knot_count ? input->knot_count - 2 : 0;
 }
@@ -64,4 +76,6 @@ const rx_basis rx_bases[RX_BASIS_KINDS] = {
     [RX_BASIS_CONTINUED_CUBIC] = {"spline", "bs", times_continued_cubic, .count = count_bsplines},
     [RX_BASIS_RESTRICTED] = {"restricted_spline", NULL, times_restricted, .count = count_restricted,
                              .primed = true, .needs_format_2 = true},
+    [RX_BASIS_MISSING] = {"missing", NULL, times_missing, .count = count_indicators,
+                          .needs_format_2 = true},
 };

@@ -6,8 +6,10 @@
 #include "features/transform.h"
 
 typedef struct {
-    bool is_curved;  /* it enters as a spline, a power or a logarithm */
-    bool is_crossed; /* it is in a product with another column */
+    bool is_curved;     /* it enters as a spline, a power or a logarithm */
+    bool is_crossed;    /* it is in a product with another column */
+    bool has_indicator; /* of its missing values */
+    double mean;        /* which fills in a missing number */
 } rx_column_use;
 
 rx_column_use rx_use_of_column(const rx_transform *transform, size_t input);

@@ -14,13 +14,14 @@ static const rx_product *first_product(const rx_transform *transform, size_t sou
 bool rx_source_has_line_and_curve(const rx_transform *transform, size_t source) {
     const rx_product *first = first_product(transform, source);
     return rx_is_plain_column(first) && transform->inputs[first->factors->input].curved &&
-           first + 1 < transform->products + transform->product_count && first[1].source == source;
+           first + 1 < transform->products + transform->product_count &&
+           first[1].source == source && !rx_is_missing_indicator(first + 1);
 }
 
 bool rx_term_curves(const rx_transform *transform, size_t term, size_t source) {
     size_t input = first_product(transform, source)->factors->input;
     const rx_product *product = rx_product_of(transform, term);
-    for (size_t f = 0; f < product->factor_count; f++) {
+    for (size_t f = 0; f < product->factor_count && !rx_is_missing_indicator(product); f++) {
         rx_term_factor factor = product->factors[f];
         if (factor.input == input && (factor.basis != RX_BASIS_POWER || factor.index > 1))
             return true;

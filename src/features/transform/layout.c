@@ -27,7 +27,9 @@ static void put_factor(rx_text *out, const rx_feature_input *input, const rx_ter
         rx_text_put(out, input->name);
     for (size_t i = 0; basis->primed && i < factor->index; i++)
         rx_text_put(out, "'");
-    if (!basis->primed && (basis->count || factor->index > 1))
+    if (factor->basis == RX_BASIS_MISSING)
+        rx_text_put(out, "=(missing)");
+    else if (!basis->primed && (basis->count || factor->index > 1))
         rx_text_printf(out, basis->count ? "%zu" : "^%zu", factor->index);
 }
 

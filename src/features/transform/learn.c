@@ -17,20 +17,29 @@ typedef struct {
     rx_feature_input *inputs;
 } training;
 
+/* Missing values get a level or a term of their own if they have at least 1% of the weight. */
+static bool is_seldom(const training *t, double missing_weight) {
+    return 100 * missing_weight < t->total_weight;
+}
+
 /* The weighted mean of the values that are not missing. Summing differences from the first value
  * makes the mean of a constant column exact. */
-static double observed_mean(const training *t, const rx_column *column) {
-    double shift = NAN, sum = 0, weight = 0;
+static void learn_mean(const training *t, rx_feature_input *input) {
+    const rx_column *column = input->column;
+    double shift = NAN, sum = 0, weight = 0, missing = 0;
     for (size_t i = 0; i < t->rows.count; i++) {
         double value = rx_number_at(column, rx_row_at(t->rows, i));
-        if (isnan(value))
+        if (isnan(value)) {
+            missing += t->weights[i];
             continue;
+        }
         if (isnan(shift))
             shift = value;
         sum += t->weights[i] * (value - shift);
         weight += t->weights[i];
     }
-    return weight > 0 ? shift + sum / weight : 0;
+    input->mean = weight > 0 ? shift + sum / weight : 0;
+    input->seldom_missing = is_seldom(t, missing);
 }
 
 /* A restricted spline takes its knots from the observed values alone, as in rms. */
@@ -87,8 +96,7 @@ static void learn_levels(const training *t, rx_feature_input *input) {
             spelled_missing = k;
     }
 
-    /* Missing values form a level if they have at least 1% of the weight. */
-    if (100 * weights[levels] < t->total_weight) {
+    if (is_seldom(t, weights[levels])) {
         input->imputed_level = input->positions[commonest];
     } else if (spelled_missing != RX_NONE && input->positions[spelled_missing] != RX_NONE) {
         input->imputed_level = input->positions[spelled_missing];
@@ -131,7 +139,7 @@ static void learn_input(void *context, size_t index, size_t worker) {
         input->count = input->column->sparse.width;
     } else {
         if (isnan(input->mean))
-            input->mean = observed_mean(t, input->column);
+            learn_mean(t, input);
         if (input->knot_count)
             learn_knots(t, input);
     }
@@ -149,7 +157,8 @@ static void mark_means_to_learn(const rx_feature_plan *plan, rx_feature_input *i
         }
 }
 
-/* Drops the basis functions that a spline lost because some of its knots were merged. */
+/* Drops the basis functions that a spline lost because some of its knots were merged, and the
+ * indicators of columns that are seldom missing. */
 static void keep_products(rx_arena *arena, const rx_feature_plan *plan, rx_transform *transform) {
     transform->products = RX_NEW(arena, rx_product, plan->product_count);
     for (size_t p = 0; p < plan->product_count; p++) {

@@ -259,6 +259,9 @@ static void list_products(planner *p) {
              k++)
             add_product(p, &list, &(rx_term_factor){i, RX_BASIS_RESTRICTED, k}, 1);
         append_all(p, &list, w->added);
+        if (p->options->indicators && input->kind == RX_COLUMN_NUMBER &&
+            input->column->missing_count)
+            add_product(p, &list, &(rx_term_factor){i, RX_BASIS_MISSING, 1}, 1);
     }
     for (size_t a = 0; p->options->interactions && a < p->feature_count; a++)
         for (size_t b = a + 1; is_numeric_feature(p, a) && b < p->feature_count; b++)

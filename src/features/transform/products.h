@@ -19,6 +19,7 @@ typedef enum {
     RX_BASIS_BSPLINE,
     RX_BASIS_CONTINUED_CUBIC, /* the B-spline of saved models of format 1; only ever loaded */
     RX_BASIS_RESTRICTED,      /* the terms that a restricted cubic spline adds to the column */
+    RX_BASIS_MISSING, /* 1 where the cell is missing, else 0; the last of its column's terms */
     RX_BASIS_KINDS
 } rx_basis_kind;
 
@@ -49,6 +50,7 @@ typedef struct {
     double mean, *knots;
     size_t knot_count;
     bool curved, restricted; /* by `degree`, `knots` or `rcs`, and by `rcs`; not saved */
+    bool seldom_missing;     /* too seldom for an indicator; not saved */
 
     /* Levels, words, or the features of sparse input (whose names may be NULL). */
     const char *const *names;
@@ -113,6 +115,10 @@ struct rx_transform {
 static inline bool rx_is_plain_column(const rx_product *product) {
     return product->factor_count == 1 && product->factors->basis == RX_BASIS_POWER &&
            product->factors->index == 1;
+}
+
+static inline bool rx_is_missing_indicator(const rx_product *product) {
+    return product->factors->basis == RX_BASIS_MISSING;
 }
 
 /* How many levels of a categorical input have a term. */

@@ -26,8 +26,11 @@ typedef struct {
     rx_transform *transform;
 } scaling;
 
-/* Only products with a numeric or sparse factor are scaled, and libsvm's features never are. */
+/* Only products with a numeric or sparse factor are scaled, and libsvm's features and indicators of
+ * missing values never are. */
 static bool is_scaled(const scaling *s, const rx_product *product) {
+    if (rx_is_missing_indicator(product))
+        return false;
     for (size_t f = 0; s->scale && f < product->factor_count; f++) {
         const rx_column *column = s->binding.columns[product->factors[f].input];
         if ((column->kind == RX_COLUMN_NUMBER || column->kind == RX_COLUMN_SPARSE) &&
@@ -77,10 +80,11 @@ static void add_block(const scaling *s, const rx_product *product, const row_blo
     t->squares += sums[1] - sums[0] * (sums[0] / block->weight_so_far);
 }
 
-/* Bytes and B-splines have no room for extreme values, though a spline's faint tails look so. */
+/* Bytes, flags and B-splines have no room for extreme values, though a spline's faint tails look
+ * so. */
 static bool is_bounded(const scaling *s, const rx_product *product) {
     const rx_column *column = rx_stored_column(&s->binding, product);
-    return (column && column->bytes) ||
+    return (column && column->bytes) || rx_is_missing_indicator(product) ||
            (product->factor_count == 1 && product->factors->basis == RX_BASIS_BSPLINE);
 }
 

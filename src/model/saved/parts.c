@@ -111,8 +111,10 @@ void rx_save_reading(rx_text *out, const rx_read_options *read) {
     put_character(out, "quote", (char)(read->no_quote ? '\0' : read->quote ? read->quote : '"'));
     rx_text_printf(out, "\n  skip: %zu\n  encoding: ", read->skip);
     rx_yaml_put_text(out, read->encoding.text ? read->encoding.text : "utf-8");
-    rx_text_printf(out, "\n  ignore_case: %s\n  missing: %s", CHOICES[read->ignore_case],
-                   MISSING[read->missing]);
+    /* Indicators are terms of the model, and change nothing in how rows are read. */
+    rx_text_printf(
+        out, "\n  ignore_case: %s\n  missing: %s", CHOICES[read->ignore_case],
+        MISSING[read->missing == RX_MISSING_INDICATOR ? RX_MISSING_IMPUTE : read->missing]);
     put_by_column(out, "missing_values", "marks", read->missing_values);
     if (read->not_missing.count)
         put_by_column(out, "not_missing", "marks", read->not_missing);

@@ -2,6 +2,7 @@
 #include "report/methods/sentences.h"
 
 #include "base/files.h"
+#include "run/imputation.h"
 
 static rx_rows rows_of_file(const rx_dataset *dataset, size_t file) {
     size_t own = dataset->own_rows;
@@ -164,7 +165,7 @@ void rx_methods_missing_values(const rx_methods_draft *draft) {
     rx_add_method(draft, "Values were missing in %s%s", rx_join_phrases(arena, all.counts),
                   results->dataset->source_count > 1 ? ", counting both files" : "");
     rx_phrases imputers = {0};
-    bool by_all = true;
+    bool by_all = true, indicated = false;
     for (size_t m = 0; m < results->model_count; m++) {
         missing_values own = missing_values_of(draft, m, 1);
         if (!rx_model_can(results->models[m].spec->type, RX_TAKES_DESIGN)) {
@@ -173,16 +174,23 @@ void rx_methods_missing_values(const rx_methods_draft *draft) {
                 rx_add_method(draft,
                               "The model '%s' treated them by the rules that were saved with it",
                               results->models[m].spec->name);
+            if (own.counts.count && rx_keeps_missing_values(results->models[m].spec->type))
+                rx_add_method(draft, "The model '%s' took them as missing, without imputation",
+                              results->models[m].spec->name);
         } else if (own.counts.count) {
             rx_add_phrase(arena, &imputers, "'%s'", results->models[m].spec->name);
             imputed.in_numbers |= own.in_numbers;
             imputed.in_levels |= own.in_levels;
+            indicated |= own.in_numbers && results->models[m].spec->features.indicators;
         }
     }
     const char *who = by_all ? "" : rx_format(arena, "For %s, ", rx_join_phrases(arena, imputers));
     if (imputed.in_numbers)
-        rx_add_method(draft, "%sa missing number was replaced by the mean of the training rows",
-                      who);
+        rx_add_method(draft, "%sa missing number was replaced by the mean of the training rows%s",
+                      who,
+                      indicated ? ", and flagged by an indicator variable if its predictor was "
+                                  "missing in 1% of them or more"
+                                : "");
     if (imputed.in_levels)
         rx_add_method(draft,
                       "%smissing categories formed a level of their own if they made up 1%% of the "

@@ -36,6 +36,9 @@ void rx_say_lead_over_rule(rx_verdict_writer *writer);
 void rx_say_hidden_skill(rx_verdict_writer *writer);
 void rx_say_unranked(rx_verdict_writer *writer);
 
+/* simpler_models.c: what it gains over simpler kinds of model. */
+void rx_say_worth_of_complexity(rx_verdict_writer *writer);
+
 /* error_sentences.c: what its errors amount to. */
 void rx_say_total_costs(rx_verdict_writer *writer);
 void rx_say_errors(rx_verdict_writer *writer);

@@ -18,6 +18,7 @@ static const struct {
     {rx_say_miscalibration, true},
     {rx_say_leads, true},
     {rx_say_added_value, true},
+    {rx_say_worth_of_complexity, true},
     {rx_say_lead_over_rule, true},
     {rx_say_hidden_skill, true},
     {rx_say_total_costs, true},

@@ -13,6 +13,7 @@ typedef struct {
     double *values;
     size_t count, base;
     double held, step, spread;
+    bool has_indicator;       /* so that the column's missing numbers are counted in a row apart */
     rx_learned_levels levels; /* of a categorical column */
 } comparison;
 
@@ -63,6 +64,12 @@ static comparison compare_numbers(const rx_step_input *input, const rx_column *c
     return made;
 }
 
+static comparison compare_missing(rx_arena *arena, double mean, double held) {
+    return (comparison){RX_ODDS_OF_MISSING, rx_copy(arena, (double[]){mean, NAN}, 2, sizeof mean),
+                        .count = 2,         .held = held,
+                        .spread = 1,        .has_indicator = true};
+}
+
 static comparison compare_levels(rx_arena *arena, rx_learned_levels levels) {
     comparison made = {RX_ODDS_OF_LEVEL, RX_NEW(arena, double, levels.count), levels.count,
                        levels.reference, .held = (double)levels.reference,    .spread = 1,
@@ -104,6 +111,9 @@ static void count_rows(const rx_dataset *dataset, const rx_column *column,
             if (code != RX_MISSING_LEVEL)
                 table[at * RX_ODDS_FIELDS + RX_ODDS_VALUE] = code;
             missing += code == RX_MISSING_LEVEL ? copies : 0;
+        } else if (compared->has_indicator) {
+            if ((compared->kind == RX_ODDS_OF_MISSING) == !isnan(rx_number_at(column, row)))
+                continue;
         } else if (isnan(rx_number_at(column, row))) {
             missing += copies;
         }
@@ -165,28 +175,37 @@ rx_status rx_estimate_odds_ratios(const rx_step_input *input, rx_numbers *number
     const rx_transform *transform = rx_predictor_transform(input->predictor);
     size_t count, filled = 0;
     const rx_column *const *columns = rx_feature_plan_columns(spec->plan, &count);
-    comparison *compared = RX_NEW(arena, comparison, count);
+    comparison *compared = RX_NEW(arena, comparison, 2 * count);
+    size_t comparisons = 0, *column_of = RX_NEW(arena, size_t, 2 * count);
     double *held = RX_NEW(arena, double, count), *all = NULL;
     for (size_t c = 0; c < count; c++) {
-        compared[c] =
-            columns[c]->kind == RX_COLUMN_LEVELS
-                ? compare_levels(arena, rx_learned_levels_of(transform, c))
-                : compare_numbers(input, columns[c], rx_use_of_column(transform, c).is_curved);
-        held[c] = compared[c].held;
+        rx_column_use use = rx_use_of_column(transform, c);
+        comparison own = columns[c]->kind == RX_COLUMN_LEVELS
+                             ? compare_levels(arena, rx_learned_levels_of(transform, c))
+                             : compare_numbers(input, columns[c], use.is_curved);
+        own.has_indicator = use.has_indicator;
+        held[c] = own.held;
+        column_of[comparisons] = c;
+        compared[comparisons++] = own;
+        if (use.has_indicator) {
+            column_of[comparisons] = c;
+            compared[comparisons++] = compare_missing(arena, use.mean, own.held);
+        }
     }
-    for (size_t c = 0; c < count; c++) {
+    for (size_t i = 0; i < comparisons; i++) {
+        size_t c = column_of[i];
         rx_contrast_request request = {input->plan->dataset,
                                        held,
                                        c,
-                                       compared[c].values,
-                                       compared[c].count,
-                                       compared[c].base,
+                                       compared[i].values,
+                                       compared[i].count,
+                                       compared[i].base,
                                        input->plan->experiment->report.confidence,
                                        spec->options.solver.firth};
         rx_arena *scratch = rx_arena_new(arena);
-        size_t size = compared[c].count * RX_ODDS_FIELDS;
+        size_t size = compared[i].count * RX_ODDS_FIELDS;
         double *table = RX_NEW(scratch, double, size);
-        RX_TRY(estimate_column(scratch, input, columns[c], &compared[c], &request, table, error));
+        RX_TRY(estimate_column(scratch, input, columns[c], &compared[i], &request, table, error));
         /* A numeric column has no reference row. */
         size_t skipped = columns[c]->kind == RX_COLUMN_LEVELS ? 0 : RX_ODDS_FIELDS;
         all = rx_grow(arena, all, filled + size - skipped, sizeof *all);

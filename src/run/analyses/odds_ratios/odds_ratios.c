@@ -39,6 +39,8 @@ static const char *contrast_of(rx_arena *arena, const odds_row *row) {
     const char *value = value_of(arena, row, RX_ODDS_VALUE);
     if (row->kind == RX_ODDS_OF_FLAG)
         return "1 vs 0";
+    if (row->kind == RX_ODDS_OF_MISSING)
+        return "(missing) vs mean";
     if (row->kind == RX_ODDS_OF_STEP)
         return rx_format(arena, "per %s", value);
     return rx_format(arena, "%s vs %s", value, value_of(arena, row, RX_ODDS_BASE));
@@ -51,6 +53,8 @@ static bool is_step(const odds_row *row) {
 static const char *level_of(rx_arena *arena, const odds_row *row) {
     if (row->column->kind == RX_COLUMN_LEVELS)
         return value_of(arena, row, RX_ODDS_VALUE);
+    if (row->kind == RX_ODDS_OF_MISSING)
+        return "(missing)";
     if (is_step(row))
         return contrast_of(arena, row);
     return rx_format(arena, "%s (%s)", contrast_of(arena, row),
@@ -152,7 +156,7 @@ typedef const char *(*row_namer)(const odds_table *table, const odds_row *row);
 static const char *named_if(const odds_table *table, const odds_row *row, bool holds) {
     if (!holds)
         return NULL;
-    if (row->column->kind != RX_COLUMN_LEVELS)
+    if (row->column->kind != RX_COLUMN_LEVELS && row->kind != RX_ODDS_OF_MISSING)
         return name_of(row->column);
     return rx_format(table->arena, "%s = %s", name_of(row->column), level_of(table->arena, row));
 }
@@ -207,6 +211,13 @@ static const char *if_filled_in(const odds_table *table, const odds_row *row) {
                      rx_format_rows(table->arena, row->numbers[RX_ODDS_MISSING]));
 }
 
+static const char *if_indicated(const odds_table *table, const odds_row *row) {
+    if (row->kind != RX_ODDS_OF_MISSING)
+        return NULL;
+    return rx_format(table->arena, "%s (%s)", name_of(row->column),
+                     value_of(table->arena, row, RX_ODDS_BASE));
+}
+
 /* A note is its start, the list of its rows, and its end. */
 static const struct {
     row_namer name;
@@ -226,6 +237,7 @@ static const struct {
      ", so an odds ratio holds only for the two values shown."},
     {if_crossed, "In an interaction, an adjusted odds ratio holds with the other factors at ",
      " (reference level or median)."},
+    {if_indicated, "A missing number is compared with the mean of ", "."},
     {if_filled_in, "Missing values were filled in with the mean or the commonest level for ",
      ". N includes those rows, and the intervals treat the filled values as observed."},
 };

@@ -11,6 +11,7 @@ typedef enum {
     RX_ODDS_OF_REFERENCE,
     RX_ODDS_OF_LEVEL,
     RX_ODDS_OF_STEP,
+    RX_ODDS_OF_MISSING,   /* a missing number that has an indicator, against the mean */
     RX_ODDS_OF_FLAG,      /* the step of a column that holds only 0 and 1 */
     RX_ODDS_OF_QUARTILES, /* of a curved column */
     RX_ODDS_OF_RANGE      /* of a curved column whose quartiles are equal */
