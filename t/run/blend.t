@@ -85,6 +85,22 @@ run amounts.yaml -o amounts
 within "in a regression the blend beats both members" "$(cell amounts/summary.csv rmse model=mix)" 0.8 \
     "$(cell amounts/summary.csv rmse model=curve)"
 
+for model in mix line curve; do
+    run predict amounts/models/$model.yaml new.csv --explain 3
+    awk -F, 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == "base") at = i; next }
+        { for (i = at + 1; i < NF; i += 2) if ($i == "a") printf "%s %.12g\n", $at, $(i + 1) }' out >$model.p
+done
+within "its base and a column's contribution are the weighted sums of the members'" "$(paste mix.p line.p curve.p |
+    awk -v u="$(weight amounts line)" -v v="$(weight amounts curve)" \
+        '{ sum += ($1 - u * $3 - v * $5) ^ 2 + ($2 - u * $4 - v * $6) ^ 2 } END { if (NR == 40) print sum }')" 0 1e-15
+
+experiment plane y 'name: left, type: logistic, features: a' 'name: right, type: svm, features: b, calibrate: platt' \
+    'name: mix, type: blend, of: [left, right]'
+run plane.yaml -o plane --set 'report.figures=[svg]'
+ok "members with one feature each give the blend a boundary" test -s plane/figures/boundary-3.dat
+run predict plane/models/mix.yaml new.csv --explain 2
+is "a calibrated member leaves all rows the same base" "$(cell out base | awk '{ printf "%.8f\n", $1 }' | sort -u | wc -l | tr -d ' ')" 1
+
 # refused TEXT MODEL...
 refused() {
     text=$1

@@ -43,7 +43,7 @@ static bool lies_at(rx_arena *arena, const rx_results *results, size_t model, rx
     for (const rx_segment *line = lines.items; line < lines.items + lines.count; line++) {
         rx_scores scores;
         rx_error error;
-        must(rx_score_grid(arena, results->dataset, &results->models[model],
+        must(rx_score_grid(arena, results, &results->models[model],
                            (const double *[]){line->x, line->y}, 2, &scores, &error),
              &error);
         wrong += !(fabs(fabs(scores.raw[0]) - level) + fabs(fabs(scores.raw[1]) - level) < 1e-9);

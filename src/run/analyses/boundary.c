@@ -110,13 +110,13 @@ static void widen(double range[2]) {
 static bool applies(const rx_plan *plan, size_t model, const char **why_not) {
     (void)why_not;
     return plan->dataset->outcome.kind != RX_REGRESSION &&
-           rx_axis_features_of(&plan->experiment->models[model]).count == 2;
+           rx_axis_features_of(plan->experiment, &plan->experiment->models[model]).count == 2;
 }
 
 static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_error *error) {
     const rx_dataset *dataset = gathering->results->dataset;
     const rx_model_result *fitted = &gathering->results->models[model];
-    rx_axis_features features = rx_axis_features_of(fitted->spec);
+    rx_axis_features features = rx_axis_features_of(gathering->results->experiment, fitted->spec);
     rx_decision_boundary *plane = RX_NEW(gathering->arena, rx_decision_boundary, 1);
     rx_rows rows;
     plane->features[0] = features.columns[0]->name;
@@ -138,8 +138,8 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
             y[at] = between(frame->y, 0, 1, (double)row / (double)(side - 1));
         }
     rx_scores scores;
-    RX_TRY(rx_score_grid(gathering->scratch, dataset, fitted, (const double *[]){x, y}, side * side,
-                         &scores, error));
+    RX_TRY(rx_score_grid(gathering->scratch, gathering->results, fitted, (const double *[]){x, y},
+                         side * side, &scores, error));
 
     /* Crossings are interpolated in log-odds, which are nearly linear within a cell. */
     const rx_predictor *predictor = fitted->predictor;

@@ -32,13 +32,13 @@ static rx_band observed_shares(rx_arena *arena, const rx_dataset *dataset, const
 
 static bool applies(const rx_plan *plan, size_t model, const char **why_not) {
     (void)why_not;
-    return rx_axis_features_of(&plan->experiment->models[model]).count == 1;
+    return rx_axis_features_of(plan->experiment, &plan->experiment->models[model]).count == 1;
 }
 
 static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_error *error) {
     const rx_dataset *dataset = gathering->results->dataset;
     const rx_model_result *fitted = &gathering->results->models[model];
-    rx_axis_features features = rx_axis_features_of(fitted->spec);
+    rx_axis_features features = rx_axis_features_of(gathering->results->experiment, fitted->spec);
     rx_fitted_curve *curve = RX_NEW(gathering->arena, rx_fitted_curve, 1);
     rx_rows rows;
     curve->feature = features.columns[0]->name;
@@ -51,8 +51,8 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
     for (size_t i = 0; i <= STEPS; i++)
         x[i] = range[0] + (range[1] - range[0]) * ((double)i / STEPS);
     curve->x = x;
-    RX_TRY(rx_score_grid(gathering->arena, dataset, fitted, &curve->x, STEPS + 1, &curve->scores,
-                         error));
+    RX_TRY(rx_score_grid(gathering->arena, gathering->results, fitted, &curve->x, STEPS + 1,
+                         &curve->scores, error));
     if (dataset->outcome.kind == RX_TWO_CLASSES)
         curve->observed = observed_shares(gathering->arena, dataset, features.columns[0], range);
     gathering->out->figure_data[model] = curve;

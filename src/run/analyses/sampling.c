@@ -94,10 +94,11 @@ bool rx_value_range(const double *values, size_t count, double range[2]) {
 }
 
 /* The grid is a dataset like the real one, with other cells in the columns that the model reads. */
-rx_status rx_score_grid(rx_arena *arena, const rx_dataset *real, const rx_model_result *model,
+rx_status rx_score_grid(rx_arena *arena, const rx_results *results, const rx_model_result *model,
                         const double *const *values, size_t count, rx_scores *scores,
                         rx_error *error) {
-    rx_axis_features features = rx_axis_features_of(model->spec);
+    const rx_dataset *real = results->dataset;
+    rx_axis_features features = rx_axis_features_of(results->experiment, model->spec);
     rx_dataset grid = {.rows = count,
                        .own_rows = count,
                        .columns =
@@ -114,12 +115,27 @@ rx_status rx_score_grid(rx_arena *arena, const rx_dataset *real, const rx_model_
                       error);
 }
 
-rx_axis_features rx_axis_features_of(const rx_model_spec *spec) {
-    rx_axis_features features = {0};
-    if (rx_model_can(spec->type, RX_TAKES_FEATURES))
-        features.columns = rx_feature_plan_columns(spec->plan, &features.count);
-    for (size_t i = 0; i < features.count; i++)
-        if (i == 2 || features.columns[i]->kind != RX_COLUMN_NUMBER)
-            return (rx_axis_features){0};
-    return features;
+/* False if the model, or a member of it, reads more than the axes can show. */
+static bool add_axes(const rx_experiment *experiment, const rx_model_spec *spec,
+                     rx_axis_features *axes) {
+    for (size_t m = 0; m < spec->of.count; m++)
+        if (!add_axes(experiment, &experiment->models[spec->members[m]], axes))
+            return false;
+    if (!spec->plan)
+        return spec->of.count > 0;
+    size_t count;
+    const rx_column *const *columns = rx_feature_plan_columns(spec->plan, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (columns[i] == axes->columns[0] || columns[i] == axes->columns[1])
+            continue;
+        if (axes->count == RX_COUNT(axes->columns) || columns[i]->kind != RX_COLUMN_NUMBER)
+            return false;
+        axes->columns[axes->count++] = columns[i];
+    }
+    return true;
+}
+
+rx_axis_features rx_axis_features_of(const rx_experiment *experiment, const rx_model_spec *spec) {
+    rx_axis_features axes = {0};
+    return add_axes(experiment, spec, &axes) ? axes : (rx_axis_features){0};
 }

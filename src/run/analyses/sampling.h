@@ -8,12 +8,12 @@
 
 /* The columns that a figure puts on its axes. */
 typedef struct {
-    const rx_column *const *columns;
+    const rx_column *columns[2];
     size_t count;
 } rx_axis_features;
 
 /* A model's columns if it has one or two and they are numbers; otherwise none. */
-rx_axis_features rx_axis_features_of(const rx_model_spec *spec);
+rx_axis_features rx_axis_features_of(const rx_experiment *experiment, const rx_model_spec *spec);
 
 /* About `most` rows of data.path, spread evenly. With `by_class`, rare classes get more than their
  * share, so that they can be seen. */
@@ -28,7 +28,7 @@ double rx_target_as_number(const rx_dataset *dataset, size_t row);
 bool rx_value_range(const double *values, size_t count, double range[2]);
 
 /* The final fit's scores at `count` points. `values` has an array for each axis feature. */
-rx_status rx_score_grid(rx_arena *arena, const rx_dataset *dataset, const rx_model_result *model,
+rx_status rx_score_grid(rx_arena *arena, const rx_results *results, const rx_model_result *model,
                         const double *const *values, size_t count, rx_scores *scores,
                         rx_error *error);
 
