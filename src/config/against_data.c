@@ -252,6 +252,9 @@ static void fill_auto_grids(rx_arena *arena, rx_model_spec *model, bool has_text
 static rx_status resolve_features(const resolver *s, rx_model_spec *model) {
     rx_feature_plan *plan;
     model->features.order = s->experiment->data.features;
+    model->features.indicators = s->dataset->read.missing == RX_MISSING_INDICATOR &&
+                                 rx_model_can(model->type, RX_TAKES_DESIGN) &&
+                                 !rx_model_can(model->type, RX_FITS_CURVE);
     RX_TRY(rx_feature_plan_make(s->arena, s->dataset, &model->features, &plan, s->error));
     model->plan = plan;
     size_t count;
