@@ -45,6 +45,8 @@ within "softmax has a lower log loss than one-vs-rest" "$(cell reports/softmax-a
 within "Independents are the hardest to find" \
     "$(cell reports/softmax/metrics.csv value 'model=all answers' metric=recall class=Independent)" 0 0.3
 within "the lasso keeps few words" "$(cell reports/spam/coefficients.csv estimate model=lasso | grep -cvx 0)" 12 19
+within "trees have a lower log loss than a line" "$(cell reports/line-and-trees/comparisons.csv low \
+    model_a=line model_b=trees metric=log_loss)" 0.03 1
 
 calls=reports/whom-to-call
 within "calling a tenth costs less than calling no one, at 19.9" "$(value whom-to-call cost budget)" 14 17

@@ -55,8 +55,8 @@ static const char *describe_model(rx_arena *arena, const rx_experiment *experime
         rx_text_printf(&text, " on %zu column%s", columns, columns == 1 ? "" : "s");
     }
     if (rx_spec_is_tuned(spec))
-        rx_text_printf(&text, ", %zu penalties tried by %s on %zu inner folds",
-                       rx_spec_candidate_count(spec),
+        rx_text_printf(&text, ", %zu %s tried by %s on %zu inner folds",
+                       rx_spec_candidate_count(spec), spec->type->linear ? "penalties" : "settings",
                        rx_worded(arena, experiment, spec->tune_metric->label), spec->tune_folds);
     return text.chars;
 }

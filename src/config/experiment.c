@@ -124,6 +124,11 @@ rx_status rx_experiment_load(rx_arena *arena, const char *path, const char *cons
                                      error);
 }
 
+bool rx_spec_stops_early(const rx_model_spec *spec) {
+    return spec->type->adds_trees &&
+           spec->grids[rx_hyperparameter_index(spec->type, "trees")].automatic;
+}
+
 bool rx_experiment_tunes(const rx_experiment *experiment, const char *hyperparameter) {
     for (size_t i = 0; i < rx_baseline_index(experiment); i++) {
         const rx_model_spec *model = &experiment->models[i];

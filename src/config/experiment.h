@@ -67,6 +67,8 @@ static inline size_t rx_spec_candidate_count(const rx_model_spec *spec) {
     return count;
 }
 
+bool rx_spec_stops_early(const rx_model_spec *spec);
+
 static inline bool rx_spec_is_tuned(const rx_model_spec *spec) {
     return rx_spec_candidate_count(spec) > 1;
 }

@@ -228,9 +228,9 @@ static const rx_section validation_section = {"under `validation`", validation_k
                                               .chooser = "method"};
 
 static const rx_key tune_keys[] = {
-    {"metric", "What a penalty is chosen by",
+    {"metric", "What listed values are chosen by",
      &rx_metric_type, IN_MODEL(tune_metric), .derive = rx_default_tune_metric, .word = metric_word},
-    {"folds", "Inner folds, for penalties, calibration and thresholds",
+    {"folds", "Inner folds, for tuning, early stopping, calibration and thresholds",
      &rx_count_type, IN_MODEL(tune_folds), .fallback = "5", .least = 2, .most = MOST_ROWS},
     {0}};
 static const rx_section tune_section = {"under a model's `tune`", tune_keys, .of_model = true};

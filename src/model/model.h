@@ -127,6 +127,8 @@ struct rx_model_type {
 
     /* For the methods text. It completes "The model 'm' was", as in "a logistic regression". */
     rx_description description;
+    /* Its iterations are rounds of trees, and approach no optimum. */
+    bool adds_trees;
     /* The first format of saved models that can hold this state, where that may be later than
      * `saved_format`. */
     unsigned (*state_format)(const void *state);
@@ -151,6 +153,8 @@ struct rx_model_type {
                                    rx_error *error);
     void (*predict_replaced)(rx_arena *arena, const struct rx_predictor *predictor, void *prepared,
                              const rx_column *column, const rx_column *cells, rx_scores *scores);
+    /* How many times as long as a linear model it takes for one such score. NULL stands for 1. */
+    double (*scoring_cost)(const void *state);
     /* What `explain` needs to know of the training rows. Only the final fit is asked, and the
      * numbers are saved with it, as the predictor's `means`. */
     rx_status (*learn_means)(rx_arena *arena, const struct rx_predictor *predictor,

@@ -33,4 +33,9 @@ rx_status rx_predict_candidates(rx_arena *scratch, const rx_problem *problem, co
 
 rx_wanted_columns rx_predictor_columns(rx_arena *arena, const rx_predictor *predictor);
 
+/* The type's `scoring_cost`, by which analyses that score rows many times scale their work. */
+static inline double rx_scoring_cost(const rx_predictor *predictor) {
+    return predictor->type->scoring_cost ? predictor->type->scoring_cost(predictor->state) : 1;
+}
+
 #endif

@@ -116,7 +116,7 @@ is "and its threshold flags nothing" "$(cell r/fits.csv threshold model=b fold=3
 try --set data.path=noise.csv --set models.b.features=sparse --set models.b.l2=1
 is "four filled cells in order are no leak" "$status $(cell r/findings.csv column code=leakage_suspected)" "0 "
 try --set data.path=noise.csv --set models.a.tune.metric=roc_auc --set models.a.tune.folds=60
-holds "tuning that could compare nothing says so" r/findings.csv "no penalty has a finite AUC"
+holds "tuning that could compare nothing says so" r/findings.csv "no candidate has a finite AUC"
 
 awk -F, -v OFS=, '{ print $0, (NR == 1 ? "w" : 0.5 + NR % 3), (NR == 1 ? "low" : -$1) }' d.csv >more.csv
 try --set data.path=more.csv --set data.weight=w --set data.weight_kind=sampling

@@ -98,6 +98,14 @@ rx_status rx_forest_bind(rx_arena *arena, const rx_forest *forest, const rx_data
 double *rx_forest_margins(rx_arena *arena, const rx_forest *forest, const rx_binner *binners,
                           rx_rows rows);
 
+/* The margins of the same rows, bit for bit as above, with `cells` in place of one column. Calls
+ * for one column are fastest in succession. */
+typedef struct rx_forest_rescorer rx_forest_rescorer;
+rx_forest_rescorer *rx_forest_rescorer_new(rx_arena *arena, const rx_forest *forest,
+                                           const rx_binner *binners, rx_rows rows);
+double *rx_forest_margins_replaced(rx_arena *arena, rx_forest_rescorer *self,
+                                   const rx_column *column, const rx_column *cells);
+
 /* Adds each column's Shapley value for one row's bins to `contributions`. Returns the mean margin
  * of the training rows, with which they add up to the row's margin. */
 double rx_forest_shapley(const rx_forest *forest, size_t output, const uint8_t *bins,

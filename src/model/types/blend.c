@@ -165,6 +165,14 @@ static void merge_column(rx_arena *arena, rx_wanted_column *into, const rx_wante
     into->level_count = count;
 }
 
+static double scoring_cost(const void *state) {
+    const rx_blend *blend = state;
+    double cost = 1;
+    for (size_t m = 0; m < blend->count; m++)
+        cost += rx_scoring_cost(&blend->members[m]);
+    return cost;
+}
+
 /* A member from a file converts a column of another kind itself, so the others have the first say.
  */
 static rx_wanted_columns columns(rx_arena *arena, const void *state) {
@@ -246,5 +254,6 @@ const rx_model_type rx_blend_type = {
     .save = save,
     .load = load,
     .columns = columns,
+    .scoring_cost = scoring_cost,
     .explain = rx_blend_explain,
 };

@@ -128,6 +128,12 @@ static rx_status prepare(rx_arena *arena, const rx_problem *problem, rx_boosting
 
 /* ---- Fitting ---- */
 
+/* The state of a fit. All but `diagnose` read it as its first member. */
+typedef struct {
+    rx_forest forest;
+    const char *model;
+} fitted_forest;
+
 /* Where each of `some` stands among `all`, which rise. */
 static rx_rows positions_among(rx_arena *arena, rx_rows all, rx_rows some) {
     uint32_t *positions = RX_NEW(arena, uint32_t, some.count);
@@ -193,7 +199,8 @@ static rx_status fit_candidate(rx_arena *arena, const rx_problem *problem,
                                rx_random_key(problem->random_key, "boosting", 0, 0)};
     RX_TRY(read_monotone(arena, problem, &rules.tree.monotone, error));
     rx_forest *forest = RX_NEW(arena, rx_forest, 1);
-    *fit = (rx_fit){forest, *candidate, problem->rows.count, .converged = true, .objective = NAN};
+    *fit = (rx_fit){forest,     *candidate,        problem->rows.count,
+                    "boosting", .converged = true, .objective = NAN};
     if (!rules.rounds)
         RX_TRY(stop_early(arena, problem, data, &rules, forest, fit, error));
     bool unused;
@@ -246,7 +253,8 @@ static rx_status fit(rx_arena *arena, rx_arena *scratch, const rx_problem *probl
             fits[i] = problem->warm_starts[i];
         else
             RX_TRY(fit_candidate(scratch, problem, &data, &candidates[i], &fits[i], error));
-        fits[i].state = rx_forest_copy(arena, fits[i].state);
+        fitted_forest kept = {*rx_forest_copy(arena, fits[i].state), problem->model};
+        fits[i].state = rx_copy(arena, &kept, 1, sizeof kept);
     }
     rx_arena_free(binned);
     for (size_t i = 0; problem->trace && i < count; i++)
@@ -265,6 +273,30 @@ static rx_status predict(rx_arena *arena, const rx_predictor *predictor, const r
                       rx_forest_margins(arena, predictor->state, binners, rows), scores);
     rx_arena_free(scratch);
     return RX_OK;
+}
+
+static rx_status prepare_replacing(rx_arena *arena, const rx_predictor *predictor,
+                                   const rx_dataset *dataset, rx_rows rows, void **prepared,
+                                   rx_error *error) {
+    rx_binner *binners;
+    RX_TRY(rx_forest_bind(arena, predictor->state, dataset, rows, NULL, &binners, error));
+    *prepared = rx_forest_rescorer_new(arena, predictor->state, binners, rows);
+    return RX_OK;
+}
+
+static void predict_replaced(rx_arena *arena, const rx_predictor *predictor, void *prepared,
+                             const rx_column *column, const rx_column *cells, rx_scores *scores) {
+    scores_of_margins(arena, &predictor->outcome,
+                      rx_forest_margins_replaced(arena, prepared, column, cells), scores);
+}
+
+/* About four steps down a tree take as long as a linear model's score. */
+static double scoring_cost(const void *state) {
+    const rx_forest *forest = state;
+    double steps = 0;
+    for (size_t t = 0; t < rx_forest_tree_count(forest); t++)
+        steps += forest->trees[t].depth;
+    return 1 + steps / (4 * (double)forest->outputs);
 }
 
 static rx_wanted_columns columns(rx_arena *arena, const void *state) {
@@ -290,9 +322,75 @@ static rx_status load(rx_arena *arena, const rx_yaml *root, rx_predictor *predic
     return rx_forest_load(arena, root, rx_score_columns(&predictor->outcome), forest, error);
 }
 
+/* ---- Explaining and describing ---- */
+
+typedef struct {
+    rx_margin_explainer margins;
+    const rx_binner *binners;
+    rx_rows rows;
+} forest_explainer;
+
+static const char *column_name(rx_arena *arena, const void *context, size_t column) {
+    (void)arena;
+    const rx_forest *forest = ((const forest_explainer *)context)->margins.predictor->state;
+    return forest->columns[column].name;
+}
+
+static rx_row_explanation explain_row(rx_arena *arena, const void *context, size_t position) {
+    const forest_explainer *self = context;
+    const rx_forest *forest = self->margins.predictor->state;
+    size_t count = forest->column_count, outputs = forest->outputs;
+    uint8_t *bins = RX_NEW(arena, uint8_t, count);
+    for (size_t c = 0; c < count; c++)
+        rx_bin_cells(&self->binners[c], self->rows, position, 1, &bins[c]);
+    double *shares = RX_NEW(arena, double, (outputs * count));
+    double *means = RX_NEW(arena, double, outputs);
+    for (size_t k = 0; k < outputs; k++) {
+        double *own = RX_NEW(arena, double, count);
+        means[k] = rx_forest_shapley(forest, k, bins, own);
+        for (size_t c = 0; c < count; c++)
+            shares[c * outputs + k] = own[c];
+    }
+    rx_margin_explainer margins = self->margins;
+    margins.mean_margins = means;
+    return rx_explain_margins(arena, &margins, shares, position);
+}
+
+static rx_status explain(rx_arena *arena, const rx_predictor *predictor, const rx_dataset *dataset,
+                         rx_rows rows, const rx_scores *scores, rx_explainer *explainer,
+                         rx_error *error) {
+    rx_binner *binners;
+    RX_TRY(rx_forest_bind(arena, predictor->state, dataset, rows, NULL, &binners, error));
+    const rx_forest *forest = predictor->state;
+    forest_explainer self = {{.predictor = predictor,
+                              .scores = scores,
+                              .outputs = forest->outputs,
+                              .columns = forest->column_count},
+                             binners,
+                             rows};
+    *explainer = (rx_explainer){forest->column_count, rx_copy(arena, &self, 1, sizeof self),
+                                column_name, explain_row};
+    return RX_OK;
+}
+
+static void diagnose(const rx_fit *fit, const char *fold, rx_findings *findings) {
+    if (!fit->converged)
+        rx_findings_add(findings, RX_FINDING_NOT_CONVERGED,
+                        ((const fitted_forest *)fit->state)->model, NULL,
+                        "early stopping reached its limit of rounds%s%s, so more trees may do "
+                        "better; raise 'learning_rate' or 'depth', or give a number of 'trees'",
+                        fold ? " in " : "", fold ? fold : "");
+}
+
+static const rx_reference friedman = {
+    "Friedman 2001", "Friedman JH. Greedy function approximation: a gradient boosting machine. Ann "
+                     "Stat 2001;29:1189-1232."};
+
 const rx_model_type rx_boosting_type = {
     .name = "boosting",
     .summary = "gradient-boosted trees",
+    .description = {"a sum of gradient-boosted decision trees", &friedman},
+    .adds_trees = true,
     .abilities = RX_FOR_TWO_CLASSES | RX_FOR_MANY_CLASSES | RX_FOR_REGRESSION |
                  RX_GIVES_PROBABILITIES | RX_TAKES_FEATURES | RX_TAKES_MONOTONE |
                  RX_CLASSIFIES_BY_DEFAULT,
@@ -306,5 +404,10 @@ const rx_model_type rx_boosting_type = {
     .load = load,
     .columns = columns,
     .check = check,
+    .prepare_replacing = prepare_replacing,
+    .predict_replaced = predict_replaced,
+    .scoring_cost = scoring_cost,
+    .explain = explain,
+    .diagnose = diagnose,
     .cross_validates = stops_early,
 };

@@ -175,6 +175,10 @@ static rx_wanted_columns columns(rx_arena *arena, const void *state) {
     return rx_predictor_columns(arena, ((const saved_model *)state)->inner);
 }
 
+static double scoring_cost(const void *state) {
+    return rx_scoring_cost(((const saved_model *)state)->inner);
+}
+
 static void save(const void *state, rx_text *out) {
     rx_text_put(out, "\nmodel:");
     rx_save_nested(out, ((const saved_model *)state)->inner, 2);
@@ -203,5 +207,6 @@ const rx_model_type rx_saved_type = {
     .save = save,
     .load = load,
     .columns = columns,
+    .scoring_cost = scoring_cost,
     .explain = explain,
 };

@@ -139,6 +139,36 @@ static const char *hyperparameter_label(rx_arena *arena, const char *name) {
                                      : rx_format(arena, "setting '%s'", name);
 }
 
+/* What sets trees apart. Their fixed settings are given by their keys, as they are many. */
+static void trees(const rx_methods_draft *draft, const rx_model_result *model) {
+    rx_arena *arena = draft->arena;
+    const rx_model_spec *spec = model->spec;
+    if (!spec->type->adds_trees)
+        return;
+    rx_phrases fixed = {0}, monotone = {0};
+    for (size_t i = 0; i < rx_hyperparameter_count(spec->type); i++)
+        if (spec->grids[i].count == 1 && !spec->grids[i].automatic)
+            rx_add_phrase(arena, &fixed, "%s = %g", spec->type->hyperparameters[i]->name,
+                          spec->grids[i].values[0]);
+    if (fixed.count)
+        rx_add_method(draft, "It had the settings %s", rx_join_phrases(arena, fixed));
+    if (rx_spec_stops_early(spec))
+        rx_add_method(draft,
+                      "Trees were added in each fold of an inner %zu-fold cross-validation until "
+                      "the held-out loss stopped falling, after %s in the final fit, and %s",
+                      spec->tune_folds,
+                      rx_counted(arena, final_fit(draft, model)->iterations, "round"),
+                      draft->results->experiment->validation.method == RX_VALIDATE_TIME
+                          ? "as many rounds were then fitted to all training rows"
+                          : "the scores of those fits were averaged");
+    rx_number_map signs = spec->options.monotone;
+    for (size_t i = 0; i < signs.count; i++)
+        rx_add_phrase(arena, &monotone, "%s with '%s'", signs.items[i].value > 0 ? "rise" : "fall",
+                      signs.items[i].key.text);
+    if (monotone.count)
+        rx_add_method(draft, "Its score could only %s", rx_join_phrases(arena, monotone));
+}
+
 static void hyperparameters(const rx_methods_draft *draft, const rx_model_result *model) {
     rx_arena *arena = draft->arena;
     const rx_model_spec *spec = model->spec;
@@ -152,7 +182,7 @@ static void hyperparameters(const rx_methods_draft *draft, const rx_model_result
             rx_add_phrase(arena, &tuned, "the %s among %zu values from %g to %g", label, grid.count,
                           fmin(first, last), fmax(first, last));
             rx_add_phrase(arena, &chosen, "%.4g", value);
-        } else if (value > 0) {
+        } else if (value > 0 && !spec->type->adds_trees) {
             rx_add_phrase(arena, &fixed, "a %s of %g", label, value);
         }
     }
@@ -164,7 +194,7 @@ static void hyperparameters(const rx_methods_draft *draft, const rx_model_result
                       "the final fit took %s",
                       spec->tune_folds, rx_metric_in_words(draft, spec->tune_metric),
                       rx_join_phrases(arena, tuned), rx_join_phrases(arena, chosen));
-    if (!is_penalised(draft, model))
+    if (!is_penalised(draft, model) || spec->type->adds_trees)
         return;
     rx_column_list own = columns_of(draft, model);
     bool scaled = false;
@@ -284,8 +314,9 @@ static void inference(const rx_methods_draft *draft, const rx_model_result *mode
 }
 
 void rx_methods_models(const rx_methods_draft *draft) {
-    static model_maker *const makers[] = {type_and_columns, coding,      terms,     hyperparameters,
-                                          balancing,        calibration, threshold, inference};
+    static model_maker *const makers[] = {type_and_columns, coding,    terms,       trees,
+                                          hyperparameters,  balancing, calibration, threshold,
+                                          inference};
     size_t count = rx_baseline_of(draft->results);
     for (size_t m = 0; m < count && m < MOST_DESCRIBED_MODELS; m++) {
         rx_start_paragraph(draft);

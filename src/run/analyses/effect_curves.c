@@ -13,8 +13,8 @@
 
 enum { MOST_ROWS = 10000, FEWEST_ROWS = 500 };
 
-/* A model with many columns or classes averages over fewer rows, so as to compute about this many
- * scores. */
+/* A model with many columns, classes or trees averages over fewer rows, so as to compute about this
+ * many scores. */
 static const double MOST_SCORES = 1e8;
 
 typedef struct {
@@ -51,7 +51,7 @@ static rx_effect_limits limits_of(const rx_step_input *input) {
  * class, and about a tenth of a score for each coefficient. */
 static size_t rows_to_average(const rx_step_input *input, size_t points, rx_effect_limits *limits) {
     double width = (double)rx_score_columns(&input->predictor->outcome);
-    double rows = MOST_SCORES / ((double)points * width);
+    double rows = MOST_SCORES / ((double)points * width * rx_scoring_cost(input->predictor));
     if (*limits == RX_EFFECT_HAS_LIMITS) {
         double order = (double)input->result->inference.covariances->information.order;
         double fewer = rows / (2 * width + 2 + order / 10);

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 
 /* Few rows are shuffled often, until a column has been scored in about SCORES_PER_COLUMN rows, or
- * all columns in SCORES_IN_ALL. */
+ * all columns in SCORES_IN_ALL, where a dear score counts as several. */
 enum { SCORES_PER_COLUMN = 50000, SCORES_IN_ALL = 10000000, MOST_SHUFFLES = 200 };
 enum { NAMED_COLUMNS = 3, LISTED_COLUMNS = 10, COMPARED_COLUMNS = 100, NAMED_SETS = 5 };
 
@@ -77,7 +77,8 @@ static rx_status in_fold(const rx_step_input *input, rx_numbers *numbers, rx_err
     *numbers = (rx_numbers){0};
     if (count == 0 || rows.count < 2)
         return RX_OK;
-    size_t shuffles = rx_blocks(rx_min(SCORES_PER_COLUMN, SCORES_IN_ALL / count + 1),
+    size_t affordable = (size_t)(SCORES_IN_ALL / rx_scoring_cost(input->predictor));
+    size_t shuffles = rx_blocks(rx_min(SCORES_PER_COLUMN, affordable / count + 1),
                                 rx_max(first_repeat_rows(plan), 1));
     rx_shuffle_task task = {
         input->predictor,

@@ -44,9 +44,13 @@ static void report_fit(const rx_model_spec *spec, const rx_fitted *fitted, bool 
     }
     if (final && !fitted->inner_converged &&
         (rx_spec_is_tuned(spec) || rx_spec_needs_inner_scores(spec)))
-        rx_findings_add(findings, RX_FINDING_NOT_CONVERGED, spec->name, NULL,
-                        "a fit of the inner cross-validation stopped short of the optimum; raise "
-                        "'max_iterations', or leave out the weakest penalties");
+        rx_findings_add(
+            findings, RX_FINDING_NOT_CONVERGED, spec->name, NULL,
+            spec->type->adds_trees
+                ? "early stopping reached its limit of rounds in the inner folds; raise the lowest "
+                  "'learning_rate'"
+                : "a fit of the inner cross-validation stopped short of the optimum; raise "
+                  "'max_iterations', or leave out the weakest penalties");
 }
 
 rx_status rx_train(rx_arena *arena, rx_arena *learned, const rx_training_set *set,

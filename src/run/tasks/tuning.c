@@ -270,7 +270,7 @@ rx_status rx_tune(rx_arena *arena, const rx_training_set *set, rx_tuning *tuning
                              "inside it; %s, or use fewer folds",
                              spec->name,
                              count > 1 || rx_spec_needs_inner_scores(spec)
-                                 ? "give fixed penalties and a fixed threshold"
+                                 ? "give fixed settings and a fixed threshold"
                                  : "do without blends, calibration and learned thresholds");
     if (keeps_scores)
         RX_TRY(make_room_for_scores(&state, folds, error));
@@ -306,7 +306,10 @@ static double metric_at(const rx_tuning *tuning, const rx_candidate *candidate) 
 
 static void note_edge(rx_findings *findings, const rx_model_spec *spec, const rx_tuning *tuning,
                       size_t index) {
-    const double flat = 1e-3; /* an automatic grid that ends on a plateau has gone far enough */
+    /* An automatic grid that ends on a plateau has gone far enough. Trees are grown on random rows,
+     * so in any list of theirs a small lead is chance, and their keys span no powers of ten. */
+    bool trees = spec->type->adds_trees;
+    double flat = trees ? 0.01 : 1e-3, factor = trees ? 2 : 100;
     const rx_hyperparameter *parameter = spec->type->hyperparameters[index];
     const rx_grid *grid = &spec->grids[index];
     double chosen = tuning->chosen.values[index];
@@ -318,8 +321,8 @@ static void note_edge(rx_findings *findings, const rx_model_spec *spec, const rx
     inward.values[index] = grid->values[simplest ? 1 : grid->count - 2];
     double change = fabs(metric_at(tuning, &inward) / metric_at(tuning, &tuning->chosen) - 1);
     double beyond =
-        largest ? fmin(chosen * 100, parameter->most) : fmax(chosen / 100, parameter->least);
-    if (!grid->automatic || change > flat)
+        largest ? fmin(chosen * factor, parameter->most) : fmax(chosen / factor, parameter->least);
+    if (!(grid->automatic || trees) || change > flat)
         rx_findings_add(findings, RX_FINDING_TUNED_AT_GRID_EDGE, spec->name, NULL,
                         "tuning chose %s = %g, the %s value tried, so a better one may lie "
                         "beyond; give a list that goes on to %g",
@@ -332,11 +335,12 @@ void rx_note_grid_edge(rx_findings *findings, const rx_model_spec *spec, const r
     for (size_t i = 0; i < tuning->point_count; i++)
         compared |= isfinite(tuning->points[i].value);
     if (tuning->point_count && !compared)
-        rx_findings_add(findings, RX_FINDING_TUNED_AT_GRID_EDGE, spec->name, NULL,
-                        "no penalty has a finite %s in the inner folds, so the strongest was taken "
-                        "untried; lower 'tune.folds', choose another 'tune.metric', or look for "
-                        "values far beyond the others",
-                        spec->tune_metric->label);
+        rx_findings_add(
+            findings, RX_FINDING_TUNED_AT_GRID_EDGE, spec->name, NULL,
+            "no candidate has a finite %s in the inner folds, so the simplest was taken "
+            "untried; lower 'tune.folds', choose another 'tune.metric', or look for "
+            "values far beyond the others",
+            spec->tune_metric->label);
     for (size_t i = 0; compared && i < rx_hyperparameter_count(spec->type); i++)
         note_edge(findings, spec, tuning, i);
 }

@@ -73,7 +73,8 @@ static const char *rebalancing_key(const rx_model_spec *spec) {
 static bool could_tune_l2(const rx_model_spec *spec) {
     for (size_t i = 0; i < rx_hyperparameter_count(spec->type); i++)
         if (strcmp(spec->type->hyperparameters[i]->name, "l2") == 0)
-            return !rx_spec_is_tuned(spec) && !spec->options.solver.firth;
+            return !rx_spec_is_tuned(spec) && !spec->options.solver.firth &&
+                   !spec->type->adds_trees;
     return false;
 }
 

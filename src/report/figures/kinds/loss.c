@@ -25,8 +25,9 @@ static void add_model(rx_plot *plot, const rx_results *results, size_t index,
     size_t iterations = model->loss_curve[last].iteration;
     bool named = !*training->solver || strcmp(training->solver, model->spec->name) == 0;
     rx_key_model(plot, results, index,
-                 rx_format(plot->arena, " (%s%s%s iteration%s%s)", named ? "" : training->solver,
+                 rx_format(plot->arena, " (%s%s%s %s%s%s)", named ? "" : training->solver,
                            named ? "" : ", ", rx_format_count(plot->arena, (double)iterations),
+                           model->spec->type->adds_trees ? "round" : "iteration",
                            iterations == 1 ? "" : "s",
                            training->converged ? "" : ", not converged"));
 }
@@ -37,12 +38,14 @@ bool rx_draw_loss(rx_plot *plot, const rx_results *results) {
     for (size_t panel = 0; panel < PANELS; panel++)
         curves[panel] = RX_NEW(plot->arena, rx_band, results->model_count);
     const rx_model_type *type = NULL;
-    bool mixed = false;
+    bool mixed = false, has_trees = false, has_solver = false;
     for (size_t model = 0; model < results->model_count; model++)
         if (results->models[model].loss_curve_length > 0) {
             add_model(plot, results, model, curves);
             mixed |= type && type != results->models[model].spec->type;
             type = results->models[model].spec->type;
+            has_trees |= type->adds_trees;
+            has_solver |= !type->adds_trees;
         }
     size_t count = plot->entry_count;
     rx_extent iterations = rx_extent_of(curves[TRAINING], count, 'x');
@@ -51,10 +54,15 @@ bool rx_draw_loss(rx_plot *plot, const rx_results *results) {
 
     plot->title = "Loss while fitting";
     plot->how_to_read =
-        "A loss that levels off while the gradient drops towards zero has converged, "
-        "and the sooner the better; a held-out loss that rises again is overfitting.";
-    rx_plot_note(plot, "%s starts from all parameters zero. Losses are means per row.",
-                 results->fold_count > 1 ? "The first fold's fit" : "The fit");
+        !has_solver ? "Each round of trees lowers the training loss; a held-out loss that rises "
+                      "again is overfitting."
+                    : "A loss that levels off while the gradient drops towards zero has converged, "
+                      "and the sooner the better; a held-out loss that rises again is overfitting.";
+    rx_plot_note(plot, "%s starts from %s. Losses are means per row.",
+                 results->fold_count > 1 ? "The first fold's fit" : "The fit",
+                 !has_trees   ? "all parameters zero"
+                 : has_solver ? "zero, or with trees from a constant"
+                              : "a constant");
     if (mixed)
         rx_plot_note(plot, "Each type of model has its own loss, so compare the curves' shapes.");
     plot->panel_height = 160;
@@ -68,8 +76,11 @@ bool rx_draw_loss(rx_plot *plot, const rx_results *results) {
     for (size_t panel = 0; panel <= last; panel++) {
         if (!isfinite(extents[panel].low))
             continue;
-        rx_plot_axis(plot, 'x', panel == last ? "Iteration" : "", iterations,
-                     RX_AXIS_LOG_IF_WIDE | RX_AXIS_WHOLE);
+        rx_plot_axis(plot, 'x',
+                     panel != last ? ""
+                     : has_solver  ? "Iteration"
+                                   : "Round of trees",
+                     iterations, RX_AXIS_LOG_IF_WIDE | RX_AXIS_WHOLE);
         rx_plot_axis(plot, 'y', labels[panel], extents[panel],
                      panel == GRADIENT ? RX_AXIS_LOG : RX_AXIS_LOG_IF_WIDE);
         rx_plot_curves(plot, curves[panel], RX_AS_LINES, NULL);

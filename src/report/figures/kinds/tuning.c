@@ -8,7 +8,7 @@ static const rx_training *final_fit(const rx_results *results, size_t model) {
     return &results->models[model].trainings[results->fold_count];
 }
 
-/* The tuning metric along one penalty, with the other held at its chosen value. */
+/* The tuning metric along one hyperparameter, with the others held at their chosen values. */
 static rx_band profile(rx_arena *arena, const rx_training *training, size_t index,
                        rx_band *chosen) {
     rx_band curve = {0};
@@ -49,6 +49,7 @@ static void draw_panel(rx_plot *plot, const rx_results *results, const size_t *t
 
 bool rx_draw_tuning(rx_plot *plot, const rx_results *results) {
     size_t *tuned = RX_NEW(plot->arena, size_t, results->model_count);
+    bool only_penalties = true;
     for (size_t model = 0; model < results->model_count; model++) {
         const rx_training *training = final_fit(results, model);
         const rx_model_spec *spec = results->models[model].spec;
@@ -59,12 +60,13 @@ bool rx_draw_tuning(rx_plot *plot, const rx_results *results) {
             if (spec->grids[i].count > 1)
                 rx_text_printf(&choice, ", %s = %.5g", spec->type->hyperparameters[i]->name,
                                training->candidate.values[i]);
+        only_penalties &= spec->type->linear != NULL;
         tuned[plot->entry_count] = model;
         rx_key_model(plot, results, model, choice.chars);
     }
-    plot->title = "Choosing the penalty";
+    plot->title = only_penalties ? "Choosing the penalty" : "Choosing the settings";
     plot->how_to_read =
-        "The ring marks the penalty that did best on the inner folds; at the end of a "
+        "The ring marks the value that did best on the inner folds; at the end of a "
         "curve that is still improving, a wider range may do better.";
     rx_plot_note(plot, "Inner cross-validation of the final fit. A ring marks the choice.");
     plot->panel_height = 260;

@@ -28,7 +28,7 @@ void rx_section_files(rx_text *out, const rx_page *page) {
         {"diagnostics.csv", "checks of the final fits"},
         {"fits.csv", "how each fit went"},
         {"loss.csv", "loss by iteration"},
-        {"tuning.csv", "the penalties that were tried"},
+        {"tuning.csv", "the settings that were tried"},
         {"findings.csv", "the findings"},
         {"methods.md", "what this run did, for a manuscript"},
         {"experiment.yaml", "run it to get this report again"},

@@ -3,6 +3,8 @@
 
 #include "report/marker_summary.h"
 
+#include <math.h>
+
 static void add_setting(rx_text *settings, const char *setting) {
     rx_text_printf(settings, "%s%s", settings->length ? ", " : "", setting);
 }
@@ -10,8 +12,9 @@ static void add_setting(rx_text *settings, const char *setting) {
 static void add_hyperparameter(rx_text *settings, const char *name, double value,
                                const rx_grid *grid) {
     if (value > 0 || grid->count > 1)
-        add_setting(settings, rx_format(settings->arena, "%s %.3g%s", name, value,
-                                        grid->count > 1 ? " (tuned)" : ""));
+        add_setting(settings,
+                    rx_format(settings->arena, "%s %.*g%s", name, value == floor(value) ? 7 : 3,
+                              value, grid->count > 1 ? " (tuned)" : ""));
 }
 
 static const char *settings_of(rx_arena *arena, const rx_model_result *model,
@@ -54,7 +57,13 @@ void rx_section_saved_models(rx_text *out, const rx_page *page) {
         rx_html(out, "<th><a href=\"models/%s.yaml\">%s</a></th>",
                 rx_html_url(out->arena, model->file_name), model->spec->name);
         rx_html_word(&table, settings_of(out->arena, model, fit));
-        if (fit->solver && fit->solver[0])
+        if (model->spec->type->adds_trees)
+            rx_html(out, "<td>%s<small>%zu round%s of trees%s</small></td>", fit->solver,
+                    fit->iterations, fit->iterations == 1 ? "" : "s",
+                    !rx_spec_stops_early(model->spec) ? ""
+                    : fit->converged                  ? ", stopped early"
+                                                      : ", not converged");
+        else if (fit->solver && fit->solver[0])
             rx_html(out, "<td>%s<small>%s after %zu iteration%s</small></td>", fit->solver,
                     fit->converged ? "converged" : "not converged", fit->iterations,
                     fit->iterations == 1 ? "" : "s");
