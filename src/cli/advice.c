@@ -1,17 +1,12 @@
-/* Judges from a dataset whether `init` should propose classes, a penalty and class weights. */
+/* Takes stock of a dataset for `init`: its classes, its kinds of features, and any column that
+ * separates the classes. */
 #include "cli/advice.h"
 
 #include "base/parallel.h"
 
 #include <math.h>
 
-enum {
-    MOST_CODES = 10,
-    ROWS_PER_CODE = 5,
-    ROWS_PER_TERM = 10, /* of the smallest class: the usual rule of events per variable */
-    MOST_FREE_TERMS = 25,
-    IMBALANCE = 5
-};
+enum { MOST_CODES = 10, ROWS_PER_CODE = 5 };
 
 bool rx_target_looks_like_classes(const rx_dataset *dataset) {
     double values[MOST_CODES];
@@ -31,55 +26,84 @@ bool rx_target_looks_like_classes(const rx_dataset *dataset) {
     return distinct <= 2 || (whole && dataset->rows >= ROWS_PER_CODE * distinct);
 }
 
-/* Whether some level occurs in one of the two classes alone. */
-static bool levels_separate(rx_arena *arena, const rx_dataset *dataset, const rx_column *column) {
-    enum { BOTH = 3 };
-    unsigned *classes = RX_NEW(arena, unsigned, column->level_count);
-    for (size_t row = 0; row < dataset->rows; row++)
-        if (column->codes[row] != RX_MISSING_LEVEL)
-            classes[column->codes[row]] |= 1U << dataset->truth.labels[row];
-    for (size_t level = 0; level < column->level_count; level++)
-        if (classes[level] && classes[level] != BOTH)
-            return true;
-    return false;
+static rx_separation separation_by_levels(rx_arena *arena, const rx_dataset *dataset,
+                                          const rx_column *column) {
+    size_t classes = dataset->outcome.classes, slots = column->level_count + 1;
+    /* Levels this many cannot all hold every class, and may each hold one by chance. */
+    if (column->level_count * classes > dataset->rows)
+        return RX_VALUES_LACK_A_CLASS;
+    bool *met = RX_NEW(arena, bool, slots *classes);
+    size_t *classes_met = RX_NEW(arena, size_t, slots);
+    for (size_t row = 0; row < dataset->rows; row++) {
+        size_t slot = (size_t)(column->codes[row] - RX_MISSING_LEVEL);
+        bool *pair = &met[slot * classes + dataset->truth.labels[row]];
+        classes_met[slot] += !*pair;
+        *pair = true;
+    }
+    bool all_pure = classes_met[0] <= 1, some_lack = false;
+    for (size_t slot = 1; slot < slots; slot++) {
+        all_pure &= classes_met[slot] <= 1;
+        some_lack |= classes_met[slot] > 0 && classes_met[slot] < classes;
+    }
+    if (all_pure)
+        return RX_CLASSES_SEPARATE;
+    return some_lack ? RX_VALUES_LACK_A_CLASS : RX_CLASSES_OVERLAP;
 }
 
-/* Whether the two classes' ranges at most touch. */
-static bool numbers_separate(const rx_dataset *dataset, const rx_column *column) {
-    double low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
+static rx_separation separation_by_numbers(rx_arena *arena, const rx_dataset *dataset,
+                                           const rx_column *column) {
+    size_t classes = dataset->outcome.classes;
+    double *low = RX_NEW(arena, double, classes), *high = RX_NEW(arena, double, classes);
+    for (size_t c = 0; c < classes; c++) {
+        low[c] = INFINITY;
+        high[c] = -INFINITY;
+    }
     for (size_t row = 0; row < dataset->rows; row++) {
         rx_label label = dataset->truth.labels[row];
         low[label] = fmin(low[label], rx_number_at(column, row));
         high[label] = fmax(high[label], rx_number_at(column, row));
     }
-    return high[0] <= low[1] || high[1] <= low[0];
+    bool touch = column->missing_count > 0;
+    for (size_t a = 0; a < classes; a++)
+        for (size_t b = 0; b < a; b++) {
+            if (high[a] > low[b] && high[b] > low[a])
+                return RX_CLASSES_OVERLAP;
+            touch |= high[a] == low[b] || high[b] == low[a];
+        }
+    return touch ? RX_VALUES_LACK_A_CLASS : RX_CLASSES_SEPARATE;
 }
 
-static const char *reason_for_penalty(rx_arena *arena, const rx_dataset *dataset, size_t smallest) {
-    size_t terms = 0;
-    bool separated = false, two_classes = dataset->outcome.kind == RX_TWO_CLASSES;
-    for (size_t i = 0; i < dataset->column_count; i++) {
-        const rx_column *column = &dataset->columns[i];
-        if (!column->is_feature)
-            continue;
-        if (column->kind == RX_COLUMN_TEXT)
-            return "text makes a term of every word";
-        if (column->kind == RX_COLUMN_SPARSE) {
-            terms += column->sparse.width;
-        } else if (column->kind == RX_COLUMN_LEVELS) {
-            terms += rx_max(column->level_count, 1) - 1 + (column->missing_count > 0);
-            separated |= two_classes && levels_separate(arena, dataset, column);
-        } else {
-            terms++;
-            separated |= two_classes && numbers_separate(dataset, column);
-        }
+static void note_separation(rx_arena *arena, const rx_dataset *dataset, const rx_column *column,
+                            rx_advice *advice) {
+    rx_arena *scratch = rx_arena_new(arena);
+    rx_separation found = column->kind == RX_COLUMN_LEVELS
+                              ? separation_by_levels(scratch, dataset, column)
+                              : separation_by_numbers(scratch, dataset, column);
+    rx_arena_free(scratch);
+    if (found > advice->separation) {
+        advice->separation = found;
+        advice->separating_column = column->name;
     }
-    if (separated)
-        return "a column separates the classes";
-    if (terms > MOST_FREE_TERMS || terms * ROWS_PER_TERM > smallest)
-        return "there are many terms to fit";
-    return dataset->outcome.kind == RX_MANY_CLASSES ? "one of several classes is often separated"
-                                                    : NULL;
+}
+
+static void note_feature(rx_arena *arena, const rx_dataset *dataset, const rx_column *column,
+                         rx_advice *advice) {
+    if (column->kind == RX_COLUMN_TEXT) {
+        advice->has_text = true;
+        return;
+    }
+    if (column->kind == RX_COLUMN_SPARSE) {
+        advice->has_sparse = true;
+        advice->terms += column->sparse.width;
+        return;
+    }
+    *RX_PUSH(arena, advice->tree_columns, advice->tree_column_count) = column->name;
+    advice->number_count += column->kind == RX_COLUMN_NUMBER;
+    advice->terms += column->kind == RX_COLUMN_NUMBER
+                         ? 1
+                         : rx_max(column->level_count, 1) - 1 + (column->missing_count > 0);
+    if (dataset->outcome.kind != RX_REGRESSION)
+        note_separation(arena, dataset, column, advice);
 }
 
 rx_advice rx_advise(rx_arena *arena, const rx_dataset *dataset) {
@@ -97,7 +121,8 @@ rx_advice rx_advise(rx_arena *arena, const rx_dataset *dataset) {
         advice.positives =
             dataset->outcome.kind == RX_TWO_CLASSES ? rows[dataset->outcome.positive] : 0;
     }
-    advice.imbalanced = advice.smallest * IMBALANCE < advice.largest;
-    advice.needs_penalty = reason_for_penalty(arena, dataset, advice.smallest);
+    for (size_t i = 0; i < dataset->column_count; i++)
+        if (dataset->columns[i].is_feature)
+            note_feature(arena, dataset, &dataset->columns[i], &advice);
     return advice;
 }

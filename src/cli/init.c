@@ -1,9 +1,11 @@
-/* `runexp init DATA --target COLUMN` prints a first experiment for a data file. No text from the
- * data goes into a comment, where it could not be escaped. */
+/* `runexp init DATA --target COLUMN` prints a first experiment for a data file. Text from the data
+ * is always written as a YAML value, in comments too, so that it holds no line break. */
 #include "base/files.h"
 #include "base/parallel.h"
 #include "cli/advice.h"
+#include "cli/column_roles.h"
 #include "cli/commands.h"
+#include "cli/ladder.h"
 #include "cli/terminal.h"
 #include "config/document.h"
 #include "config/values.h"
@@ -12,7 +14,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { USUAL_FOLDS = 5, FEWEST_TO_TUNE = 10, MOST_TO_TUNE = 100000, COMMENT_COLUMN = 34 };
+enum { COMMENT_COLUMN = 34 };
 
 /* The experiment's `data`, as far as it is known. */
 typedef struct {
@@ -68,28 +70,18 @@ static rx_status load(const draft *d, rx_arena *arena, const char *type, rx_expe
     return status;
 }
 
-/* ---- Roles for the columns that would be left out ---- */
-
-/* Only the first identifier is worth copying beside the predictions. */
-static const char *key_for(const rx_column *column, bool have_id) {
-    bool is_further_id = have_id && column->left_out == RX_LEFT_OUT_IDENTIFIER;
-    return is_further_id ? "ignore" : rx_left_out_key(column->left_out);
-}
-
-static void assign_columns(draft *d, const rx_dataset *dataset, const char *key) {
+/* Adds to the list under `key` the columns for which `keys` proposes it. */
+static void assign_columns(draft *d, const rx_dataset *dataset, const char *const *keys,
+                           const char *key) {
     const rx_yaml *given = rx_yaml_find(d->data, key);
     rx_yaml *list = RX_NEW(d->arena, rx_yaml, 1);
     list->kind = RX_YAML_LIST;
     for (size_t i = 0; given && i < rx_item_count(given); i++)
         *RX_PUSH(d->arena, list->items, list->count) = (rx_yaml *)rx_item(given, i);
-    bool have_id = dataset->id_count > 0;
-    for (size_t i = 0; i < dataset->column_count; i++) {
-        const rx_column *column = &dataset->columns[i];
-        if (strcmp(key_for(column, have_id), key) == 0)
+    for (size_t i = 0; i < dataset->column_count; i++)
+        if (strcmp(keys[i], key) == 0)
             *RX_PUSH(d->arena, list->items, list->count) =
-                rx_scalar_new(d->arena, rx_strdup(d->arena, column->name), from_init);
-        have_id |= column->left_out == RX_LEFT_OUT_IDENTIFIER;
-    }
+                rx_scalar_new(d->arena, rx_strdup(d->arena, dataset->columns[i].name), from_init);
     if (list->count > 0)
         set_key(d, key, list);
 }
@@ -114,7 +106,7 @@ static const char *comment_on(rx_arena *arena, const char *key, const rx_dataset
         return rx_format(arena, "the class to find: %.3g%% of the rows",
                          100.0 * (double)advice->positives / (double)dataset->rows);
     if (strcmp(key, "id") == 0)
-        return "copied beside each prediction";
+        return "not learned from, but copied beside each prediction";
     if (strcmp(key, "text") == 0)
         return "free text, read as words";
     return strcmp(key, "ignore") == 0 ? "nothing to learn from as they stand" : NULL;
@@ -136,36 +128,51 @@ static void put_data(rx_text *out, const draft *d, const rx_dataset *dataset,
         put_line(out, "  # categorical: [COLUMN]", "numbers that are codes");
 }
 
-static void put_models(rx_text *out, const rx_dataset *dataset, const rx_advice *advice) {
-    static const char *const types[] = {
-        [RX_REGRESSION] = "linear", [RX_TWO_CLASSES] = "logistic", [RX_MANY_CLASSES] = "softmax"};
-    const char *type = types[dataset->outcome.kind];
-    bool can_tune = advice->smallest >= FEWEST_TO_TUNE;
-    /* With very many rows the penalty matters little, and tuning it is slow. */
-    bool tuned = can_tune && dataset->rows <= MOST_TO_TUNE;
-    const char *ridge = rx_format(out->arena, "type: %s, l2: %s", type, tuned ? "auto" : "1");
+static const char *as_yaml(rx_arena *arena, const char *text) {
+    rx_text out = rx_text_new(arena);
+    rx_yaml_put_text(&out, text);
+    return out.chars;
+}
 
-    rx_text_put(out, "models:\n");
-    if (advice->needs_penalty)
-        rx_text_printf(out, "  # A penalty keeps the fit stable, as %s.\n", advice->needs_penalty);
-    else
+static void put_separation(rx_text *out, const rx_advice *advice) {
+    if (advice->separation == RX_CLASSES_SEPARATE)
         rx_text_printf(out,
-                       "  # No penalty, so the coefficients get intervals and p-values.\n"
-                       "  - {name: plain, type: %s}\n"
-                       "  # A penalty on large coefficients, which may predict better.\n",
-                       type);
-    rx_text_printf(out, "  - {name: ridge, %s}\n", ridge);
-    if (!advice->imbalanced)
+                       "  # The column %s alone separates the classes. If it is only known once\n"
+                       "  # the outcome is, list it under `ignore`.\n",
+                       as_yaml(out->arena, advice->separating_column));
+}
+
+/* Of several identifiers that repeat, the one with the fewest values is taken, since the others
+ * often lie within it, as people do in households. */
+static void put_group(rx_text *out, const rx_dataset *dataset) {
+    const rx_subject_column *group = dataset->subject_columns;
+    if (!dataset->subject_column_count)
         return;
-    rx_text_printf(out,
-                   "  # The classes are imbalanced (%zu rows against %zu), so read the rare\n"
-                   "  # class's recall and precision, which accuracy hides.\n",
-                   advice->smallest, advice->largest);
-    if (dataset->outcome.kind == RX_TWO_CLASSES && can_tune)
-        rx_text_printf(out,
-                       "  # This model chooses its threshold, on its training rows alone.\n"
-                       "  - {name: cut, %s, threshold: %s}\n",
-                       ridge, advice->positives == advice->smallest ? "f1" : "youden");
+    for (size_t i = 1; i < dataset->subject_column_count; i++)
+        if (dataset->subject_columns[i].key_count < group->key_count)
+            group = &dataset->subject_columns[i];
+    bool has_gaps = false;
+    for (size_t row = 0; row < dataset->rows; row++)
+        has_gaps |= !group->keys[row];
+    const char *name = as_yaml(out->arena, group->name);
+    if (has_gaps)
+        put_line(out, rx_format(out->arena, "  # group: %s", name),
+                 "it repeats; fill its gaps, then use this line");
+    else
+        put_line(out, rx_format(out->arena, "  group: %s", name),
+                 "it repeats, so rows that share it stay together");
+}
+
+static void put_validation(rx_text *out, const rx_dataset *dataset, size_t folds) {
+    rx_text_put(out, "validation:\n");
+    if (folds) {
+        rx_text_put(out, "  method: kfold\n");
+        put_line(out, rx_format(out->arena, "  folds: %zu", folds),
+                 "each row is scored by a fit that never saw it");
+    } else {
+        put_line(out, "  method: holdout", "with this many rows, one split is enough");
+    }
+    put_group(out, dataset);
 }
 
 static const char *experiment_text(const draft *d, const rx_dataset *dataset) {
@@ -175,13 +182,16 @@ static const char *experiment_text(const draft *d, const rx_dataset *dataset) {
                    "# A first experiment on %s rows. Save it as NAME.yaml, then: runexp NAME.yaml\n"
                    "# With --check, runexp only shows what it would do with each column.\n",
                    rx_format_count(d->arena, (double)dataset->rows));
+    if (dataset->outcome.kind == RX_REGRESSION)
+        rx_text_put(&out, "task: regression\n");
     put_data(&out, d, dataset, &advice);
-    size_t folds = rx_max(2, rx_min(USUAL_FOLDS, advice.smallest));
-    rx_text_put(&out, "validation:\n  method: kfold\n");
-    put_line(&out, rx_format(d->arena, "  folds: %zu", folds),
-             "each row is scored by a fit that never saw it");
-    put_models(&out, dataset, &advice);
+    put_separation(&out, &advice);
+    rx_ladder ladder = rx_plan_ladder(dataset, &advice);
+    put_validation(&out, dataset, ladder.folds);
+    rx_put_ladder(&out, dataset, &advice, &ladder);
     rx_text_put(&out, "report:\n");
+    if (dataset->outcome.kind != RX_REGRESSION)
+        put_line(&out, "  rank_by: log_loss", "judges the probabilities; also roc_auc, f1");
     put_line(&out, "  figures: [svg]", "also png, pdf");
     put_line(&out, "  analyses: [importance, effects]", "which columns matter, and how");
     return out.chars;
@@ -198,9 +208,10 @@ rx_status rx_command_init(rx_arena *arena, const rx_call *call, rx_error *error)
     if (load(&d, first_look, "linear", &experiment, &dataset) != RX_OK)
         RX_TRY(load(&d, first_look, "softmax", &experiment, &dataset));
     bool classify = dataset->outcome.kind != RX_REGRESSION || rx_target_looks_like_classes(dataset);
-    assign_columns(&d, dataset, "id");
-    assign_columns(&d, dataset, "text");
-    assign_columns(&d, dataset, "ignore");
+    const char *const *keys = rx_propose_roles(first_look, dataset, &experiment->data, classify);
+    assign_columns(&d, dataset, keys, "id");
+    assign_columns(&d, dataset, keys, "text");
+    assign_columns(&d, dataset, keys, "ignore");
     rx_arena_free(first_look);
 
     RX_TRY(load(&d, arena, classify ? "softmax" : "linear", &experiment, &dataset));

@@ -20,8 +20,11 @@ static void list_features(rx_leak_search *search) {
 }
 
 /* The range is measured against the file's rows, so that rows left out count as no skips. */
-static bool counts_rows(const rx_dataset *dataset, const rx_column *column) {
+bool rx_counts_rows(const rx_dataset *dataset, const rx_column *column) {
+    enum { FEWEST_ROWS = 50 };
     const double most_per_row = 1.25;
+    if (dataset->own_rows < FEWEST_ROWS || column->kind != RX_COLUMN_NUMBER)
+        return false;
     double first = NAN, latest = -INFINITY;
     size_t filled = 0;
     for (size_t row = 0; row < dataset->own_rows; row++) {
@@ -38,13 +41,11 @@ static bool counts_rows(const rx_dataset *dataset, const rx_column *column) {
 }
 
 static void find_row_counters(const rx_leak_search *search) {
-    enum { FEWEST_ROWS = 50 };
-    const rx_dataset *dataset = search->dataset;
-    if (dataset->outcome.kind == RX_REGRESSION || dataset->own_rows < FEWEST_ROWS)
+    if (search->dataset->outcome.kind == RX_REGRESSION)
         return;
     for (size_t i = 0; i < search->feature_count; i++) {
         const rx_column *column = search->features[i];
-        if (column->kind == RX_COLUMN_NUMBER && counts_rows(dataset, column))
+        if (rx_counts_rows(search->dataset, column))
             rx_findings_add(search->findings, RX_FINDING_ROW_COUNTER_SUSPECTED, NULL, column->name,
                             "the feature '%s' counts the rows, so a model can learn the order of "
                             "the file, which gives the class away wherever the file is sorted; "

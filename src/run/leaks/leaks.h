@@ -6,6 +6,8 @@
 #include "run/results.h"
 
 void rx_find_leaks(rx_arena *arena, rx_results *results);
+/* Whether a feature would raise `row_counter_suspected` in a classification. */
+bool rx_counts_rows(const rx_dataset *dataset, const rx_column *column);
 
 /* ---- For the files of this folder ---- */
 
