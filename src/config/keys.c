@@ -13,7 +13,7 @@
 /* ---- The words that keys take, in the order of their enums ---- */
 
 static const char *missing_word(size_t index) {
-    return (const char *[]){"impute", "drop", "error", NULL}[index];
+    return (const char *[]){"impute", "drop", "error", "indicator", NULL}[index];
 }
 
 static const char *weight_kind_word(size_t index) {

@@ -25,7 +25,7 @@ try() {
 predicted() { "$RUNEXP" predict r/models/b.yaml new.csv 2>err >p.csv && cell p.csv "$1" | awk '{ printf "%.7f ", $1 }'; }
 # The largest difference between a row's score and the sum of its base and contributions.
 unexplained() {
-    "$RUNEXP" predict r/models/b.yaml "$1" --explain all 2>err | awk -F, '
+    "$RUNEXP" predict r/models/b.yaml "$1" --explain 3 2>err | awk -F, '
         NR == 1 { for (i = 1; i <= NF; i++) name[i] = $i; next }
         { gap = 0
           for (i = 1; i <= NF; i++) gap += name[i] == "score" ? -$i : name[i] ~ /^(base|contribution)/ ? $i : 0

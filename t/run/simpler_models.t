@@ -9,7 +9,7 @@ cat >e.yaml <<'END'
 data: {path: d.csv, target: y, features: [x, z]}
 models:
   - {name: line, type: logistic}
-  - {name: curve, type: logistic, degree: 5}
+  - {name: curve, type: logistic, degree: 2}
   - {name: bayes, type: naive_bayes}
 report: {figures: [], rank_by: log_loss}
 END
