@@ -49,6 +49,8 @@ static const char *describe_model(rx_arena *arena, const rx_experiment *experime
                                   const rx_model_spec *spec) {
     rx_text text = rx_text_new(arena);
     rx_text_printf(&text, "%s: %s", spec->name, spec->type->name);
+    for (size_t m = 0; m < spec->of.count; m++)
+        rx_text_printf(&text, "%s%s", m ? ", " : " of ", spec->of.items[m].text);
     if (spec->plan) {
         size_t columns;
         rx_feature_plan_columns(spec->plan, &columns);

@@ -119,12 +119,12 @@ rx_status rx_relate_models(rx_arena *arena, rx_model_spec *models, size_t count,
                            const rx_outcome *outcome, rx_error *error) {
     rx_arena *scratch = rx_arena_new(arena);
     rx_dictionary *fits = rx_dictionary_new(scratch);
-    size_t *owners = NULL, owner_count = 0;
+    size_t *owners = RX_NEW(scratch, size_t, count), owner_count = 0;
     for (size_t i = 0; i < count; i++) {
         rx_text keys = keys_of_fit(scratch, &models[i]);
         size_t fit = rx_dictionary_add(fits, keys.chars, keys.length);
         if (fit == owner_count)
-            *RX_PUSH(scratch, owners, owner_count) = i;
+            owners[owner_count++] = i;
         models[i].fit_owner = models[i].family = owners[fit];
         models[owners[fit]].lends_inner_scores |= rx_spec_needs_inner_scores(&models[i]);
     }

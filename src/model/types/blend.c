@@ -173,27 +173,34 @@ static double scoring_cost(const void *state) {
     return cost;
 }
 
-/* A member from a file converts a column of another kind itself, so the others have the first say.
- */
+typedef struct {
+    rx_dictionary *names;
+    rx_wanted_column *items;
+    size_t count;
+} column_union;
+
+static void add_columns(rx_arena *arena, column_union *all, const rx_predictor *member) {
+    rx_wanted_columns own = rx_predictor_columns(arena, member);
+    for (size_t i = 0; i < own.count; i++) {
+        size_t at = rx_dictionary_add(all->names, own.items[i].name, strlen(own.items[i].name));
+        if (at < all->count)
+            merge_column(arena, &all->items[at], &own.items[i]);
+        else
+            *RX_PUSH(arena, all->items, all->count) = own.items[i];
+    }
+}
+
+/* A member from a file converts a column of another kind itself, so the others come first. */
 static rx_wanted_columns columns(rx_arena *arena, const void *state) {
     const rx_blend *blend = state;
-    rx_dictionary *names = rx_dictionary_new(arena);
-    rx_wanted_column *all = NULL;
-    size_t count = 0;
-    for (size_t turn = 0; turn < 2 * blend->count; turn++) {
-        const rx_predictor *member = &blend->members[turn % blend->count];
-        if (rx_model_can(member->type, RX_TAKES_FILE) != (turn >= blend->count))
-            continue;
-        rx_wanted_columns own = rx_predictor_columns(arena, member);
-        for (size_t i = 0; i < own.count; i++) {
-            size_t at = rx_dictionary_add(names, own.items[i].name, strlen(own.items[i].name));
-            if (at == count)
-                *RX_PUSH(arena, all, count) = own.items[i];
-            else
-                merge_column(arena, &all[at], &own.items[i]);
-        }
-    }
-    return (rx_wanted_columns){all, count, NULL};
+    column_union all = {.names = rx_dictionary_new(arena)};
+    for (size_t m = 0; m < blend->count; m++)
+        if (!rx_model_can(blend->members[m].type, RX_TAKES_FILE))
+            add_columns(arena, &all, &blend->members[m]);
+    for (size_t m = 0; m < blend->count; m++)
+        if (rx_model_can(blend->members[m].type, RX_TAKES_FILE))
+            add_columns(arena, &all, &blend->members[m]);
+    return (rx_wanted_columns){all.items, all.count, NULL};
 }
 
 /* ---- Saving and loading ---- */

@@ -61,6 +61,11 @@ static void type_and_columns(const rx_methods_draft *draft, const rx_model_resul
                   !own.count                    ? "no predictor"
                   : own.count == all && all > 2 ? "all the predictors"
                                                 : rx_join_phrases(arena, names));
+    rx_phrases members = {0};
+    for (size_t m = 0; m < model->spec->of.count; m++)
+        rx_add_phrase(arena, &members, "'%s'", model->spec->of.items[m].text);
+    if (model->spec->of.count)
+        rx_add_method(draft, "It combined %s", rx_join_phrases(arena, members));
     if (model->spec->options.direction == RX_LOWER_IS_POSITIVE)
         rx_add_method(draft, "Lower values pointed to the outcome");
     if (model->spec->options.solver.firth)
