@@ -75,6 +75,7 @@ typedef struct {
 
 typedef struct {
     double threshold, accuracy, precision, recall, specificity, f1, net_benefit, cost;
+    double tp, fn, fp, tn;
 } rx_threshold_row;
 
 typedef struct {
@@ -105,6 +106,10 @@ typedef struct {
     rx_gain *gains;
     rx_threshold_row *thresholds;
     size_t threshold_count;
+    /* The same at up to 300 rising thresholds from -inf to inf, placed where the scores are, for a
+     * reader to step through. A constant model has none. */
+    rx_threshold_row *stops;
+    size_t stop_count;
     rx_calibration_bin *bins;
     size_t bin_count;
     /* With two classes, averaged over repeats: the observed share at the steps that every repeat's

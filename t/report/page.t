@@ -29,7 +29,7 @@ run given.yaml -o given
 words given
 holds 'the title stays text' given/index.html '<h1>&lt;script&gt;R&amp;D [31m</h1>'
 holds 'the positive class is named' words 'Positive class: &lt;i&gt;ill (4 of 10 rows, 40%)'
-ok 'there is no script, and nothing from the network' fails grep -E '<script|<i>|https?:' \
+ok 'no text becomes markup, and nothing comes from the network' fails grep -E '<script>R|<i>|https?:' \
     given/index.html
 is 'the verdict and the table come first' \
     "$(grep -oE 'id="[a-z]*"' given/index.html | head -n 2 | xargs)" 'id=verdict id=models'

@@ -66,6 +66,10 @@ void rx_evaluate_losses(rx_evaluator *self);
 void rx_evaluate_calibration(rx_evaluator *self);
 void rx_evaluate_thresholds(rx_evaluator *self);
 
+/* Writes rising thresholds from -inf to inf that part the scores, and returns their number. */
+enum { RX_MOST_STOPS = 200 };
+size_t rx_place_stops(const rx_evaluator *self, double thresholds[RX_MOST_STOPS + 1]);
+
 /* Sets the curve's points, and nothing else of it. */
 void rx_trace_curve(rx_arena *arena, const rx_sorted_scores *order, rx_curve *curve);
 /* Sets `mean_roc` and `mean_pr` from the curves. The band around the first is that of a sample with

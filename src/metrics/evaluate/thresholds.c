@@ -1,9 +1,13 @@
 /* The table of what the count metrics, the net benefit and the cost would have been at other
- * thresholds. */
+ * thresholds, and the same at the finer stops of the threshold explorer. */
 #include "metrics/evaluate/evaluator.h"
 #include "metrics/measures/costs.h"
 
-enum { STEPS = 100, RATES = 5, NET_BENEFIT = RATES, COST, COLUMNS };
+#include <gsl/gsl_sort_double.h>
+#include <string.h>
+
+enum { STEPS = 100, MOST_THRESHOLDS = STEPS + RX_MOST_STOPS };
+enum { RATES = 5, NET_BENEFIT = RATES, COST, TP, FN, FP, TN, COLUMNS };
 
 /* The distinct finite percentiles of the first repeat's raw scores. */
 static size_t score_percentiles(const rx_evaluator *self, double *thresholds) {
@@ -27,7 +31,7 @@ static void add_repeat(const rx_evaluator *self, size_t repeat, const double *th
                                              "f1"};
     rx_fold_scores scored = rx_repeat_scores(self, repeat);
     bool probabilities = scored.scores->probability != NULL;
-    rx_score_bin bins[STEPS] = {0};
+    rx_score_bin bins[MOST_THRESHOLDS + 1] = {0};
     for (size_t fold = 0; fold < scored.fold_count; fold++) {
         const rx_scores *scores = &scored.scores[fold];
         rx_add_to_bins(self->scratch,
@@ -35,12 +39,18 @@ static void add_repeat(const rx_evaluator *self, size_t repeat, const double *th
                                     probabilities ? scores->probability : scores->raw, 0),
                        thresholds, count, bins);
     }
-    rx_counts counts[STEPS], running = {0};
+    rx_counts counts[MOST_THRESHOLDS], running = {0};
     for (size_t at = 0; at < count; at++) {
         counts[at].tn = running.tn += bins[at].weight[0];
         counts[at].fn = running.fn += bins[at].weight[1];
         counts[count - 1 - at].fp = running.fp += bins[count - at].weight[0];
         counts[count - 1 - at].tp = running.tp += bins[count - at].weight[1];
+    }
+    for (size_t at = 0; at < count; at++) {
+        rx_mean_add(&means[at][TP], counts[at].tp, 1);
+        rx_mean_add(&means[at][FN], counts[at].fn, 1);
+        rx_mean_add(&means[at][FP], counts[at].fp, 1);
+        rx_mean_add(&means[at][TN], counts[at].tn, 1);
     }
     for (size_t column = 0; column < RATES; column++) {
         const rx_metric *metric = rx_metric_find(names[column]);
@@ -60,6 +70,14 @@ static void add_repeat(const rx_evaluator *self, size_t repeat, const double *th
     }
 }
 
+static rx_threshold_row row_of(double threshold, const rx_mean *means) {
+    double own[COLUMNS];
+    for (size_t column = 0; column < COLUMNS; column++)
+        own[column] = rx_mean_value(means[column]);
+    return (rx_threshold_row){threshold,        own[0],    own[1],  own[2],  own[3],  own[4],
+                              own[NET_BENEFIT], own[COST], own[TP], own[FN], own[FP], own[TN]};
+}
+
 void rx_evaluate_thresholds(rx_evaluator *self) {
     double thresholds[STEPS - 1];
     size_t count = STEPS - 1;
@@ -70,17 +88,31 @@ void rx_evaluate_thresholds(rx_evaluator *self) {
     if (!self->scored.scores->probability)
         count = score_percentiles(self, thresholds);
 
-    rx_mean means[STEPS - 1][COLUMNS] = {0};
+    /* One pass over the rows serves the table's thresholds and the stops together. */
+    double stops[RX_MOST_STOPS + 1], all[MOST_THRESHOLDS];
+    size_t stop_count = self->scored.scores->constant ? 0 : rx_place_stops(self, stops);
+    size_t total = count + stop_count;
+    memcpy(all, thresholds, count * sizeof *all);
+    memcpy(all + count, stops, stop_count * sizeof *all);
+    gsl_sort(all, 1, total);
+    rx_mean(*means)[COLUMNS] = (void *)RX_NEW(self->scratch, rx_mean, total * COLUMNS);
     for (size_t repeat = 0; repeat < self->repeats; repeat++)
-        add_repeat(self, repeat, thresholds, count, means);
-    rx_threshold_row *rows = RX_NEW(self->arena, rx_threshold_row, count);
-    for (size_t at = 0; at < count; at++) {
-        double own[COLUMNS];
-        for (size_t column = 0; column < COLUMNS; column++)
-            own[column] = rx_mean_value(means[at][column]);
-        rows[at] = (rx_threshold_row){thresholds[at], own[0], own[1],           own[2],
-                                      own[3],         own[4], own[NET_BENEFIT], own[COST]};
+        add_repeat(self, repeat, all, total, means);
+
+    rx_evaluation *out = self->evaluation;
+    out->thresholds = RX_NEW(self->arena, rx_threshold_row, count);
+    out->stops = RX_NEW(self->arena, rx_threshold_row, stop_count ? total : 0);
+    /* The table's hundredths make good stops too, but its percentiles are long to read. */
+    bool hundredths = stop_count && self->scored.scores->probability;
+    for (size_t at = 0, next_stop = 0; at < total; at++) {
+        if (at > 0 && all[at] == all[at - 1])
+            continue;
+        rx_threshold_row row = row_of(all[at], means[at]);
+        if (out->threshold_count < count && all[at] == thresholds[out->threshold_count])
+            out->thresholds[out->threshold_count++] = row;
+        bool is_stop = next_stop < stop_count && all[at] == stops[next_stop];
+        next_stop += is_stop;
+        if (is_stop || hundredths)
+            out->stops[out->stop_count++] = row;
     }
-    self->evaluation->thresholds = rows;
-    self->evaluation->threshold_count = count;
 }

@@ -1,6 +1,8 @@
 /* The order of the page's sections. A new section is a file in sections/ and a row here. */
 #include "report/html/sections/sections.h"
 
+#include "report/html/explorer.h"
+
 // clang-format off
 static rx_page_section *const run_sections[] = {
     rx_section_verdict,
@@ -10,6 +12,7 @@ static rx_page_section *const run_sections[] = {
     rx_section_costs,
     rx_section_markers,
     rx_section_thresholds,
+    rx_html_explorer,
     rx_section_probabilities,
     rx_section_findings,
     rx_section_analyses,
