@@ -23,7 +23,7 @@ run e.yaml -o flagged --set data.path=flagged.csv --set data.missing=impute
 same "the coefficient" "$(cell r/coefficients.csv estimate "$term")" "$(cell flagged/coefficients.csv estimate term=flag)"
 same "its standard error" "$(cell r/coefficients.csv std_error "$term")" "$(cell flagged/coefficients.csv std_error term=flag)"
 ok "a column with under 1% missing has none" fails grep -q 'rare=' r/coefficients.csv
-is "it is tested with its column, and is no curve" "$(cell r/term_tests.csv df | tr '\n' ' ')" "2 1 "
+is "it is tested with its column, and is no curve" "$(cell r/terms.csv df | tr '\n' ' ')" "2 1 "
 same "its odds ratio" "$(cell r/odds_ratios.csv adjusted 'level=(missing)')" "$(cell flagged/odds_ratios.csv adjusted column=flag)"
 same "and the column's own" "$(cell r/odds_ratios.csv adjusted column=age unit=1)" "$(cell flagged/odds_ratios.csv adjusted column=age)"
 is "each counts its own rows" "$(cell r/odds_ratios.csv rows column=age | tr '\n' ' ')" "320 80 "
@@ -35,9 +35,9 @@ same "and is read back" "$(cell out score row=1)" "$(cell flagged/predictions.cs
 run e.yaml -o ridge --set models.m.l2=30 --set models.m.features=age --set 'report.analyses=[]'
 is "only the column is scaled" "$(grep -c 'scales: \[\]' ridge/models/m.yaml)" 1
 run e.yaml -o curved --set 'models.m.rcs={age: 4}'
-is "beside a spline it is no part of the test of non-linearity" "$(cell curved/term_tests.csv df | tr '\n' ' ')" "4 2 1 "
+is "beside a spline it is no part of the test of non-linearity" "$(cell curved/terms.csv df | tr '\n' ' ')" "4 2 1 "
 run e.yaml -o curved --set 'models.m.knots={age: 1}'
-is "nor beside B-splines" "$(cell curved/term_tests.csv df | tr '\n' ' ')" "5 3 1 "
+is "nor beside B-splines" "$(cell curved/terms.csv df | tr '\n' ' ')" "5 3 1 "
 run e.yaml -o none --set models.m.features=rare
 holds "a model without such a term stays in format 1" none/models/m.yaml "format: 1"
 holds "with a word that format 1 knows" none/models/m.yaml "missing: impute"
