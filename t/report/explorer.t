@@ -111,7 +111,7 @@ is "a screen reader hears the numbers, in a clinician's words" "$(cat spoken.txt
 is 'awkward labels leave the numbers whole' "$(cat odd-start.txt)" \
     '> 0.5|1|1|1|2|0.600|0.500|0.500|0.500|0.667'
 is 'a label stays text, with a space for its line separator' "$(cat label.txt)" \
-    '</script><!--"양성'"'"' \&amp;|'
+    '</script><!--"양성'"'"' \&amp;| positive'
 is 'and so does a name' "$(cat name.txt)" '"></option></script><img src=x onerror=f()> 모형'
 is 'it fits a phone, and follows a finger' "$(cut -d '|' -f 1-5 phone.txt | xargs)" 'fits no row|0|2|0|3'
 is 'it is left out of print' "$(cat print.txt)" hidden

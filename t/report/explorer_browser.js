@@ -40,6 +40,10 @@ const inPage = async call => (await send('Runtime.evaluate', {
     expression: `(${call})(document.getElementById('explorer'))`, returnByValue: true,
 })).result.value;
 const print = async call => console.log(await inPage(call));
+/* The threshold, the four counts, the five rates and any cost. */
+const shown = root => 'threshold tp fn fp tn accuracy f1 ppv tpr specificity cost'.split(' ')
+    .map(field => root.querySelector(`[data-show=${field}]`))
+    .filter(Boolean).map(cell => cell.textContent).join('|');
 const KEY_CODES = {Tab: 9, Enter: 13, End: 35, Home: 36, ArrowRight: 39, ArrowDown: 40};
 
 const actions = {
@@ -57,18 +61,18 @@ const actions = {
             {...event, type: 'keyDown', text: key === 'Enter' ? '\r' : ''});
         await send('Input.dispatchKeyEvent', {...event, type: 'keyUp'});
     },
-    /* Prints the threshold, the four counts, the five rates and any cost. */
-    show: () => print(root => 'threshold tp fn fp tn accuracy f1 ppv tpr specificity cost'
-        .split(' ').map(field => root.querySelector(`[data-show=${field}]`))
-        .filter(Boolean).map(cell => cell.textContent).join('|')),
-    /* Shows every stop, going by the keyboard from left to right. */
+    show: () => print(shown),
+    /* Shows every stop, going by the keyboard from left to right. To wait for each key is slow. */
     async walk() {
         await actions.focus('input');
-        const last = await inPage(root => Number(root.querySelector('input').max));
-        for (let stop = 0; stop <= last; stop++) {
-            await actions.key(stop ? 'ArrowRight' : 'Home');
-            await actions.show();
-        }
+        await actions.key('Home');
+        const last = await inPage(`root => {
+            root.lines = [(${shown})(root)];
+            root.oninput = () => root.lines.push((${shown})(root));
+            return Number(root.querySelector('input').max);
+        }`);
+        await Promise.all(Array.from({length: last}, () => actions.key('ArrowRight')));
+        await print(root => root.lines.join('\n'));
     },
     /* Drags a finger from the middle of the chart to beyond its right edge. */
     async swipe() {

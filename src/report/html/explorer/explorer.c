@@ -7,6 +7,7 @@
 #include "report/marker_summary.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_MODELS = 10 };
 
@@ -68,7 +69,8 @@ static void put_model(rx_text *out, const rx_results *results, size_t index, boo
     }
     const char *own_name = rx_describe_threshold(out->arena, model, low);
     if (low < high)
-        own_name = rx_format(out->arena, "%s to %.4g, by fold", own_name, high);
+        own_name = rx_format(out->arena, "%s to %s, by fold", own_name,
+                             rx_describe_threshold(out->arena, model, high) + strlen("> "));
     rx_threshold_row own_row = own_result(evaluation);
     double own = rx_mirror_threshold(model->scores, low / 2 + high / 2);
 
@@ -130,9 +132,11 @@ static void put_matrix(rx_text *out, const rx_outcome *outcome) {
     rx_html(out,
             "<table aria-label=\"Confusion matrix\"><thead><tr><th scope=\"col\">Actual class</th>"
             "<th scope=\"col\">Flagged</th><th scope=\"col\">Passed</th></tr></thead><tbody>\n"
-            "<tr><th scope=\"row\">%s</th><td><b data-show=\"tp\"></b> found</td>"
+            "<tr><th scope=\"row\">%s <small>positive</small></th><td><b data-show=\"tp\"></b> "
+            "found</td>"
             "<td class=\"x-wrong\"><b data-show=\"fn\"></b> missed</td></tr>\n"
-            "<tr><th scope=\"row\">%s</th><td class=\"x-wrong\"><b data-show=\"fp\"></b> falsely "
+            "<tr><th scope=\"row\">%s <small>negative</small></th>"
+            "<td class=\"x-wrong\"><b data-show=\"fp\"></b> falsely "
             "flagged</td><td><b data-show=\"tn\"></b> rightly passed</td></tr></tbody></table>\n",
             outcome->labels[outcome->positive], outcome->labels[outcome->reference]);
 }
@@ -170,8 +174,9 @@ void rx_html_explorer(rx_text *out, const rx_page *page) {
     put_roc(out, results->experiment);
     rx_html(out,
             "</div>\n<p class=\"note\">The scale is stretched where the scores lie close together. "
-            "The numbers count all scored rows%s%s. A threshold that you pick here will look "
-            "better than it is on new rows; a rule such as <code>threshold: f1</code> learns one "
+            "The numbers and the curves pool all scored rows%s%s. A threshold that you pick here "
+            "tends to do "
+            "worse on new rows; a rule such as <code>threshold: f1</code> learns one "
             "from the training rows.</p>\n<script>\n",
             results->dataset->truth.weights ? " by their weights" : "",
             results->folds[results->fold_count - 1].repeat ? ", as means over the repeats" : "");

@@ -41,7 +41,7 @@
 
     /**
      * @param {string} selector A path of a plot.
-     * @param {number[][]} points Where it goes, with y upwards. Undefined points are left out.
+     * @param {Array<number[]>} points Where it goes, with y upwards. Undefined points are left out.
      * @returns {void}
      */
     function draw(selector, points) {

@@ -42,7 +42,7 @@
 "\n"
 "    /**\n"
 "     * @param {string} selector A path of a plot.\n"
-"     * @param {number[][]} points Where it goes, with y upwards. Undefined points are left out.\n"
+"     * @param {Array<number[]>} points Where it goes, with y upwards. Undefined points are left out.\n"
 "     * @returns {void}\n"
 "     */\n"
 "    function draw(selector, points) {\n"
