@@ -101,6 +101,18 @@ run all.yaml -o parts --shard 2/2
 run all.yaml -o parts --resume
 ok "shards change no byte" same_tables all parts
 
+# A model from a file is scored anew for each cell, while the others take a faster way.
+effects() {
+    printf 'data: {%s, target: event}\nmodels: [%s]\n%s\n' "$data" "$2" "$whole" >"$1.yaml"
+    echo 'report: {figures: [], analyses: [effects]}' >>"$1.yaml"
+    run "$1.yaml" -o "$1"
+    grep ^m, "$1/effects.csv" | cut -d, -f 5 >"$1.effects"
+}
+effects mix '{type: logistic, features: [a, kind], calibrate: platt},
+    {type: boosting, features: [a, b], trees: 20}, {name: m, type: blend, of: [logistic, boosting]}'
+effects kept '{name: m, type: saved, path: mix/models/m.yaml}'
+within "a blend with trees has the same effects either way" "$(apart mix.effects kept.effects)" 0 1e-9
+
 draws 'BEGIN { print "a,b,kind,y"
     for (i = 0; i < 110000; i++) { a = uniform(); b = uniform(); printf "%.4f,%.4f,k%d,%d\n", a, b, i % 300, uniform() < a * b } }' >large.csv
 fit large 'path: large.csv, target: y' 'trees: 3' "$whole" 'report: {figures: [], analyses: [], predictions: false}'

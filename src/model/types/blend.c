@@ -34,16 +34,6 @@ static void add_inputs(double *sums, size_t size, double weight, const double *i
         sums[i] += weight * inputs[i];
 }
 
-static void scores_of_sums(rx_arena *arena, const rx_outcome *outcome, const double *sums,
-                           rx_scores *scores) {
-    if (outcome->kind == RX_MANY_CLASSES)
-        rx_scores_from_log_weights(arena, outcome, sums, scores);
-    else if (outcome->kind == RX_TWO_CLASSES)
-        rx_scores_from_log_odds(arena, sums, scores);
-    else
-        scores->raw = sums;
-}
-
 static rx_status predict(rx_arena *arena, const rx_predictor *predictor, const rx_dataset *dataset,
                          rx_rows rows, rx_findings *findings, rx_scores *scores, rx_error *error) {
     const rx_blend *blend = predictor->state;
@@ -63,8 +53,48 @@ static rx_status predict(rx_arena *arena, const rx_predictor *predictor, const r
         add_inputs(sums, scores->width * rows.count, blend->weights[m], inputs);
         rx_arena_free(scratch);
     }
-    scores_of_sums(arena, &predictor->outcome, sums, scores);
+    rx_scores_from_margins(arena, &predictor->outcome, sums, scores);
     return RX_OK;
+}
+
+/* Leaves `prepared` NULL, for the way through predict(), unless every member that counts has the
+ * faster one. */
+static rx_status prepare_replacing(rx_arena *arena, const rx_predictor *predictor,
+                                   const rx_dataset *dataset, rx_rows rows, void **prepared,
+                                   rx_error *error) {
+    const rx_blend *blend = predictor->state;
+    void **of_members = RX_NEW(arena, void *, blend->count);
+    *prepared = NULL;
+    for (size_t m = 0; m < blend->count; m++) {
+        const rx_predictor *member = &blend->members[m];
+        if (blend->weights[m] == 0)
+            continue;
+        if (member->type->prepare_replacing)
+            RX_TRY(member->type->prepare_replacing(arena, member, dataset, rows, &of_members[m],
+                                                   error));
+        if (!of_members[m])
+            return RX_OK;
+    }
+    *prepared = (void *)of_members;
+    return RX_OK;
+}
+
+static void predict_replaced(rx_arena *arena, const rx_predictor *predictor, void *prepared,
+                             const rx_column *column, const rx_column *cells, rx_scores *scores) {
+    const rx_blend *blend = predictor->state;
+    void **of_members = (void **)prepared;
+    size_t size = scores->width * scores->rows;
+    double *sums = RX_NEW(arena, double, size);
+    for (size_t m = 0; m < blend->count; m++) {
+        const rx_predictor *member = &blend->members[m];
+        if (!of_members[m])
+            continue;
+        rx_scores own = {.rows = scores->rows, .width = scores->width};
+        member->type->predict_replaced(arena, member, of_members[m], column, cells, &own);
+        rx_calibration_apply(arena, &member->calibration, &own);
+        add_inputs(sums, size, blend->weights[m], inputs_of(arena, &predictor->outcome, &own));
+    }
+    rx_scores_from_margins(arena, &predictor->outcome, sums, scores);
 }
 
 /* ---- Fitting ---- */
@@ -139,7 +169,7 @@ rx_status rx_blend_fit(rx_arena *arena, rx_arena *scratch, const rx_problem *pro
     for (size_t m = 0; m < count; m++)
         add_inputs(sums, width * rows.count, weights[m], inputs[m]);
     *blended = (rx_inner_scores){rows, {.rows = rows.count, .width = width}};
-    scores_of_sums(scratch, outcome, sums, &blended->scores);
+    rx_scores_from_margins(scratch, outcome, sums, &blended->scores);
     return RX_OK;
 }
 
@@ -261,6 +291,8 @@ const rx_model_type rx_blend_type = {
     .save = save,
     .load = load,
     .columns = columns,
+    .prepare_replacing = prepare_replacing,
+    .predict_replaced = predict_replaced,
     .scoring_cost = scoring_cost,
     .explain = rx_blend_explain,
 };

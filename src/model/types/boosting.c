@@ -146,16 +146,6 @@ static rx_rows positions_among(rx_arena *arena, rx_rows all, rx_rows some) {
     return (rx_rows){.index = positions, .count = some.count};
 }
 
-static void scores_of_margins(rx_arena *arena, const rx_outcome *outcome, const double *margins,
-                              rx_scores *scores) {
-    if (outcome->kind == RX_MANY_CLASSES)
-        rx_scores_from_log_weights(arena, outcome, margins, scores);
-    else if (outcome->kind == RX_TWO_CLASSES)
-        rx_scores_from_log_odds(arena, margins, scores);
-    else
-        scores->raw = margins;
-}
-
 /* Sets the fit's inner scores, and in `rules` the rounds that are left to do on all rows. */
 static rx_status stop_early(rx_arena *arena, const rx_problem *problem,
                             const rx_boosting_data *data, rx_boosting_rules *rules,
@@ -177,7 +167,8 @@ static rx_status stop_early(rx_arena *arena, const rx_problem *problem,
     size_t held_out = 0;
     for (size_t m = 0; m < count; m++) {
         scores[m] = (rx_scores){.rows = folds[m].test.count, .width = forest->outputs};
-        scores_of_margins(arena, &problem->dataset->outcome, members[m].test_margins, &scores[m]);
+        rx_scores_from_margins(arena, &problem->dataset->outcome, members[m].test_margins,
+                               &scores[m]);
         held_out += scores[m].rows;
     }
     fit->inner_scores = scores;
@@ -269,8 +260,8 @@ static rx_status predict(rx_arena *arena, const rx_predictor *predictor, const r
     rx_arena *scratch = rx_arena_new(arena);
     rx_binner *binners;
     RX_TRY(rx_forest_bind(scratch, predictor->state, dataset, rows, findings, &binners, error));
-    scores_of_margins(arena, &predictor->outcome,
-                      rx_forest_margins(arena, predictor->state, binners, rows), scores);
+    rx_scores_from_margins(arena, &predictor->outcome,
+                           rx_forest_margins(arena, predictor->state, binners, rows), scores);
     rx_arena_free(scratch);
     return RX_OK;
 }
@@ -286,8 +277,8 @@ static rx_status prepare_replacing(rx_arena *arena, const rx_predictor *predicto
 
 static void predict_replaced(rx_arena *arena, const rx_predictor *predictor, void *prepared,
                              const rx_column *column, const rx_column *cells, rx_scores *scores) {
-    scores_of_margins(arena, &predictor->outcome,
-                      rx_forest_margins_replaced(arena, prepared, column, cells), scores);
+    rx_scores_from_margins(arena, &predictor->outcome,
+                           rx_forest_margins_replaced(arena, prepared, column, cells), scores);
 }
 
 /* About four steps down a tree take as long as a linear model's score. */

@@ -100,3 +100,13 @@ void rx_scores_from_log_weights(rx_arena *arena, const rx_outcome *outcome,
     }
     rx_scores_from_log_odds(arena, log_odds, scores);
 }
+
+void rx_scores_from_margins(rx_arena *arena, const rx_outcome *outcome, const double *margins,
+                            rx_scores *scores) {
+    if (outcome->kind == RX_MANY_CLASSES)
+        rx_scores_from_log_weights(arena, outcome, margins, scores);
+    else if (outcome->kind == RX_TWO_CLASSES)
+        rx_scores_from_log_odds(arena, margins, scores);
+    else
+        scores->raw = margins;
+}

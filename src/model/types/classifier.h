@@ -24,6 +24,9 @@ void rx_fit_constant(rx_arena *arena, const rx_linear_problem *problem, const rx
 /* Scores from logarithms of numbers that are in proportion to the classes' probabilities. */
 void rx_scores_from_log_weights(rx_arena *arena, const rx_outcome *outcome,
                                 const double *log_weights, rx_scores *scores);
+/* From such logarithms with many classes, log-odds with two, or a regression's predictions. */
+void rx_scores_from_margins(rx_arena *arena, const rx_outcome *outcome, const double *margins,
+                            rx_scores *scores);
 
 /* A model with a margin for each class, each of which is a sum over the columns. */
 typedef struct {
