@@ -110,8 +110,20 @@ typedef enum {
 typedef enum { RX_STANDARD_WORDS, RX_CLINICAL_WORDS } rx_vocabulary;
 
 typedef struct {
+    const char *kind; /* "roc", "confusion" */
+    size_t model;     /* RX_NONE for every figure of the kind */
+} rx_figure_choice;
+
+typedef struct {
+    bool given; /* if not, the page chooses */
+    rx_figure_choice *items;
+    size_t count;
+} rx_figure_list;
+
+typedef struct {
     unsigned figures; /* of rx_figure_format */
-    bool predictions;
+    rx_figure_list show;
+    bool predictions, bom;
     double confidence, beta;
     rx_intervals intervals;
     unsigned analyses; /* of rx_wanted_analysis */
@@ -127,6 +139,7 @@ typedef enum { RX_TASK_UNSET, RX_TASK_CLASSIFICATION, RX_TASK_REGRESSION } rx_ta
 
 typedef struct {
     const char *path, *name, *title; /* the title is the name unless one is given */
+    const char *description;         /* may be NULL */
     uint64_t seed;
     rx_task_kind task;
     rx_data_options data;

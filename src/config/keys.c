@@ -1,5 +1,6 @@
 /* The keys of an experiment, section by section, with their types, ranges and defaults. */
 #include "config/defaults.h"
+#include "config/figure_names.h"
 #include "config/values.h"
 
 #include <assert.h>
@@ -340,6 +341,10 @@ static const rx_section cost_section = {"under `report.costs`", .keys = cost_key
 static const rx_key report_keys[] = {
     {"figures", "The formats in which figures are drawn",
      &rx_word_set_type, AT(report.figures), .fallback = "svg", .word = figure_word},
+    {"show", "The figures that the page shows, in order",
+     &rx_figure_list_type, AT(report.show), .word = rx_figure_word},
+    {"bom", "Whether CSV files start with the mark by which Excel knows UTF-8",
+     &rx_flag_type, AT(report.bom), .fallback = "false"},
     {"predictions", "Whether to write predictions.csv",
      &rx_flag_type, AT(report.predictions), .fallback = "true"},
     {"confidence", "The level of intervals",
@@ -373,6 +378,8 @@ static const rx_key top_keys[] = {
      &rx_text_type, AT(name), .derive = rx_default_name},
     {"title", "The heading of the report",
      &rx_text_type, AT(title), .derive = rx_default_title},
+    {"description", "The author's own paragraphs, which the page shows under its heading",
+     &rx_text_type, .offset = AT(description)},
     {"seed", "What all random draws follow from",
      &rx_seed_type, AT(seed), .fallback = "1"},
     {"task", "Whether a numeric target is classes or a measurement",

@@ -31,7 +31,7 @@ static rx_status write_models(rx_arena *scratch, const rx_results *results, cons
 static rx_status write_page(rx_arena *scratch, const rx_page *page, const char *destination,
                             rx_error *error) {
     const char *folder = page->folder;
-    RX_TRY(rx_findings_write(scratch, page->findings, folder, error));
+    RX_TRY(rx_findings_write(scratch, page->findings, folder, page->experiment->report.bom, error));
     RX_TRY(write_text(scratch, folder, "experiment.yaml",
                       rx_experiment_yaml(scratch, page->experiment, destination), error));
     RX_TRY(write_text(scratch, folder, "index.html", rx_page_html(scratch, page), error));

@@ -89,6 +89,10 @@ rx_csv *rx_csv_at(rx_arena *arena, const char *path, const char *header) {
     return rx_own(arena, csv, close_stream);
 }
 
+rx_csv *rx_csv_of_report(rx_arena *arena, const char *path, const char *header, bool bom) {
+    return rx_csv_at(arena, path, bom ? rx_format(arena, "\xEF\xBB\xBF%s", header) : header);
+}
+
 rx_csv *rx_csv_into(rx_arena *arena, FILE *stream, const char *name, const char *header) {
     rx_csv *csv = rx_csv_at(arena, name, header);
     csv->stream = stream;

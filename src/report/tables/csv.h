@@ -19,6 +19,8 @@ typedef struct rx_csv rx_csv;
 
 /* `header` is a whole row. The file is made at the first row, so an empty table leaves none. */
 rx_csv *rx_csv_at(rx_arena *arena, const char *path, const char *header);
+/* The same for a table of a report. With `bom` it starts with a byte order mark. */
+rx_csv *rx_csv_of_report(rx_arena *arena, const char *path, const char *header, bool bom);
 /* Writes to a stream that stays the caller's; `name` is for errors. */
 rx_csv *rx_csv_into(rx_arena *arena, FILE *stream, const char *name, const char *header);
 

@@ -13,9 +13,9 @@ static void put_finding(rx_text *out, const void *context, size_t item) {
 }
 
 rx_status rx_findings_write(rx_arena *scratch, const rx_findings *findings, const char *folder,
-                            rx_error *error) {
-    rx_csv *csv = rx_csv_at(scratch, rx_path_join(scratch, folder, "findings.csv"),
-                            "code,model,column,message\r\n");
+                            bool bom, rx_error *error) {
+    rx_csv *csv = rx_csv_of_report(scratch, rx_path_join(scratch, folder, "findings.csv"),
+                                   "code,model,column,message\r\n", bom);
     RX_TRY(rx_csv_begin(csv, error));
     RX_TRY(rx_csv_write(csv, findings->count, 4, put_finding, findings, error));
     return rx_csv_finish(csv, error);

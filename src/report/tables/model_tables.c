@@ -273,9 +273,10 @@ static model_view model_view_of(const rx_results *results, size_t model) {
                         &results->models[model].evaluation};
 }
 
-static rx_csv *table_at(rx_arena *arena, const char *folder, const char *file,
-                        const char *columns) {
-    return rx_csv_at(arena, rx_path_join(arena, folder, file), rx_format(arena, "%s\r\n", columns));
+static rx_csv *table_at(rx_arena *arena, const rx_results *results, const char *folder,
+                        const char *file, const char *columns) {
+    return rx_csv_of_report(arena, rx_path_join(arena, folder, file),
+                            rx_format(arena, "%s\r\n", columns), results->experiment->report.bom);
 }
 
 static rx_status write_by_model(rx_arena *scratch, const rx_results *results, const char *folder,
@@ -286,7 +287,7 @@ static rx_status write_by_model(rx_arena *scratch, const rx_results *results, co
         table_part table = table_part_of(&first, index);
         if (table.put == put_fit || table.put == put_tuning)
             table.columns = with_added_columns(arena, results, table.columns);
-        rx_csv *csv = table_at(arena, folder, table.file, table.columns);
+        rx_csv *csv = table_at(arena, results, folder, table.file, table.columns);
         for (size_t m = 0; m < results->model_count; m++) {
             model_view of = model_view_of(results, m);
             table_part part = table_part_of(&of, index);
@@ -361,7 +362,7 @@ static void put_trivial_rule(rx_text *out, const void *context, size_t item) {
     rx_csv_end_row(out);
 }
 
-static rx_status write_trivial_rules(rx_arena *scratch, const rx_trivial_rule *rules,
+static rx_status write_trivial_rules(rx_arena *scratch, const rx_results *results,
                                      const char *folder, rx_error *error) {
     rx_text columns = rx_text_new(scratch);
     rx_text_put(&columns, "rule");
@@ -369,8 +370,8 @@ static rx_status write_trivial_rules(rx_arena *scratch, const rx_trivial_rule *r
     for (size_t i = 0; (metric = rx_metric_at(i)); i++)
         if (judges_decisions(metric))
             rx_text_printf(&columns, ",%s", metric->name);
-    rx_csv *csv = table_at(scratch, folder, "trivial.csv", columns.chars);
-    return write_whole(csv, RX_TRIVIAL_RULES, put_trivial_rule, rules, error);
+    rx_csv *csv = table_at(scratch, results, folder, "trivial.csv", columns.chars);
+    return write_whole(csv, RX_TRIVIAL_RULES, put_trivial_rule, results->trivial, error);
 }
 
 rx_status rx_tables_write(rx_arena *scratch, const rx_results *results, const char *folder,
@@ -381,18 +382,18 @@ rx_status rx_tables_write(rx_arena *scratch, const rx_results *results, const ch
     for (size_t i = 0; (metric = rx_metric_at(i)); i++)
         if (rx_metric_applies(metric, &results->dataset->outcome))
             rx_text_printf(&columns, ",%s", metric->name);
-    rx_csv *summary = table_at(scratch, folder, "summary.csv", columns.chars);
+    rx_csv *summary = table_at(scratch, results, folder, "summary.csv", columns.chars);
     RX_TRY(write_whole(summary, results->model_count, put_summary, results, error));
 
-    rx_csv *verdict = table_at(scratch, folder, "verdict.csv", "rank_by,first,best,text");
+    rx_csv *verdict = table_at(scratch, results, folder, "verdict.csv", "rank_by,first,best,text");
     RX_TRY(write_whole(verdict, 1, put_verdict, results, error));
 
     rx_csv *comparisons = table_at(
-        scratch, folder, "comparisons.csv",
+        scratch, results, folder, "comparisons.csv",
         "model_a,model_b,metric,test,difference,low,high,statistic,p_value,p_adjusted,p_verdict");
     RX_TRY(write_whole(comparisons, results->comparisons.count + results->likelihood_ratio_count,
                        put_comparison, results, error));
     if (results->trivial)
-        RX_TRY(write_trivial_rules(scratch, results->trivial, folder, error));
+        RX_TRY(write_trivial_rules(scratch, results, folder, error));
     return write_by_model(scratch, results, folder, error);
 }

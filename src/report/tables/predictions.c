@@ -47,8 +47,9 @@ rx_status rx_predictions_write(rx_arena *scratch, const rx_results *results, con
                                     .format = rx_prediction_format_of(scratch, &dataset->outcome),
                                     .start = rx_text_new(scratch),
                                     .constant_cells = rx_text_new(scratch)};
-    rx_csv *csv = rx_csv_at(scratch, rx_path_join(scratch, folder, "predictions.csv"),
-                            header_of(scratch, dataset, &predictions.format));
+    rx_csv *csv = rx_csv_of_report(scratch, rx_path_join(scratch, folder, "predictions.csv"),
+                                   header_of(scratch, dataset, &predictions.format),
+                                   results->experiment->report.bom);
     size_t cells = 1 + predictions.format.width + dataset->id_count;
     for (size_t m = 0; m < results->model_count; m++) {
         for (size_t f = 0; f < results->fold_count; f++) {

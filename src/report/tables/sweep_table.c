@@ -50,7 +50,8 @@ rx_status rx_sweep_table_write(rx_arena *scratch, const rx_sweep_results *sweep,
     }
     rx_csv_end_row(&header);
 
-    rx_csv *csv = rx_csv_at(scratch, rx_path_join(scratch, folder, "sweep.csv"), header.chars);
+    rx_csv *csv = rx_csv_of_report(scratch, rx_path_join(scratch, folder, "sweep.csv"),
+                                   header.chars, experiment->report.bom);
     size_t cells = sweep->runs[0].model_count * table.metric_count;
     RX_TRY(rx_csv_write(csv, experiment->sweep_runs, cells, put_sweep_run, &table, error));
     return rx_csv_finish(csv, error);

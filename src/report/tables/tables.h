@@ -12,7 +12,7 @@ rx_status rx_analysis_tables_write(rx_arena *scratch, const rx_results *results,
 rx_status rx_predictions_write(rx_arena *scratch, const rx_results *results, const char *folder,
                                rx_error *error);
 rx_status rx_findings_write(rx_arena *scratch, const rx_findings *findings, const char *folder,
-                            rx_error *error);
+                            bool bom, rx_error *error);
 rx_status rx_sweep_table_write(rx_arena *scratch, const rx_sweep_results *sweep, const char *folder,
                                rx_error *error);
 
