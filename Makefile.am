@@ -34,7 +34,7 @@ completion/runexp: build-aux/runexp.bash
 
 CLEANFILES = runexp.schema.json completion/runexp $(EXTRA_PROGRAMS)
 EXTRA_DIST = $(test_scripts) $(test_files) reports/README.md build-aux/bootstrap \
-	build-aux/install-deps build-aux/runexp.bash
+	build-aux/draw-pictures build-aux/install-deps build-aux/runexp.bash
 
 # Tests
 
