@@ -207,7 +207,7 @@ static range_end take_run_of_codes(const rx_cells *cells, size_t first, size_t e
     return run;
 }
 
-/* How often the end's values occur, if they look like missing-value codes; else 0. docs/data.md
+/* How often the end's values occur, if they look like missing-value codes; else 0. docs/findings.md
  * states the rule. */
 static size_t count_sentinel(const rx_cells *cells, size_t first, size_t end, range_end at) {
     enum { LEAST_REPEATS = 3, LEAST_DISTINCT = 5 };

@@ -1,5 +1,5 @@
 /* Start here for leaks/. Its findings are about ways in which held-out rows are easier to predict
- * than new ones will be; docs/validation.md states each one's trigger. */
+ * than new ones will be; docs/findings.md states each one's trigger. */
 #ifndef RX_RUN_LEAKS_LEAKS_H
 #define RX_RUN_LEAKS_LEAKS_H
 

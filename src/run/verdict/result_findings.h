@@ -1,4 +1,4 @@
-/* Findings about the results as a whole; docs/validation.md states each one's trigger. */
+/* Findings about the results as a whole; docs/findings.md states each one's trigger. */
 #ifndef RX_RUN_VERDICT_RESULT_FINDINGS_H
 #define RX_RUN_VERDICT_RESULT_FINDINGS_H
 
