@@ -1,6 +1,9 @@
-# A linear model can bend if its terms do. The straight line leaves a curve in its residuals; the
-# square removes it, and more freedom than that buys nothing on held-out rows.
+# A lesson. Run it with: ./runexp experiments/basis-functions.yaml
 title: Basis functions and what residuals show
+description: |
+  A linear model can bend if its terms do. In the figures of the fits, the straight line misses the
+  bend, and under "Can I trust it?" its residuals still show a curve. The square removes that curve,
+  and the spline's further freedom buys nothing on held-out rows.
 data:
   synthetic: {shape: parabola, rows: 200}
 models:

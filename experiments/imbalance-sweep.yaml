@@ -1,6 +1,9 @@
-# The two classes stay just as hard to tell apart while the positive one grows rare. AUC stays
-# near 0.86, accuracy rises towards 1, and F1 falls towards 0.
+# A lesson. Run it with: ./runexp experiments/imbalance-sweep.yaml
 title: Accuracy rises as the problem gets harder
+description: |
+  The two classes stay just as hard to tell apart while the positive one grows rare, so the AUC
+  stays near 0.86. Follow the plain model in the figure: its accuracy rises towards 1 while its F1
+  falls towards 0.
 data:
   synthetic: {shape: blobs, rows: 20000, distance: 1.5}
 models:

@@ -1,8 +1,10 @@
-# Only 1.5% of these rows are of people in poor health, so always answering "no" is 98.5% accurate.
-# The plain model does little else. The others give up some accuracy to find the people who
-# matter, which F1 shows and accuracy hides. A threshold is the remedy to copy. Class weights and
-# SMOTE are here as a warning: without `calibrate`, their probabilities are far too high.
+# A lesson. Run it with: ./runexp experiments/imbalanced.yaml
 title: Who is in poor health?
+description: |
+  Only 1.5% of these rows are of people in poor health, so always answering "no" is 98.5% accurate,
+  and the plain model does little else. The others give up accuracy to find those people, which F1
+  shows and accuracy hides. A threshold is the remedy to copy: class weights and SMOTE make the
+  probabilities far too high.
 data:
   path: data/health.csv
   target: poor_health

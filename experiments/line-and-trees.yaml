@@ -1,7 +1,10 @@
-# The classes lie on two interlocking moons, which no straight boundary can part. Trees find the
-# bend without being told of it. Powers of the columns mend the line too, and can still be read.
-# See the boundary figure, and whether the verdict can tell the trees from the cubic.
+# A lesson. Run it with: ./runexp experiments/line-and-trees.yaml
 title: A line against trees
+description: |
+  The classes lie on two interlocking moons, which no straight boundary can part. Trees find the
+  bend without being told of it. Powers of the columns mend the line too, and can still be read.
+  Compare the figures of the boundaries, and see whether the verdict can tell the trees from the
+  cubic.
 data:
   synthetic: {shape: moons, rows: 600, noise: 0.25}
 models:

@@ -1,6 +1,9 @@
-# Least squares on a 0/1 target ranks the rows just as logistic regression does, but its line runs
-# below 0 and above 1, so its scores are no probabilities. See the AUCs and the fit figures.
+# A lesson. Run it with: ./runexp experiments/linear-probability.yaml
 title: The linear probability model against logistic regression
+description: |
+  Least squares on a 0/1 target ranks the rows just as logistic regression does, so their AUCs
+  agree. But in the figures of the fits the line runs below 0 and above 1, so its scores are no
+  probabilities.
 data:
   synthetic: {shape: blobs, rows: 400, features: 1, distance: 2.5}
 models:

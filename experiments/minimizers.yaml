@@ -1,6 +1,8 @@
-# One model, eight ways to its optimum. The metrics agree; the loss figure and fits.csv show how
-# many iterations each minimizer needed.
+# A lesson. Run it with: ./runexp experiments/minimizers.yaml
 title: Eight minimizers, one optimum
+description: |
+  One model, and eight ways to its optimum. The metrics agree. The figure of the loss, under "How
+  was it done?", shows how many iterations each minimizer needed.
 data:
   path: data/voters.csv
   target: vote

@@ -1,7 +1,9 @@
-# Does a new marker improve on the established score? The page has what a paper on a prediction
-# model reports: the participants, odds ratios, the curve of age, calibration, optimism, and a
-# methods text. docs/guide-paper.md walks through it, and then validates the model at a second site.
+# docs/guide-paper.md walks through this study, and then validates the model at a second site.
 title: Readmission within 30 days
+description: |
+  Does a new marker improve on the established score? Start with what 'extended' adds to 'usual'.
+  The page also has the rest of what a paper on a prediction model reports: the participants, odds
+  ratios, the curve of age, calibration, optimism and a methods text.
 data: {path: data/readmission.csv, target: readmitted, id: patient}
 models:
   - {name: usual, type: logistic, features: [score, age, sex, diabetes, bmi], rcs: {age: 4}, threshold: 0.2}

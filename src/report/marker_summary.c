@@ -11,17 +11,21 @@ const char *rx_describe_threshold(rx_arena *arena, const rx_model_result *model,
     return rx_format(arena, "%s %.*g", rx_inequality(model->scores), rounded ? 4 : 8, threshold);
 }
 
+const char *rx_threshold_origin(const rx_model_spec *spec) {
+    return rx_threshold_is_learned(spec->threshold)     ? "learned in the final fit"
+           : spec->threshold.kind == RX_THRESHOLD_FIXED ? "given"
+                                                        : "the default";
+}
+
 const char *rx_describe_marker_rule(rx_arena *arena, const rx_results *results, size_t model) {
     const rx_model_result *result = &results->models[model];
     const rx_model_spec *spec = result->spec;
     if (!rx_model_can(spec->type, RX_TAKES_COLUMNS) ||
         results->dataset->outcome.kind != RX_TWO_CLASSES)
         return NULL;
-    const char *origin = rx_threshold_is_learned(spec->threshold)     ? "learned in the final fit"
-                         : spec->threshold.kind == RX_THRESHOLD_FIXED ? "given"
-                                                                      : "the default";
     return rx_format(arena, "flags a row where %s%s %s (%s)",
                      spec->calibrate != RX_CALIBRATE_NONE ? "the calibrated probability from " : "",
                      spec->options.score_columns[0],
-                     rx_describe_threshold(arena, result, result->predictor->threshold), origin);
+                     rx_describe_threshold(arena, result, result->predictor->threshold),
+                     rx_threshold_origin(spec));
 }

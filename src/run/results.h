@@ -81,6 +81,7 @@ typedef struct {
     bool decided; /* the tests support its lead over every other model */
     const char *headline;
     const char **sentences; /* the rest of the verdict, in order */
+    const bool *is_warning; /* by sentence: it is a reason to distrust the numbers */
     size_t sentence_count;
 } rx_verdict;
 

@@ -62,8 +62,8 @@ holds 'and the costs in the order of their headings' words \
 holds 'in a pair the better model comes first' words \
     "full minus weak $(cell r/comparisons.csv difference model_a=weak model_b=full metric=roc_auc | tr -d - | rounded)"
 holds 'the best row stands out' r/index.html \
-    '<tr class="best"><th><span class="dot" style="background:#D55E00"></span><div>full'
-holds 'the baseline is grey' r/index.html 'background:#808080"></span><div>baseline'
+    '<tr class="best"><th class="model" style="--colour:#D55E00">full'
+holds 'the baseline is grey' r/index.html '--colour:#808080">baseline'
 is 'every row of a table is closed' "$(grep -o '</tr>' r/index.html | wc -l)" \
     "$(grep -o '<tr[ >]' r/index.html | wc -l)"
 

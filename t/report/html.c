@@ -1,3 +1,4 @@
+#include "config/figure_names.h"
 #include "report/html/sections/sections.h"
 #include "tap.h"
 
@@ -42,12 +43,58 @@ static void test_numbers(rx_arena *arena) {
         is_text(rx_format_proportion(arena, cases[i].value), cases[i].share, "%g as a share",
                 cases[i].value);
     }
-    is_text(rx_format_metric(arena, rx_metric_find("observed_expected"), 0.9999), "1.000", "a ratio may round to 1");
-    is_text(rx_format_metric(arena, rx_metric_find("calibration_intercept"), 0.0001), "0.000", "and an intercept to 0");
+    is_text(rx_format_metric(arena, rx_metric_find("observed_expected"), 0.9999), "1.000",
+            "a ratio may round to 1");
+    is_text(rx_format_metric(arena, rx_metric_find("calibration_intercept"), 0.0001), "0.000",
+            "and an intercept to 0");
     is_text(rx_format_p_value(arena, 0), "<0.001", "a p-value is never shown as 0");
 }
 
+/* The test vectors of RFC 4648, and bytes beyond ASCII. */
+static void test_data_urls(rx_arena *arena) {
+    static const char *const cases[][2] = {{"", ""},
+                                           {"f", "Zg=="},
+                                           {"fo", "Zm8="},
+                                           {"foo", "Zm9v"},
+                                           {"foob", "Zm9vYg=="},
+                                           {"foobar", "Zm9vYmFy"},
+                                           {"\xFB\xFF", "+/8="}};
+    for (size_t i = 0; i < RX_COUNT(cases); i++) {
+        rx_text out = rx_text_new(arena);
+        rx_html_data_url(&out, "a/b", cases[i][0], strlen(cases[i][0]));
+        is_text(out.chars, rx_format(arena, "data:a/b;base64,%s", cases[i][1]), "base 64, case %zu",
+                i);
+    }
+}
+
+static void test_figure_names(void) {
+    const char *kind;
+    for (size_t i = 0; (kind = rx_figure_kind_at(i)); i++) {
+        size_t word = 0;
+        while (rx_figure_word(word) && strcmp(rx_figure_word(word), kind) != 0)
+            word++;
+        ok(rx_figure_word(word) != NULL, "report.show can name %s", kind);
+    }
+}
+
+static void test_repeated_findings(rx_arena *arena) {
+    rx_findings findings = {.arena = arena};
+    rx_findings_add(&findings, RX_FINDING_NOT_CONVERGED, "a", NULL, "it stopped; wait");
+    rx_findings_add(&findings, RX_FINDING_NOT_CONVERGED, "b", NULL, "it stalled; wait");
+    rx_findings_add(&findings, RX_FINDING_NOT_CONVERGED, "c", NULL, "it stopped; wait");
+    rx_text out = rx_text_new(arena);
+    rx_section_findings(&out, &(rx_page){.findings = &findings});
+    has_text(out.chars,
+             "<ul>\n<li><b>Each of a and c:</b> it stopped.</li>\n<li><b>b:</b> it "
+             "stalled.</li>\n</ul>\n"
+             "<p class=\"advice\">Wait.</p>\n</div>",
+             "a finding of several models, and its advice, are said once");
+}
+
 void run_tests(rx_arena *arena) {
+    test_data_urls(arena);
+    test_figure_names();
+    test_repeated_findings(arena);
     test_escaping(arena);
     test_numbers(arena);
     const bool *flags = rx_flag_largest(arena, (double[]){1, 2, 1, 3, 1}, 5, 3);

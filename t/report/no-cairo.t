@@ -19,7 +19,7 @@ for formats in '[svg, png, pdf]' '[png]'; do
     PATH=$PWD/bin:$PATH run e.yaml -j 1 -o r --set "report.figures=$formats"
     is "$formats gives each figure as SVG" "$status $(grep -l '</svg>' r/figures/*.svg | wc -l)" \
         "0 $(find r/figures -name '*.gp' | wc -l)"
-    holds "which the page shows" r/index.html '.svg" alt'
+    holds "which the page shows" r/index.html '<img src="data:image/svg+xml'
     is "and one finding names the cause" "$(grep -c 'figures_not_rendered.*without cairo' r/findings.csv)" 1
 done
 

@@ -7,6 +7,7 @@ broken_links() {
     grep -oE '(href|src)="[^"]*"' "$1/index.html" | cut -d '"' -f 2 | while read -r link; do
         case $link in
         '#'*) grep -q "id=\"${link#?}\"" "$1/index.html" ;;
+        data:*) true ;;
         *) test -s "$1/$link" ;;
         esac || echo "$link"
     done
@@ -19,6 +20,11 @@ broken_links() {
 } >given.csv
 cat >given.yaml <<'END'
 title: "<script>R&D\e[31m"
+description: |
+  One <i>line
+  and the next.
+
+  Another & last.
 data: {path: given.csv, target: y}
 models:
   - {name: plain, type: scores, column: risk}
@@ -31,8 +37,15 @@ holds 'the title stays text' given/index.html '<h1>&lt;script&gt;R&amp;D [31m</h
 holds 'the positive class is named' words 'Positive class: &lt;i&gt;ill (4 of 10 rows, 40%)'
 ok 'no text becomes markup, and nothing comes from the network' fails grep -E '<script>R|<i>|https?:' \
     given/index.html
+holds 'the description is paragraphs of text' words 'One &lt;i&gt;line and the next.'
+holds 'an empty line parts them' given/index.html '<p>Another &amp; last.</p>'
 is 'the verdict and the table come first' \
-    "$(grep -oE 'id="[a-z]*"' given/index.html | head -n 2 | xargs)" 'id=verdict id=models'
+    "$(grep -oE ' id="[a-z]*"' given/index.html | head -n 2 | xargs)" 'id=verdict id=models'
+holds 'the threshold of the first model stands beside the verdict' words \
+    'flags a row where risk &gt; 0.3 (given). On held-out rows it finds 4 of the 4 positives, misses 0, and falsely flags 2 of the 6 negatives'
+holds 'the ranking has the best model first' words '낮은 문턱 0.800 plain 0.571 flag every row 0.571 baseline'
+ok 'a question without an answer is left out' fails grep 'For whom' given/index.html
+is 'the contents lead somewhere' "$(broken_links given | grep '^#')" ''
 holds 'the cost in rows' words 'plain 2 2 1 5'
 holds 'the result at the own threshold, then at the default' words \
     'given 0.800 0.800 0.667 1.000 4 0 2 &gt; 0.5 default 0.571 0.700 0.667 0.500 2 2 1'
@@ -57,7 +70,17 @@ holds 'on the terminal too' out 'training rows'
 holds 'odds ratios are shown' words 'Odds ratio'
 is 'every link and picture exists' "$(broken_links fitted)" ''
 if command -v gnuplot >/dev/null; then
-    holds 'figures are pictures' fitted/index.html '<img src="figures/roc.svg"'
+    figures() { grep -o 'id="figure-[^"]*' "$1/index.html" | cut -d - -f 2- | xargs; }
+    holds 'figures are inside the page' fitted/index.html '<img src="data:image/svg+xml;base64,'
+    ok 'none needs a file' fails grep '<img src="figures' fitted/index.html
+    ok 'one that says nothing is left out' fails grep 'id="figure-loss' fitted/index.html
+    holds 'but listed' fitted/index.html 'href="figures/loss.svg"'
+    run fitted.yaml -o chosen --set 'report.show=[loss, margins-2, confusion, qq, loss]'
+    is 'report.show gives the figures and their order' "$(figures chosen)" \
+        'loss margins-2 confusion-1 confusion-2'
+    holds 'one that the run lacks is named' chosen/index.html 'figure qq, which this run does not'
+    run fitted.yaml -o none --set 'report.show=[]'
+    is 'an empty list shows none' "$(figures none)" ''
 else
     skip 'no gnuplot'
 fi

@@ -147,9 +147,10 @@ static void check_report(rx_arena *arena, const rx_results *results) {
     has_text(csv.chars, "step,rows,first\r\nfold,8,", "the table is written as CSV");
     has_text(csv.chars, "\r\n'=final,12,-18.33333", "where text stays text");
     rx_text page = rx_text_new(arena);
-    rx_section_analyses(&page, &(rx_page){.results = results});
+    for (size_t i = 0; i < results->analysis_count; i++)
+        rx_page_analysis(&page, &results->analyses[i], true);
     is_text(page.chars,
-            "<h2 id=\"probe\">A probe</h2>\n<p>&#39;b&#39; is left out: it has a penalty.</p>\n"
+            "<h3 id=\"probe\">A probe</h3>\n<p>&#39;b&#39; is left out: it has a penalty.</p>\n"
             "<p>a &lt; b</p>\n<p class=\"note\"><a href=\"probe.csv\">probe.csv</a> has the "
             "numbers.</p>\n",
             "the page has its sentences, and says why a model is left out");

@@ -6,23 +6,27 @@
 
 enum { LONGEST_TEXT = 4000 };
 
-static void put_escaped(rx_text *out, const char *text) {
+static void put_whole(rx_text *out, char *text) {
     static const char special[] = "&<>\"'";
     static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
-    size_t length = strnlen(text, LONGEST_TEXT);
-    while (length > 0 && ((unsigned char)text[length] & 0xC0) == 0x80)
-        length--;
-    char kept[LONGEST_TEXT + 1];
-    memcpy(kept, text, length);
-    kept[length] = '\0';
-    rx_make_printable(kept);
-    for (const char *at = kept; *at; at++) {
+    rx_make_printable(text);
+    for (const char *at = text; *at; at++) {
         const char *found = strchr(special, *at);
         if (found)
             rx_text_put(out, entities[found - special]);
         else
             rx_text_append(out, at, 1);
     }
+}
+
+static void put_escaped(rx_text *out, const char *text) {
+    size_t length = strnlen(text, LONGEST_TEXT);
+    while (length > 0 && ((unsigned char)text[length] & 0xC0) == 0x80)
+        length--;
+    char kept[LONGEST_TEXT + 1];
+    memcpy(kept, text, length);
+    kept[length] = '\0';
+    put_whole(out, kept);
     if (text[length])
         rx_text_put(out, "…");
 }
@@ -44,6 +48,39 @@ void rx_html(rx_text *out, const char *markup, ...) {
     rx_text_put(out, markup);
 }
 
+void rx_html_paragraphs(rx_text *out, const char *text) {
+    bool open = false;
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        bool empty = strspn(text, " \t") == length;
+        if (!empty) {
+            rx_text_put(out, open ? "\n" : "<p>");
+            put_whole(out, rx_strndup(out->arena, text, length));
+        } else if (open) {
+            rx_text_put(out, "</p>\n");
+        }
+        open = !empty;
+        text += length + (text[length] == '\n');
+    }
+    if (open)
+        rx_text_put(out, "</p>\n");
+}
+
+/* Base 64, as in RFC 4648. */
+void rx_html_data_url(rx_text *out, const char *type, const char *bytes, size_t length) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    rx_text_printf(out, "data:%s;base64,", type);
+    for (size_t at = 0; at < length; at += 3) {
+        uint32_t bits = 0;
+        for (size_t i = at; i < at + 3; i++)
+            bits = bits << 8 | (i < length ? (unsigned char)bytes[i] : 0U);
+        char group[] = "====";
+        for (size_t i = 0; i < 4 && at + i <= length; i++)
+            group[i] = digits[bits >> (18 - 6 * i) & 63];
+        rx_text_append(out, group, 4);
+    }
+}
+
 const char *rx_html_url(rx_arena *arena, const char *path) {
     rx_text url = rx_text_new(arena);
     for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
@@ -61,7 +98,11 @@ rx_text rx_html_open(rx_arena *arena, const char *title) {
             "<title>%s</title>\n<style>\n",
             title);
     rx_text_put(&out, rx_html_style);
-    rx_html(&out, "</style>\n</head>\n<body>\n<main>\n<h1>%s</h1>\n", title);
+    /* The style sheet unfolds the details in print, but older browsers need them opened. */
+    rx_html(&out,
+            "</style>\n</head>\n<body onbeforeprint=\"for (const fold of "
+            "document.querySelectorAll('details')) fold.open = true\">\n<main>\n<h1>%s</h1>\n",
+            title);
     return out;
 }
 

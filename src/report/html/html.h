@@ -8,6 +8,12 @@
  * only conversions. An argument of several thousand bytes is cut short. */
 void rx_html(rx_text *out, const char *markup, ...) RX_PRINTF(2, 3);
 
+/* Appends plain text of any length, in which an empty line ends a paragraph. */
+void rx_html_paragraphs(rx_text *out, const char *text);
+
+/* Appends a URL that holds a file of the media type `type`. */
+void rx_html_data_url(rx_text *out, const char *type, const char *bytes, size_t length);
+
 /* A relative path as a URL. */
 const char *rx_html_url(rx_arena *arena, const char *path);
 

@@ -39,8 +39,8 @@ void rx_html_word(rx_html_table *table, const char *text) {
 
 void rx_html_number(rx_html_table *table, const char *text, const char *below) {
     rx_html(table->out,
-            *below ? "<td class=\"n\">%s<small>%s</small></td>" : "<td class=\"n\">%s%s</td>", text,
-            below);
+            *below ? "<td class=\"n\">%s <small>%s</small></td>" : "<td class=\"n\">%s%s</td>",
+            text, below);
 }
 
 void rx_html_numbers(rx_html_table *table, const char *(*format)(rx_arena *, double),

@@ -11,22 +11,23 @@
 static const struct {
     void (*say)(rx_verdict_writer *writer);
     bool needs_ranking; /* it speaks of the first model, so there must be one */
+    bool warns;
 } makers[] = {
-    {rx_say_leaks, false},
-    {rx_say_suspect_target, false},
-    {rx_say_in_sample, true},
-    {rx_say_miscalibration, true},
-    {rx_say_leads, true},
-    {rx_say_added_value, true},
-    {rx_say_worth_of_complexity, true},
-    {rx_say_lead_over_rule, true},
-    {rx_say_hidden_skill, true},
-    {rx_say_total_costs, true},
-    {rx_say_errors, true},
-    {rx_say_choice_of_accuracy, true},
-    {rx_say_unranked, true},
-    {rx_say_failed_fits, false},
-    {rx_say_small_sample, true},
+    {rx_say_leaks, false, true},
+    {rx_say_suspect_target, false, true},
+    {rx_say_in_sample, true, true},
+    {rx_say_miscalibration, true, true},
+    {rx_say_leads, true, false},
+    {rx_say_added_value, true, false},
+    {rx_say_worth_of_complexity, true, false},
+    {rx_say_lead_over_rule, true, false},
+    {rx_say_hidden_skill, true, false},
+    {rx_say_total_costs, true, false},
+    {rx_say_errors, true, false},
+    {rx_say_choice_of_accuracy, true, false},
+    {rx_say_unranked, true, false},
+    {rx_say_failed_fits, false, true},
+    {rx_say_small_sample, true, true},
 };
 
 void rx_verdict_say(rx_verdict_writer *writer, const char *format, ...) {
@@ -168,8 +169,13 @@ rx_verdict rx_make_verdict(rx_arena *arena, const rx_study *study, const rx_resu
         writer.rule = rx_hardest_rule(results, first);
     }
     writer.verdict.headline = headline(&writer);
-    for (size_t i = 0; i < RX_COUNT(makers); i++)
+    bool *is_warning = NULL;
+    for (size_t i = 0, said = 0; i < RX_COUNT(makers); i++) {
         if (first != RX_NONE || !makers[i].needs_ranking)
             makers[i].say(&writer);
+        while (said < writer.verdict.sentence_count)
+            *RX_PUSH(arena, is_warning, said) = makers[i].warns;
+    }
+    writer.verdict.is_warning = is_warning;
     return writer.verdict;
 }

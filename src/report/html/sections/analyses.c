@@ -30,17 +30,14 @@ static void put_page_table(rx_text *out, const rx_page_table *from) {
         rx_html(out, "<p class=\"note\">%s</p>\n", from->note);
 }
 
-void rx_section_analyses(rx_text *out, const rx_page *page) {
-    for (size_t i = 0; i < page->results->analysis_count; i++) {
-        const rx_analysis_result *analysis = &page->results->analyses[i];
-        if (analysis->sentence_count || analysis->table_count)
-            rx_html(out, "<h2 id=\"%s\">%s</h2>\n", analysis->name, analysis->title);
-        for (size_t s = 0; s < analysis->sentence_count; s++)
-            rx_html(out, "<p>%s</p>\n", analysis->sentences[s]);
-        for (size_t t = 0; t < analysis->page_table_count; t++)
-            put_page_table(out, &analysis->page_tables[t]);
-        for (size_t t = 0; t < analysis->table_count; t++)
-            rx_html(out, "<p class=\"note\"><a href=\"%s.csv\">%s.csv</a> has the numbers.</p>\n",
-                    analysis->tables[t].name, analysis->tables[t].name);
-    }
+void rx_page_analysis(rx_text *out, const rx_analysis_result *analysis, bool titled) {
+    if (titled && (analysis->sentence_count || analysis->table_count))
+        rx_html(out, "<h3 id=\"%s\">%s</h3>\n", analysis->name, analysis->title);
+    for (size_t s = 0; s < analysis->sentence_count; s++)
+        rx_html(out, "<p>%s</p>\n", analysis->sentences[s]);
+    for (size_t t = 0; t < analysis->page_table_count; t++)
+        put_page_table(out, &analysis->page_tables[t]);
+    for (size_t t = 0; t < analysis->table_count; t++)
+        rx_html(out, "<p class=\"note\"><a href=\"%s.csv\">%s.csv</a> has the numbers.</p>\n",
+                analysis->tables[t].name, analysis->tables[t].name);
 }

@@ -48,7 +48,7 @@ static void put_methods(rx_text *out, const rx_results *results) {
 
 void rx_section_caveats(rx_text *out, const rx_page *page) {
     const rx_results *results = page->results;
-    rx_html(out, "<h2 id=\"caveats\">What the intervals mean</h2>\n<ul>\n"
+    rx_html(out, "<ul>\n"
                  "<li>The intervals and tests of the metrics speak of these fitted models on new "
                  "rows like the held-out ones. They do not cover how the models would change with "
                  "other training rows, or rows from another time or place.</li>\n");

@@ -1,4 +1,4 @@
-/* The section "What the models learned": coefficients, tests of columns, and diagnostics. */
+/* The section on what the models learned: coefficients, tests of columns, and diagnostics. */
 #include "report/html/sections/sections.h"
 
 #include <math.h>
@@ -138,7 +138,6 @@ void rx_section_coefficients(rx_text *out, const rx_page *page) {
             continue;
         if (fitted++ == 0)
             rx_html(out,
-                    "<h2 id=\"coefficients\">What the models learned</h2>\n"
                     "<p>These come from one last fit on %s, and are in the data's own units, "
                     "with %s intervals where they hold. %sThey describe associations, not "
                     "causes.</p>\n",
@@ -151,7 +150,7 @@ void rx_section_coefficients(rx_text *out, const rx_page *page) {
         if (!rx_page_shows_model(results, m))
             continue;
         shown++;
-        rx_html(out, "<h3>%s</h3>\n", model->spec->name);
+        rx_html(out, "<h4>%s</h4>\n", model->spec->name);
         const rx_model_result *identical = find_identical_fit(results, m);
         if (identical) {
             rx_html(out, "<p>The same coefficients as '%s'.</p>\n", identical->spec->name);

@@ -59,9 +59,9 @@ static void put_differences(rx_text *out, const rx_results *results, const char 
 
 static void put_likelihood_ratios(rx_text *out, const rx_results *results) {
     rx_arena *arena = out->arena;
-    rx_html_table table = rx_html_table_new(
-        out, "Likelihood-ratio tests of the further terms, in the final fits",
-        "Model|#χ²|#df|#p|#Adjusted p");
+    rx_html_table table =
+        rx_html_table_new(out, "Likelihood-ratio tests of the further terms, in the final fits",
+                          "Model|#χ²|#df|#p|#Adjusted p");
     for (size_t i = 0; i < results->likelihood_ratio_count; i++) {
         const rx_likelihood_ratio *ratio = &results->likelihood_ratios[i];
         if (ratio->why_not)
@@ -88,7 +88,7 @@ void rx_section_comparator(rx_text *out, const rx_page *page) {
     if (results->likelihood_ratio_count == 0)
         return;
     const char *comparator = results->models[rx_comparator_of(results)].spec->name;
-    rx_html(out, "<h2 id=\"comparator\">What each model adds to '%s'</h2>\n", comparator);
+    rx_html(out, "<h3 id=\"comparator\">What each model adds to '%s'</h3>\n", comparator);
     put_differences(out, results, comparator);
     put_likelihood_ratios(out, results);
     rx_html(out, "<p class=\"note\"><a href=\"comparisons.csv\">comparisons.csv</a> has every "

@@ -1,4 +1,4 @@
-/* The section "The models compared": the main metrics of each model, with intervals. */
+/* The section that compares the models: the main metrics of each model, with intervals. */
 #include "report/html/sections/sections.h"
 
 #include "config/words.h"
@@ -29,10 +29,9 @@ void rx_section_comparison(rx_text *out, const rx_page *page) {
     rx_arena *arena = out->arena;
     const rx_metric *metrics[RX_MOST_SHOWN_METRICS];
     size_t count = rx_shown_metrics(results, metrics);
-    rx_html(out, "<h2 id=\"models\">The models compared</h2>\n<p>Validation: %s.</p>\n",
-            results->validation);
+    rx_html(out, "<p>Validation: %s.</p>\n", results->validation);
     rx_html_table table = rx_html_table_new(out, NULL, "Model");
-    rx_html(&table.head, "<th class=\"n rank\">%s<small>ranks the models</small></th>",
+    rx_html(&table.head, "<th class=\"n rank\">%s <small>ranks the models</small></th>",
             rx_metric_heading(arena, results->experiment, metrics[0]));
     for (size_t i = 1; i < count; i++)
         rx_html_heading(&table, rx_metric_heading(arena, results->experiment, metrics[i]), true);
@@ -42,7 +41,7 @@ void rx_section_comparison(rx_text *out, const rx_page *page) {
         for (size_t i = 0; i < count; i++) {
             const rx_measure *at = rx_measure_of(&results->models[m].evaluation, metrics[i]->name);
             const char *range = rx_format_interval(arena, metrics[i], at->low, at->high);
-            rx_html(out, "<td class=\"%s\">%s<small>%s</small></td>", i == 0 ? "n rank" : "n",
+            rx_html(out, "<td class=\"%s\">%s <small>%s</small></td>", i == 0 ? "n rank" : "n",
                     rx_format_metric(arena, metrics[i], at->value), range);
             intervals |= *range != '\0';
             undefined |= isnan(at->value) != 0;

@@ -39,14 +39,12 @@ static void put_stated_costs(rx_text *out, const rx_costs *costs) {
 static void put_two_class_costs(rx_text *out, const rx_results *results) {
     const rx_outcome *outcome = &results->dataset->outcome;
     rx_operating_point first = rx_operating_point_of(&results->models[0]);
-    rx_html(out,
-            "<h2 id=\"costs\">What each choice costs</h2>\n"
-            "<p>Of the rows scored, %s are positive ('%s') and %s are negative ('%s').%s</p>\n",
-            rx_format_rows(out->arena, first.tp + first.fn), outcome->labels[outcome->positive],
-            rx_format_rows(out->arena, first.fp + first.tn), outcome->labels[1 - outcome->positive],
-            results->folds[results->fold_count - 1].repeat > 0
-                ? " Counts are means over the repeats."
-                : "");
+    rx_html(
+        out, "<p>Of the rows scored, %s are positive ('%s') and %s are negative ('%s').%s</p>\n",
+        rx_format_rows(out->arena, first.tp + first.fn), outcome->labels[outcome->positive],
+        rx_format_rows(out->arena, first.fp + first.tn), outcome->labels[1 - outcome->positive],
+        results->folds[results->fold_count - 1].repeat > 0 ? " Counts are means over the repeats."
+                                                           : "");
     rx_html_table table = rx_html_table_new(
         out, NULL, "Model|#Positives found|#Positives missed|#Falsely flagged|#Rightly passed|#F1");
     if (outcome->has_costs)
@@ -81,7 +79,7 @@ static void put_class_costs(rx_text *out, const rx_results *results, const rx_mo
             most = fmax(most, rows);
         }
     }
-    rx_html(out, "<h2 id=\"costs\">Class by class</h2>\n<p>How '%s' fares on %s%s.</p>\n",
+    rx_html(out, "<h3 id=\"classes\">Class by class</h3>\n<p>How '%s' fares on %s%s.</p>\n",
             model->spec->name,
             classes > MOST_CLASSES ? "the classes that it misses most" : "each class",
             model->in_sample ? ", in its training rows" : "");
@@ -101,11 +99,13 @@ static void put_class_costs(rx_text *out, const rx_results *results, const rx_mo
 }
 
 void rx_section_costs(rx_text *out, const rx_page *page) {
+    if (page->results->dataset->outcome.kind == RX_TWO_CLASSES)
+        put_two_class_costs(out, page->results);
+}
+
+void rx_section_classes(rx_text *out, const rx_page *page) {
     const rx_results *results = page->results;
-    rx_outcome_kind kind = results->dataset->outcome.kind;
     size_t best = results->verdict.best;
-    if (kind == RX_TWO_CLASSES)
-        put_two_class_costs(out, results);
-    else if (kind == RX_MANY_CLASSES)
+    if (results->dataset->outcome.kind == RX_MANY_CLASSES)
         put_class_costs(out, results, &results->models[best == RX_NONE ? 0 : best]);
 }

@@ -1,4 +1,4 @@
-/* The section "The data": the source of the rows, and the role of each column. */
+/* The sections on the data: the source of the rows, and the role of each column. */
 #include "report/html/sections/sections.h"
 
 #include "base/files.h"
@@ -24,7 +24,8 @@ static const char *contents_of(rx_arena *arena, const rx_column *column) {
     }
 }
 
-static void put_columns(rx_text *out, const rx_dataset *dataset) {
+void rx_section_columns(rx_text *out, const rx_page *page) {
+    const rx_dataset *dataset = page->results->dataset;
     rx_arena *arena = out->arena;
     /* If not all columns fit, the target comes first, then those with another special role, then
      * those that are unused or have missing values. */
@@ -48,11 +49,11 @@ static void put_columns(rx_text *out, const rx_dataset *dataset) {
         rx_html_row(&table, NULL);
         rx_html(out, "<th>%s", column->name);
         if (column->label)
-            rx_html(out, "<small>%s</small>", column->label);
+            rx_html(out, " <small>%s</small>", column->label);
         rx_html(out, "</th>");
         rx_html(out, "<td>%s", column->role);
         if (!column->is_feature && column->kind == RX_COLUMN_UNREAD && column->reason)
-            rx_html(out, "<small>%s</small>", column->reason);
+            rx_html(out, " <small>%s</small>", column->reason);
         rx_html(out, "</td>");
         rx_html_word(&table, contents_of(arena, column));
         if (any_missing)
@@ -72,13 +73,19 @@ static void put_columns(rx_text *out, const rx_dataset *dataset) {
 void rx_section_data(rx_text *out, const rx_page *page) {
     const rx_dataset *dataset = page->results->dataset;
     const char *path = dataset->sources[0].path;
-    rx_html(out, "<h2 id=\"data\">The data</h2>\n<p>%zu rows %s %s", dataset->own_rows,
-            path ? "from" : "of", path ? rx_path_name(out->arena, path) : "synthetic data");
+    rx_html(out, "<p>%zu rows %s %s", dataset->own_rows, path ? "from" : "of",
+            path ? rx_path_name(out->arena, path) : "synthetic data");
     if (dataset->source_count > 1)
         rx_html(out, ", and %zu held-out rows from %s", dataset->rows - dataset->own_rows,
                 rx_path_name(out->arena, dataset->sources[1].path));
     if (dataset->group_count > 0)
         rx_html(out, ", in %zu groups", dataset->group_count);
+    size_t features = 0;
+    for (size_t i = 0; i < dataset->column_count; i++)
+        features += dataset->columns[i].is_feature;
+    rx_html(out, ". The target is %s", dataset->outcome.name);
+    if (features > 0)
+        rx_html(out, ", and the models learn from %zu of the %zu columns", features,
+                dataset->column_count);
     rx_html(out, ".</p>\n");
-    put_columns(out, dataset);
 }

@@ -33,7 +33,8 @@ void rx_section_files(rx_text *out, const rx_page *page) {
         {"methods.md", "what this run did, for a manuscript"},
         {"experiment.yaml", "run it to get this report again"},
         {RX_RECORD_FILE, "versions, timings and checksums"}};
-    rx_html(out, "<h2 id=\"files\">Files</h2>\n<ul class=\"files\">\n");
+    rx_html(out, "<p class=\"note\">These lie beside the page, in the report's folder.</p>\n<ul "
+                 "class=\"files\">\n");
     for (size_t i = 0; i < RX_COUNT(files); i++) {
         const char *name = files[i][0];
         bool written_later = strcmp(name, RX_RECORD_FILE) == 0;

@@ -39,7 +39,7 @@ void rx_section_markers(rx_text *out, const rx_page *page) {
         if (!rx_model_can(results->models[m].spec->type, RX_TAKES_COLUMNS))
             continue;
         if (listed++ == 0)
-            rx_html(out, "<h2 id=\"markers\">How the given scores were read</h2>\n<ul>\n");
+            rx_html(out, "<ul>\n");
         put_reading(out, results, m);
     }
     if (listed)

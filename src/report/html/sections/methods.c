@@ -6,7 +6,7 @@
 void rx_section_methods(rx_text *out, const rx_page *page) {
     rx_methods methods = rx_make_methods(out->arena, page->results);
     rx_html(out,
-            "<h2 id=\"methods\">Methods</h2>\n<p class=\"note\">What this run did, for a "
+            "<p class=\"note\">What this run did, for a "
             "manuscript; <a href=\"methods.md\">methods.md</a> has the same text. How the data "
             "were collected, and what was tried in other runs, is for you to add.</p>\n");
     for (size_t p = 0; p < methods.paragraph_count; p++) {

@@ -74,8 +74,7 @@ void rx_section_pairs(rx_text *out, const rx_page *page) {
     /* The section on the comparator takes the place of this one. */
     if (results->comparisons.count == 0 || results->likelihood_ratio_count)
         return;
-    rx_html(out, "<h2 id=\"pairs\">Are the differences real?</h2>\n"
-                 "<p>In each pair the model that is ahead comes first. The two are tested on the "
+    rx_html(out, "<p>In each pair the model that is ahead comes first. The two are tested on the "
                  "same rows, which is sharper than seeing whether "
                  "their intervals overlap. The p-values are adjusted for the number of pairs by "
                  "Holm's method; the intervals are not.</p>\n");

@@ -14,7 +14,6 @@ void rx_section_probabilities(rx_text *out, const rx_page *page) {
         any |= results->models[m].evaluation.bin_count > 0;
     if (!any || results->dataset->outcome.kind != RX_TWO_CLASSES)
         return;
-    rx_html(out, "<h2 id=\"probabilities\">Are the probabilities right?</h2>\n");
     rx_html_table table = rx_html_table_new(out, NULL, "Model");
     rx_html_heading(&table, "Mean probability", true);
     for (size_t i = 0; i < RX_COUNT(columns); i++)
@@ -30,7 +29,7 @@ void rx_section_probabilities(rx_text *out, const rx_page *page) {
                 rx_format_percent(arena, rx_mean_probability(evaluation)));
         for (size_t i = 0; i < RX_COUNT(columns); i++) {
             const rx_measure *at = rx_measure_of(evaluation, columns[i][0]);
-            rx_html(out, "<td class=\"n\">%s<small>%s</small></td>",
+            rx_html(out, "<td class=\"n\">%s <small>%s</small></td>",
                     rx_format_metric(arena, at->metric, at->value),
                     rx_format_interval(arena, at->metric, at->low, at->high));
         }

@@ -46,8 +46,7 @@ static const char *settings_of(rx_arena *arena, const rx_model_result *model,
 
 void rx_section_saved_models(rx_text *out, const rx_page *page) {
     const rx_results *results = page->results;
-    rx_html(out, "<h2 id=\"fits\">The saved models</h2>\n"
-                 "<p>To apply one to new rows, run <code>runexp predict MODEL.yaml DATA</code>."
+    rx_html(out, "<p>To apply one to new rows, run <code>runexp predict MODEL.yaml DATA</code>."
                  "</p>\n");
     rx_html_table table = rx_html_table_new(out, NULL, "Model|Settings|Solver");
     for (size_t m = 0; m < results->model_count; m++) {
@@ -58,13 +57,13 @@ void rx_section_saved_models(rx_text *out, const rx_page *page) {
                 rx_html_url(out->arena, model->file_name), model->spec->name);
         rx_html_word(&table, settings_of(out->arena, model, fit));
         if (model->spec->type->adds_trees)
-            rx_html(out, "<td>%s<small>%zu round%s of trees%s</small></td>", fit->solver,
+            rx_html(out, "<td>%s <small>%zu round%s of trees%s</small></td>", fit->solver,
                     fit->iterations, fit->iterations == 1 ? "" : "s",
                     !rx_spec_stops_early(model->spec) ? ""
                     : fit->converged                  ? ", stopped early"
                                                       : ", not converged");
         else if (fit->solver && fit->solver[0])
-            rx_html(out, "<td>%s<small>%s after %zu iteration%s</small></td>", fit->solver,
+            rx_html(out, "<td>%s <small>%s after %zu iteration%s</small></td>", fit->solver,
                     fit->converged ? "converged" : "not converged", fit->iterations,
                     fit->iterations == 1 ? "" : "s");
         else

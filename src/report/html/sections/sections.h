@@ -11,27 +11,33 @@
 typedef void rx_page_section(rx_text *out, const rx_page *page);
 
 rx_page_section rx_section_verdict;
-rx_page_section rx_section_findings_link;
+rx_page_section rx_section_ranking;
+rx_page_section rx_section_warnings;
 rx_page_section rx_section_comparison;
 rx_page_section rx_section_comparator;
 rx_page_section rx_section_costs;
+rx_page_section rx_section_classes;
 rx_page_section rx_section_markers;
 rx_page_section rx_section_thresholds;
 rx_page_section rx_section_probabilities;
 rx_page_section rx_section_findings;
-rx_page_section rx_section_figures;
+rx_page_section rx_section_chosen_figures;
+rx_page_section rx_section_other_figures;
 rx_page_section rx_section_pairs;
 rx_page_section rx_section_caveats;
-rx_page_section rx_section_analyses;
 rx_page_section rx_section_coefficients;
 rx_page_section rx_section_saved_models;
 rx_page_section rx_section_data;
+rx_page_section rx_section_columns;
 rx_page_section rx_section_methods;
 rx_page_section rx_section_files;
 rx_page_section rx_section_sweep_verdict;
 rx_page_section rx_section_runs;
 rx_page_section rx_section_run_verdicts;
 
+/* Those figures of the `kinds`, separated by spaces, that the page shows of its own accord. */
+void rx_page_figures(rx_text *out, const rx_page *page, const char *kinds);
+void rx_page_analysis(rx_text *out, const rx_analysis_result *analysis, bool titled);
 /* Says that `file` has all `count` items, if fewer are `shown`. */
 void rx_page_link_rest(rx_text *out, size_t count, size_t shown, const char *what,
                        const char *file);

@@ -50,11 +50,11 @@ rx_operating_point rx_operating_point_of(const rx_model_result *model) {
 
 void rx_page_model_row(rx_html_table *table, const rx_results *results, size_t model) {
     rx_html_bare_row(table, model == results->verdict.best);
-    rx_html(table->out, "<th><span class=\"dot\" style=\"background:%s\"></span><div>%s",
+    rx_html(table->out, "<th class=\"model\" style=\"--colour:%s\">%s",
             rx_model_colour(results, model), results->models[model].spec->name);
     if (results->models[model].threshold_in_sample)
-        rx_html(table->out, "<small>threshold chosen on these rows</small>");
+        rx_html(table->out, " <small>threshold chosen on these rows</small>");
     else if (results->models[model].in_sample)
-        rx_html(table->out, "<small>scored on its training rows</small>");
-    rx_html(table->out, "</div></th>");
+        rx_html(table->out, " <small>scored on its training rows</small>");
+    rx_html(table->out, "</th>");
 }

@@ -51,7 +51,6 @@ static void put_metric_table(rx_text *out, const rx_sweep_results *sweep, const 
 
 void rx_section_run_verdicts(rx_text *out, const rx_page *page) {
     const rx_sweep_results *sweep = page->sweep;
-    rx_html(out, "<h2 id=\"runs\">Each run's verdict</h2>\n");
     for (size_t r = 0; r < rx_min(sweep->experiment->sweep_runs, MOST_RUNS); r++) {
         rx_html(out, "<p>");
         put_run_link(out, r);
@@ -63,19 +62,20 @@ void rx_section_run_verdicts(rx_text *out, const rx_page *page) {
 
 void rx_section_sweep_verdict(rx_text *out, const rx_page *page) {
     rx_html(out,
-            "<p>%s</p>\n<section id=\"verdict\">\n<p class=\"headline\">%s</p>\n"
+            "<p class=\"note\">%s</p>\n<section id=\"verdict\">\n<p class=\"headline\">%s</p>\n"
             "<p>Runs are not tested against each other, and the best of many runs looks better "
             "than it will on new rows.</p>\n</section>\n",
             rx_describe_sweep_task(out->arena, page->sweep),
             rx_describe_sweep(out->arena, page->sweep));
+    rx_section_warnings(out, page);
+    rx_page_figures(out, page, "sweep");
 }
 
 void rx_section_runs(rx_text *out, const rx_page *page) {
     const rx_sweep_results *sweep = page->sweep;
     const rx_metric *rank_by = sweep->runs[0].rank_by, *accuracy = rx_metric_find("accuracy");
-    rx_html(out,
-            "<h2 id=\"models\">The runs compared</h2>\n<p>Under a value stands its interval, where "
-            "one holds. It speaks of that run's fitted models on new rows.</p>\n");
+    rx_html(out, "<p>Under a value stands its interval, where "
+                 "one holds. It speaks of that run's fitted models on new rows.</p>\n");
     put_metric_table(out, sweep, rank_by);
     if (accuracy != rank_by && rx_sweep_measure(&sweep->runs[0], 0, accuracy))
         put_metric_table(out, sweep, accuracy);

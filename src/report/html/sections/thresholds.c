@@ -37,8 +37,7 @@ void rx_section_thresholds(rx_text *out, const rx_page *page) {
         if (!model->at_default)
             continue;
         if (table.rows == 0)
-            rx_html(out, "<h2 id=\"thresholds\">What the threshold changes</h2>\n"
-                         "<p>A row is flagged when its probability or score is beyond the "
+            rx_html(out, "<p>A row is flagged when its probability or score is beyond the "
                          "threshold, on the side that is shown. "
                          "Here the same scores are cut in two places. A learned threshold comes "
                          "from each fold's training rows alone, so it can vary.</p>\n");

@@ -1,12 +1,73 @@
-/* The opening of a run's page: what is predicted, and the verdict. */
+/* The first screen of a run's page: the verdict, the threshold to use, the warnings that change the
+ * conclusion, and the ranking. */
 #include "report/html/sections/sections.h"
+
+#include "report/marker_summary.h"
+
+#include <math.h>
+
+enum { OPEN_SENTENCES = 2 };
+
+/* All but the warnings, which stand with the findings. */
+static void put_sentences(rx_text *out, const rx_verdict *verdict) {
+    size_t said = 0;
+    rx_html(out, "<p class=\"headline\">%s</p>\n", verdict->headline);
+    for (size_t i = 0; i < verdict->sentence_count; i++) {
+        if (verdict->is_warning[i])
+            continue;
+        if (said++ == OPEN_SENTENCES)
+            rx_html(out, "<details><summary>The rest of the verdict</summary>\n");
+        rx_html(out, "<p>%s</p>\n", verdict->sentences[i]);
+    }
+    if (said > OPEN_SENTENCES)
+        rx_html(out, "</details>\n");
+}
+
+static const char *rule_of(rx_arena *arena, const rx_results *results, size_t model) {
+    const char *marker_rule = rx_describe_marker_rule(arena, results, model);
+    if (marker_rule)
+        return marker_rule;
+    const rx_model_result *result = &results->models[model];
+    const rx_outcome *outcome = &results->dataset->outcome;
+    return rx_format(arena, "flags a row where its %s '%s' is %s (%s)",
+                     result->scores->probability ? "probability of" : "score for",
+                     outcome->labels[outcome->positive],
+                     rx_describe_threshold(arena, result, result->predictor->threshold),
+                     rx_threshold_origin(result->spec));
+}
+
+/* The final fit's threshold, which `runexp predict` applies. */
+static void put_threshold(rx_text *out, const rx_results *results) {
+    rx_arena *arena = out->arena;
+    size_t best = results->verdict.best;
+    if (results->dataset->outcome.kind != RX_TWO_CLASSES || best == RX_NONE ||
+        rx_is_baseline(results, best) || isnan(results->models[best].predictor->threshold))
+        return;
+    const rx_model_result *model = &results->models[best];
+    rx_operating_point at = rx_operating_point_of(model);
+    bool in_sample = model->in_sample || model->threshold_in_sample;
+    rx_html(out,
+            "<div class=\"card\"><h2>The threshold</h2>\n<p><b>'%s' %s.</b> On %s rows%s it finds "
+            "%s of the %s positives, misses %s, and falsely flags %s of the %s negatives.",
+            model->spec->name, rule_of(arena, results, best),
+            in_sample ? "its training" : "held-out",
+            !in_sample && rx_threshold_is_learned(model->spec->threshold)
+                ? ", with a threshold learned without them,"
+                : "",
+            rx_format_rows(arena, at.tp), rx_format_rows(arena, at.tp + at.fn),
+            rx_format_rows(arena, at.fn), rx_format_rows(arena, at.fp),
+            rx_format_rows(arena, at.fp + at.tn));
+    rx_html(out, " <a class=\"screen\" href=\"#threshold\">Other&nbsp;thresholds</a></p></div>\n");
+}
 
 void rx_section_verdict(rx_text *out, const rx_page *page) {
     const rx_results *results = page->results;
-    const rx_verdict *verdict = &results->verdict;
-    rx_html(out, "<p>%s</p>\n<section id=\"verdict\">\n<p class=\"headline\">%s</p>\n",
-            rx_describe_task(out->arena, results), verdict->headline);
-    for (size_t i = 0; i < verdict->sentence_count; i++)
-        rx_html(out, "<p>%s</p>\n", verdict->sentences[i]);
+    rx_html(out, "<p class=\"note\">%s</p>\n<div class=\"answer\">\n<section id=\"verdict\">\n",
+            rx_describe_task(out->arena, results));
+    put_sentences(out, &results->verdict);
     rx_html(out, "</section>\n");
+    rx_section_ranking(out, page);
+    put_threshold(out, results);
+    rx_section_warnings(out, page);
+    rx_html(out, "</div>\n");
 }
