@@ -95,6 +95,8 @@ static inline bool rx_spec_ends_in_probabilities(const rx_model_spec *spec) {
 
 typedef enum { RX_FIGURE_SVG = 1, RX_FIGURE_PNG = 2, RX_FIGURE_PDF = 4 } rx_figure_format;
 
+typedef enum { RX_FOR_SCREEN, RX_FOR_PAPER, RX_FOR_SLIDES } rx_figure_style;
+
 typedef enum { RX_SMALL_SAMPLE_INTERVALS, RX_CLASSIC_INTERVALS } rx_intervals;
 
 /* The analyses that run only when `report.analyses` lists them. */
@@ -122,6 +124,7 @@ typedef struct {
 
 typedef struct {
     unsigned figures; /* of rx_figure_format */
+    rx_figure_style style;
     rx_figure_list show;
     bool predictions, bom;
     double confidence, beta;

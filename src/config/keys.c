@@ -75,6 +75,10 @@ static const char *figure_word(size_t index) {
     return (const char *[]){"svg", "png", "pdf", NULL}[index];
 }
 
+static const char *style_word(size_t index) {
+    return (const char *[]){"screen", "paper", "slides", NULL}[index];
+}
+
 static const char *type_word(size_t index) {
     return rx_model_type_at(index) ? rx_model_type_at(index)->name : NULL;
 }
@@ -341,6 +345,8 @@ static const rx_section cost_section = {"under `report.costs`", .keys = cost_key
 static const rx_key report_keys[] = {
     {"figures", "The formats in which figures are drawn",
      &rx_word_set_type, AT(report.figures), .fallback = "svg", .word = figure_word},
+    {"style", "What the figures are laid out for",
+     &rx_word_type, AT(report.style), .fallback = "screen", .word = style_word},
     {"show", "The figures that the page shows, in order",
      &rx_figure_list_type, AT(report.show), .word = rx_figure_word},
     {"bom", "Whether CSV files start with the mark by which Excel knows UTF-8",

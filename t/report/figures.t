@@ -19,7 +19,8 @@ EOF
 run plane.yaml -o plane
 is "each model gets the figures that apply to it" "$(scripts plane)" "accuracy_vs_f1 boundary-1 \
 boundary-2 calibration coefficients confusion-1 confusion-2 confusion-3 confusion-4 decision_curve \
-fit-3 fit-4 gains loss margins-1 margins-2 margins-3 margins-4 pr qq-3 residuals-3 roc thresholds tuning"
+fit-3 fit-4 gains loss margins-1 margins-2 margins-3 margins-4 pr qq-3 residuals-3 roc scores-1 \
+scores-2 scores-3 scores-4 thresholds tuning"
 is "with no format nothing is drawn" "$(ls plane/figures | grep -cv -e '\.gp$' -e '\.dat$')" 0
 ok "or reported" fails grep figures_not_rendered plane/findings.csv
 is "data files hold numbers alone" "$(cat plane/figures/*.dat | sed 's/NaN//g' | tr -d '0-9e.+ \n-')" ""
@@ -52,6 +53,30 @@ is "the confusion matrix reads TP, FN, FP, TN" "$(cut -d' ' -f3 plane/figures/co
 within "least-squares residuals sum to 0" \
     "$(block plane/figures/residuals-3.dat 0 | awk '{ sum += $2 } END { print NR == 200 ? sum : 1 }')" \
     -1e-8 1e-8
+
+is "the markers of the ROC curves are the models' own rates" \
+    "$(block plane/figures/roc.dat 5 | awk 'NR == 2 { printf "%.6f %.6f", 1 - $1, $2 }')" \
+    "$(echo "$(cell plane/summary.csv specificity model=hinge) $(cell plane/summary.csv recall model=hinge)" |
+        awk '{ printf "%.6f %.6f", $1, $2 }')"
+ok "curves without a threshold have no markers" \
+    fails grep -q 'with [a-z]*points' plane/figures/gains.gp plane/figures/loss.gp
+
+# Of 4 positive rows 2 lie below 12 and one on it; of 5 negative rows one lies below.
+printf 'y,hb\n1,8\n1,11\n1,12\n1,14\n0,10\n0,12\n0,13\n0,15\n0,16\n' >marker.csv
+cat >marker.yaml <<'EOF'
+data: {path: marker.csv, target: y}
+models: [{type: scores, column: hb, direction: lower, threshold: 12}]
+report: {figures: []}
+EOF
+run marker.yaml -o marker
+# sides BLOCK: the percent flagged left of 12, and the percent passed right of it.
+sides() {
+    block marker/figures/scores-1.dat "$1" |
+        awk '$1 + $2 < 24 { left += $4 } $1 + $2 > 24 { right += $3 } END { print left, right }'
+}
+is "a marker's scores are in its own units, flagged below the threshold" "$(sides 0), $(sides 1)" \
+    "50 50, 20 80"
+holds "with the missed rows named on the right" marker/figures/scores-1.gp '"FN: missed" at graph 1'
 
 run plane.yaml -o rare --set data.synthetic.rows=20000 --set data.synthetic.positive_share=0.005
 within "of many rows a sample is drawn" "$(block rare/figures/boundary-1.dat 1 | wc -l | tr -d ' ')" 1000 1200

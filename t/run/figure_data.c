@@ -51,22 +51,38 @@ static bool lies_at(rx_arena *arena, const rx_results *results, size_t model, rx
     return !wrong;
 }
 
-static void test_margins(const rx_results *results) {
-    const rx_margin_histogram *histogram = rx_figure_data(results, "margins", 0);
-    double wrong_side[2] = {0}, total[2] = {0};
+/* The model's threshold is a probability of 0.8. */
+static void test_histograms(const rx_results *results) {
+    const rx_score_histograms *both = rx_figure_data(results, "score_histograms", 0);
+    const rx_score_histogram *scores = &both->scores;
+    double bins[2][2][RX_SCORE_BINS] = {0}, wrong_side[2] = {0}, near[2] = {0}, total[2] = {0};
+    double step = 2 * both->margins.reach / RX_MARGIN_BINS;
     for (size_t fold = 0; fold < results->fold_count; fold++)
         for (size_t i = 0; i < results->folds[fold].test.count; i++) {
-            size_t row = rx_row_at(results->folds[fold].test, i);
+            size_t row = rx_row_at(results->folds[fold].test, i), bin = 0;
+            double probability = results->models->scores[fold].probability[i];
+            double margin =
+                (results->models->scores[fold].raw[i] - log(4)) * (positive[row] ? 1 : -1);
+            while (probability > scores->low + scores->width * (double)(bin + 1))
+                bin++;
+            bins[positive[row]][probability > 0.8][bin] += weight[row];
             total[positive[row]] += weight[row];
-            wrong_side[positive[row]] +=
-                weight[row] * ((results->models->scores[fold].raw[i] > 0) != positive[row]);
+            wrong_side[positive[row]] += weight[row] * (margin < 0);
+            near[positive[row]] += weight[row] * (margin > 0 && margin < step);
         }
     for (size_t side = 0; side < 2; side++) {
-        double below_zero = 0;
+        double below_zero = 0, off = 0;
         for (size_t bin = 0; bin < RX_MARGIN_BINS / 2; bin++)
-            below_zero += histogram->shares[side][bin];
+            below_zero += both->margins.shares[side][bin];
         is_near(below_zero, wrong_side[side] / total[side], 1e-12,
                 "the margins below zero are the weighted errors of class %zu", side);
+        is_near(both->margins.shares[side][RX_MARGIN_BINS / 2], near[side] / total[side], 1e-12,
+                "and the next bin starts at the model's own threshold");
+        for (size_t flagged = 0; flagged < 2; flagged++)
+            for (size_t bin = 0; bin < RX_SCORE_BINS; bin++)
+                off += fabs(scores->shares[side][flagged][bin] -
+                            bins[side][flagged][bin] / total[side]);
+        ok(off < 1e-12, "the bars of its scores are the weighted shares of their bins");
     }
 }
 
@@ -110,9 +126,9 @@ void run_tests(rx_arena *arena) {
     const rx_decision_boundary *svm = rx_figure_data(&results, "boundary", 1);
     ok(lies_at(arena, &results, 0, logistic->boundary, log(4)), "a boundary lies at the threshold");
     ok(lies_at(arena, &results, 1, svm->margins, 1), "an SVM's margins lie at scores of 1 and -1");
-    ok(!rx_figure_data(&results, "boundary", 2) && !rx_figure_data(&results, "margins", 3),
-       "one feature has no boundary, and the baseline has no margins");
-    test_margins(&results);
+    ok(!rx_figure_data(&results, "boundary", 2) && !rx_figure_data(&results, "score_histograms", 3),
+       "one feature has no boundary, and the baseline has no histograms");
+    test_histograms(&results);
     test_observed_shares(rx_figure_data(&results, "fitted_curve", 2));
     results = run(arena, "target: value", "[{type: linear, features: [a, b]}]");
     test_residuals(rx_figure_data(&results, "residuals", 0));

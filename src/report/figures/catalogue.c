@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "report/figures/gnuplot/fonts.h"
+#include "report/figures/gnuplot/layout.h"
 #include "report/figures/gnuplot/render.h"
 #include "report/figures/kinds/kinds.h"
 
@@ -29,6 +30,7 @@ static const struct {
     {"learning_curve", .of_all = rx_draw_learning_curve},
     {"tuning", .of_all = rx_draw_tuning},
     {"effects", .of_one = rx_draw_effects},
+    {"scores", .of_one = rx_draw_scores},
     {"confusion", .of_one = rx_draw_confusion},
     {"fit", .of_one = rx_draw_fit},
     {"boundary", .of_one = rx_draw_boundary},
@@ -46,6 +48,7 @@ typedef struct {
     rx_arena *arena, *scratch;
     const char *folder;
     unsigned formats;
+    rx_figure_style style;
     rx_figures *figures;
     unsigned *wanted; /* by figure: the formats that can be drawn */
     rx_fonts fonts;
@@ -74,6 +77,13 @@ static unsigned drawable_formats(figure_writer *self, const char *script) {
     return missing_glyph ? self->formats & RX_FIGURE_SVG : self->formats;
 }
 
+/* Small print that the picture lacks goes into its caption. */
+static const char *caption_of(rx_arena *arena, const rx_plot *plot) {
+    if (plot->medium->has_heading || plot->note.length == 0)
+        return rx_strdup(arena, plot->how_to_read);
+    return rx_format(arena, "%s %s", plot->note.chars, plot->how_to_read);
+}
+
 static rx_status add_figure(figure_writer *self, const rx_plot *plot, size_t model,
                             rx_error *error) {
     const char *script = rx_plot_script(plot, self->formats ? self->formats : RX_FIGURE_SVG);
@@ -86,7 +96,7 @@ static rx_status add_figure(figure_writer *self, const rx_plot *plot, size_t mod
     *RX_PUSH(self->arena, self->figures->items, self->figures->count) =
         (rx_figure){.name = rx_strdup(self->arena, plot->name),
                     .title = rx_strdup(self->arena, plot->title),
-                    .how_to_read = rx_strdup(self->arena, plot->how_to_read),
+                    .how_to_read = caption_of(self->arena, plot),
                     .model = model};
     return RX_OK;
 }
@@ -111,16 +121,39 @@ static void render_all(figure_writer *self) {
     rx_arena_free(self->scratch);
 }
 
-/* `model` is RX_NONE for a figure of all models. */
-static rx_status draw(figure_writer *self, const rx_results *results, size_t kind, size_t model,
-                      rx_error *error) {
+/* What one figure shows: a sweep, or else a kind of figure of a run. */
+typedef struct {
+    const rx_sweep_results *sweep;
+    const rx_results *results;
+    size_t kind, model; /* `model` is RX_NONE for a figure of all models */
+} figure_subject;
+
+static bool fill(rx_plot *plot, figure_subject subject) {
+    if (subject.sweep)
+        return rx_draw_sweep(plot, subject.sweep);
+    return subject.model == RX_NONE
+               ? kinds[subject.kind].of_all(plot, subject.results)
+               : kinds[subject.kind].of_one(plot, subject.results, subject.model);
+}
+
+static rx_status draw(figure_writer *self, figure_subject subject, rx_error *error) {
     rx_arena *arena = rx_arena_new(self->scratch);
-    const char *name = kinds[kind].name;
-    rx_plot *plot =
-        rx_plot_new(arena, model == RX_NONE ? name : rx_format(arena, "%s-%zu", name, model + 1));
-    if (model == RX_NONE ? kinds[kind].of_all(plot, results)
-                         : kinds[kind].of_one(plot, results, model))
-        RX_TRY(add_figure(self, plot, model, error));
+    const char *name = subject.sweep ? "sweep" : kinds[subject.kind].name;
+    if (subject.model != RX_NONE)
+        name = rx_format(arena, "%s-%zu", name, subject.model + 1);
+    rx_plot *plot = rx_plot_new(arena, name, self->style);
+    bool applies = fill(plot, subject);
+    /* Tics and labels depend on the size of the panels, which on a given canvas depends on all the
+     * rest. So the first plot is only a draft there. */
+    if (applies && plot->medium->widths[0].pixels > 0) {
+        rx_canvas draft = rx_plot_canvas(plot);
+        plot = rx_plot_new(arena, name, self->style);
+        plot->fitted_width = draft.panel_width;
+        plot->fitted_height = draft.panel_height;
+        fill(plot, subject);
+    }
+    if (applies)
+        RX_TRY(add_figure(self, plot, subject.model, error));
     rx_arena_free(arena);
     return RX_OK;
 }
@@ -129,14 +162,15 @@ rx_status rx_figures_write(rx_arena *arena, const rx_results *results, const cha
                            rx_figures *figures, rx_findings *findings, rx_error *error) {
     figure_writer self = {.arena = arena,
                           .formats = results->experiment->report.figures,
+                          .style = results->experiment->report.style,
                           .figures = figures,
                           .findings = findings};
     RX_TRY(open_writer(&self, folder, error));
     for (size_t kind = 0; kind < RX_COUNT(kinds); kind++) {
         if (kinds[kind].of_all)
-            RX_TRY(draw(&self, results, kind, RX_NONE, error));
+            RX_TRY(draw(&self, (figure_subject){NULL, results, kind, RX_NONE}, error));
         for (size_t model = 0; kinds[kind].of_one && model < rx_baseline_of(results); model++)
-            RX_TRY(draw(&self, results, kind, model, error));
+            RX_TRY(draw(&self, (figure_subject){NULL, results, kind, model}, error));
     }
     render_all(&self);
     return RX_OK;
@@ -146,12 +180,11 @@ rx_status rx_figures_write_sweep(rx_arena *arena, const rx_sweep_results *sweep,
                                  rx_figures *figures, rx_findings *findings, rx_error *error) {
     figure_writer self = {.arena = arena,
                           .formats = sweep->experiment->report.figures,
+                          .style = sweep->experiment->report.style,
                           .figures = figures,
                           .findings = findings};
     RX_TRY(open_writer(&self, folder, error));
-    rx_plot *plot = rx_plot_new(self.scratch, "sweep");
-    if (rx_draw_sweep(plot, sweep))
-        RX_TRY(add_figure(&self, plot, RX_NONE, error));
+    RX_TRY(draw(&self, (figure_subject){.sweep = sweep, .model = RX_NONE}, error));
     render_all(&self);
     return RX_OK;
 }

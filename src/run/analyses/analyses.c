@@ -4,16 +4,16 @@
 #include <string.h>
 
 extern const rx_analysis rx_table_one_analysis, rx_odds_ratios_analysis, rx_optimism_analysis,
-    rx_gains_analysis, rx_subgroups_analysis, rx_margins_analysis, rx_fitted_curve_analysis,
-    rx_boundary_analysis, rx_residuals_analysis, rx_importance_analysis, rx_effects_analysis,
-    rx_learning_curve_analysis, rx_blend_weights_analysis;
+    rx_gains_analysis, rx_subgroups_analysis, rx_score_histograms_analysis,
+    rx_fitted_curve_analysis, rx_boundary_analysis, rx_residuals_analysis, rx_importance_analysis,
+    rx_effects_analysis, rx_learning_curve_analysis, rx_blend_weights_analysis;
 
 /* In the order of their sections on the page. */
 static const rx_analysis *const analyses[] = {
-    &rx_table_one_analysis,      &rx_blend_weights_analysis, &rx_odds_ratios_analysis,
-    &rx_optimism_analysis,       &rx_gains_analysis,         &rx_subgroups_analysis,
-    &rx_margins_analysis,        &rx_fitted_curve_analysis,  &rx_boundary_analysis,
-    &rx_residuals_analysis,      &rx_importance_analysis,    &rx_effects_analysis,
+    &rx_table_one_analysis,        &rx_blend_weights_analysis, &rx_odds_ratios_analysis,
+    &rx_optimism_analysis,         &rx_gains_analysis,         &rx_subgroups_analysis,
+    &rx_score_histograms_analysis, &rx_fitted_curve_analysis,  &rx_boundary_analysis,
+    &rx_residuals_analysis,        &rx_importance_analysis,    &rx_effects_analysis,
     &rx_learning_curve_analysis,
 };
 

@@ -1,5 +1,5 @@
 /* The numbers behind the figures that show one model, which rx_figure_data() finds by the name of
- * their analysis. Margins are those of the held-out rows. All else shows the final fit. */
+ * their analysis. Histograms are of the held-out rows. All else shows the final fit. */
 #ifndef RX_RUN_ANALYSES_FIGURE_DATA_H
 #define RX_RUN_ANALYSES_FIGURE_DATA_H
 
@@ -44,14 +44,32 @@ typedef struct {
     bool *supports; /* an SVM's: whether a dot is a support vector */
 } rx_decision_boundary;
 
-enum { RX_MARGIN_BINS = 48 };
+enum { RX_SCORE_BINS = 64, RX_MARGIN_BINS = 48 };
 
-/* `margins`: a row's margin is its raw score less `centre`, negated for the negative class. The end
- * bins take in all that lies beyond them. */
+typedef enum { RX_SCALE_EVEN, RX_SCALE_LOG_ODDS, RX_SCALE_LOG } rx_score_scale;
+
+/* Bins of the probabilities, or else of the raw scores. Like those, the scale rises towards the
+ * positive class. In both histograms the end bins take in all that lies beyond them. */
 typedef struct {
-    double centre, low, high;
+    rx_score_scale scale;
+    double low, width, threshold; /* on that scale; the threshold is the final fit's */
+    size_t bins;
+    /* Shares of the actual class, by whether rows are positive and whether they are flagged. */
+    double shares[2][2][RX_SCORE_BINS];
+} rx_score_histogram;
+
+/* A row's margin is its log-odds or score less its fold's threshold, negated for a negative row. */
+typedef struct {
+    double reach;                     /* the bins run from -reach to reach */
     double shares[2][RX_MARGIN_BINS]; /* of the negative rows, and of the positive ones */
 } rx_margin_histogram;
+
+/* `score_histograms` */
+typedef struct {
+    rx_score_histogram scores;
+    rx_margin_histogram margins;
+    bool thresholds_differ; /* some fold's is not the final fit's */
+} rx_score_histograms;
 
 /* `residuals`: the diagnostic plots of a least-squares fit. */
 typedef struct {

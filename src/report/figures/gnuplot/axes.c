@@ -121,12 +121,20 @@ static scale log_range(rx_extent extent) {
     return (scale){.low = low / pad - shift, .high = high * pad - shift, .shift = shift};
 }
 
+/* A label that is too long first loses the remark in brackets at its end. */
+static const char *fit_label(rx_arena *arena, const char *label, double room) {
+    const char *remark = strstr(label, " (");
+    if (remark && label[strlen(label) - 1] == ')' && RX_FONT_SIZE * rx_text_ems(label) > room)
+        label = rx_format(arena, "%.*s", (int)(remark - label), label);
+    return rx_shorten_to_width(arena, label, room / RX_FONT_SIZE);
+}
+
 void rx_plot_axis(rx_plot *plot, char axis, const char *label, rx_extent extent, unsigned flags) {
     rx_arena *arena = plot->arena;
     bool wide = extent.low >= 0 && extent.high >= 30 * extent.least_positive;
     bool logarithmic = ((flags & RX_AXIS_LOG) && isfinite(extent.least_positive)) ||
                        ((flags & RX_AXIS_LOG_IF_WIDE) && wide);
-    double length = axis == 'x' ? plot->panel_width : plot->panel_height;
+    double length = rx_panel_length(plot, axis);
     scale range = logarithmic ? log_range(extent) : linear_range(extent, flags);
     if (logarithmic && (range.shift > 0 || range.high > 6 * range.low))
         range = log_scale(arena, axis, length, range);
@@ -139,9 +147,6 @@ void rx_plot_axis(rx_plot *plot, char axis, const char *label, rx_extent extent,
         plot->right = fmax(plot->right, range.label_width / 2 + 4);
     }
 
-    size_t fitting = RX_LONGEST_NAME;
-    while (RX_FONT_SIZE * rx_text_ems(rx_shorten(arena, label, fitting)) > length + 40)
-        fitting--;
     bool reversed = flags & RX_AXIS_REVERSED;
     rx_text out = rx_text_new(arena);
     const char **latest = &plot->axis_commands[axis == 'y'];
@@ -152,7 +157,7 @@ void rx_plot_axis(rx_plot *plot, char axis, const char *label, rx_extent extent,
         rx_text_printf(&out, "set logscale %c\n", axis);
     rx_text_printf(&out,
                    "set %clabel %s\nset %crange [%.12g:%.12g]; set %ctics %s format \"%%.%dg\"",
-                   axis, rx_gnuplot_string(arena, rx_shorten(arena, label, fitting)), axis,
+                   axis, rx_gnuplot_string(arena, fit_label(arena, label, length + 40)), axis,
                    reversed ? range.high : range.low, reversed ? range.low : range.high, axis,
                    range.tics, range.digits);
     if (*latest && strcmp(*latest, out.chars) == 0)
@@ -168,6 +173,7 @@ void rx_plot_axis(rx_plot *plot, char axis, const char *label, rx_extent extent,
 void rx_plot_rows(rx_plot *plot, const char *const *labels, size_t count, double height) {
     plot->left = fmax(rx_plot_array(plot, "Row", labels, count) + 28, 40);
     plot->panel_height = height * (double)count;
+    plot->least_height = plot->panel_height;
     /* These are labels, since gnuplot would read a tic's text as a format and truncate it. */
     rx_plot_command(plot,
                     "set yrange [%zu.5:0.5]; unset ytics; set border 1\n"

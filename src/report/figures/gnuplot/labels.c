@@ -50,6 +50,13 @@ const char *rx_shorten(rx_arena *arena, const char *text, size_t most) {
                      skip_characters(text, count - tail));
 }
 
+const char *rx_shorten_to_width(rx_arena *arena, const char *text, double ems) {
+    size_t most = (size_t)(ems / 0.33) + 1; /* no character is narrower */
+    while (most > 1 && rx_text_ems(rx_shorten(arena, text, most)) > ems)
+        most--;
+    return rx_shorten(arena, text, most);
+}
+
 static double ascii_ems(char letter) {
     if (strchr(" .,:;'|ijlIJ/\\", letter))
         return 0.33;

@@ -10,6 +10,9 @@ const char *rx_gnuplot_string(rx_arena *arena, const char *text);
 /* Shortens a text to `most` characters by dropping its middle. */
 const char *rx_shorten(rx_arena *arena, const char *text, size_t most);
 
+/* Shortens it until it is at most that wide, in units of the font size. */
+const char *rx_shorten_to_width(rx_arena *arena, const char *text, double ems);
+
 /* Estimates a text's width in units of the font size, which gnuplot cannot do: it only counts
  * characters. The widths are those of DejaVu Sans, the widest of the usual sans-serif fonts. */
 double rx_text_ems(const char *text);

@@ -7,14 +7,17 @@
 #include <stdarg.h>
 #include <string.h>
 
-rx_plot *rx_plot_new(rx_arena *arena, const char *name) {
+rx_plot *rx_plot_new(rx_arena *arena, const char *name, rx_figure_style style) {
     rx_plot *plot = RX_NEW(arena, rx_plot, 1);
     *plot = (rx_plot){.arena = arena,
+                      .medium = rx_medium_of(style),
                       .name = name,
                       .note = rx_text_new(arena),
                       .columns = 1,
                       .panel_width = 460,
                       .panel_height = 330,
+                      .least_width = 170,
+                      .least_height = 115,
                       .left = 76,
                       .right = 24,
                       .bottom = 60,
@@ -24,6 +27,12 @@ rx_plot *rx_plot_new(rx_arena *arena, const char *name) {
                       .commands = rx_text_new(arena),
                       .data = rx_text_new(arena)};
     return plot;
+}
+
+double rx_panel_length(const rx_plot *plot, char axis) {
+    if (plot->fitted_width > 0)
+        return axis == 'x' ? plot->fitted_width : plot->fitted_height;
+    return axis == 'x' ? plot->panel_width : plot->panel_height;
 }
 
 void rx_plot_note(rx_plot *plot, const char *format, ...) {

@@ -5,6 +5,7 @@
 
 #include "metrics/evaluation.h"
 #include "report/figures/gnuplot/labels.h"
+#include "report/figures/gnuplot/medium.h"
 #include "report/figures/gnuplot/style.h"
 
 enum { RX_FONT_SIZE = 13, RX_LONGEST_NAME = 100, RX_LONGEST_LABEL = 48 };
@@ -16,15 +17,20 @@ typedef struct {
 
 typedef struct {
     rx_arena *arena;
+    const rx_medium *medium;
     const char *name;
     const char *title;
     const char *how_to_read; /* for the page */
     rx_text note;            /* small print under the title */
 
-    /* Panels fill rows of `columns`. Set their size before their axes. */
+    /* Panels fill rows of `columns`. Set their size before their axes. A medium of a fixed size
+     * stretches them, though not below the least size, and keeps square ones square. The script
+     * knows a panel's final size as `Wide` and `Tall`. */
     size_t columns, panels;
     double panel_width, panel_height;
-    double left, right, bottom; /* the room around the panels for their labels */
+    double least_width, least_height;
+    double fitted_width, fitted_height; /* what the layout of a draft gave them, or 0 */
+    double left, right, bottom;         /* the room around the panels for their labels */
     double column_gap, row_gap;
     double headroom; /* above the first row, for the titles of panels */
 
@@ -39,7 +45,9 @@ typedef struct {
     const char *axis_commands[2], *axis_resets[2];
 } rx_plot;
 
-rx_plot *rx_plot_new(rx_arena *arena, const char *name);
+rx_plot *rx_plot_new(rx_arena *arena, const char *name, rx_figure_style style);
+/* The length that a panel will have along the axis 'x' or 'y'. */
+double rx_panel_length(const rx_plot *plot, char axis);
 /* Adds a sentence to the note. */
 void rx_plot_note(rx_plot *plot, const char *format, ...) RX_PRINTF(2, 3);
 void rx_plot_entry(rx_plot *plot, rx_style style, const char *label);

@@ -6,12 +6,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Okabe and Ito's palette for colour-blind readers, with a wine red for the yellow,
- * which fades on white. */
+/* Okabe and Ito's palette for colour-blind readers, without the yellow, which fades on white,
+ * and then the wine, indigo and olive of Paul Tol's muted palette. */
 static const char *const colours[RX_COLOURS] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7",
-                                                "#E69F00", "#56B4E9", "#000000", "#882255"};
-static const char *const dashes[RX_DASHES] = {"solid",  "(8,5)", "(1,4)",          "(10,4,1,4)",
-                                              "(18,5)", "(3,8)", "(10,4,1,4,1,4)", "(16,4,5,4)"};
+                                                "#E69F00", "#56B4E9", "#000000", "#882255",
+                                                "#332288", "#999933"};
+static const char *const dashes[RX_DASHES] = {
+    "solid", "(8,5)",          "(1,4)",      "(10,4,1,4)", "(18,5)",
+    "(3,8)", "(10,4,1,4,1,4)", "(16,4,5,4)", "(1,3,1,9)",  "(5,3,5,10)"};
 /* Filled shapes, then open ones. Their count shares no factor with that of the colours. */
 static const int points[] = {7, 5, 9, 13, 11, 15, 6, 4, 8, 12, 10};
 
@@ -20,7 +22,7 @@ const char *rx_dash(size_t index) {
 }
 
 rx_style rx_palette_style(size_t index) {
-    return (rx_style){colours[index % RX_COLOURS], rx_dash(index / RX_COLOURS),
+    return (rx_style){colours[index % RX_COLOURS], rx_dash(index + index / RX_COLOURS),
                       points[index % RX_COUNT(points)], 1.8};
 }
 

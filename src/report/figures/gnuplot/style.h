@@ -11,9 +11,10 @@ typedef struct {
     double width;
 } rx_style;
 
-enum { RX_NO_POINT = -1, RX_COLOURS = 8, RX_DASHES = 8 };
+enum { RX_NO_POINT = -1, RX_COLOURS = 10, RX_DASHES = 10 };
 
-/* Past the last colour, the colours repeat with the next dash pattern. */
+/* Styles differ in colour, dash and point, so that they can be told apart in grey. Past the last
+ * colour, the colours repeat with other dashes. */
 rx_style rx_palette_style(size_t index);
 /* A palette style, or grey for the baseline. */
 rx_style rx_model_style(size_t model, size_t baseline);
@@ -21,6 +22,9 @@ rx_style rx_model_style(size_t model, size_t baseline);
 rx_style rx_reference_style(void);
 /* The reference style as the end of a plot clause. */
 #define RX_REFERENCE_LINE "with lines lc \"#808080\" dt (5,5) lw 1.2"
+
+/* The negative rows, where the positive ones have the model's colour. */
+#define RX_NEGATIVE_COLOUR "#787878"
 
 /* Dash 0 is solid. */
 const char *rx_dash(size_t index);

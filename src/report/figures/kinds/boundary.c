@@ -2,6 +2,13 @@
 #include "report/figures/parts/captions.h"
 #include "report/figures/parts/dots.h"
 
+#include <string.h>
+
+/* The negative class has the lighter shade, so that the two differ in grey too. */
+static unsigned shade_of(const char *colour) {
+    return rx_tint(colour, strcmp(colour, RX_NEGATIVE_COLOUR) == 0 ? 0.06 : 0.2);
+}
+
 /* Writes a block with both ends of each segment, and its colour if `labels` is given. */
 static size_t put_segments(rx_plot *plot, rx_segments segments, const rx_label *labels,
                            size_t styles) {
@@ -10,7 +17,7 @@ static size_t put_segments(rx_plot *plot, rx_segments segments, const rx_label *
         rx_plot_row(plot, (double[]){NAN, NAN, NAN, NAN}, 4);
     for (size_t i = 0; i < segments.count; i++) {
         rx_segment each = segments.items[i];
-        double colour = labels ? rx_tint(plot->entries[labels[i] % styles].style.colour, 0.16) : 0;
+        double colour = labels ? shade_of(plot->entries[labels[i] % styles].style.colour) : 0;
         rx_plot_row(plot, (double[]){each.x[0], each.y[0], each.x[1], each.y[1], colour},
                     labels ? 5 : 4);
     }

@@ -5,7 +5,7 @@
 
 #include "base/parallel.h"
 
-enum { MOST_BARS = 50, HISTOGRAMS_IN_A_PANEL = 7 };
+enum { MOST_BARS = 50, HISTOGRAMS_IN_A_PANEL = 7, MEASURES_SIZE = 11 };
 
 static rx_band bins_of(rx_arena *arena, const rx_evaluation *evaluation, bool bars) {
     rx_band bins = {0};
@@ -88,8 +88,11 @@ static void draw_panels(rx_plot *plot, const rx_results *results, const size_t *
     size_t count = plot->entry_count;
     bool simpler = false;
     plot->hide_key = true;
-    plot->columns = count == 4 ? 2 : rx_min(count, 3);
+    plot->columns = plot->medium->aspect > 0 ? (count > 3 ? (count + 1) / 2 : count)
+                    : count == 4             ? 2
+                                             : rx_min(count, 3);
     plot->panel_width = plot->panel_height = count == 1 ? 400 : plot->columns == 2 ? 310 : 240;
+    plot->least_width = 150;
     plot->headroom = 34;
     plot->row_gap = 96;
     rx_plot_axis(plot, 'x', "Predicted probability", extent, scale);
@@ -98,21 +101,23 @@ static void draw_panels(rx_plot *plot, const rx_results *results, const size_t *
                     "set y2range [0:%d]  # for the histogram\n"
                     "set border 3 front linecolor \"#444444\"",
                     HISTOGRAMS_IN_A_PANEL);
+    double room = rx_panel_length(plot, 'x') + plot->right - 4; /* for a panel's heading */
     for (size_t i = 0; i < count; i++)
         rx_plot_band(plot, bins[i]);
     for (size_t i = 0; i < count; i++) {
         const rx_model_result *model = &results->models[models[i]];
-        const char *name = rx_shorten(plot->arena, rx_caption_model(plot, results, models[i]),
-                                      (size_t)(plot->panel_width / 9));
+        const char *name = rx_shorten_to_width(plot->arena, model->spec->name, room / RX_FONT_SIZE);
         const char *ici = rx_caption_measure(plot, model, "ici", "ICI"),
                    *slope = rx_caption_measure(plot, model, "calibration_slope", "slope");
         const char *measures = rx_format(plot->arena, "%s%s", ici, slope);
+        if (MEASURES_SIZE * rx_text_ems(measures) > room)
+            measures = ici;
         rx_plot_command(
             plot,
             "set label 101 %s at graph 0, graph 1 offset 0,1.6\n"
-            "set label 102 %s at graph 0, graph 1 offset 0,0.7 font \",11\" textcolor \"#555555\"",
+            "set label 102 %s at graph 0, graph 1 offset 0,0.7 font \",%d\" textcolor \"#555555\"",
             rx_gnuplot_string(plot->arena, name),
-            rx_gnuplot_string(plot->arena, *measures ? measures + 2 : ""));
+            rx_gnuplot_string(plot->arena, *measures ? measures + 2 : ""), MEASURES_SIZE);
         draw_model(plot, &model->evaluation, i, bins[i], extent, scale);
         simpler |= model->evaluation.simpler_calibration;
     }

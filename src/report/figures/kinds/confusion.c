@@ -64,15 +64,15 @@ static void label_axes(rx_plot *plot, const char *const *names, size_t count, do
         cell_width = fmax(cell_width, widest + 10);
     bool slanted = widest + 6 > cell_width;
     plot->left += 24;
-    plot->panel_width = cell_width * (double)count;
+    plot->least_width = plot->panel_width = cell_width * (double)count;
     plot->bottom = slanted ? 0.71 * widest + 58 : 62;
     rx_plot_command(plot,
                     "set xrange [0.5:%zu.5]; unset xtics; unset grid; unset border\n"
                     "set for [i=1:%zu] label Row[i] at first i, graph 0 offset 0,-0.9 %s\n"
-                    "set label \"Predicted class\" at graph 0.5, graph -%.3f center\n"
-                    "set label \"Actual class\" at screen 20/W, graph 0.5 center rotate by 90",
-                    count, count, slanted ? "right rotate by 45" : "center",
-                    (plot->bottom - 18) / plot->panel_height);
+                    "set label \"Predicted class\" at graph 0.5, graph -%.1f/Tall center\n"
+                    "set label \"Actual class\" at graph -%.1f/Wide, graph 0.5 center rotate by 90",
+                    count, count, slanted ? "right rotate by 45" : "center", plot->bottom - 18,
+                    plot->left - 20);
 }
 
 static void draw_cells(rx_plot *plot, size_t count, const char *colour) {
@@ -132,7 +132,7 @@ bool rx_draw_confusion(rx_plot *plot, const rx_results *results, size_t model) {
 
     double widest = put_cells(plot, counts, outcome->classes, shown, count);
     double side = fmax(300 / (double)count, count <= MOST_WITH_SHARES ? 48 : 26);
-    label_axes(plot, names, count, fmax(count == 2 ? 160 : side, widest + 6),
+    label_axes(plot, names, count, fmax(count == 2 ? 140 : side, widest + 6),
                count == 2 ? 116 : side);
     draw_cells(plot, count, rx_model_colour(results, model));
     return true;

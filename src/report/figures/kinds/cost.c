@@ -1,6 +1,7 @@
 /* The figure `cost`: the mean cost at every threshold, beside the rules that need no model. */
 #include "report/figures/parts/captions.h"
 
+#include "report/figures/parts/operating_points.h"
 #include "report/figures/parts/threshold_axes.h"
 #include "report/marker_summary.h"
 
@@ -27,7 +28,7 @@ static void draw_panel(rx_plot *plot, const rx_results *results, const rx_thresh
     }
     rx_plot_axis(plot, 'x', axis->label, axis->extent, 0);
     rx_plot_axis(plot, 'y', "Cost per row", costs, 0);
-    rx_plot_curves(plot, curves, RX_AS_LINES, NULL);
+    rx_plot_threshold_curves(plot, results, curves);
 }
 
 bool rx_draw_cost(rx_plot *plot, const rx_results *results) {

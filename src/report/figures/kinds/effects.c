@@ -6,7 +6,14 @@
 
 #include <gsl/gsl_sort.h>
 
-enum { MOST_PANELS = 12, MOST_LEVELS = 10, MOST_BANDED = 4, LONGEST_LEVEL = 22, LEVEL_SIZE = 11 };
+enum {
+    MOST_PANELS = 12,
+    MOST_LEVELS = 10,
+    MOST_CLASSES = 8,
+    MOST_BANDED = 4,
+    LONGEST_LEVEL = 22,
+    LEVEL_SIZE = 11
+};
 
 typedef struct {
     rx_plot *plot;
@@ -38,7 +45,7 @@ static size_t *shown_points(rx_arena *arena, const rx_effect_curve *curve, size_
 static void choose_classes(effects_plot *self, const rx_results *results, size_t model) {
     rx_plot *plot = self->plot;
     size_t width = self->effects->width;
-    self->class_count = rx_min(width, RX_COLOURS);
+    self->class_count = rx_min(width, MOST_CLASSES);
     self->classes = largest(plot->arena, width > 1 ? results->class_rows : &(double){1}, width,
                             self->class_count);
     plot->hide_key = width == 1;
@@ -77,7 +84,7 @@ static void level_axis(rx_plot *plot, const rx_effect_curve *curve, const size_t
                               LONGEST_LEVEL);
     const char *array = rx_format(plot->arena, "Level%zu", plot->panels + 1);
     double widest = rx_plot_array(plot, array, names, count) * LEVEL_SIZE / RX_FONT_SIZE;
-    bool slanted = widest > plot->panel_width / (double)count;
+    bool slanted = widest > rx_panel_length(plot, 'x') / (double)count;
     if (slanted) {
         plot->row_gap = fmax(plot->row_gap, 0.66 * widest + 46);
         if (plot->panels % plot->columns == 0)
@@ -145,7 +152,7 @@ static void draw_panel(const effects_plot *self, const rx_effect_curve *curve) {
     do
         title = rx_format(plot->arena, "%s%s",
                           rx_shorten(plot->arena, curve->column->name, fitting--), rest);
-    while (RX_FONT_SIZE * rx_text_ems(title) > plot->panel_width + 16);
+    while (RX_FONT_SIZE * rx_text_ems(title) > rx_panel_length(plot, 'x') + 16);
     rx_plot_command(plot, "set label %s at graph 0, graph 1 offset 0,0.8",
                     rx_gnuplot_string(plot->arena, title));
     rx_plot_command(plot, "%s",
@@ -208,7 +215,7 @@ bool rx_draw_effects(rx_plot *plot, const rx_results *results, size_t model) {
         measure_curve(&self, &self.effects->curves[i]);
     write_notes(&self, results, panels);
 
-    plot->columns = panels == 4 ? 2 : 3;
+    plot->columns = panels == 4 ? 2 : plot->medium->aspect > 0 && panels > 6 ? 4 : 3;
     plot->panel_width = panels == 1 ? 420 : panels == 2 || panels == 4 ? 290 : 210;
     plot->panel_height = panels == 1 ? 280 : 160;
     plot->headroom = 16;

@@ -22,7 +22,6 @@ bool rx_draw_gains(rx_plot *plot, const rx_results *results) {
                          : rx_format(plot->arena, ", top 10%% hold %.0f%%",
                                      100 * curves[model].points[RX_GAIN_STEPS / 10].y));
     }
-    plot->entries[rx_baseline_of(results)].style.point = RX_NO_POINT;
 
     plot->title = "Cumulative gains";
     plot->how_to_read =
@@ -33,7 +32,7 @@ bool rx_draw_gains(rx_plot *plot, const rx_results *results) {
     rx_plot_note(plot, "%s of %s rows are positive.", rx_format_count(plot->arena, all.positives),
                  rx_format_count(plot->arena, all.rows));
     plot->panel_width = plot->panel_height = 400;
-    rx_plot_axis(plot, 'x', "Share of the rows, likeliest positives first", RX_UNIT_EXTENT, 0);
+    rx_plot_axis(plot, 'x', "Share of the rows (likeliest positives first)", RX_UNIT_EXTENT, 0);
     rx_plot_axis(
         plot, 'y',
         rx_worded(plot->arena, results->experiment, "Share of the positives found (recall)"),

@@ -25,6 +25,7 @@ bool rx_draw_tuning(rx_plot *plot, const rx_results *results);
 
 /* Figures of one model, which is never the baseline. */
 bool rx_draw_effects(rx_plot *plot, const rx_results *results, size_t model);
+bool rx_draw_scores(rx_plot *plot, const rx_results *results, size_t model);
 bool rx_draw_confusion(rx_plot *plot, const rx_results *results, size_t model);
 bool rx_draw_fit(rx_plot *plot, const rx_results *results, size_t model);
 bool rx_draw_boundary(rx_plot *plot, const rx_results *results, size_t model);

@@ -57,6 +57,8 @@ bool rx_draw_learning_curve(rx_plot *plot, const rx_results *results) {
             continue;
         models[plot->entry_count] = spec->name;
         rx_key_model(plot, results, model, "");
+        /* Markers tell the models apart here, since dots mean the training rows. */
+        plot->entries[plot->entry_count - 1].style.dash = rx_dash(0);
     }
     plot->title = "Learning curves";
     plot->how_to_read =
@@ -65,6 +67,7 @@ bool rx_draw_learning_curve(rx_plot *plot, const rx_results *results) {
     rx_note_validation(plot, results);
     rx_plot_note(plot, "Dotted lines are of the training rows.");
     plot->panel_height = 220;
+    plot->columns = plot->medium->aspect > 0 ? 3 : 1;
     const rx_metric *metric, *first = results->experiment->report.rank_by;
     draw_panel(plot, results, table, models, first);
     for (size_t i = 0; (metric = rx_metric_at(i)); i++)

@@ -67,6 +67,8 @@ bool rx_draw_loss(rx_plot *plot, const rx_results *results) {
         rx_plot_note(plot, "Each type of model has its own loss, so compare the curves' shapes.");
     plot->panel_height = 160;
     plot->row_gap = 42;
+    plot->columns = plot->medium->aspect > 0 ? PANELS : 1;
+    plot->least_width = 130;
     rx_extent extents[PANELS];
     size_t last = TRAINING;
     for (size_t panel = 0; panel < PANELS; panel++) {
@@ -77,9 +79,9 @@ bool rx_draw_loss(rx_plot *plot, const rx_results *results) {
         if (!isfinite(extents[panel].low))
             continue;
         rx_plot_axis(plot, 'x',
-                     panel != last ? ""
-                     : has_solver  ? "Iteration"
-                                   : "Round of trees",
+                     panel != last && plot->columns == 1 ? ""
+                     : has_solver                        ? "Iteration"
+                                                         : "Round of trees",
                      iterations, RX_AXIS_LOG_IF_WIDE | RX_AXIS_WHOLE);
         rx_plot_axis(plot, 'y', labels[panel], extents[panel],
                      panel == GRADIENT ? RX_AXIS_LOG : RX_AXIS_LOG_IF_WIDE);

@@ -2,6 +2,7 @@
 #include "report/figures/parts/captions.h"
 
 #include "config/words.h"
+#include "report/figures/parts/operating_points.h"
 
 bool rx_draw_pr(rx_plot *plot, const rx_results *results) {
     size_t baseline = rx_baseline_of(results);
@@ -15,7 +16,6 @@ bool rx_draw_pr(rx_plot *plot, const rx_results *results) {
     }
     if (!any)
         return false;
-    plot->entries[baseline].style.point = RX_NO_POINT;
 
     plot->title = rx_worded(plot->arena, results->experiment, "Precision and recall");
     plot->how_to_read =
@@ -32,6 +32,6 @@ bool rx_draw_pr(rx_plot *plot, const rx_results *results) {
                  rx_worded(plot->arena, results->experiment,
                            "Precision (share of the flagged that is right)"),
                  RX_UNIT_EXTENT, 0);
-    rx_plot_curves(plot, curves, RX_AS_LINES, NULL);
+    rx_plot_ranking_curves(plot, results, curves, RX_PR_PLANE);
     return true;
 }

@@ -2,6 +2,7 @@
 #include "report/figures/parts/captions.h"
 
 #include "config/words.h"
+#include "report/figures/parts/operating_points.h"
 
 /* On very few rows the bands would cover the whole panel; the key still has the AUC's interval. */
 static void drop_wide_bands(rx_arena *arena, rx_band *curves, size_t count) {
@@ -37,7 +38,6 @@ bool rx_draw_roc(rx_plot *plot, const rx_results *results) {
     curves[baseline] = (rx_band){diagonal, 2};
     rx_key_model(plot, results, baseline,
                  rx_worded(plot->arena, results->experiment, " (chance), AUC 0.5"));
-    plot->entries[baseline].style.point = RX_NO_POINT;
 
     plot->title = "ROC curves";
     plot->how_to_read =
@@ -49,6 +49,6 @@ bool rx_draw_roc(rx_plot *plot, const rx_results *results) {
     rx_plot_axis(plot, 'y',
                  rx_worded(plot->arena, results->experiment, "True positive rate (recall)"),
                  RX_UNIT_EXTENT, 0);
-    rx_plot_curves(plot, curves, RX_AS_LINES, NULL);
+    rx_plot_ranking_curves(plot, results, curves, RX_ROC_PLANE);
     return true;
 }

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ROWS = 30, MOST_PANELS = 4 };
+enum { MOST_ROWS = 30, MOST_PANELS = 4, MOST_SETTINGS = 8 };
 
 typedef struct {
     const rx_sweep_results *sweep;
@@ -60,7 +60,7 @@ static size_t choose_key(rx_arena *arena, const sweep_layout *self) {
             best = key;
         }
     }
-    return self->runs / most <= RX_DASHES ? best : RX_NONE;
+    return self->runs / most <= MOST_SETTINGS ? best : RX_NONE;
 }
 
 static const char *setting_of(rx_arena *arena, const sweep_layout *self, size_t run) {
@@ -92,7 +92,7 @@ static void add_entries(rx_plot *plot, const sweep_layout *self) {
             const char *label = rx_dictionary_word(self->models, model);
             if (settings > 1) {
                 style.dash = rx_dash(setting);
-                style.point = rx_palette_style(setting).point;
+
                 label = rx_format(plot->arena, "%s, %s", label,
                                   rx_dictionary_word(self->settings, setting));
             }

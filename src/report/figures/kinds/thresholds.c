@@ -2,6 +2,7 @@
 #include "report/figures/parts/captions.h"
 
 #include "config/words.h"
+#include "report/figures/parts/operating_points.h"
 #include "report/figures/parts/threshold_axes.h"
 #include "report/marker_summary.h"
 
@@ -37,7 +38,7 @@ static void draw_metric(rx_plot *plot, const rx_results *results, size_t column,
     rx_plot_axis(plot, 'x', axis->label, axis->extent, 0);
     rx_plot_axis(plot, 'y', rx_worded(plot->arena, results->experiment, columns[column].label),
                  RX_UNIT_EXTENT, 0);
-    rx_plot_curves(plot, curves, RX_AS_LINES, NULL);
+    rx_plot_threshold_curves(plot, results, curves);
 }
 
 bool rx_draw_thresholds(rx_plot *plot, const rx_results *results) {
@@ -65,6 +66,8 @@ bool rx_draw_thresholds(rx_plot *plot, const rx_results *results) {
     plot->panel_height = 180;
     rx_threshold_axis *axes;
     size_t axis_count = rx_threshold_axes(plot, results, &axes);
+    if (axis_count > 1 && plot->medium->aspect > 0)
+        plot->columns = RX_COUNT(columns);
     for (size_t axis = 0; axis < axis_count; axis++)
         for (size_t column = 0; column < RX_COUNT(columns); column++)
             draw_metric(plot, results, column, &axes[axis]);

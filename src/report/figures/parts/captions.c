@@ -2,7 +2,7 @@
 #include "report/figures/parts/captions.h"
 
 const char *rx_caption_model(const rx_plot *plot, const rx_results *results, size_t model) {
-    return rx_shorten(plot->arena, results->models[model].spec->name, RX_LONGEST_NAME);
+    return rx_shorten(plot->arena, results->models[model].spec->name, plot->medium->longest_name);
 }
 
 const char *rx_caption_class(const rx_plot *plot, const rx_results *results, size_t class_index) {

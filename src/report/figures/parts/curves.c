@@ -5,7 +5,7 @@
 
 #include <gsl/gsl_sys.h>
 
-enum { MARKERS = 4, POINTS_IN_A_PANEL = 6000, VALUE_COLUMN = 76 };
+enum { POINTS_IN_A_PANEL = 6000, VALUE_COLUMN = 76 };
 
 void rx_curve_add(rx_arena *arena, rx_band *curve, rx_band_point point) {
     rx_band_point *points = (rx_band_point *)curve->points;
@@ -33,19 +33,14 @@ double rx_row_height(size_t count) {
     return 13 * ((double)count + 1);
 }
 
-/* Writes at most `most` points, including both ends. Markers are staggered between curves. */
-static void put_curve(rx_plot *plot, rx_band curve, size_t entry, size_t most) {
-    size_t count = rx_min(curve.count, most), markers = 0;
-    double phase = ((double)entry + 0.5) / (double)plot->entry_count;
-    rx_plot_block(plot);
-    if (count == 0)
-        rx_plot_row(plot, (double[]){NAN, NAN, NAN, NAN, 0}, 5);
-    for (size_t i = 0; i < count; i++) {
-        rx_band_point point = curve.points[count > 1 ? i * (curve.count - 1) / (count - 1) : 0];
-        size_t due = (size_t)ceil(MARKERS * (double)(i + 1) / (double)count - phase);
-        rx_plot_row(plot, (double[]){point.x, point.y, point.low, point.high, due > markers}, 5);
-        markers = due;
-    }
+/* Writes at most `most` points, including both ends. */
+static void put_curve(rx_plot *plot, rx_band curve, size_t most) {
+    rx_band kept = {0};
+    size_t count = rx_min(curve.count, most);
+    for (size_t i = 0; i < count; i++)
+        rx_curve_add(plot->arena, &kept,
+                     curve.points[count > 1 ? i * (curve.count - 1) / (count - 1) : 0]);
+    rx_plot_band(plot, kept);
 }
 
 static bool coincide(rx_band a, rx_band b) {
@@ -64,13 +59,24 @@ static bool any_hidden(const rx_band *curves, size_t count) {
     return false;
 }
 
-void rx_plot_curves(rx_plot *plot, const rx_band *curves, rx_curve_style look,
-                    const char *beneath) {
+/* Writes a block with a row for each entry, and returns the clause that draws its markers. */
+static const char *put_marks(rx_plot *plot, const rx_band_point *marks) {
+    size_t block = rx_plot_block(plot);
+    for (size_t i = 0; i < plot->entry_count; i++)
+        rx_plot_row(plot, (double[]){marks[i].x, marks[i].y, (double)i + 1}, 3);
+    return rx_format(
+        plot->arena,
+        "for [i=1:%zu] data index %zu using 1:($3 == i ? $2 : NaN) with points ls i ps 1.15",
+        plot->entry_count, block);
+}
+
+static void draw_curves(rx_plot *plot, const rx_band *curves, rx_curve_style look,
+                        const char *beneath, const rx_band_point *marks) {
     size_t count = plot->entry_count;
     const char *each = rx_format(plot->arena, "for [i=1:%zu] data index i%+ld using", count,
                                  (long)plot->blocks - 1);
     for (size_t c = 0; c < count; c++)
-        put_curve(plot, curves[c], c, rx_max(POINTS_IN_A_PANEL / count, 60));
+        put_curve(plot, curves[c], rx_max(POINTS_IN_A_PANEL / count, 60));
     bool bounds = rx_curves_have_bounds(curves, count);
     if (plot->panels == 0 && any_hidden(curves, count))
         rx_plot_note(plot, "Some curves coincide.");
@@ -83,8 +89,9 @@ void rx_plot_curves(rx_plot *plot, const rx_band *curves, rx_curve_style look,
             rx_text_printf(
                 &out, "%s 1:3:4 with filledcurves ls i fillstyle transparent solid 0.08 noborder\n",
                 each);
-        rx_text_printf(&out, "%s 1:2 with lines ls i\n%s 1:($5 > 0 ? $2 : NaN) with points ls i",
-                       each, each);
+        rx_text_printf(&out, "%s 1:2 with lines ls i", each);
+        if (marks)
+            rx_text_printf(&out, "\n%s", put_marks(plot, marks));
     } else if (look == RX_AS_ROWS) {
         plot->right = fmax(plot->right, VALUE_COLUMN);
         plot->column_gap = VALUE_COLUMN + 12;
@@ -110,10 +117,20 @@ void rx_plot_curves(rx_plot *plot, const rx_band *curves, rx_curve_style look,
     }
     if (plot->panels == 0 && !plot->hide_key)
         rx_text_printf(&out, "\nfor [i=1:%zu] keyentry with %s ls i title Name[i]", count,
-                       look == RX_AS_LINES || look == RX_AS_JOINED_POINTS ? "linespoints"
-                                                                          : "points");
+                       marks || look == RX_AS_JOINED_POINTS ? "linespoints"
+                       : look == RX_AS_LINES                ? "lines"
+                                                            : "points");
     if (plot->panels == 0)
-        rx_plot_command(plot, "# One block for each line style: %s, low, high, marked or not.",
+        rx_plot_command(plot, "# One block for each line style: %s, low, high.",
                         look == RX_AS_ROWS ? "row, value" : "x, y");
     rx_plot_panel(plot, "%s", out.chars);
+}
+
+void rx_plot_curves(rx_plot *plot, const rx_band *curves, rx_curve_style look,
+                    const char *beneath) {
+    draw_curves(plot, curves, look, beneath, NULL);
+}
+
+void rx_plot_marked_lines(rx_plot *plot, const rx_band *curves, const rx_band_point *marks) {
+    draw_curves(plot, curves, RX_AS_LINES, NULL, marks);
 }

@@ -5,7 +5,7 @@
 #include "report/figures/gnuplot/axes.h"
 
 typedef enum {
-    RX_AS_LINES,         /* with interval bands, and markers so that coinciding lines both show */
+    RX_AS_LINES,         /* with interval bands, and no markers */
     RX_AS_JOINED_POINTS, /* with error bars */
     RX_AS_POINTS,        /* with error bars */
     RX_AS_ROWS           /* x is from rx_place_in_row(); y is drawn horizontally and printed */
@@ -17,6 +17,10 @@ enum { RX_MOST_BANDS = 9 };
 /* Curves may be empty. `beneath` is NULL, or plot clauses to draw first. The curves become the
  * next blocks of the data. */
 void rx_plot_curves(rx_plot *plot, const rx_band *curves, rx_curve_style look, const char *beneath);
+
+/* Lines with one marker each, or none where its y is NaN. Readers take a marker on a line for the
+ * model's threshold, so it must never be anything else. */
+void rx_plot_marked_lines(rx_plot *plot, const rx_band *curves, const rx_band_point *marks);
 
 /* Adds a point to a curve that starts as {0}. */
 void rx_curve_add(rx_arena *arena, rx_band *curve, rx_band_point point);

@@ -14,7 +14,7 @@ size_t rx_key_classes(rx_plot *plot, const rx_results *results, size_t model) {
         rx_style style = rx_palette_style(index);
         if (outcome->kind == RX_TWO_CLASSES) {
             bool positive = index == outcome->positive;
-            style.colour = positive ? rx_model_colour(results, model) : "#8C8C8C";
+            style.colour = positive ? rx_model_colour(results, model) : RX_NEGATIVE_COLOUR;
             style.point = positive ? 9 : 7;
         }
         const char *label = rx_caption_class(plot, results, index);
