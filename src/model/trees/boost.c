@@ -319,7 +319,7 @@ rx_status rx_boost(rx_arena *arena, const rx_boosting_data *data, rx_boosting_ru
     double least_loss;
     member_state *states = start_members(&self, members, member_count, &least_loss);
     /* A loss on its way to 0 falls for ever, by amounts that no longer matter. */
-    double negligible = 1e-5 * rules.learning_rate * least_loss;
+    double negligible = 1e-3 * rules.learning_rate * least_loss;
     size_t best = 0, round = 0, most = rules.rounds ? rules.rounds : MOST_ROUNDS;
     for (; round < most && round - best < patience(rules.learning_rate); round++) {
         if (rx_interrupted())
