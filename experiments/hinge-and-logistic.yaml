@@ -10,3 +10,4 @@ models:
   - {name: logistic, type: logistic, l2: 1}
   - {name: svm, type: svm, l2: 1}
   - {name: wide-margin svm, type: svm, l2: 100}
+report: {show: [boundary, margins]}

@@ -1,8 +1,8 @@
 # A lesson. Run it with: ./runexp experiments/minimizers.yaml
 title: Eight minimizers, one optimum
 description: |
-  One model, and eight ways to its optimum. The metrics agree. The figure of the loss, under "How
-  was it done?", shows how many iterations each minimizer needed.
+  One model, and eight ways to its optimum. The metrics agree. The figure of the loss shows how many
+  iterations each minimizer needed.
 data:
   path: data/voters.csv
   target: vote
@@ -17,3 +17,4 @@ models:
   - {<<: *model, name: conjugate_fr, minimizer: conjugate_fr}
   - {<<: *model, name: steepest_descent, minimizer: steepest_descent}
   - {<<: *model, name: nmsimplex2, minimizer: nmsimplex2}   # uses no gradient
+report: {show: [loss]}

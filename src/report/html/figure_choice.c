@@ -44,10 +44,9 @@ static bool has_budget_or_costs(const rx_results *results) {
     return results->dataset->outcome.has_costs;
 }
 
-static bool has_margin(const rx_results *results) {
-    for (size_t m = 0; m < results->model_count; m++)
-        if (rx_model_can(results->models[m].spec->type, RX_HAS_MARGIN))
-            return true;
+/* The figure teaches how models work, and says little about the data. */
+static bool only_on_request(const rx_results *results) {
+    (void)results;
     return false;
 }
 
@@ -86,7 +85,7 @@ static const struct {
     {"tuning", tuning_matters, false},
     {"confusion", has_many_classes, false},
     {"qq", residuals_are_skewed, false},
-    {"margins", has_margin, true},
+    {"margins", only_on_request, false},
     {"fit", NULL, true},
     {"boundary", NULL, true},
     {"residuals", NULL, true},

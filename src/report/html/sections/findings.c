@@ -138,28 +138,38 @@ static void put_warning(rx_text *out, const rx_finding *finding, bool title_only
 
 void rx_section_warnings(rx_text *out, const rx_page *page) {
     const rx_results *results = page->results;
-    rx_text items = rx_text_new(out->arena);
+    const rx_findings *findings = page->findings;
+    rx_text items = rx_text_new(out->arena), others = rx_text_new(out->arena);
     for (size_t i = 0; results && i < results->verdict.sentence_count; i++)
         if (results->verdict.is_warning[i])
             rx_html(&items, "<li>%s</li>\n", results->verdict.sentences[i]);
-    bool verdict_warns = items.length > 0;
-    bool listed[RX_FINDING_CODES] = {0}, others = false;
-    for (size_t i = 0; i < page->findings->count; i++) {
-        const rx_finding *finding = &page->findings->items[i];
+    bool verdict_warns = items.length > 0, listed[RX_FINDING_CODES] = {0};
+    for (size_t i = 0; i < findings->count; i++) {
+        const rx_finding *finding = &findings->items[i];
         if (!listed[finding->code] && is_warning(finding, results)) {
             listed[finding->code] = true;
             put_warning(&items, finding, verdict_warns);
         }
-        others |= !listed[finding->code];
     }
-    if (items.length == 0 && !others)
-        return;
-    rx_html(out, "<div class=\"card%s\"><h2>Before you rely on this</h2>\n",
-            items.length ? " warnings" : "");
+    for (size_t i = 0; i < findings->count; i++) {
+        const rx_finding *finding = &findings->items[i];
+        if (listed[finding->code])
+            continue;
+        listed[finding->code] = true;
+        rx_html(&others, " <a href=\"#%s\">%s</a>%s.", rx_finding_name(finding->code),
+                rx_finding_title(finding->code),
+                changes_conclusion[finding->code] ? " (for another model)" : "");
+    }
     if (items.length)
-        rx_text_printf(out, "<ul>\n%s</ul>\n", items.chars);
-    if (others)
-        rx_html(out, "<p>Read the %sfindings under <a href=\"#findings\">Can I trust it?</a></p>\n",
-                items.length ? "other " : "");
+        rx_text_printf(
+            out, "<div class=\"card warnings\"><h2>Before you rely on this</h2>\n<ul>\n%s</ul>\n",
+            items.chars);
+    else if (others.length)
+        rx_html(out, "<div class=\"card\"><h2>Worth knowing</h2>\n");
+    else
+        return;
+    if (others.length)
+        rx_text_printf(out, "<p class=\"note\">%s%s</p>\n", items.length ? "Also:" : "",
+                       others.chars);
     rx_html(out, "</div>\n");
 }

@@ -36,6 +36,16 @@ static const char *rule_of(rx_arena *arena, const rx_results *results, size_t mo
                      rx_threshold_origin(result->spec));
 }
 
+static const char *scored_rows_of(const rx_results *results, const rx_model_result *model) {
+    if (model->in_sample || model->threshold_in_sample)
+        return "the rows that it learned from";
+    if (results->experiment->validation.method == RX_VALIDATE_NONE)
+        return "these rows";
+    return rx_threshold_is_learned(model->spec->threshold)
+               ? "held-out rows, with a threshold learned without them,"
+               : "held-out rows";
+}
+
 /* The final fit's threshold, which `runexp predict` applies. */
 static void put_threshold(rx_text *out, const rx_results *results) {
     rx_arena *arena = out->arena;
@@ -45,18 +55,14 @@ static void put_threshold(rx_text *out, const rx_results *results) {
         return;
     const rx_model_result *model = &results->models[best];
     rx_operating_point at = rx_operating_point_of(model);
-    bool in_sample = model->in_sample || model->threshold_in_sample;
     rx_html(out,
-            "<div class=\"card\"><h2>The threshold</h2>\n<p><b>'%s' %s.</b> On %s rows%s it finds "
-            "%s of the %s positives, misses %s, and falsely flags %s of the %s negatives.",
-            model->spec->name, rule_of(arena, results, best),
-            in_sample ? "its training" : "held-out",
-            !in_sample && rx_threshold_is_learned(model->spec->threshold)
-                ? ", with a threshold learned without them,"
-                : "",
+            "<div class=\"card\"><h2>The threshold</h2>\n<p><b>'%s' %s.</b> On %s it finds "
+            "%s of the %s positives, misses %s, and falsely flags %s of the %s negatives%s.",
+            model->spec->name, rule_of(arena, results, best), scored_rows_of(results, model),
             rx_format_rows(arena, at.tp), rx_format_rows(arena, at.tp + at.fn),
             rx_format_rows(arena, at.fn), rx_format_rows(arena, at.fp),
-            rx_format_rows(arena, at.fp + at.tn));
+            rx_format_rows(arena, at.fp + at.tn),
+            results->folds[results->fold_count - 1].repeat > 0 ? ", in an average repeat" : "");
     rx_html(out, " <a class=\"screen\" href=\"#threshold\">Other&nbsp;thresholds</a></p></div>\n");
 }
 
