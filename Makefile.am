@@ -3,7 +3,7 @@ include build-aux/files.am
 
 AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/t
 # No contraction: a saved model must give the same bits wherever its arithmetic is inlined.
-AM_CFLAGS = -std=c11 -ffp-contract=off -Wall -Wextra $(OPENMP_CFLAGS)
+AM_CFLAGS = -std=c11 -ffp-contract=off -Wall -Wextra -pthread
 ARFLAGS = cr
 
 lib_LIBRARIES = librunexp.a
@@ -46,8 +46,7 @@ LDADD = t/libtests.a librunexp.a
 TESTS = $(test_programs) $(test_scripts)
 TEST_EXTENSIONS = .t
 T_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
-# Tests run side by side, where threads that spin while they wait would starve each other.
-AM_TESTS_ENVIRONMENT = export OMP_WAIT_POLICY=passive MAKE='$(MAKE)' CC='$(CC)' LDFLAGS='$(LDFLAGS)';
+AM_TESTS_ENVIRONMENT = export MAKE='$(MAKE)' CC='$(CC)' LDFLAGS='$(LDFLAGS)';
 
 # Measurements that take too long for `make check`
 

@@ -23,7 +23,7 @@ AC_DEFUN([RX_REQUIRE],
    AC_CHECK_LIB([$2], [$3], [LIBS="-l$2 $LIBS"], [RX_MISSING([$4], [$5], [$6])])])
 
 AC_SEARCH_LIBS([log], [m])
-AC_SEARCH_LIBS([pthread_once], [pthread])
+AC_SEARCH_LIBS([pthread_create], [pthread])
 
 # The functions that are beyond POSIX.1-2008, or that some systems leave out of it.
 m4_foreach_w([rx_function],
@@ -88,16 +88,12 @@ AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <gsl/gsl_version.h>
   int recent_enough[100 * GSL_MAJOR_VERSION + GSL_MINOR_VERSION >= 205 ? 1 : -1];]])],
   [], [AC_MSG_ERROR([GSL must be version 2.5 or later.])])
 
-AC_OPENMP
-AS_IF([test -n "$OPENMP_CFLAGS"], [openmp=yes], [openmp="no (one thread only)"])
-
 AC_CHECK_PROG([gnuplot], [gnuplot], [yes], [no (figures are not rendered until gnuplot-nox is installed)])
 
 AC_CONFIG_FILES([Makefile runexp.pc:build-aux/runexp.pc.in])
 AC_OUTPUT
 
 AS_ECHO(["
-  OpenMP    $openmp
   OpenBLAS  $openblas
   zlib      $zlib
   xlsx      $xlsx

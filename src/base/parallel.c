@@ -1,19 +1,16 @@
-/* Parallel loops on OpenMP, and the number of threads that they and OpenBLAS may use. */
+/* Parallel loops, and the number of threads that they and OpenBLAS may use. */
 #include "base/parallel.h"
 
 #include "base/arena.h"
 #include "base/system/blas_library.h"
 #include "base/system/cpus.h"
 #include "base/system/memory.h"
+#include "base/thread_pool.h"
 
 #include <gsl/gsl_errno.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-
-#ifdef _OPENMP
-#include <omp.h>
-#endif
 
 #ifdef HAVE_OPENBLAS
 void openblas_set_num_threads(int threads); /* its header clashes with GSL's */
@@ -29,22 +26,12 @@ static const double THREAD_BYTES = 76e6;
 
 static atomic_size_t thread_count = 1;
 static _Thread_local bool in_loop;
-/* ThreadSanitizer cannot see OpenMP pass work to threads and back. Counting each hand-over on both
- * sides orders the same accesses in a way that it can. */
-static atomic_size_t hand_overs;
 
 static size_t wanted_threads(size_t asked) {
-#ifdef _OPENMP
-    static atomic_size_t openmp_count; /* kept, since OpenBLAS may lower OpenMP's own */
-    if (!openmp_count)
-        openmp_count = (size_t)omp_get_max_threads();
-    if (asked)
-        return asked;
-    return getenv("OMP_NUM_THREADS") ? openmp_count : rx_granted_cpus(openmp_count);
-#else
-    (void)asked;
-    return 1;
-#endif
+    enum { MOST_THREADS = 1024 };
+    const char *setting = getenv("OMP_NUM_THREADS");
+    long set = setting ? strtol(setting, NULL, 10) : 0;
+    return asked ? asked : rx_min(set > 0 ? (size_t)set : rx_granted_cpus(), MOST_THREADS);
 }
 
 void rx_set_threads(size_t threads) {
@@ -91,33 +78,28 @@ typedef struct {
     rx_job job;
     void *context;
     size_t count;
-    atomic_size_t next_index, workers_started;
+    atomic_size_t next_index;
     atomic_bool out_of_memory;
 } loop;
 
+typedef struct {
+    loop *shared;
+    size_t worker;
+} loop_worker;
+
 static void take_jobs(void *context) {
-    loop *shared = context;
-    size_t worker = shared->workers_started++;
+    const loop_worker *self = context;
+    loop *shared = self->shared;
     for (size_t index; !shared->out_of_memory && (index = shared->next_index++) < shared->count;)
-        shared->job(shared->context, index, worker);
+        shared->job(shared->context, index, self->worker);
 }
 
-static __attribute__((noinline)) void work(loop *shared) {
-    hand_overs++;
+static void work(void *context, size_t worker) {
+    loop *shared = context;
     in_loop = true;
-    if (!rx_completes(take_jobs, shared))
+    if (!rx_completes(take_jobs, &(loop_worker){shared, worker}))
         shared->out_of_memory = true;
     in_loop = false;
-    hand_overs++;
-}
-
-static __attribute__((no_sanitize("thread"))) void start_workers(loop *shared, int workers) {
-#ifdef _OPENMP
-#pragma omp parallel num_threads(workers)
-#else
-    (void)workers;
-#endif
-    work(shared);
 }
 
 void rx_parallel_for(size_t count, rx_job job, void *context) {
@@ -127,9 +109,7 @@ void rx_parallel_for(size_t count, rx_job job, void *context) {
         return;
     }
     loop shared = {.job = job, .context = context, .count = count};
-    hand_overs++;
-    start_workers(&shared, (int)rx_min(count, rx_workers()));
-    hand_overs++;
+    rx_pool_run(rx_min(count, rx_workers()), work, &shared);
     if (shared.out_of_memory)
         rx_out_of_memory();
 }

@@ -29,11 +29,6 @@ rx_status rx_command_version(rx_arena *arena, const rx_call *call, rx_error *err
 #else
     puts("zlib:     none, so gzip files cannot be read");
 #endif
-#ifdef _OPENMP
-    printf("OpenMP:   %d\n", _OPENMP);
-#else
-    puts("OpenMP:   none");
-#endif
     printf("threads:  %zu\n", rx_workers());
     printf("kernel:   %s\n", rx_kernel_name());
     return RX_OK;

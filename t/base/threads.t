@@ -4,7 +4,7 @@
 
 unset OMP_NUM_THREADS SLURM_CPUS_PER_TASK
 threads() { env "$@" --version | sed -n 's/^threads: *//p'; }
-[ "$(threads "$RUNEXP" -j 2)" = 2 ] || skip_all "this build has one thread"
+[ "$(threads "$RUNEXP" -j 2)" = 2 ] || skip_all "this BLAS allows one thread"
 
 is "Slurm's CPUs are the default" "$(threads SLURM_CPUS_PER_TASK=1 "$RUNEXP")" 1
 is "but no more than there are" "$(threads SLURM_CPUS_PER_TASK=9999 "$RUNEXP")" "$(threads "$RUNEXP")"

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-/* The least of `visible`, the cgroup's quota rounded up, and SLURM_CPUS_PER_TASK. */
-size_t rx_granted_cpus(size_t visible);
+/* The least of the CPUs that it may run on, the cgroup's quota and SLURM_CPUS_PER_TASK. */
+size_t rx_granted_cpus(void);
 
 #endif
