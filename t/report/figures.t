@@ -69,14 +69,20 @@ models: [{type: scores, column: hb, direction: lower, threshold: 12}]
 report: {figures: []}
 EOF
 run marker.yaml -o marker
-# sides BLOCK: the percent flagged left of 12, and the percent passed right of it.
+# sides BLOCK: the percent flagged left of 11.5, and the percent passed right of it.
 sides() {
     block marker/figures/scores-1.dat "$1" |
-        awk '$1 + $2 < 24 { left += $4 } $1 + $2 > 24 { right += $3 } END { print left, right }'
+        awk '$1 + $2 < 23 { left += $4 } $1 + $2 > 23 { right += $3 } END { print left, right }'
 }
 is "a marker's scores are in its own units, flagged below the threshold" "$(sides 0), $(sides 1)" \
     "50 50, 20 80"
 holds "with the missed rows named on the right" marker/figures/scores-1.gp '"FN: missed" at graph 1'
+
+awk 'BEGIN { print "y,said"; for (i = 0; i < 100; i++) print (i < 5) "," (i % 4 == 0) }' >hard.csv
+run marker.yaml -o hard --set data.path=hard.csv --set 'models=[{type: scores, column: said}]'
+is "answers of 0 and 1 are drawn there, even for a rare class" \
+    "$(block hard/figures/scores-1.dat 0 | awk '$3 + $4 > 0 { printf "%d %g ", int(10 * $2 + 0.5), $3 + $4 }')" \
+    "0 60 10 40 "
 
 run plane.yaml -o rare --set data.synthetic.rows=20000 --set data.synthetic.positive_share=0.005
 within "of many rows a sample is drawn" "$(block rare/figures/boundary-1.dat 1 | wc -l | tr -d ' ')" 1000 1200

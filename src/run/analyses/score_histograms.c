@@ -12,6 +12,10 @@ enum { SAMPLE_ROWS = 4000 };
 /* Probabilities nearer to 0 or 1 than about one in 100,000 go into the end bins. */
 static const double widest_log_odds = 11.6;
 
+static double clamp_log_odds(double log_odds) {
+    return fmin(fmax(log_odds, -widest_log_odds), widest_log_odds);
+}
+
 static size_t first_repeat_folds(const rx_results *results) {
     size_t count = 0;
     while (count < results->fold_count && results->folds[count].repeat == 0)
@@ -50,6 +54,8 @@ static score_spread find_spread(rx_arena *scratch, const rx_results *results, si
             double value = deciding_scores(scores)[rx_scores_at(scores, 0, i)];
             size_t side = dataset->truth.labels[rx_row_at(results->folds[fold].test, i)] ==
                           dataset->outcome.positive;
+            if (scores->probability)
+                value = clamp_log_odds(value);
             if (fabs(value) < 1e100)
                 *RX_PUSH(scratch, values[side], counts[side]) = value;
             spread.whole &= value == floor(value);
@@ -75,18 +81,20 @@ static score_spread choose_scale(const rx_model_result *model, score_spread spre
     double threshold = model->predictor->threshold;
     double prevalence = rx_measure_of(&model->evaluation, "prevalence")->value;
     histogram->threshold = deciding_threshold(scores, threshold);
-    /* On an even scale all the probabilities of a rare class would sit in the first few bins. */
-    if (scores->probability && fabs(prevalence - 0.5) > 0.4) {
+    /* On an even scale all the probabilities of a rare class would sit in the first few bins. But
+     * 0 and 1 have no log-odds, so probabilities that reach both stay on it. */
+    bool reach_both_ends = spread.high - spread.low == 2 * widest_log_odds;
+    if (scores->probability && fabs(prevalence - 0.5) > 0.4 &&
+        !(scores->stated && reach_both_ends)) {
         histogram->scale = RX_SCALE_LOG_ODDS;
-        histogram->threshold = fmin(fmax(histogram->threshold, -widest_log_odds), widest_log_odds);
-        return (score_spread){fmin(fmax(spread.low, -widest_log_odds), widest_log_odds), 0,
-                              fmax(fmin(spread.high, widest_log_odds), -widest_log_odds), false};
+        histogram->threshold = clamp_log_odds(histogram->threshold);
+        return (score_spread){spread.low, 0, spread.high, false};
     }
     if (scores->probability) {
         histogram->threshold = rx_mirror_threshold(scores, threshold);
         return (score_spread){0, 0, 1, false};
     }
-    /* So would most values of a skewed marker, such as a concentration. */
+    /* A skewed marker, such as a concentration, would crowd into the first few bins too. */
     double sign = scores->flags_below ? -1 : 1;
     double least = fmin(sign * spread.low, sign * spread.high);
     double most = fmax(sign * spread.low, sign * spread.high);
@@ -96,6 +104,10 @@ static score_spread choose_scale(const rx_model_result *model, score_spread spre
         return (score_spread){sign * log(sign * spread.low), 0, sign * log(sign * spread.high),
                               false};
     }
+    /* Between two whole numbers the threshold flags the same rows, and bars centre on their values.
+     */
+    if (spread.whole)
+        histogram->threshold = floor(histogram->threshold) + 0.5;
     return spread;
 }
 
@@ -104,7 +116,7 @@ static score_spread choose_scale(const rx_model_result *model, score_spread spre
 static void choose_bins(score_spread range, rx_score_histogram *histogram) {
     double edge = fabs(histogram->threshold) < 1e100 ? histogram->threshold : range.low;
     double low = fmin(range.low, edge), high = fmax(range.high, edge);
-    double least = fmax((high - low) / (RX_SCORE_BINS - 4), 1e-9 * fabs(high));
+    double least = fmax((high - low) / (RX_SCORE_BINS - 4), 1e-11 * fabs(high));
     least = least < 1e-100 ? 1 : range.whole ? fmax(least, 1) : least;
     double power = pow(10, floor(log10(least)));
     histogram->width = power * (least <= power       ? 1

@@ -129,8 +129,10 @@ static bool fill_canvas(const contents *self, double width, bool beside, rx_canv
         double used = beside ? page->panels_bottom + plot->bottom : page->height;
         down = fmin((width / aspect - used - 1) / self->rows, 2.5 * plot->panel_height);
     }
-    if (plot->panel_width == plot->panel_height)
+    if (plot->panel_width == plot->panel_height) {
         across = down = fmin(across, down);
+        least_width = fmax(least_width, 0.62 * plot->panel_width);
+    }
     page->panel_width = across;
     page->panel_height = down;
     place(self, page, (width - body_width(self, across, beside)) / 2, beside);

@@ -24,15 +24,16 @@ static void put_texts(rx_text *out, const rx_plot *plot, const rx_canvas *page) 
     rx_text_put(out, plot->arrays.chars);
 }
 
-/* The scale factors make fonts, lines and points equally large in SVG, PNG and PDF. */
+/* The scale factors make fonts, lines and points equally large in SVG, PNG and PDF. Cairo
+ * scales dashes with the line width by itself. */
 static void put_terminals(rx_text *out, const rx_plot *plot) {
     rx_text_printf(
         out,
-        "    if (format eq \"svg\") { set terminal svg size W,H @look }\n"
+        "    if (format eq \"svg\") { set terminal svg size W,H @look dashlength 1.3 }\n"
         "    if (format eq \"png\") { set terminal pngcairo size W*zoom,H*zoom @look \\\n"
-        "        fontscale 0.75*zoom linewidth zoom pointscale 1.3*zoom dashlength 1.8*zoom }\n"
+        "        fontscale 0.75*zoom linewidth zoom pointscale 1.3*zoom dashlength 3.5 }\n"
         "    if (format eq \"pdf\") { set terminal pdfcairo size W/96*k,H/96*k @look \\\n"
-        "        fontscale 0.5625*k linewidth 1.5*k pointscale 1.15*k dashlength 1.8*k }\n"
+        "        fontscale 0.5625*k linewidth 1.5*k pointscale 1.15*k dashlength 3 }\n"
         "    set output \"%s.\".format\n",
         plot->name);
 }

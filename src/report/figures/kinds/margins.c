@@ -51,9 +51,9 @@ bool rx_draw_margins(rx_plot *plot, const rx_results *results, size_t model) {
     plot->row_gap = 42;
     rx_plot_axis(plot, 'x', "", margins, RX_AXIS_TIGHT);
     rx_plot_axis(plot, 'y', "Loss of a row", (rx_extent){0, 1 + histogram->reach, 1}, 0);
-    rx_plot_command(plot, "set samples 801; set style fill transparent solid 0.5 noborder");
+    rx_plot_command(plot, "set samples 193; set style fill transparent solid 0.5 noborder");
     rx_plot_panel(plot,
-                  "x <= 0 ls 1 title Name[1]\n"
+                  "x < 1e-9 with fsteps ls 1 title Name[1]\n"
                   "x < 1 ? 1 - x : 0 ls 2 title Name[2]\n"
                   "(x < -30 ? -x : log(1 + exp(x > 30 ? -30 : -x))) / log(2) ls 3 title Name[3]\n"
                   "keyentry with boxes ls 4 " OUTLINED " title Name[4]\n"

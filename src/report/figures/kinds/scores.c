@@ -141,7 +141,9 @@ bool rx_draw_scores(rx_plot *plot, const rx_results *results, size_t model) {
     rx_plot_note(plot, "Dashed line: the threshold, which flags %s%s.",
                  rx_describe_threshold(plot->arena, self.model, self.model->predictor->threshold),
                  histograms->thresholds_differ ? " in the final fit; each fold has its own" : "");
-    rx_plot_note(plot, "Each class has its own vertical scale.");
+    rx_plot_note(
+        plot,
+        "Each class has its own vertical scale, and the end bars take in the rows beyond them.");
     if (results->folds[results->fold_count - 1].repeat > 0)
         rx_plot_note(plot, "The bars are of the first repeat, and the counts are means of all.");
     plot->panel_height = 130;

@@ -66,7 +66,7 @@ bool rx_draw_thresholds(rx_plot *plot, const rx_results *results) {
     plot->panel_height = 180;
     rx_threshold_axis *axes;
     size_t axis_count = rx_threshold_axes(plot, results, &axes);
-    if (axis_count > 1 && plot->medium->aspect > 0)
+    if (axis_count > (plot->medium->aspect > 0 ? 1 : 2))
         plot->columns = RX_COUNT(columns);
     for (size_t axis = 0; axis < axis_count; axis++)
         for (size_t column = 0; column < RX_COUNT(columns); column++)

@@ -1,8 +1,18 @@
 /* Writes the key entries and notes that several figures share. */
 #include "report/figures/parts/captions.h"
 
+#include <string.h>
+
 const char *rx_caption_model(const rx_plot *plot, const rx_results *results, size_t model) {
-    return rx_shorten(plot->arena, results->models[model].spec->name, plot->medium->longest_name);
+    const char *name = results->models[model].spec->name;
+    size_t most = plot->medium->longest_name;
+    const char *shown = rx_shorten(plot->arena, name, most);
+    /* Names that differ only in the part that is dropped keep as much as they can. */
+    for (size_t other = 0; shown != name && other < results->model_count; other++)
+        if (other != model &&
+            strcmp(shown, rx_shorten(plot->arena, results->models[other].spec->name, most)) == 0)
+            return rx_shorten(plot->arena, name, RX_LONGEST_NAME);
+    return shown;
 }
 
 const char *rx_caption_class(const rx_plot *plot, const rx_results *results, size_t class_index) {

@@ -25,7 +25,7 @@ void rx_plot_ranking_curves(rx_plot *plot, const rx_results *results, const rx_b
     }
     plot->entries[rx_baseline_of(results)].style.point = RX_NO_POINT;
     rx_plot_note(plot, "A marker is the model at its own threshold%s.",
-                 results->fold_count > 1 ? ", over all folds" : "");
+                 results->fold_count > 1 ? ", counted over all folds" : "");
     rx_plot_marked_lines(plot, curves, marks);
 }
 
