@@ -88,6 +88,8 @@ static void note_separation(rx_arena *arena, const rx_dataset *dataset, const rx
 
 static void note_feature(rx_arena *arena, const rx_dataset *dataset, const rx_column *column,
                          rx_advice *advice) {
+    if (column->kind == RX_COLUMN_TEXT || column->kind == RX_COLUMN_LEVELS)
+        *RX_PUSH(arena, advice->counted_columns, advice->counted_column_count) = column->name;
     if (column->kind == RX_COLUMN_TEXT) {
         advice->has_text = true;
         return;

@@ -17,6 +17,8 @@ typedef struct {
 
     const char **tree_columns; /* the features that are numbers or levels */
     size_t tree_column_count;
+    const char **counted_columns; /* those that are levels or text */
+    size_t counted_column_count;
     size_t number_count, terms; /* terms of a plain linear model, not counting words */
     bool has_text, has_sparse;
 

@@ -66,8 +66,11 @@ static const char *reason_for_penalty(rx_arena *arena, const rx_dataset *dataset
                                       const rx_advice *advice) {
     if (advice->has_text)
         return "text makes a term of every word";
-    if (advice->terms > MOST_FREE_TERMS || advice->terms * ROWS_PER_TERM > advice->smallest)
+    if (advice->terms > MOST_FREE_TERMS)
         return "there are many terms to fit";
+    if (advice->terms * ROWS_PER_TERM > advice->smallest)
+        return dataset->outcome.kind == RX_REGRESSION ? "there are few rows for each term"
+                                                      : "a class has few rows for each term";
     if (advice->separation) {
         rx_text reason = rx_text_new(arena);
         rx_text_put(&reason, "some values of ");
@@ -125,6 +128,18 @@ static void put_linear_models(model_list *list, const rx_dataset *dataset, const
     }
 }
 
+/* It gets no numbers, since one flag that a class lacks would make it sure beyond calibration. */
+static void put_naive_bayes(model_list *list, const rx_advice *advice) {
+    rx_text keys = rx_text_new(list->out->arena);
+    rx_text_put(&keys, "calibrate: platt");
+    if (advice->number_count) {
+        rx_text_put(&keys, ", features: ");
+        rx_yaml_put_texts(&keys, advice->counted_columns, advice->counted_column_count, 6);
+    }
+    put_comment(list, "Naive Bayes counts the words, and often does well on short texts.");
+    put_member(list, "bayes", "naive_bayes", keys.chars);
+}
+
 static void put_trees(model_list *list, const rx_advice *advice, const rx_effort *effort) {
     rx_text keys = rx_text_new(list->out->arena);
     rx_text_put(&keys, effort->tree_keys);
@@ -156,10 +171,8 @@ void rx_put_ladder(rx_text *out, const rx_dataset *dataset, const rx_advice *adv
     rx_text_put(out, "models:\n");
     put_linear_models(&list, dataset, advice, ladder);
     if (advice->has_text && dataset->outcome.kind != RX_REGRESSION && !advice->has_sparse &&
-        ladder->tunes_penalty) {
-        put_comment(&list, "Naive Bayes counts the words, and often does well on short texts.");
-        put_member(&list, "bayes", "naive_bayes", "calibrate: platt");
-    }
+        ladder->tunes_penalty)
+        put_naive_bayes(&list, advice);
     if (ladder->has_trees)
         put_trees(&list, advice, ladder->effort);
     if (list.member_count < 2 || dataset->rows < FEWEST_FOR_TREES)

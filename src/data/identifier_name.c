@@ -17,12 +17,16 @@ static const char *const subjects[] = {"subject",    "subj",       "patient",  "
                                        "member",     "household",  "row"};
 /* These are identifiers only before one of `number_words`. */
 static const char *const numbered_things[] = {
-    "account", "case",  "record",  "medicalrecord", "chart", "serial",  "specimen",
-    "policy",  "pat",   "pt",      "cust",          "order", "invoice", "passenger",
-    "animal",  "study", "session", "device",        "id"};
-static const char *const number_words[] = {"id", "no", "nr", "nbr", "num", "number", "code", "key"};
+    "account",  "case",      "record",  "medicalrecord", "chart", "serial",  "specimen",
+    "policy",   "pat",       "pt",      "cust",          "order", "invoice", "passenger",
+    "animal",   "study",     "session", "device",        "id",    "kunden",  "patienten",
+    "personal", "mitglieds", "klant",   "kund"};
+static const char *const number_words[] = {"id",     "no",   "nr",  "nbr",   "num",
+                                           "number", "code", "key", "nummer"};
 /* Endings in scripts that put nothing between words: Korean, Chinese and Japanese. */
 static const char *const endings[] = {"번호", "아이디", "编号", "編號", "序号", "番号"};
+/* Postal codes end so too, but they are places, like `zip_code`. */
+static const char *const postal_codes[] = {"우편번호", "郵便番号"};
 
 /* These, and `subjects`, make a person's name of a "name" that follows them. */
 static const char *const kinds_of_name[] = {"sur",  "first",  "last",    "given",    "family",
@@ -108,6 +112,7 @@ bool rx_is_named_like_identifier(rx_arena *arena, const char *name) {
         size_t length = strlen(endings[i]);
         found |= words.length >= length && !strcmp(text + words.length - length, endings[i]);
     }
+    found &= !is_among(text, postal_codes, RX_COUNT(postal_codes));
     rx_arena_free(scratch);
     return found;
 }

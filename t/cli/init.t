@@ -33,6 +33,7 @@ holds 'the remedy is a threshold' saved/two.yaml 'threshold: f1'
 ok 'and not class weights, which spoil the probabilities' fails grep -q class_weight saved/two.yaml
 holds 'text is never fitted without a penalty' saved/two.yaml 'name: plain, type: logistic, l2: auto'
 holds 'and is kept from the trees' saved/two.yaml 'features: [age, plan, grade, amount]'
+holds 'as numbers are from naive Bayes' saved/two.yaml 'platt, features: [plan, note]'
 is 'the ladder for text' "$(cell saved/reports/two/summary.csv model | xargs)" 'plain bayes trees blend baseline'
 is 'every row gets an answer' "$(cell two.csv row | wc -l)" 240
 

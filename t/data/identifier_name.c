@@ -18,10 +18,10 @@ static void personal_names(rx_arena *arena) {
 
 void run_tests(rx_arena *arena) {
     personal_names(arena);
-    const char *const identifiers[] = {"CustomerId",  "customerID", "customerid", "patient_id",
-                                       "PATIENT ID",  "고객번호",   "고객ID",     "RowNumber",
-                                       "subject",     "MRN",        "id",         "id_cliente",
-                                       "Patient No.", "USUBJID",    "visit.uuid", "患者编号"};
+    const char *const identifiers[] = {
+        "CustomerId",  "customerID", "customerid", "patient_id", "PATIENT ID",   "고객번호",
+        "고객ID",      "RowNumber",  "subject",    "MRN",        "id",           "id_cliente",
+        "Patient No.", "USUBJID",    "visit.uuid", "患者编号",   "Kundennummer", "Patienten-Nr"};
     const char *const others[] = {"paid",
                                   "valid",
                                   "humid",
@@ -34,6 +34,8 @@ void run_tests(rx_arena *arena) {
                                   "patient_age",
                                   "number_of_visits",
                                   "zip_code",
+                                  "우편번호",
+                                  "Kunden",
                                   "no",
                                   "study",
                                   "bmi_index",

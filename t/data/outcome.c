@@ -47,8 +47,8 @@ static void test_refusals(rx_arena *arena) {
     has_text(classes(arena, "1\n1.0", none), "\"y\" has only one class", "one class");
     has_text(classes(arena, "no\nyes\nYes", none), "t.csv:4:1: the target \"y\" has both",
              "two cases");
-    has_text(classes(arena, repeat_rows(arena, "%d.5\n", 30), none), "`type: linear`",
-             "measurements");
+    has_text(classes(arena, repeat_rows(arena, "%d.5\n", 30), none),
+             "set `task: regression` and use `type: linear`", "measurements");
     has_text(classes(arena, repeat_rows(arena, "c%d\n", 1001), none), "limit of 1,000",
              "too many classes");
     has_text(classes(arena, repeat_rows(arena, "c%d\n", 1000), none), "c1 c10 c100 c1000 c101",

@@ -67,6 +67,7 @@ END
 try
 within "a constant column and a class without values change nothing" "$(cell r/predictions.csv p_b model=b row=5)" 0.249999 0.250001
 within "an absent class is all but impossible" "$(cell r/predictions.csv p_c model=b row=5)" 1e-14 1e-12
+is "a number with one value in a class is reported" "$(cell r/findings.csv column code=constant_column model=b | grep -c flat)" 1
 try --set models.b.smoothing=0
 is "no smoothing is refused" $status 2
 draws 'BEGIN { for (i = 0; i < 40; i++) print i % 2, 1 + i ":1", 9000 + i ":2" }' >wide.svm

@@ -101,6 +101,17 @@ ok "members with one feature each give the blend a boundary" test -s plane/figur
 run predict plane/models/mix.yaml new.csv --explain 2
 is "a calibrated member leaves all rows the same base" "$(cell out base | awk '{ printf "%.8f\n", $1 }' | sort -u | wc -l | tr -d ' ')" 1
 
+# No positive training row has the flag, so naive Bayes gives a flagged row log-odds of billions.
+draws 'BEGIN { print "a,flag,y"
+    for (i = 0; i < 200; i++) printf "%.3f,%d,%d\n", (1 + 3 * (i % 2)) * normal(), i % 10 == 0, i % 2 }' >flags.csv
+printf 'a,flag\n0,1\n' >flagged.csv
+echo '{data: {path: flags.csv, target: y}, validation: {folds: 2}, report: {figures: []}, models:
+    [{name: sure, type: naive_bayes}, {name: mix, type: blend, of: [sure]}]}' >sure.yaml
+run sure.yaml -o sure
+run predict sure/models/mix.yaml flagged.csv --explain 1
+within "a member moves the log-odds by 30 at most" "$(cell out score)" -30.000001 -29.999999
+within "and so does its reason" "$(cell out contribution_1)" -31 -20
+
 # refused TEXT MODEL...
 refused() {
     text=$1

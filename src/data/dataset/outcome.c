@@ -117,13 +117,14 @@ static rx_status check_labels(const rx_loader *loader, const rx_cells *cells,
     if (rx_wants_values(loader->options) && levels->count > 2)
         return RX_INVALID_AT(error, target_place(loader),
                              "the target \"%s\" holds labels such as \"%.60s\", but a regression "
-                             "needs numbers; use `type: softmax`, or set `positive`",
+                             "needs numbers; use `type: softmax` and no `task`, or set `positive`",
                              name, levels->names[0]);
     if (looks_continuous(loader, levels))
         return RX_INVALID_AT(error, target_place(loader),
                              "the target \"%s\" holds %zu distinct numbers, which look like "
-                             "measurements rather than classes (at most 1,000); use `type: linear` "
-                             "alone, or list it under `categorical`",
+                             "measurements rather than classes (at most 1,000); for a regression, "
+                             "set `task: regression` and use `type: linear` or `boosting`; for "
+                             "classes, list it under `categorical`",
                              name, levels->count);
     if (levels->count > RX_MAX_CLASSES)
         return RX_INVALID_AT(

@@ -29,9 +29,10 @@ static double *inputs_of(rx_arena *arena, const rx_outcome *outcome, const rx_sc
     return inputs;
 }
 
-static void add_inputs(double *sums, size_t size, double weight, const double *inputs) {
+static void add_inputs(const rx_blend *blend, double *sums, size_t size, double weight,
+                       const double *inputs) {
     for (size_t i = 0; weight > 0 && i < size; i++)
-        sums[i] += weight * inputs[i];
+        sums[i] += rx_blend_term(blend, weight * inputs[i]);
 }
 
 static rx_status predict(rx_arena *arena, const rx_predictor *predictor, const rx_dataset *dataset,
@@ -50,7 +51,7 @@ static rx_status predict(rx_arena *arena, const rx_predictor *predictor, const r
                                  "the member '%s' of '%s' gives no probabilities; run its "
                                  "experiment again to get a new saved model",
                                  blend->members[m].name, predictor->name);
-        add_inputs(sums, scores->width * rows.count, blend->weights[m], inputs);
+        add_inputs(blend, sums, scores->width * rows.count, blend->weights[m], inputs);
         rx_arena_free(scratch);
     }
     rx_scores_from_margins(arena, &predictor->outcome, sums, scores);
@@ -92,12 +93,17 @@ static void predict_replaced(rx_arena *arena, const rx_predictor *predictor, voi
         rx_scores own = {.rows = scores->rows, .width = scores->width};
         member->type->predict_replaced(arena, member, of_members[m], column, cells, &own);
         rx_calibration_apply(arena, &member->calibration, &own);
-        add_inputs(sums, size, blend->weights[m], inputs_of(arena, &predictor->outcome, &own));
+        add_inputs(blend, sums, size, blend->weights[m],
+                   inputs_of(arena, &predictor->outcome, &own));
     }
     rx_scores_from_margins(arena, &predictor->outcome, sums, scores);
 }
 
 /* ---- Fitting ---- */
+
+/* A classifier can be absurdly sure of a cell unlike any that it was weighed on, and no small
+ * weight would restrain that. So a member moves the log-odds by this much at most. */
+static const double LARGEST_TERM = 30;
 
 /* Folds in time never score the earliest rows, while a column of given scores covers them all. */
 static rx_rows rows_scored_by_all(rx_arena *arena, const rx_problem *problem,
@@ -161,13 +167,15 @@ rx_status rx_blend_fit(rx_arena *arena, rx_arena *scratch, const rx_problem *pro
     double *weights = RX_NEW(arena, double, count);
     rx_stacking stacking = {outcome, truth_in_rows(scratch, problem->dataset, rows), inputs, count};
     bool converged = rx_stack(scratch, &stacking, weights);
-    *fit = (rx_fit){rx_copy(arena, &(rx_blend){members, weights, count}, 1, sizeof(rx_blend)),
-                    .rows = problem->rows.count, .converged = converged, .objective = NAN};
+    rx_blend blend = {members, weights, count,
+                      outcome->kind == RX_REGRESSION ? INFINITY : LARGEST_TERM};
+    *fit = (rx_fit){rx_copy(arena, &blend, 1, sizeof blend), .rows = problem->rows.count,
+                    .converged = converged, .objective = NAN};
 
     size_t width = rx_score_columns(outcome);
     double *sums = RX_NEW(scratch, double, width *rows.count);
     for (size_t m = 0; m < count; m++)
-        add_inputs(sums, width * rows.count, weights[m], inputs[m]);
+        add_inputs(&blend, sums, width * rows.count, weights[m], inputs[m]);
     *blended = (rx_inner_scores){rows, {.rows = rows.count, .width = width}};
     rx_scores_from_margins(scratch, outcome, sums, &blended->scores);
     return RX_OK;
@@ -239,6 +247,10 @@ static void save(const void *state, rx_text *out) {
     const rx_blend *blend = state;
     rx_text_put(out, "\nweights: ");
     rx_yaml_put_numbers(out, blend->weights, blend->count, 2);
+    if (isfinite(blend->largest_term)) {
+        rx_text_put(out, "\nlargest_term: ");
+        rx_yaml_put_number(out, blend->largest_term);
+    }
     rx_text_put(out, "\nmembers:");
     for (size_t m = 0; m < blend->count; m++) {
         rx_text_put(out, "\n  -");
@@ -271,7 +283,12 @@ static rx_status load(rx_arena *arena, const rx_yaml *root, rx_predictor *predic
             return rx_saved_invalid(list->items[m], "classes", error);
         members[m] = *member;
     }
-    predictor->state = rx_copy(arena, &(rx_blend){members, weights, count}, 1, sizeof(rx_blend));
+    rx_blend blend = {members, weights, count, INFINITY};
+    if (rx_yaml_find(root, "largest_term"))
+        RX_TRY(rx_yaml_get_number(root, "largest_term", &blend.largest_term, error));
+    if (!(blend.largest_term > 0))
+        return rx_saved_invalid(root, "largest_term", error);
+    predictor->state = rx_copy(arena, &blend, 1, sizeof blend);
     return RX_OK;
 }
 

@@ -5,6 +5,8 @@
 
 #include "model/predictor.h"
 
+#include <math.h>
+
 /* Scores of training rows, each from a fit that did not see its row. */
 typedef struct {
     rx_rows rows;
@@ -16,7 +18,14 @@ typedef struct {
     const rx_predictor *members;
     const double *weights;
     size_t count;
+    double largest_term; /* may be infinite */
 } rx_blend;
+
+/* What a member adds to the blend's score, from its weighted input. */
+static inline double rx_blend_term(const rx_blend *blend, double weighted) {
+    return fabs(weighted) > blend->largest_term ? copysign(blend->largest_term, weighted)
+                                                : weighted;
+}
 
 /* Weighs the members by their calibrated inner scores, on the rows that all of them have scored.
  * The fit's state goes into `arena` and points to `members`; `blended` goes into `scratch`. */

@@ -12,6 +12,7 @@ typedef struct {
 } explained_member;
 
 typedef struct {
+    const rx_blend *fitted;
     const rx_scores *scores;
     explained_member *members;
     size_t member_count;
@@ -40,6 +41,12 @@ static rx_row_explanation explain_row(rx_arena *arena, const void *context, size
         double factor = member->weight;
         if (member->calibration->method == RX_CALIBRATE_PLATT)
             factor *= member->calibration->maps[column].slope;
+        /* A member whose term is cut short has its contributions cut in proportion. */
+        double score = own.base;
+        for (size_t c = 0; c < explainer->column_count; c++)
+            score += own.contributions[c];
+        if (factor * score != 0)
+            factor *= rx_blend_term(blend->fitted, factor * score) / (factor * score);
         for (size_t c = 0; c < explainer->column_count; c++) {
             contributions[member->places[c]] += factor * own.contributions[c];
             base -= factor * own.contributions[c];
@@ -75,6 +82,7 @@ rx_status rx_blend_explain(rx_arena *arena, const rx_predictor *predictor,
                            rx_explainer *explainer, rx_error *error) {
     const rx_blend *blend = predictor->state;
     explained_blend *all = RX_NEW(arena, explained_blend, 1);
+    all->fitted = blend;
     all->scores = scores;
     rx_dictionary *names = rx_dictionary_new(arena);
     for (size_t m = 0; m < blend->count; m++) {

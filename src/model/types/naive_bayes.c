@@ -47,6 +47,32 @@ static rx_status fit(rx_arena *arena, rx_arena *scratch, const rx_problem *probl
     return RX_OK;
 }
 
+/* The class whose variance is next to nothing beside another's spread around it, or RX_NONE. */
+static size_t class_without_spread(const rx_bayes *model, const rx_bayes_column *column) {
+    for (size_t k = 0; column->means && k < model->classes; k++)
+        for (size_t other = 0; other < model->classes; other++) {
+            double gap = column->means[other] - column->means[k];
+            if (column->variances[k] < 1e-8 * (column->variances[other] + gap * gap))
+                return k;
+        }
+    return RX_NONE;
+}
+
+static void diagnose(const rx_fit *fit, const char *fold, rx_findings *findings) {
+    const rx_bayes *model = fit->state;
+    for (size_t c = 0; c < model->inputs.input_count; c++) {
+        size_t k = class_without_spread(model, &model->columns[c]);
+        const char *name = model->inputs.inputs[c].name;
+        if (k != RX_NONE)
+            rx_findings_add(findings, RX_FINDING_CONSTANT_COLUMN, rx_naive_bayes_type.name, name,
+                            "\"%s\" all but keeps one value in the training rows of the class "
+                            "'%s'%s%s, so naive Bayes rules that class out at any other; list the "
+                            "column under `data.categorical`, or leave it out of the `features`",
+                            name, model->inputs.dataset->outcome.labels[k], fold ? " in " : "",
+                            fold ? fold : "");
+    }
+}
+
 /* ---- Predicting ---- */
 
 typedef struct {
@@ -190,6 +216,7 @@ const rx_model_type rx_naive_bayes_type = {
     .load = load,
     .columns = columns,
     .check = check,
+    .diagnose = diagnose,
     .learn_means = learn_means,
     .explain = explain,
 };
