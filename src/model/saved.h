@@ -1,4 +1,4 @@
-/* A predictor as a YAML file; docs/saved-models.md gives the format. */
+/* A predictor as a YAML file; docs/model-format.md gives the format. */
 #ifndef RX_MODEL_SAVED_H
 #define RX_MODEL_SAVED_H
 

@@ -1,4 +1,5 @@
-/* Writes a transform into a saved model and reads it back. docs/features.md gives the format. */
+/* Writes a transform into a saved model and reads it back. docs/model-format.md gives the format.
+ */
 #include "features/transform/products.h"
 
 #include "base/spelling.h"

@@ -1,4 +1,4 @@
-/* Naive Bayes in a saved model. docs/saved-models.md gives the keys. */
+/* Naive Bayes in a saved model. docs/model-format.md gives the keys. */
 #include "model/bayes/bayes.h"
 #include "model/saved/parts.h"
 

@@ -111,7 +111,7 @@ double *rx_forest_margins_replaced(rx_arena *arena, rx_forest_rescorer *self,
 double rx_forest_shapley(const rx_forest *forest, size_t output, const uint8_t *bins,
                          double *contributions);
 
-/* As top-level keys of a saved model; docs/saved-models.md gives the format. */
+/* As top-level keys of a saved model; docs/model-format.md gives the format. */
 void rx_forest_save(const rx_forest *forest, rx_text *out);
 rx_status rx_forest_load(rx_arena *arena, const rx_yaml *root, size_t outputs, rx_forest *forest,
                          rx_error *error);
