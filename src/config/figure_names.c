@@ -59,6 +59,7 @@ static rx_status read_figures(const rx_key_context *context, const rx_key *key, 
     return RX_OK;
 }
 
+#define FIGURE "{@}, {'type': 'string', 'pattern': '-[0-9]+'}"
 const rx_key_type rx_figure_list_type = {
-    read_figures, "'anyOf': [{'type': 'string'}, {'type': 'array', 'items': {'type': 'string'}}]",
+    read_figures, "'anyOf': [" FIGURE ", {'type': 'array', 'items': {'anyOf': [" FIGURE "]}}]",
     false};

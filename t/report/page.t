@@ -42,7 +42,7 @@ holds 'an empty line parts them' given/index.html '<p>Another &amp; last.</p>'
 is 'the verdict and the table come first' \
     "$(grep -oE ' id="[a-z]*"' given/index.html | head -n 2 | xargs)" 'id=verdict id=models'
 holds 'the threshold of the first model stands beside the verdict' words \
-    'flags a row where risk &gt; 0.3 (given). On held-out rows it finds 4 of the 4 positives, misses 0, and falsely flags 2 of the 6 negatives'
+    'flags a row where risk &gt; 0.3 (given). On these rows it finds 4 of the 4 positives, misses 0, and falsely flags 2 of the 6 negatives'
 holds 'the ranking has the best model first' words '낮은 문턱 0.800 plain 0.571 flag every row 0.571 baseline'
 ok 'a question without an answer is left out' fails grep 'For whom' given/index.html
 is 'the contents lead somewhere' "$(broken_links given | grep '^#')" ''

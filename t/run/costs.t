@@ -36,7 +36,7 @@ is "those of the rules" "$(cell r/trivial.csv cost | tr '\n' ' ')" "0.9 2 "
 is "and of another threshold" "$(cell r/thresholds.csv cost model=wary threshold=0.6)" 0.81
 is "the cheaper model wins" "$(cell r/verdict.csv rank_by) $(cell r/verdict.csv best)" "cost wary"
 is "the paired difference" "$(cell r/comparisons.csv difference metric=cost model_a=wary model_b=strict)" -0.62
-holds "the page gives the total" r/index.html ">810<"
+holds "the page gives the total" r/index.html ">810 <"
 ok "the figure is written" test -s r/figures/cost.gp
 cp -R r first
 run first/experiment.yaml -o again
