@@ -15,8 +15,9 @@ static bool row_is_complete(rx_arena *arena, const char *part, const char *row, 
     bool complete = true;
     if (key->fallback)
         complete &= strstr(row, rx_format(arena, "` | `%s`", key->fallback)) != NULL;
-    /* The metrics have a page of their own. */
-    for (size_t i = 0; key->word && !strstr(row, "metrics.md") && key->word(i); i++)
+    /* The metrics and the figures are listed on pages of their own. */
+    bool listed_elsewhere = strstr(row, "(metrics.md)") || strstr(row, "[figures](figures.md)");
+    for (size_t i = 0; key->word && !listed_elsewhere && key->word(i); i++)
         complete &= !key->word(i)[0] || strstr(part, rx_format(arena, "`%s`", key->word(i)));
     return complete;
 }
