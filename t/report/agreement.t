@@ -46,7 +46,7 @@ for model in 0:weak 1:full; do
             '{ print $1 - auc }')" -0.02 0.02
 done
 within 'the drawn PR curve ends near the prevalence' "$(block pr 0 | tail -n 1 | field 2)" 0.2 0.5
-is 'the second panel of thresholds is recall' "$(block thresholds 3 | field 2)" \
+is 'the second panel of thresholds is recall' "$(block thresholds 4 | field 2)" \
     "$(cell r/thresholds.csv recall model=full | xargs)"
 is 'a decision curve starts at the net benefit' "$(block decision_curve 1 | head -n 1 | field 2)" \
     "$(cell r/thresholds.csv net_benefit model=full | grep . | head -n 1)"
