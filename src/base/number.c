@@ -83,6 +83,40 @@ bool rx_parse_number(const char *text, size_t length, char point, double *value)
     return true;
 }
 
+/* Writes the TABLE_DIGITS digits of a number, as three groups that do not wait for each other. */
+static void put_table_digits(uint64_t whole, char *digits) {
+    static const char pairs[] = "0001020304050607080910111213141516171819202122232425262728293031"
+                                "3233343536373839404142434445464748495051525354555657585960616263"
+                                "6465666768697071727374757677787980818283848586878889909192939495"
+                                "96979899";
+    uint32_t low = (uint32_t)(whole % 100000000);
+    const uint32_t groups[] = {(uint32_t)(whole / 100000000), low / 10000, low % 10000};
+    for (size_t i = 0; i < RX_COUNT(groups); i++) {
+        memcpy(digits + 4 * i, pairs + 2 * (size_t)(groups[i] / 100), 2);
+        memcpy(digits + 4 * i + 2, pairs + 2 * (size_t)(groups[i] % 100), 2);
+    }
+}
+
+/* Like leading_digits() for TABLE_DIGITS, in plain doubles. The one product is off by less than
+ * 0.0001, so it rounds as the exact one does unless it lies near a tie. False if it cannot tell. */
+static bool table_digits(double size, char *digits, int *exponent) {
+    static const double powers[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (size < 1e-10 || size >= 1e11)
+        return false;
+    /* Adding 100 makes the cast round down. The shift may be one too large at first. */
+    int shift = TABLE_DIGITS - 1 - ((int)(log10(2.0) * ilogb(size) + 100) - 100);
+    shift -= size * powers[shift] >= powers[TABLE_DIGITS];
+    double scaled = size * powers[shift];
+    int64_t whole = (int64_t)(scaled + 0.5);
+    if (fabs(scaled - (double)whole) > 0.499 || (double)whole >= powers[TABLE_DIGITS])
+        return false;
+    put_table_digits((uint64_t)whole, digits);
+    *exponent = TABLE_DIGITS - 1 - shift;
+    return true;
+}
+
 /* The first `count` digits of a positive number, and the power of ten of the first. */
 static int leading_digits(double size, int count, char *digits) {
     int exponent = (int)floor(log10(2.0) * ilogb(size));
@@ -113,17 +147,28 @@ static size_t format_digits(double value, int precision, char *out) {
         return (size_t)(stpcpy(out, word) - out);
     }
     char digits[RX_NUMBER_SIZE] = {0}, *at = out;
-    int exponent = leading_digits(fabs(value), precision, digits), count = precision;
+    int exponent = 0, count = precision;
+    if (precision != TABLE_DIGITS || !table_digits(fabs(value), digits, &exponent))
+        exponent = leading_digits(fabs(value), precision, digits);
     while (count > 1 && digits[count - 1] == '0')
         count--;
     bool scientific = exponent < -4 || exponent >= precision;
     int before_point = scientific ? 1 : exponent + 1;
-    if (value < 0)
-        *at++ = '-';
-    for (int i = before_point > 0 ? 0 : before_point - 1; i < count || i < before_point; i++) {
-        if (i == before_point)
+    *at = '-';
+    at += value < 0;
+    if (before_point <= 0) {
+        memcpy(at, "0.000", sizeof "0.000");
+        at += 2 - before_point;
+        memcpy(at, digits, DBL_DECIMAL_DIG);
+        at += count;
+    } else {
+        memcpy(at, digits, DBL_DECIMAL_DIG);
+        at += before_point;
+        if (count > before_point) {
             *at++ = '.';
-        *at++ = (char)(i < 0 ? '0' : digits[i]);
+            memcpy(at, digits + before_point, (size_t)(count - before_point));
+            at += count - before_point;
+        }
     }
     *at = '\0';
     if (scientific)

@@ -12,7 +12,9 @@
 #include <string.h>
 
 /* Each batch costs some work per column and level, which its rows must outweigh. */
-enum { BATCH_BLOCKS = 4, BYTES_PER_COLUMN = 512, BYTES_PER_LEVEL = 64 };
+enum { BYTES_PER_COLUMN = 512, BYTES_PER_LEVEL = 64 };
+/* More blocks keep more threads busy, but each row takes memory, so short rows get the fewest. */
+enum { FEWEST_BLOCKS = 4, MOST_BLOCKS = 16, FIELDS_PER_BLOCK = 2 };
 
 struct rx_stream {
     rx_read_options options;
@@ -259,7 +261,8 @@ static rx_status chunk_next_rows(rx_arena *arena, rx_data_file *file, size_t len
     discard_read_text(file);
     for (;; length *= 2) {
         /* The text beyond the batch shows whether its last row is the file's. */
-        RX_TRY(rx_input_fill(&file->input, &file->text, length + length / 4, error));
+        size_t beyond = rx_min(length / 4, RX_BLOCK_BYTES);
+        RX_TRY(rx_input_fill(&file->input, &file->text, length + beyond, error));
         file->length = file->text.length < length ? file->text.length : length;
         bool is_last = file->input.ended && file->length == file->text.length;
         RX_TRY(rx_find_chunks(arena, file, is_last, error));
@@ -275,8 +278,9 @@ static rx_status chunk_next_rows(rx_arena *arena, rx_data_file *file, size_t len
 
 static size_t batch_bytes(const rx_stream *stream) {
     if (stream->options.block_bytes)
-        return BATCH_BLOCKS * stream->options.block_bytes;
-    size_t bytes = (size_t)BATCH_BLOCKS * RX_BLOCK_BYTES;
+        return FEWEST_BLOCKS * stream->options.block_bytes;
+    size_t blocks = rx_min(stream->file.field_count / FIELDS_PER_BLOCK, MOST_BLOCKS);
+    size_t bytes = rx_max(blocks, FEWEST_BLOCKS) * RX_BLOCK_BYTES;
     for (size_t i = 0; i < stream->pattern.column_count; i++)
         bytes += BYTES_PER_COLUMN + BYTES_PER_LEVEL * stream->pattern.columns[i].field.level_count;
     return bytes;
@@ -314,6 +318,17 @@ static void make_room_for_strays(rx_arena *arena, const rx_strays *strays, size_
     copy->codes = codes;
 }
 
+/* The next batch starts from the storage that this one needed, and so is read only once. Words
+ * among numbers may be an exception, and are too slow to keep. */
+static void remember_storage(rx_table *pattern, const rx_table *table) {
+    for (size_t i = 0; i < table->column_count; i++) {
+        const rx_cells *cells = &table->columns[i];
+        bool is_exception = cells->storage == RX_STORAGE_WORDS && !cells->keeps_spelling;
+        pattern->columns[i].storage = is_exception ? RX_STORAGE_NUMBERS : cells->storage;
+        pattern->columns[i].decimals = cells->decimals;
+    }
+}
+
 static rx_status read_table(rx_arena *arena, rx_stream *stream, rx_table *table, rx_error *error) {
     do {
         RX_TRY(chunk_next_rows(arena, &stream->file, batch_bytes(stream), error));
@@ -325,8 +340,10 @@ static rx_status read_table(rx_arena *arena, rx_stream *stream, rx_table *table,
     } while (!table->rows && !stream->file.strays.count && stream->file.chunk_count);
     RX_TRY(watch_for_totals(stream, table, error));
     stream->pattern.decimal = table->decimal;
-    if (!stream->file.format->is_indexed)
+    if (!stream->file.format->is_indexed) {
+        remember_storage(&stream->pattern, table);
         return RX_OK;
+    }
     rx_check_data(stream->findings, RX_CHECK_NEW_ROWS,
                   (rx_evidence){table, RX_SPARSE_NAME, .trained = stream->options.training.indices,
                                 .met = rx_entries_range(table, 0, table->rows)});
@@ -383,8 +400,8 @@ static rx_column make_column(const rx_table *table, const rx_wanted_column *want
     rx_column column = {.name = wanted->name, .kind = wanted->kind, .is_feature = true};
     if (wanted->kind == RX_COLUMN_NUMBER) {
         rx_column_set_numbers(cells, &column);
-        for (size_t row = 0; row < table->rows; row++)
-            column.missing_count += rx_cell_is_missing(cells, row);
+        for (size_t row = 0; cells->numbers && row < table->rows; row++)
+            column.missing_count += isnan(cells->numbers[row]) != 0;
     } else {
         rx_column_set_levels(table, cells, false, &column);
     }

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/system/memory.h"
 #include "data/formats/format.h"
+#include "data/table/plain_rows.h"
 #include "data/table/respell.h"
 #include "data/text/converted.h"
 
@@ -48,11 +49,14 @@ static void refuse_long_row(rx_row_reader *reader, const char *start) {
 static void read_rows(rx_row_reader *reader, rx_chunk *chunk) {
     rx_scanner *scanner = &reader->scanner;
     size_t *lengths = reader->pass->reads_entries ? reader->pass->table->entries.starts + 1 : NULL;
+    size_t end_row = chunk->first_row + chunk->row_room;
+    if (rx_has_plain_rows(reader))
+        rx_read_plain_rows(reader, end_row);
     for (; rx_scan_to_row(scanner); reader->row++) {
         const char *start = scanner->at;
         size_t first_entry = reader->entry;
         reader->next_index = 0;
-        if (reader->row == chunk->first_row + chunk->row_room)
+        if (reader->row == end_row)
             rx_row_fail(reader, start, RX_FILE_CHANGED);
         else
             reader->file->format->read_row(reader);
@@ -325,6 +329,14 @@ static void choose_fixed_point(rx_table *table, size_t trial_rows) {
             cells->storage = RX_STORAGE_FIXED;
 }
 
+/* Only a trial chooses fixed point, so a table that has it has taken over an earlier choice. */
+static bool has_had_trial(const rx_table *table) {
+    for (size_t i = 0; i < table->column_count; i++)
+        if (table->columns[i].storage == RX_STORAGE_FIXED)
+            return true;
+    return false;
+}
+
 static plan make_plan(rx_arena *scratch, rx_table *table) {
     plan work = {.table = table, .pending = RX_NEW(scratch, bool, table->column_count)};
     work.pieces = RX_NEW(scratch, piece, 1);
@@ -348,7 +360,7 @@ rx_status rx_table_read(rx_table *table, rx_error *error) {
         return RX_INVALID_AT(
             error, (rx_place){.file = table->files[0].input.name},
             "the data has more rows than the limit of 2,147,483,647; take a sample");
-    if (work.piece_count > 1) {
+    if (work.piece_count > 1 && !has_had_trial(table)) {
         plan trial = work;
         trial.piece_count = 1;
         trial.row_room = work.pieces[0].chunk->row_room;

@@ -8,21 +8,33 @@
 
 #include <string.h>
 
-/* Appends up to 8 digits to `number` and counts them, treating a word as 8 small integers. */
-static inline size_t rx_scan_some_digits(const char *at, uint64_t *number) {
+/* Eight characters as a word of small integers, the first lowest, in which a digit is its value. */
+static inline uint64_t rx_digit_word(const char *at) {
     uint64_t word;
     memcpy(&word, at, sizeof word);
     if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
         word = __builtin_bswap64(word);
-    word ^= 0x3030303030303030;
-    uint64_t above_nine = ((word + 0x7676767676767676) | word) & 0x8080808080808080;
+    return word ^ 0x3030303030303030;
+}
+
+/* Sets the top bit of the first byte that is no digit, and of none before it. */
+static inline uint64_t rx_bytes_above_nine(uint64_t word) {
+    return ((word + 0x7676767676767676) | word) & 0x8080808080808080;
+}
+
+static inline uint64_t rx_value_of_digits(uint64_t word) {
+    word = (word * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff; /* pairs, then fours, then all */
+    word = (word * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
+    return word * (10000ULL << 32 | 1) >> 32;
+}
+
+/* Appends up to 8 digits to `number` and counts them. */
+static inline size_t rx_scan_some_digits(const char *at, uint64_t *number) {
+    uint64_t word = rx_digit_word(at), above_nine = rx_bytes_above_nine(word);
     size_t count = above_nine ? (size_t)__builtin_ctzll(above_nine) / 8 : 8;
     if (!count)
         return 0;
-    word <<= 64 - 8 * count;                                 /* leading zeros */
-    word = (word * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff; /* pairs, then fours, then all */
-    word = (word * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
-    *number = *number * rx_power_of_ten(count) + (word * (10000ULL << 32 | 1) >> 32);
+    *number = *number * rx_power_of_ten(count) + rx_value_of_digits(word << (64 - 8 * count));
     return count;
 }
 

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -200,7 +201,48 @@ rx_status rx_input_decode(rx_input *input, rx_name encoding, rx_text *text, rx_e
     return RX_OK;
 }
 
+typedef struct {
+    int descriptor;
+    off_t offset;
+    char *out;
+    atomic_bool fell_short;
+} side_by_side;
+
+static void read_at_offset(void *context, size_t index, size_t worker) {
+    (void)worker;
+    side_by_side *job = context;
+    size_t at = index * PIECE;
+    if (pread(job->descriptor, job->out + at, PIECE, job->offset + (off_t)at) != PIECE)
+        job->fell_short = true;
+}
+
+/* Threads read the whole pieces of a plain file straight into the text. If any of them fails,
+ * nothing is taken, and reading in order then finds the cause. */
+static rx_status fill_in_parallel(rx_input *input, rx_text *text, size_t length, rx_error *error) {
+    decoder *self = input->decoder;
+    side_by_side job = {self->descriptor, lseek(self->descriptor, 0, SEEK_CUR), NULL, false};
+    if (job.offset < 0 || (size_t)job.offset >= input->file_bytes)
+        return RX_OK;
+    size_t pieces = rx_min(length - text->length, input->file_bytes - (size_t)job.offset) / PIECE;
+    size_t room = text->length + pieces * PIECE + 1;
+    if (room > text->room) {
+        room += 2 * (size_t)PIECE; /* for the rest, which is read in order */
+        RX_TRY(rx_require_memory((double)room, "the data's text", error));
+        text->chars = rx_grow(text->arena, text->chars, room, 1);
+        text->room = room;
+    }
+    job.out = text->chars + text->length;
+    rx_parallel_for(pieces, read_at_offset, &job);
+    if (!job.fell_short && lseek(self->descriptor, (off_t)(pieces * PIECE), SEEK_CUR) >= 0)
+        text->length += pieces * PIECE;
+    text->chars[text->length] = '\0';
+    return RX_OK;
+}
+
 rx_status rx_input_fill(rx_input *input, rx_text *text, size_t length, rx_error *error) {
+    if (input->is_plain_file && !input->ended && text->length < length &&
+        input->decoder->used == input->decoder->held)
+        RX_TRY(fill_in_parallel(input, text, length, error));
     while (!input->ended && text->length < length) {
         size_t count = 0;
         RX_TRY(read_piece(input, &count, error));
