@@ -114,9 +114,7 @@ void rx_section_findings(rx_text *out, const rx_page *page) {
 }
 
 /* A finding about another model than the first leaves the conclusion standing. */
-static bool is_warning(const rx_finding *finding, const rx_results *results) {
-    if (!changes_conclusion[finding->code])
-        return false;
+static bool bears_on_first(const rx_finding *finding, const rx_results *results) {
     return !finding->model[0] || !results || results->verdict.best == RX_NONE ||
            strcmp(finding->model, results->models[results->verdict.best].spec->name) == 0;
 }
@@ -144,9 +142,13 @@ void rx_section_warnings(rx_text *out, const rx_page *page) {
         if (results->verdict.is_warning[i])
             rx_html(&items, "<li>%s</li>\n", results->verdict.sentences[i]);
     bool verdict_warns = items.length > 0, listed[RX_FINDING_CODES] = {0};
+    bool of_first[RX_FINDING_CODES] = {0};
     for (size_t i = 0; i < findings->count; i++) {
         const rx_finding *finding = &findings->items[i];
-        if (!listed[finding->code] && is_warning(finding, results)) {
+        if (!bears_on_first(finding, results))
+            continue;
+        of_first[finding->code] = true;
+        if (!listed[finding->code] && changes_conclusion[finding->code]) {
             listed[finding->code] = true;
             put_warning(&items, finding, verdict_warns);
         }
@@ -158,7 +160,7 @@ void rx_section_warnings(rx_text *out, const rx_page *page) {
         listed[finding->code] = true;
         rx_html(&others, " <a href=\"#%s\">%s</a>%s.", rx_finding_name(finding->code),
                 rx_finding_title(finding->code),
-                changes_conclusion[finding->code] ? " (for another model)" : "");
+                of_first[finding->code] ? "" : " (for another model)");
     }
     if (items.length)
         rx_text_printf(
