@@ -192,7 +192,7 @@ size_t rx_format_exact(double value, char out[RX_NUMBER_SIZE]) {
 
 double rx_shortest_decimal(float value) {
     for (int digits = FLT_DIG; value != floorf(value) && digits <= FLT_DECIMAL_DIG; digits++) {
-        char text[RX_NUMBER_SIZE];
+        char text[RX_NUMBER_SIZE] = {0};
         double decimal;
         if (rx_parse_number(text, format_digits(value, digits, text), '.', &decimal) &&
             (float)decimal == value)
