@@ -5,6 +5,9 @@
 #include "numeric/elementwise.h"
 
 #include <math.h>
+#include <stdatomic.h>
+
+enum { PIECE = 1 << 16 }; /* the values that one parallel job takes */
 
 bool rx_scores_answer(const rx_scores *scores, size_t row) {
     for (size_t column = 0; column < scores->width; column++) {
@@ -15,11 +18,32 @@ bool rx_scores_answer(const rx_scores *scores, size_t row) {
     return true;
 }
 
+typedef struct {
+    const double *values;
+    size_t count;
+    atomic_bool found;
+} nan_search;
+
+static void search_piece(void *context, size_t piece, size_t worker) {
+    (void)worker;
+    nan_search *search = context;
+    for (size_t i = piece * PIECE, end = rx_min(search->count, i + PIECE); i < end; i++)
+        if (isnan(search->values[i])) {
+            search->found = true;
+            return;
+        }
+}
+
+static bool has_nan(const rx_scores *scores, const double *values) {
+    nan_search search = {values, scores->width * rx_scores_stored(scores), false};
+    rx_parallel_for(rx_blocks(search.count, PIECE), search_piece, &search);
+    return search.found;
+}
+
 bool rx_scores_answer_all(const rx_scores *scores) {
-    for (size_t row = 0; row < scores->rows; row++)
-        if (!rx_scores_answer(scores, row))
-            return false;
-    return true;
+    bool has_own_log_odds = scores->log_odds && scores->log_odds != scores->raw;
+    return !has_nan(scores, scores->raw) &&
+           !(has_own_log_odds && has_nan(scores, scores->log_odds));
 }
 
 double rx_scores_probability(const rx_scores *scores, const rx_outcome *outcome, size_t class_index,
@@ -76,8 +100,6 @@ double rx_finite_log_odds(const rx_scores *scores, double log_odds) {
     bool too_far = scores->stated ? fabs(log_odds) > limit : isinf(log_odds) != 0;
     return too_far ? copysign(limit, log_odds) : log_odds;
 }
-
-enum { PIECE = 1 << 16 };
 
 typedef struct {
     void (*function)(size_t count, const double *in, double *out);

@@ -35,7 +35,7 @@ double rx_sorted_value(rx_sorted_row row) {
 }
 
 static rx_sorted_row sorted_row(const rx_sort_input *input, size_t row, double value) {
-    return (rx_sorted_row){key_of(value), (uint32_t)row,
+    return (rx_sorted_row){key_of(value), row & INT32_MAX,
                            input->tags && input->tags[row] == input->marked_tag};
 }
 

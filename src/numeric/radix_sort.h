@@ -15,9 +15,11 @@ typedef struct {
     size_t marked_tag;
 } rx_sort_input;
 
-typedef struct {
+/* Packed into 12 bytes, since sorted rows are the largest array of a run with few columns. A
+ * dataset has fewer than 2^31 rows. */
+typedef struct __attribute__((packed, aligned(4))) {
     uint64_t key; /* equal for equal values */
-    uint32_t row, marked;
+    uint32_t row : 31, marked : 1;
 } rx_sorted_row;
 
 /* Fills `rows`, leaving out those whose value is NaN, and returns how many there are. */

@@ -8,7 +8,9 @@ static void mark_unanswered(rx_arena *arena, rx_results *results, size_t model, 
     size_t count = 0, first = RX_NONE;
     for (size_t fold = 0; fold < results->fold_count; fold++) {
         const rx_scores *scores = &results->models[model].scores[fold];
-        for (size_t i = 0; !scores->constant && i < scores->rows; i++) {
+        if (scores->constant || rx_scores_answer_all(scores))
+            continue;
+        for (size_t i = 0; i < scores->rows; i++) {
             if (rx_scores_answer(scores, i))
                 continue;
             seen = seen ? seen : RX_NEW(arena, bool, dataset->rows);

@@ -47,6 +47,7 @@ static void test_wide_arff(rx_arena *arena) {
 static void test_libsvm(rx_arena *arena) {
     static const char *const faults[][2] = {
         {"1 1:1\n0 2:1 2:3\n", "t.svm:2:7: this index is not above"},
+        {"1 1:1 2:1 \n0 2:1 2:1 3:1\n", "t.svm:2:7: this index is not above"},
         {"1 1:1\n0 2=1\n", "t.svm:2:3: \"2=1\" is no index:value"},
         {"1 1:1\n0 2:\n", "t.svm:2:3: the value \"\""},
         {"1 1:1\n0 2:inf\n", "\"inf\" is no finite number"},
@@ -59,6 +60,13 @@ static void test_libsvm(rx_arena *arena) {
     is_text(data.summary, "1=0.5,0,_ 3=-2,0,4 label=+1,-1,+1",
             "a narrow file has ordinary columns");
     ok(data.dataset->columns[1].never_scaled, "which are never scaled");
+    is_text(load_text(arena, "t.svm",
+                      "1 1:1 2:10 3:0 4:-1 5:0.12345 6:0.123456 \n"
+                      "0 1:10 2:0 3:1 4:0.12345 5:0.123457 6:-1 \n",
+                      defaults)
+                .summary,
+            "1=1,10 2=10,0 3=0,1 4=-1,0.12345 5=0.12345,0.123457 6=0.123456,-1 label=1,0",
+            "values that recur are told from those that start alike");
     for (size_t i = 0; i < RX_COUNT(faults); i++)
         has_text(load_text(arena, "t.svm", faults[i][0], defaults).summary, faults[i][1], "%s",
                  faults[i][1]);

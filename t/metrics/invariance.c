@@ -39,6 +39,24 @@ static void test_constant_is_a_column(rx_arena *arena, gsl_rng *random, size_t c
        classes);
 }
 
+/* Whole blocks of unweighted rows of two classes are counted in a way of their own. */
+static void test_weights_of_one(rx_arena *arena, bool constant) {
+    enum { ROWS = 2 * RX_ROW_BLOCK + 100 };
+    held_out_rows rows = random_rows(arena, rx_random_new(arena, 2), 2, ROWS, 0);
+    rows.rank_by = "accuracy";
+    if (constant)
+        rows.models[1] = (const double[]){0.7};
+    rows.constant[1] = constant;
+    evaluated_study unweighted = evaluate_rows(arena, rows);
+    double *ones = RX_NEW(arena, double, ROWS);
+    for (size_t row = 0; row < ROWS; row++)
+        ones[row] = 1;
+    rows.truth.weights = ones;
+    evaluated_study weighted = evaluate_rows(arena, rows);
+    ok(same_results(&unweighted, &weighted, 1e-9), "weights of 1 change nothing, beside a %s model",
+       constant ? "constant" : "second");
+}
+
 static double width(const rx_measure *measure) {
     return measure->high - measure->low;
 }
@@ -110,6 +128,8 @@ void run_tests(rx_arena *arena) {
     }
     test_groups_of_copies(arena, random, 2, 5000);
     test_folds_of_one_group(arena, random);
+    test_weights_of_one(arena, false);
+    test_weights_of_one(arena, true);
     test_huge_weights(arena);
     test_threads(arena, random);
 }

@@ -93,4 +93,15 @@ within "no hit in 30 groups has Wilson's upper limit, t^2 / (30 + t^2)" \
     "$(cell g/metrics.csv high model=m metric=f1)" 0.1223 0.1224
 holds "the page explains an infinite log loss" g/index.html "A log loss is infinite"
 
+# Long enough to be averaged, and searched for a fault, in several pieces.
+awk 'BEGIN { print "y,s"; for (i = 0; i < 70000; i++) print i % 2 "," i }' >long.csv
+cat >long.yaml <<'END'
+data: {path: long.csv, target: y}
+validation: {method: none}
+models: [{name: m, type: scores, column: s}]
+report: {figures: [], predictions: false}
+END
+run long.yaml -o long
+holds "the mean of many scores counts each once" long/models/m.yaml "training_means: [34999.5]"
+
 done_testing

@@ -2,6 +2,7 @@
 #include "base/yaml/yaml.h"
 
 #include "base/number.h"
+#include "base/parallel.h"
 
 #include <math.h>
 #include <string.h>
@@ -86,13 +87,41 @@ void rx_yaml_put_texts(rx_text *out, const char *const *texts, size_t count, siz
     rx_text_put(out, "]");
 }
 
-void rx_yaml_put_numbers(rx_text *out, const double *values, size_t count, size_t indent) {
-    size_t line_start = out->length;
-    rx_text_put(out, "[");
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0)
-            part_items(out, &line_start, indent);
-        rx_yaml_put_number(out, values[i]);
+/* A long list is written in pieces, in parallel. Each piece after the first starts a line. */
+enum { PIECE = 8192 };
+
+typedef struct {
+    const double *values;
+    size_t count, indent;
+    rx_text *pieces;
+} number_list;
+
+static void put_piece(void *context, size_t piece, size_t worker) {
+    (void)worker;
+    const number_list *list = context;
+    rx_text text = list->pieces[piece];
+    size_t line_start = 0, first = piece * PIECE;
+    if (piece > 0)
+        rx_text_printf(&text, ",\n%*s", (int)list->indent, "");
+    else
+        rx_text_put(&text, "[");
+    for (size_t i = first; i < rx_min(list->count, first + PIECE); i++) {
+        if (i > first)
+            part_items(&text, &line_start, list->indent);
+        rx_yaml_put_number(&text, list->values[i]);
     }
+    list->pieces[piece] = text;
+}
+
+void rx_yaml_put_numbers(rx_text *out, const double *values, size_t count, size_t indent) {
+    rx_arena *scratch = rx_arena_new(out->arena);
+    size_t pieces = rx_max(1, rx_blocks(count, PIECE));
+    number_list list = {values, count, indent, RX_NEW(scratch, rx_text, pieces)};
+    for (size_t i = 0; i < pieces; i++)
+        list.pieces[i] = rx_text_new(scratch);
+    rx_parallel_for(pieces, put_piece, &list);
+    for (size_t i = 0; i < pieces; i++)
+        rx_text_append(out, list.pieces[i].chars, list.pieces[i].length);
     rx_text_put(out, "]");
+    rx_arena_free(scratch);
 }

@@ -303,8 +303,15 @@ rx_truth rx_truth_of_rows(rx_arena *arena, const rx_truth *all, rx_rows rows) {
 double *rx_class_totals(rx_arena *arena, const rx_truth *truth, size_t classes) {
     double *totals = RX_NEW(arena, double, classes);
     if (classes == 2 && !truth->weights) { /* counting in a register is faster */
-        size_t ones = 0;
-        for (size_t row = 0; row < truth->rows; row++)
+        enum { STRETCH = 1024 };           /* the compiler vectorises a loop of fixed length */
+        size_t ones = 0, row = 0;
+        for (; row + STRETCH <= truth->rows; row += STRETCH) {
+            uint16_t in_stretch = 0;
+            for (size_t i = 0; i < STRETCH; i++)
+                in_stretch += truth->labels[row + i];
+            ones += in_stretch;
+        }
+        for (; row < truth->rows; row++)
             ones += truth->labels[row];
         totals[0] = (double)(truth->rows - ones);
         totals[1] = (double)ones;

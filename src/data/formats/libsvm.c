@@ -65,16 +65,44 @@ rx_status rx_read_libsvm_head(rx_arena *arena, rx_head *head, rx_error *error) {
     return RX_OK;
 }
 
-/* Stores the pairs of short plain numbers that follow, each with one space behind it. */
+/* Packs the text at `at`, up to and with the first space, into a word; 0 if it does not fit. */
+static inline uint64_t spelling_at(const char *at, size_t *length) {
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t word = rx_digit_word(at), zero_at_spaces = word ^ (ones * (' ' ^ '0'));
+    uint64_t spaces = (zero_at_spaces - ones) & ~zero_at_spaces & (ones << 7);
+    if (!spaces)
+        return 0;
+    *length = (size_t)__builtin_ctzll(spaces) / 8;
+    return word & (spaces ^ (spaces - 1));
+}
+
+/* Stores the pairs of short plain numbers that follow, each with one space behind it. Sparse files
+ * mostly repeat a few values, such as counts, so a value that was met lately is not parsed again.
+ */
 static bool read_plain_pairs(rx_row_reader *reader) {
+    const rx_entries entries = reader->pass->table->entries;
     for (const char *at = reader->scanner.at;; reader->scanner.at = ++at) {
-        size_t index;
+        size_t index, length = 0;
+        if (!(at = scan_index(at, &index)) || *at++ != ':')
+            return true;
+        uint64_t spelling = entries.codes ? spelling_at(at, &length) : 0;
+        rx_known_value *known =
+            &reader->known[spelling * 0x9e3779b97f4a7c15U >> (64 - RX_KNOWN_VALUE_BITS)];
+        if (spelling && known->spelling == spelling && index >= reader->next_index &&
+            reader->entry < reader->entry_limit) {
+            entries.indices[reader->entry] = (uint32_t)index;
+            entries.codes[reader->entry++] = known->code;
+            reader->next_index = index + 1;
+            at += length;
+            continue;
+        }
         double value;
-        if (!(at = scan_index(at, &index)) || *at != ':' ||
-            !(at = rx_scan_decimal(at + 1, '.', &value)) || *at != ' ')
+        if (!(at = rx_scan_decimal(at, '.', &value)) || *at != ' ')
             return true;
         if (!rx_store_entry(reader, index, value, reader->scanner.at))
             return false;
+        if (spelling && value != 0)
+            *known = (rx_known_value){spelling, entries.codes[reader->entry - 1]};
     }
 }
 

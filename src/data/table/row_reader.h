@@ -27,6 +27,14 @@ typedef struct {
     atomic_size_t value_count;
 } rx_read_pass;
 
+/* The text of an entry's value, packed into a word, and the code that the value got. */
+typedef struct {
+    uint64_t spelling;
+    uint16_t code;
+} rx_known_value;
+
+enum { RX_KNOWN_VALUE_BITS = 8 };
+
 typedef struct {
     rx_read_pass *pass;
     const rx_data_file *file;
@@ -38,6 +46,7 @@ typedef struct {
     size_t entry, entry_limit;
     size_t next_index; /* the least that the row's next entry may have */
     const char *fault, *fault_at;
+    rx_known_value known[1 << RX_KNOWN_VALUE_BITS]; /* the latest, by the hash of their spelling */
 } rx_row_reader;
 
 /* Reads a row with one cell for each field. Like all below, it returns false after a fault. */

@@ -33,9 +33,43 @@ static cell_source source_of(const rx_fold_scores *scored, size_t fold, const rx
                          &scored->scores[fold], second ? &second[fold] : NULL, group_count};
 }
 
+/* Appends a block's predicted classes to its cells, as a binary digit worth `place`. */
+static void add_predicted(rx_label *restrict cells, const rx_scores *scores, size_t first,
+                          rx_label place) {
+    const rx_label *restrict predicted = scores->predicted + rx_scores_at(scores, 0, first);
+    if (scores->constant)
+        for (size_t i = 0; i < RX_ROW_BLOCK; i++)
+            cells[i] += (rx_label)(place * *predicted);
+    else
+        for (size_t i = 0; i < RX_ROW_BLOCK; i++)
+            cells[i] += (rx_label)(place * predicted[i]);
+}
+
+/* Two classes have at most eight cells, and most rows fall in one of them, where each addition
+ * would wait for the last. These loops have a fixed length, so the compiler vectorises them. */
+static void count_block_of_two_classes(const cell_source *source, size_t first, double *counts) {
+    rx_label cells[RX_ROW_BLOCK];
+    for (size_t i = 0; i < RX_ROW_BLOCK; i++)
+        cells[i] = (rx_label)(2 * source->truth->labels[first + i]);
+    add_predicted(cells, source->scores, first, 1);
+    if (source->second)
+        add_predicted(cells, source->second, first, 4);
+    for (rx_label cell = 0; cell < (source->second ? 8 : 4); cell++) {
+        uint16_t count = 0;
+        for (size_t i = 0; i < RX_ROW_BLOCK; i++)
+            count = (uint16_t)(count + (cells[i] == cell));
+        counts[cell] += count;
+    }
+}
+
 static void add_cells(const void *context, size_t first, size_t count, void *sums) {
     const cell_source source = *(const cell_source *)context;
     double *weights = sums;
+    if (source.classes == 2 && count == RX_ROW_BLOCK && !source.truth->weights &&
+        !source.group_count) {
+        count_block_of_two_classes(&source, first, weights);
+        return;
+    }
     for (size_t row = first; row < first + count; row++)
         weights[cell_of(&source, row)] += rx_row_weight(source.truth, row);
 }

@@ -46,11 +46,9 @@ void rx_methods_rows(const rx_methods_draft *draft) {
 }
 
 /* The unweighted rows of each class. */
-static size_t *class_counts(rx_arena *arena, const rx_dataset *dataset, rx_rows rows) {
-    size_t *counts = RX_NEW(arena, size_t, dataset->outcome.classes);
-    for (size_t i = 0; i < rows.count; i++)
-        counts[dataset->truth.labels[rows.first + i]]++;
-    return counts;
+static const double *class_counts(rx_arena *arena, const rx_dataset *dataset, rx_rows rows) {
+    rx_truth unweighted = {.rows = rows.count, .labels = dataset->truth.labels + rows.first};
+    return rx_class_totals(arena, &unweighted, dataset->outcome.classes);
 }
 
 void rx_methods_outcome(const rx_methods_draft *draft) {
@@ -62,16 +60,17 @@ void rx_methods_outcome(const rx_methods_draft *draft) {
     if (outcome->kind == RX_REGRESSION) {
         rx_add_method(draft, "The outcome was the number '%s'", outcome->name);
     } else if (outcome->kind == RX_MANY_CLASSES) {
-        const size_t *rows = class_counts(arena, dataset, rows_of_file(dataset, 0));
+        const double *rows = class_counts(arena, dataset, rows_of_file(dataset, 0));
         for (size_t k = 0; k < outcome->classes; k++)
-            rx_add_phrase(arena, &counts, "'%s' (%s)", outcome->labels[k],
-                          rx_counted(arena, rows[k], two_files ? "development row" : "row"));
+            rx_add_phrase(
+                arena, &counts, "'%s' (%s)", outcome->labels[k],
+                rx_counted(arena, (size_t)rows[k], two_files ? "development row" : "row"));
         rx_add_method(draft, "The outcome '%s' had %zu classes: %s", outcome->name,
                       outcome->classes, rx_join_phrases(arena, counts));
     } else {
         for (size_t file = 0; file <= (size_t)two_files; file++) {
             rx_rows rows = rows_of_file(dataset, file);
-            size_t events = class_counts(arena, dataset, rows)[outcome->positive];
+            size_t events = (size_t)class_counts(arena, dataset, rows)[outcome->positive];
             const char *noun = !two_files ? "row" : file ? "validation row" : "development row";
             rx_add_phrase(arena, &counts, "%s (%s)", rx_counted(arena, events, noun),
                           rx_format_percent(arena, (double)events / (double)rows.count));

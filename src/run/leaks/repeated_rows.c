@@ -2,7 +2,8 @@
  *
  * Only a sample of the held-out rows, the probes, is looked up. Every row of the data is hashed
  * column by column, and is dropped as soon as its hash so far is that of no probe, so most rows
- * cost one or two cells. Rows with the same 64-bit hash count as equal. */
+ * cost one or two cells. A sparse cell is a whole row of entries, so its outline is tried first.
+ * Rows with the same 64-bit hash count as equal. */
 #include "base/dictionary.h"
 #include "base/parallel.h"
 #include "base/random.h"
@@ -17,6 +18,7 @@ static const double FEW_EXPECTED = 0.02;
 
 typedef struct {
     const rx_leak_search *search;
+    const rx_sparse *sparse; /* NULL if no feature is sparse */
     uint64_t *filter;        /* one bit for each probe's hash at each checkpoint */
     rx_dictionary *patterns; /* the probes' distinct hashes */
     uint32_t *keys;          /* by row: the number of its pattern from 1, or 0 */
@@ -32,24 +34,46 @@ static size_t filter_bit(uint64_t hash) {
     return (size_t)(hash >> (64 - FILTER_BITS));
 }
 
+static void add_to_filter(uint64_t *filter, uint64_t hash) {
+    filter[filter_bit(hash) / 64] |= UINT64_C(1) << filter_bit(hash) % 64;
+}
+
+static bool passes_filter(const uint64_t *filter, uint64_t hash) {
+    return filter[filter_bit(hash) / 64] >> filter_bit(hash) % 64 & 1;
+}
+
+static const rx_sparse *sparse_feature(const rx_leak_search *search) {
+    for (size_t i = 0; i < search->feature_count; i++)
+        if (search->features[i]->kind == RX_COLUMN_SPARSE)
+            return &search->features[i]->sparse;
+    return NULL;
+}
+
+/* A hash of the number of a row's entries and of its last index. */
+static uint64_t outline(const rx_sparse *matrix, size_t row) {
+    size_t end = matrix->starts[row + 1], count = end - matrix->starts[row];
+    return rx_hash(&count, sizeof count, count ? matrix->indices[end - 1] : 0);
+}
+
 static void match_block(void *context, size_t block, size_t worker) {
     (void)worker;
     const twin_search *twins = context;
     uint32_t rows[BLOCK] = {0};
     uint64_t hashes[BLOCK] = {0};
-    size_t count = rx_min(BLOCK, twins->search->dataset->rows - block * BLOCK);
-    for (size_t i = 0; i < count; i++)
-        rows[i] = (uint32_t)(block * BLOCK + i);
+    size_t count = 0, end = rx_min(twins->search->dataset->rows, (block + 1) * BLOCK);
+    for (size_t row = block * BLOCK; row < end; row++) {
+        rows[count] = (uint32_t)row;
+        count += !twins->sparse || passes_filter(twins->filter, outline(twins->sparse, row));
+    }
     for (size_t column = 0; count && column <= twins->search->feature_count; column++) {
         rx_hash_cells(twins->search, column, rows, count, hashes);
         if (!is_checkpoint(column))
             continue;
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
-            size_t bit = filter_bit(hashes[i]);
             rows[kept] = rows[i];
             hashes[kept] = hashes[i];
-            kept += twins->filter[bit / 64] >> bit % 64 & 1;
+            kept += passes_filter(twins->filter, hashes[i]);
         }
         count = kept;
     }
@@ -62,14 +86,17 @@ static void match_block(void *context, size_t block, size_t worker) {
 
 static twin_search match_probes(const rx_leak_search *search, rx_rows probes) {
     rx_arena *arena = search->scratch;
-    twin_search twins = {search, RX_NEW(arena, uint64_t, (1U << FILTER_BITS) / 64),
+    twin_search twins = {search, sparse_feature(search),
+                         RX_NEW(arena, uint64_t, (1U << FILTER_BITS) / 64),
                          rx_dictionary_new(arena), RX_NEW(arena, uint32_t, search->dataset->rows)};
     uint64_t *hashes = RX_NEW(arena, uint64_t, probes.count);
     for (size_t column = 0; column <= search->feature_count; column++) {
         rx_hash_cells(search, column, probes.index, probes.count, hashes);
         for (size_t i = 0; is_checkpoint(column) && i < probes.count; i++)
-            twins.filter[filter_bit(hashes[i]) / 64] |= UINT64_C(1) << filter_bit(hashes[i]) % 64;
+            add_to_filter(twins.filter, hashes[i]);
     }
+    for (size_t i = 0; twins.sparse && i < probes.count; i++)
+        add_to_filter(twins.filter, outline(twins.sparse, probes.index[i]));
     for (size_t i = 0; i < probes.count; i++)
         rx_dictionary_add(twins.patterns, (char *)&hashes[i], sizeof *hashes);
     rx_parallel_for(rx_blocks(search->dataset->rows, BLOCK), match_block, &twins);

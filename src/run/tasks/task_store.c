@@ -2,12 +2,14 @@
 #include "run/tasks/task_store.h"
 
 #include "base/files.h"
+#include "base/parallel.h"
 #include "base/random.h"
 #include "base/system/blas_library.h"
 #include "base/system/build_id.h"
 #include "model/saved.h"
 #include "numeric/elementwise.h"
 
+#include <errno.h>
 #include <gsl/gsl_version.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -76,18 +78,51 @@ const char *rx_task_store_mismatch(rx_arena *arena, rx_task_store store) {
     return NULL;
 }
 
+/* A stored task is written a block at a time, so that it is never in memory twice. It ends in a
+ * checksum, for which each block is hashed with the hash of those before it as the seed. */
+enum { BLOCK = 1 << 16 };
+
+typedef struct {
+    FILE *file;
+    uint64_t checksum;
+    size_t filled;
+    char block[BLOCK];
+} block_writer;
+
+static void write_block(block_writer *out) {
+    out->checksum = rx_hash(out->block, out->filled, out->checksum);
+    fwrite(out->block, 1, out->filled, out->file);
+    out->filled = 0;
+}
+
+static void write_bytes(block_writer *out, const char *bytes, size_t size) {
+    for (size_t part; size > 0; bytes += part, size -= part) {
+        if (out->filled == BLOCK)
+            write_block(out);
+        part = rx_min(size, BLOCK - out->filled);
+        memcpy(out->block + out->filled, bytes, part);
+        out->filled += part;
+    }
+}
+
+static uint64_t checksum_of(rx_text stored, uint64_t seed) {
+    for (size_t at = 0; at < stored.length; at += BLOCK)
+        seed = rx_hash(stored.chars + at, rx_min(BLOCK, stored.length - at), seed);
+    return seed;
+}
+
 /* The pass_ functions write a field if `out` is set and read it otherwise, so that the two cannot
  * disagree. Numbers keep the machine's byte order, since only the same build reads them. */
 typedef struct {
     rx_arena *arena;
-    rx_text *out;         /* when writing */
+    block_writer *out;    /* when writing */
     const char *at, *end; /* when reading */
     bool damaged;
 } archive;
 
 static void pass_bytes(archive *file, void *bytes, size_t size) {
     if (file->out) {
-        rx_text_append(file->out, bytes, size);
+        write_bytes(file->out, bytes, size);
     } else if (size > (size_t)(file->end - file->at)) {
         file->damaged = true;
         memset(bytes, 0, size);
@@ -230,17 +265,28 @@ static const char *path_of(rx_arena *arena, rx_task_store store, rx_task task) {
     return rx_format(arena, "%s/%016" PRIx64 ".task", store.folder, key_of(store, task));
 }
 
+/* False, with errno set, unless all was written. Nothing is allocated while the file is open. */
+static bool write_result(block_writer *out, const char *path, const rx_plan *plan,
+                         rx_task_result result) {
+    out->file = fopen(path, "wbe");
+    if (!out->file)
+        return false;
+    pass_result(&(archive){.out = out}, plan, &result);
+    write_block(out);
+    fwrite(&out->checksum, sizeof out->checksum, 1, out->file);
+    bool failed = ferror(out->file);
+    return fclose(out->file) == 0 && !failed;
+}
+
 rx_status rx_task_store_put(rx_arena *arena, rx_task_store store, rx_task task,
                             const rx_task_result *result, rx_error *error) {
     rx_arena *scratch = rx_arena_new(arena);
-    rx_text out = rx_text_new(scratch);
-    rx_task_result copy = *result;
-    pass_result(&(archive){.out = &out}, store.plan, &copy);
-    uint64_t checksum = rx_hash(out.chars, out.length, key_of(store, task));
-    rx_text_append(&out, (const char *)&checksum, sizeof checksum);
     rx_status status = rx_make_folder(scratch, store.folder, error);
-    if (status == RX_OK)
-        status = rx_write_file(path_of(scratch, store, task), out.chars, out.length, error);
+    const char *path = path_of(scratch, store, task);
+    block_writer *out = RX_NEW(scratch, block_writer, 1);
+    out->checksum = key_of(store, task);
+    if (status == RX_OK && !write_result(out, path, store.plan, *result))
+        status = RX_FAIL(error, "%s: cannot write it: %s", path, strerror(errno));
     rx_arena_free(scratch);
     return status;
 }
@@ -252,7 +298,7 @@ static bool read_result(rx_arena *arena, const rx_plan *plan, rx_text stored, ui
         return false;
     stored.length -= sizeof checksum;
     memcpy(&checksum, stored.chars + stored.length, sizeof checksum);
-    if (checksum != rx_hash(stored.chars, stored.length, key))
+    if (checksum != checksum_of(stored, key))
         return false;
     archive file = {.arena = arena, .at = stored.chars, .end = stored.chars + stored.length};
     *result = rx_empty_task_result(arena, plan);
