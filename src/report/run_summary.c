@@ -12,7 +12,8 @@ const char *rx_format_metric(rx_arena *arena, const rx_metric *metric, double va
     if (has_units)
         return rx_format_significant(arena, value);
     /* A ratio, a slope or an intercept has no best end that rounding could falsely reach. */
-    bool aims_between = metric->family == RX_FROM_CALIBRATION && metric->direction != RX_LOWER_IS_BETTER;
+    bool aims_between =
+        metric->family == RX_FROM_CALIBRATION && metric->direction != RX_LOWER_IS_BETTER;
     return aims_between ? rx_format_decimals(arena, value) : rx_format_proportion(arena, value);
 }
 
@@ -57,8 +58,10 @@ size_t rx_shown_metrics(const rx_results *results,
     static const char *const usual[] = {"cost",   "f1",      "accuracy", "precision",
                                         "recall", "roc_auc", "log_loss", "average_precision",
                                         "rmse",   "mae",     "r2"};
-    static const char *const clinical[] = {"cost", "roc_auc", "recall", "specificity", "precision", "npv", "brier", "log_loss"};
-    bool is_clinical = results->experiment->report.words == RX_CLINICAL_WORDS && results->dataset->outcome.kind == RX_TWO_CLASSES;
+    static const char *const clinical[] = {"cost",      "roc_auc", "recall", "specificity",
+                                           "precision", "npv",     "brier",  "log_loss"};
+    bool is_clinical = results->experiment->report.words == RX_CLINICAL_WORDS &&
+                       results->dataset->outcome.kind == RX_TWO_CLASSES;
     size_t count = 0, listed = is_clinical ? RX_COUNT(clinical) : RX_COUNT(usual);
     metrics[count++] = results->experiment->report.rank_by;
     for (size_t i = 0; i < listed && count < RX_MOST_SHOWN_METRICS; i++) {

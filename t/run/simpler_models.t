@@ -32,7 +32,7 @@ ok "and an untested model is not called as good" fails grep -q "simpler 'curve'"
 try --set 'models=[{name: ridge, type: logistic, l2: 1e-9}, {name: line, type: logistic}]'
 holds "a tie" said "'line' is a simpler kind of model than 'ridge', and has the same log loss."
 try --set models.curve.features=x --set models.bayes.features=x --set models.line.features=z
-silent "nothing is said where the simplest model is first"
+holds "the simplest model in first place is not doubted" said "does no better on these rows, so nothing speaks against the simpler 'line'."
 try --set validation.method=none
 silent "nor on the training rows"
 try --set validation.group=site --set validation.folds=4

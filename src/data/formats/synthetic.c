@@ -48,7 +48,7 @@ static double *blob_centres(rx_arena *arena, const rx_synthetic_options *options
 
 /* Exact counts: the last class has its share, and the others split the rest evenly. */
 static rx_status assign_classes(const rx_synthetic_options *options, gsl_rng *random,
-                              uint32_t *classes, rx_error *error) {
+                                uint32_t *classes, rx_error *error) {
     size_t rows = options->rows, others = options->classes - 1;
     size_t positives = isnan(options->positive_share)
                            ? rows / options->classes
@@ -67,7 +67,7 @@ static rx_status assign_classes(const rx_synthetic_options *options, gsl_rng *ra
 
 /* Moons and rings fill the first two features; `point` comes as standard normal noise. */
 static void place_on_curve(const rx_synthetic_options *options, gsl_rng *random, uint32_t class,
-                       double *point) {
+                           double *point) {
     double angle = gsl_ran_flat(random, 0, M_PI), x, y;
     if (options->shape == RX_SHAPE_MOONS) {
         double side = class % 2 ? -1 : 1;

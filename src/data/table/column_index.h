@@ -14,11 +14,13 @@ size_t rx_column_index_find(const rx_column_index *index, const char *name);
 rx_status rx_column_index_require(const rx_column_index *index, rx_name name, size_t *column,
                                   rx_error *error);
 
-/* Points the file's fields at the table's columns of the same names. A column that is to be read must not occur twice. */
+/* Points the file's fields at the table's columns of the same names. A column that is to be read
+ * must not occur twice. */
 rx_status rx_table_match(rx_table *table, rx_data_file *file, rx_error *error);
-/* Adds the codes that `missing_values` gives to single columns; `strict` refuses unknown columns. */
+/* Adds the codes that `missing_values` gives to single columns; `strict` refuses unknown columns.
+ */
 rx_status rx_table_add_missing_codes(rx_table *table, const rx_column_index *index, bool strict,
-                             rx_error *error);
+                                     rx_error *error);
 
 rx_status rx_refuse_repeated_name(const rx_data_file *file, const rx_field *field, rx_error *error);
 

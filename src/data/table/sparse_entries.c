@@ -26,7 +26,7 @@ rx_index_range rx_entries_range(const rx_table *table, size_t first, size_t end)
     for (const size_t *start = entries->starts + first; start < entries->starts + end; start++)
         if (start[1] > start[0])
             range = (rx_index_range){rx_min(range.first, entries->indices[start[0]]),
-                                   rx_max(range.end, (size_t)entries->indices[start[1] - 1] + 1)};
+                                     rx_max(range.end, (size_t)entries->indices[start[1] - 1] + 1)};
     return range;
 }
 

@@ -6,7 +6,9 @@
 #ifdef __SIZEOF_INT128__
 enum { MOST_DIGITS = 19, MOST_DECIMALS = 27 }; /* 10^19 and 5^27 fit 64 bits */
 
-/* Computes numerator / 10^decimals as numerator / 5^decimals / 2^decimals. The quotient has over 60 bits, and its last bit is set if there is a remainder, so that the conversion to double rounds as the exact value would. */
+/* Computes numerator / 10^decimals as numerator / 5^decimals / 2^decimals. The quotient has over 60
+ * bits, and its last bit is set if there is a remainder, so that the conversion to double rounds as
+ * the exact value would. */
 static double divide_exactly(uint64_t numerator, int decimals) {
     uint64_t divisor = 1;
     for (int i = 0; i < decimals; i++)

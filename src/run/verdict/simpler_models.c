@@ -110,6 +110,13 @@ void rx_say_worth_of_complexity(rx_verdict_writer *writer) {
         !rx_evidence_of_skill(results, first) ||
         rx_groups_if_too_few(writer->arena, writer->study, rx_tested_pairs(results)))
         return;
+    complexity of_rival =
+        writer->rival < writer->baseline ? complexity_of(results, writer->rival) : UNORDERED;
+    if (of_rival > limit && of_rival != UNORDERED && best_below(writer, limit, true) == RX_NONE)
+        rx_verdict_say(writer,
+                       "the more complex %s does no better on these rows, so nothing speaks "
+                       "against the simpler %s.",
+                       rx_verdict_name(writer, writer->rival), rx_verdict_name(writer, first));
     for (size_t model; (model = best_below(writer, limit, true)) != RX_NONE;) {
         simplest = model;
         limit = complexity_of(results, model);
