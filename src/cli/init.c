@@ -20,6 +20,7 @@ enum { COMMENT_COLUMN = 34 };
 typedef struct {
     rx_arena *arena;
     const rx_yaml *data;
+    const char *why_ignored; /* NULL if init itself ignores no column */
     rx_error *error;
 } draft;
 
@@ -96,8 +97,25 @@ static void put_line(rx_text *out, const char *line, const char *comment) {
         rx_text_printf(out, "%s\n", line);
 }
 
-static const char *comment_on(rx_arena *arena, const char *key, const rx_dataset *dataset,
+/* Gives each reason once, however many columns share it. */
+static const char *reasons_to_ignore(rx_arena *arena, const rx_dataset *dataset,
+                                     const char *const *keys) {
+    rx_text reasons = rx_text_new(arena);
+    const char *lead = "left out: ";
+    for (size_t i = 0; i < dataset->column_count; i++) {
+        const rx_column *column = &dataset->columns[i];
+        const char *reason = column->left_out ? column->reason : "names or row numbers";
+        if (strcmp(keys[i], "ignore") != 0 || (reasons.length && strstr(reasons.chars, reason)))
+            continue;
+        rx_text_printf(&reasons, "%s%s", lead, reason);
+        lead = "; ";
+    }
+    return reasons.length ? rx_printable(arena, reasons.chars) : NULL;
+}
+
+static const char *comment_on(const draft *d, const char *key, const rx_dataset *dataset,
                               const rx_advice *advice) {
+    rx_arena *arena = d->arena;
     if (strcmp(key, "target") == 0)
         return dataset->outcome.kind == RX_REGRESSION
                    ? "numbers, so a regression"
@@ -109,7 +127,7 @@ static const char *comment_on(rx_arena *arena, const char *key, const rx_dataset
         return "not learned from, but copied beside each prediction";
     if (strcmp(key, "text") == 0)
         return "free text, read as words";
-    return strcmp(key, "ignore") == 0 ? "nothing to learn from as they stand" : NULL;
+    return strcmp(key, "ignore") == 0 ? d->why_ignored : NULL;
 }
 
 static void put_data(rx_text *out, const draft *d, const rx_dataset *dataset,
@@ -122,7 +140,7 @@ static void put_data(rx_text *out, const draft *d, const rx_dataset *dataset,
         rx_text line = rx_text_new(d->arena);
         rx_text_printf(&line, "  %s: ", key->name);
         rx_document_put(&line, value);
-        put_line(out, line.chars, comment_on(d->arena, key->name, dataset, advice));
+        put_line(out, line.chars, comment_on(d, key->name, dataset, advice));
     }
     if (!rx_yaml_find(d->data, "categorical"))
         put_line(out, "  # categorical: [COLUMN]", "numbers that are codes");
@@ -192,6 +210,11 @@ static const char *experiment_text(const draft *d, const rx_dataset *dataset) {
     rx_text_put(&out, "report:\n");
     if (dataset->outcome.kind != RX_REGRESSION)
         put_line(&out, "  rank_by: log_loss", "judges the probabilities; also roc_auc, f1");
+    if (dataset->outcome.kind == RX_TWO_CLASSES) {
+        put_line(&out, "  # costs: {fp: 1, fn: 5}", "of a false alarm, and of a miss");
+        rx_text_put(&out,
+                    "  # To decide by costs, set rank_by and each model's threshold to cost.\n");
+    }
     put_line(&out, "  figures: [svg]", "also png, pdf");
     put_line(&out, "  analyses: [importance, effects]", "which columns matter, and how");
     return out.chars;
@@ -212,6 +235,7 @@ rx_status rx_command_init(rx_arena *arena, const rx_call *call, rx_error *error)
     assign_columns(&d, dataset, keys, "id");
     assign_columns(&d, dataset, keys, "text");
     assign_columns(&d, dataset, keys, "ignore");
+    d.why_ignored = reasons_to_ignore(arena, dataset, keys);
     rx_arena_free(first_look);
 
     RX_TRY(load(&d, arena, classify ? "softmax" : "linear", &experiment, &dataset));

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -41,6 +42,16 @@ static mode_t new_file_mode(void) {
     return 0666 & ~mask;
 }
 
+/* The programs that own these endings refuse to open text under them. */
+static bool names_binary_format(const char *path) {
+    static const char *const endings[] = {".xlsx", ".dta", ".sav", ".sas7bdat"};
+    const char *ending = strrchr(path, '.');
+    for (size_t i = 0; ending && i < RX_COUNT(endings); i++)
+        if (strcasecmp(ending, endings[i]) == 0)
+            return true;
+    return false;
+}
+
 /* A regular file is written under a temporary name and then renamed, so that a failure leaves the
  * old one as it was. */
 static rx_status open_output(rx_arena *arena, const rx_predict_request *request, const char *path,
@@ -57,6 +68,9 @@ static rx_status open_output(rx_arena *arena, const rx_predict_request *request,
     if (exists && (is_input(&old, request->data_path) || is_input(&old, request->model_path)))
         return RX_INVALID_AT(
             error, place, "the predictions would overwrite their own input; give -o another file");
+    if (names_binary_format(path))
+        return RX_INVALID_AT(error, place,
+                             "predictions are written as CSV; give -o a name that ends in .csv");
     if (exists && access(path, W_OK) != 0)
         return cannot_write(path, error);
     char *draft =

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/system/clock.h"
 #include "base/text.h"
+#include "config/keys.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,8 +27,17 @@ void rx_print_error(const rx_error *error) {
 
 /* The message is all there is to go by, since rx_error is public and cannot gain a field. */
 void rx_mention_set(rx_error *error) {
-    if (strstr(error->message, "set `") || strstr(error->message, "under `"))
-        rx_error_set(error, RX_NOWHERE, "%s (here, write --set data.KEY=VALUE)", error->message);
+    const char *advice = strstr(error->message, "set `");
+    if (!advice)
+        advice = strstr(error->message, "under `");
+    if (!advice)
+        return;
+    const char *quoted = strchr(advice, '`') + 1, *name = "KEY";
+    size_t length = strcspn(quoted, ":`");
+    for (const rx_key *key = rx_data_section.keys; key->name; key++)
+        if (strlen(key->name) == length && strncmp(key->name, quoted, length) == 0)
+            name = key->name;
+    rx_error_set(error, RX_NOWHERE, "%s (here, write --set data.%s=VALUE)", error->message, name);
 }
 
 static void print_finding(void *context, const rx_finding *finding) {

@@ -88,7 +88,7 @@ run init made.csv --target y --set data.positive=0
 holds 'by another rule if the positive class is the common one' out 'threshold: youden'
 share=30
 propose z 200 'i % 5'
-ok 'and one of 30% none' fails grep -q threshold out
+ok 'and one of 30% none' fails grep -q threshold: out
 ok 'no column separates these' fails grep -q separates out
 
 propose "$(printf '"a\nseed: 7 #\342\200\250b: ]"')" 200 'y * 10 + i % 3'
@@ -114,12 +114,16 @@ run predict $model - -o rows.csv <rows.csv
 is 'also where that is standard input' "$status" 2
 ok 'and leaves it whole' cmp rows.csv data/club.csv
 
+awk 'BEGIN { print "joined,x,y"; for (i = 1; i < 29; i++) printf "2020-02-%02d,%d,%d\n", i, i * 7 % 11, i % 2 }' >dated.csv
+run init dated.csv --target y
+holds 'init says why it ignores a column' out '# left out: dates or times'
+
 echo old >answers.csv
 chmod 600 answers.csv
 printf 'age\n30\nforty\n' >broken.csv
 run predict $model broken.csv -o answers.csv
 is 'a failure keeps the old output' "$status $(cat answers.csv)" '2 old'
-holds 'says how to set the key that it names' err '--set data.KEY'
+holds 'says how to set the key that it names' err '--set data.missing_values=VALUE'
 is 'and leaves no litter' "$(find . -name '.runexp-*')" ''
 ln -s answers.csv link.csv
 run predict $model rows.csv -o link.csv

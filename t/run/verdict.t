@@ -68,6 +68,10 @@ try --set 'models=[{name: a, type: logistic, features: weak, threshold: 0.39}]'
 holds "a lead over that rule needs a test too" said "but flagging every row may be just as good"
 try --set report.costs.fp=1 --set report.costs.fn=3
 holds "costs are given as totals" said "1,000 for flagging every row and 3,000 for flagging no row"
+try --set 'report.costs={fp: 1, fn: 20}' --set report.rank_by=log_loss
+holds "a winner by log loss that costs more than using no model" r/findings.csv "yet costs more than flagging every row"
+try --set 'report.costs={fp: 1, fn: 20}' --set report.rank_by=log_loss --set models.a.threshold=cost
+is "is mended by the advised threshold" "$(cell r/findings.csv model code=no_better_than_flagging_all)" ""
 try --set data.path=rare.csv --set models.a.class_weight=balanced --set models.b.threshold=1
 holds "a first model's wrong probabilities are named" said "The probabilities of 'a' are wrong: it predicts"
 ok "and no finding advises class weights" fails grep -q "try 'class_weight" r/findings.csv

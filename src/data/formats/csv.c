@@ -16,7 +16,7 @@ static const char usual_separators[] = "\t;|,";
 typedef struct {
     const char *start;
     char separator;
-    size_t cells, names_held;
+    size_t cells, filled, names_held;
     bool matches_next_row;
 } candidate;
 
@@ -38,6 +38,7 @@ static candidate try_row(const search *self, rx_scanner scanner, char separator)
     rx_scan scan = RX_SCAN_MORE;
     for (rx_cell_text cell; scan == RX_SCAN_MORE; row.cells++) {
         scan = rx_scan_cell(&scanner, &cell);
+        row.filled += cell.length > 0;
         const char *name = rx_fold_case(scratch, rx_strndup(scratch, cell.chars, cell.length));
         if (scan <= RX_SCAN_LAST && rx_dictionary_find(self->wanted, name, strlen(name)) != RX_NONE)
             rx_dictionary_add(held, name, strlen(name));
@@ -127,6 +128,28 @@ static const char *advise_on_names(rx_arena *arena, const char *missing, const r
     return rx_format(arena, "this row has %s", rx_list_some(names, count).chars);
 }
 
+static candidate split_most(const search *self, rx_scanner scanner) {
+    candidate widest = {0};
+    for (const char *separator = usual_separators; *separator; separator++) {
+        candidate row = try_row(self, scanner, *separator);
+        if (row.cells > widest.cells)
+            widest = row;
+    }
+    return widest;
+}
+
+/* The first row, unless one soon after is so much fuller that the first must be a title. A
+ * spreadsheet pads its title with empty cells to the width of the table. */
+static candidate likeliest_header(const search *self, rx_scanner rows) {
+    candidate header = split_most(self, rows);
+    for (size_t i = 0; i < 10 && rx_scan_to_row(&rows); i++, rx_skip_line(&rows)) {
+        candidate row = split_most(self, rows);
+        if (row.filled > 2 * header.filled || (header.cells < 3 && row.cells > header.cells))
+            header = row;
+    }
+    return header;
+}
+
 static rx_status refuse_header(const search *self, rx_head *head, rx_names names, candidate best,
                                rx_error *error) {
     rx_arena *arena = self->scratch;
@@ -139,22 +162,11 @@ static rx_status refuse_header(const search *self, rx_head *head, rx_names names
                              "`separator: %s`",
                              names.items[0].text, rx_separator_name(arena, other.separator),
                              rx_separator_name(arena, other.separator));
+    scanner->at = best.start;
+    if (!best.names_held)
+        best = likeliest_header(self, *scanner);
     scanner->dialect.separator = best.separator;
     const char *start = scanner->at = best.start;
-    if (!best.names_held) { /* show the widest of the first rows, which is no title */
-        rx_scanner rows = *scanner;
-        for (size_t row = 0, widest = 0; row < 10 && rx_scan_to_row(&rows);
-             row++, rx_skip_line(&rows)) {
-            for (const char *separator = usual_separators; *separator; separator++) {
-                candidate tried = try_row(self, rows, *separator);
-                if (tried.cells > widest && (!row || tried.cells > 2 * widest || widest < 3)) {
-                    widest = tried.cells;
-                    start = scanner->at = tried.start;
-                    scanner->dialect.separator = *separator;
-                }
-            }
-        }
-    }
     rx_field *fields = NULL;
     size_t count = 0, missing = 0;
     RX_TRY(rx_head_scan_fields(arena, head, &fields, &count, error));

@@ -187,6 +187,25 @@ static void note_loss_to_flagging_all(rx_arena *arena, rx_results *results) {
                     advice);
 }
 
+/* A metric such as log loss ignores the threshold, so the model that it ranks first can cost more
+ * than using none. */
+static void note_cost_above_flagging_all(rx_arena *arena, rx_results *results) {
+    const rx_metric *metric = results->experiment->report.rank_by;
+    size_t first = rx_first_ranked(results, metric, RX_NONE);
+    if (first == RX_NONE || !results->trivial || rx_hardest_rule(results, first))
+        return;
+    double cost = rx_total_cost(&results->models[first].evaluation);
+    double cost_of_rule = rx_total_cost(&results->trivial[RX_FLAG_ALL].evaluation);
+    if (!(cost > cost_of_rule))
+        return;
+    rx_findings_add(&results->findings, RX_FINDING_NO_BETTER_THAN_FLAGGING_ALL,
+                    name_of(results, first), NULL,
+                    "it ranks first by %s, yet costs more than flagging every row (%s against %s); "
+                    "to decide by cost, use 'threshold: cost' with 'report.rank_by: cost'",
+                    rx_worded(arena, results->experiment, metric->label),
+                    rx_format_rounded(arena, cost), rx_format_rounded(arena, cost_of_rule));
+}
+
 /* The folds whose training rows, or whose held-out rows, lack some class. */
 typedef struct {
     size_t folds, example;
@@ -249,4 +268,5 @@ void rx_add_result_findings(rx_arena *arena, const rx_study *study, rx_results *
     }
     note_models_without_skill(arena, study, results);
     note_loss_to_flagging_all(arena, results);
+    note_cost_above_flagging_all(arena, results);
 }
