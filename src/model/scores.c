@@ -133,6 +133,21 @@ void rx_scores_from_probabilities(rx_arena *arena, const double *probability, rx
     scores->raw = scores->log_odds = map_scores(arena, scores, probability, rx_vector_logit);
 }
 
+typedef struct {
+    const double *values;
+    size_t rows;
+    double threshold;
+    rx_label answers[2]; /* at or below the threshold, and above it */
+    rx_label *predicted;
+} decision;
+
+static void decide_piece(void *context, size_t piece, size_t worker) {
+    (void)worker;
+    const decision job = *(const decision *)context;
+    for (size_t row = piece * PIECE, end = rx_min(job.rows, row + PIECE); row < end; row++)
+        job.predicted[row] = job.answers[job.values[row] > job.threshold];
+}
+
 void rx_scores_decide(rx_arena *arena, const rx_outcome *outcome, double threshold,
                       rx_scores *scores) {
     if (outcome->kind == RX_REGRESSION)
@@ -142,10 +157,12 @@ void rx_scores_decide(rx_arena *arena, const rx_outcome *outcome, double thresho
     rx_label *predicted = RX_NEW(arena, rx_label, rows);
     scores->predicted = predicted;
     if (outcome->kind == RX_TWO_CLASSES) {
-        const rx_label answers[] = {(rx_label)(1 - outcome->positive), (rx_label)outcome->positive};
-        double mirrored = rx_mirror_threshold(scores, threshold);
-        for (size_t row = 0; row < rows; row++)
-            predicted[row] = answers[values[row] > mirrored];
+        decision job = {values,
+                        rows,
+                        rx_mirror_threshold(scores, threshold),
+                        {(rx_label)(1 - outcome->positive), (rx_label)outcome->positive},
+                        predicted};
+        rx_parallel_for(rx_blocks(rows, PIECE), decide_piece, &job);
         return;
     }
     double *highest = rx_copy(arena, values, rows, sizeof *values);

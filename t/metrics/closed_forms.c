@@ -19,6 +19,29 @@ static void test_parallel_sum(rx_arena *arena) {
     is_near(sum, 7 + 5000050000, 0, "a sum over many blocks adds each row once");
 }
 
+/* So many rows are looked up by their leading bits. Each lies on a boundary or next to one. */
+static void test_many_rows_in_bins(rx_arena *arena) {
+    static const double boundaries[] = {-INFINITY, -1e300, -2,     -1e-300, -0.0, 1e-300, 0.25,
+                                        0.25,      0.999,  0.9991, 0.9992,  1,    1e300,  INFINITY};
+    enum { MANY = 300000, BOUNDARIES = RX_COUNT(boundaries) };
+    double *values = RX_NEW(arena, double, MANY), expected[BOUNDARIES + 1] = {0};
+    for (size_t row = 0; row < MANY; row++) {
+        double on = boundaries[row % BOUNDARIES] + 0.0;
+        values[row] = row % 3 ? nextafter(on, row % 3 == 1 ? INFINITY : -INFINITY) : on;
+        size_t bin = 0;
+        while (bin < BOUNDARIES && values[row] > boundaries[bin])
+            bin++;
+        expected[bin]++;
+    }
+    rx_truth truth = {.rows = MANY, .labels = RX_NEW(arena, rx_label, MANY)};
+    rx_score_bin bins[BOUNDARIES + 1] = {0};
+    rx_add_to_bins(arena, (rx_series){&truth, 1, values, 1}, boundaries, BOUNDARIES, bins);
+    size_t wrong = 0;
+    for (size_t bin = 0; bin <= BOUNDARIES; bin++)
+        wrong += bins[bin].weight[0] != expected[bin];
+    ok(wrong == 0, "many rows fall in the bins that a linear search finds");
+}
+
 /* Hall's transformation of t, for a mean whose sampling distribution has this skew. */
 static double without_skew(double t, double skew) {
     double a = skew / 3;
@@ -166,6 +189,7 @@ static void test_mean_curves(rx_arena *arena) {
 
 void run_tests(rx_arena *arena) {
     test_parallel_sum(arena);
+    test_many_rows_in_bins(arena);
     test_regression_intervals(arena);
     test_precision_bias(arena);
     test_groups_in_folds(arena);

@@ -9,6 +9,7 @@
 #include "numeric/parallel_sum.h"
 
 #include <gsl/gsl_sf_gamma.h>
+#include <string.h>
 
 /* Each further column doubles a product's parts, and each part costs a pass over the rows. */
 enum { MOST_COLUMNS = 6, BLOCK = 8192 };
@@ -92,6 +93,33 @@ typedef struct {
     double *means;
 } averaging;
 
+typedef struct {
+    rx_sparse_part part;
+    const double *shares;
+} sparse_averaging;
+
+static void add_sparse_rows(void *context, size_t first, size_t end, size_t worker, double *sums) {
+    (void)worker;
+    const sparse_averaging *job = context;
+    rx_sparse_transpose_multiply(&job->part, first, end - first, 0, job->shares + first, 1, sums);
+}
+
+/* A sparse column may hold all of a model's terms, so its rows are shared among the threads. */
+static void average_sparse_column(const averaging *a, const rx_product *product) {
+    sparse_averaging job = {{a->binding.columns[product->factors->input]->sparse, a->rows, 0},
+                            a->shares};
+    rx_row_sum sum = {.rows = a->rows.count,
+                      .step = BLOCK,
+                      .work = (double)rx_sparse_entries(&job.part),
+                      .size = product->width,
+                      .job = add_sparse_rows,
+                      .context = &job};
+    double *buffer = NULL;
+    memcpy(a->means + product->first_term, rx_sum_over_rows(a->scratch, &buffer, &sum),
+           product->width * sizeof *a->means);
+    rx_release(buffer);
+}
+
 static void average_product(void *context, size_t index, size_t worker) {
     (void)worker;
     const averaging *a = context;
@@ -100,6 +128,10 @@ static void average_product(void *context, size_t index, size_t worker) {
     if (product->kind == RX_COLUMN_NUMBER && index < a->own->product_count &&
         a->own->stretches[term] <= RX_EXTREME_STRETCH) {
         a->means[term] = a->own->centres[term];
+        return;
+    }
+    if (product->kind == RX_COLUMN_SPARSE) {
+        average_sparse_column(a, product);
         return;
     }
     for (size_t first = 0; first < a->rows.count; first += BLOCK) {

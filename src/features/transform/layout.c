@@ -1,4 +1,5 @@
 /* Numbers the terms of a transform, names them, and tells which column each comes from. */
+#include "base/parallel.h"
 #include "base/system/memory.h"
 #include "features/transform/products.h"
 
@@ -133,6 +134,25 @@ const char *rx_transform_term_name(rx_arena *arena, const rx_transform *transfor
     return product_name(arena, transform, product, offset);
 }
 
+enum { ENTRIES_PER_JOB = 1 << 20 };
+
+typedef struct {
+    rx_arena *scratch;
+    const uint32_t *indices;
+    size_t entries, width;
+    bool **met; /* by worker, NULL until it has a job, and then by index */
+} index_search;
+
+static void mark_indices(void *context, size_t job, size_t worker) {
+    const index_search search = *(const index_search *)context;
+    if (!search.met[worker])
+        search.met[worker] = RX_NEW(search.scratch, bool, search.width);
+    bool *met = search.met[worker];
+    size_t end = rx_min(search.entries, (job + 1) * ENTRIES_PER_JOB);
+    for (size_t entry = job * ENTRIES_PER_JOB; entry < end; entry++)
+        met[search.indices[entry]] = true;
+}
+
 const bool *rx_transform_unused_terms(rx_arena *arena, const rx_transform *transform) {
     for (size_t p = 0; p < transform->product_count; p++) {
         const rx_product *product = &transform->products[p];
@@ -140,11 +160,17 @@ const bool *rx_transform_unused_terms(rx_arena *arena, const rx_transform *trans
         if (product->kind != RX_COLUMN_SPARSE || input->names)
             continue;
         const rx_sparse *matrix = &input->column->sparse;
+        rx_arena *scratch = rx_arena_new(arena);
+        index_search search = {scratch, matrix->indices,
+                               matrix->starts[transform->dataset->own_rows], product->width,
+                               RX_NEW(scratch, bool *, rx_workers())};
+        rx_parallel_for(rx_blocks(search.entries, ENTRIES_PER_JOB), mark_indices, &search);
         bool *unused = RX_NEW(arena, bool, transform->width), *own = unused + product->first_term;
         memset(own, true, product->width);
-        for (size_t entry = 0, end = matrix->starts[transform->dataset->own_rows]; entry < end;
-             entry++)
-            own[matrix->indices[entry]] = false;
+        for (size_t worker = 0; worker < rx_workers(); worker++)
+            for (size_t index = 0; search.met[worker] && index < product->width; index++)
+                own[index] &= !search.met[worker][index];
+        rx_arena_free(scratch);
         return unused;
     }
     return NULL;

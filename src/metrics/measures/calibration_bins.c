@@ -1,18 +1,50 @@
 /* Rows in bins of their scores, and the calibration metrics that come from such bins. */
 #include "metrics/measures/measures.h"
 
+#include "base/parallel.h"
+
+#include <string.h>
+
+enum { PREFIXES = 1 << 16, MANY_ROWS = 4 * PREFIXES };
+
 typedef struct {
     rx_series series;
     const double *boundaries;
-    size_t boundary_count;
+    /* A value's bin is one of the `span` bins from first_bins[its prefix] on, or from 0 on. */
+    const uint32_t *first_bins;
+    uint32_t span;
 } binning;
+
+/* The leading bits of a number, as an integer that never falls as the number rises. */
+static inline uint32_t prefix_of(double value) {
+    float rounded = (float)value + 0.0F; /* -0 ties with 0 */
+    uint32_t bits;
+    memcpy(&bits, &rounded, sizeof bits);
+    return (bits ^ (-(bits >> 31) | 1U << 31)) >> 16;
+}
+
+/* Few boundaries share a prefix, so a table by prefix leaves little to search. */
+static void index_by_prefix(rx_arena *arena, binning *job, uint32_t boundary_count) {
+    uint32_t *first_bins = RX_NEW(arena, uint32_t, PREFIXES), most = 0;
+    for (size_t i = 0; i < boundary_count; i++)
+        most = (uint32_t)rx_max(most, ++first_bins[prefix_of(job->boundaries[i])]);
+    for (uint32_t prefix = 0, below = 0; prefix < PREFIXES; prefix++) {
+        uint32_t own = first_bins[prefix];
+        first_bins[prefix] = (uint32_t)rx_min(below, boundary_count - most);
+        below += own;
+    }
+    job->first_bins = first_bins;
+    job->span = most + 1;
+}
 
 static void add_block(const void *context, size_t first, size_t count, void *sums) {
     const binning job = *(const binning *)context;
     const double *values = job.series.values + first * job.series.step;
     /* A binary search for all rows together, which has no branch to mispredict. */
     uint32_t below[RX_ROW_BLOCK] = {0};
-    for (uint32_t open = (uint32_t)job.boundary_count + 1; open > 1; open -= open / 2) {
+    for (size_t i = 0; job.first_bins && i < count; i++)
+        below[i] = job.first_bins[prefix_of(values[i * job.series.step])];
+    for (uint32_t open = job.span; open > 1; open -= open / 2) {
         uint32_t half = open / 2;
         const double *boundaries = job.boundaries + half - 1;
         for (size_t i = 0; i < count; i++)
@@ -29,9 +61,12 @@ static void add_block(const void *context, size_t first, size_t count, void *sum
 
 void rx_add_to_bins(rx_arena *scratch, rx_series series, const double *boundaries,
                     size_t boundary_count, rx_score_bin *bins) {
-    binning job = {series, boundaries, boundary_count};
+    binning job = {series, boundaries, NULL, (uint32_t)boundary_count + 1};
+    if (series.truth->rows >= MANY_ROWS)
+        index_by_prefix(scratch, &job, (uint32_t)boundary_count);
     rx_sum_blocks(scratch, series.truth->rows, add_block, &job, bins,
                   (boundary_count + 1) * sizeof *bins);
+    rx_release(job.first_bins);
 }
 
 const rx_score_bin *rx_decile_bins(rx_calibration_data *data) {
