@@ -146,14 +146,14 @@ static void test_spline_values(rx_arena *arena) {
     is_near(error, 0, 1e-4, "beyond each end a spline follows the tangent that differences give");
 }
 
-static void test_knots(void) {
+static void test_knots(rx_arena *arena) {
     double knots[5];
     rx_weighted_value values[] = {{9, 1}, {1, 1}, {4, 1}, {2, 1}, {16, 1}, {25, 1}};
-    ok(rx_spline_knots(values, 6, knots, 5) == 5 &&
+    ok(rx_spline_knots(arena, values, 6, knots, 5) == 5 &&
            largest_difference(knots, (double[]){1, 2.5, 6.5, 14.25, 25}, 5) == 0,
        "knots are quartiles of type 7");
     rx_weighted_value mostly_zero[] = {{0, 6}, {1, 1}, {2, 1}, {3, 1}};
-    ok(rx_spline_knots(mostly_zero, 4, knots, 5) == 3 && knots[1] == 1 && knots[2] == 3,
+    ok(rx_spline_knots(arena, mostly_zero, 4, knots, 5) == 3 && knots[1] == 1 && knots[2] == 3,
        "knots on an end are left out");
 }
 
@@ -196,5 +196,5 @@ void run_tests(rx_arena *arena) {
     test_terms(arena);
     test_expansion(arena);
     test_spline_values(arena);
-    test_knots();
+    test_knots(arena);
 }

@@ -87,6 +87,40 @@ static void test_shapley(const rx_forest *forest, gsl_rng *rng) {
     is_near(worst, 0, 1e-11, "Shapley values are the mean gains over all subsets");
 }
 
+/* Few rows walk down a tree and many are swept, so the count varies. Splits are sets of levels, or
+ * cuts anywhere among all 256 bins with the missing values on either side. */
+static void test_adding(rx_arena *arena, gsl_rng *rng) {
+    enum { STRIDE = ROWS + RX_ROWS_AT_ONCE };
+    rx_binning columns[COLUMNS];
+    uint8_t *bins = RX_NEW(arena, uint8_t, (size_t)COLUMNS * STRIDE);
+    for (size_t c = 0; c < COLUMNS; c++)
+        columns[c] = (rx_binning){.count = RX_TREE_BINS - 1};
+    for (size_t at = 0; at < (size_t)COLUMNS * STRIDE; at++)
+        bins[at] = (uint8_t)gsl_rng_uniform_int(rng, RX_TREE_BINS);
+    bool same = true;
+    for (size_t count = 1; count <= ROWS; count += 7) {
+        rx_tree_node *nodes = RX_NEW(arena, rx_tree_node, 2 << DEPTH);
+        rx_tree tree = {nodes, .node_count = 1};
+        grow(rng, nodes, &tree, 0, 0);
+        for (size_t n = 0; n < tree.node_count; n++) {
+            size_t cut = gsl_rng_uniform_int(rng, RX_TREE_BINS + 1);
+            nodes[n].right = (rx_bin_set){{0}};
+            for (size_t bin = 0; nodes[n].left != n && bin < RX_TREE_BINS; bin++)
+                if (bin && n % 3 ? bin >= cut : gsl_rng_uniform_int(rng, 2) == 0)
+                    rx_bin_set_add(&nodes[n].right, bin);
+        }
+        int64_t sums[ROWS] = {0};
+        rx_tree_add(&tree, columns, bins, STRIDE, count, sums);
+        for (size_t row = 0; row < ROWS; row++) {
+            uint8_t own[COLUMNS];
+            for (size_t c = 0; c < COLUMNS; c++)
+                own[c] = bins[c * STRIDE + row];
+            same &= (double)sums[row] == (row < count ? expected(&tree, 0, own, ~0U) : 0);
+        }
+    }
+    ok(same, "rows in a block reach the leaves that they reach one by one");
+}
+
 static rx_column *random_column(rx_arena *arena, gsl_rng *rng) {
     double *numbers = RX_NEW(arena, double, ROWS);
     for (size_t row = 0; row < ROWS; row++)
@@ -142,6 +176,7 @@ void run_tests(rx_arena *arena) {
     for (size_t c = 0; c < COLUMNS; c++)
         binners[c] = rx_binner_new(arena, &forest.columns[c], random_column(arena, rng));
     test_shapley(&forest, rng);
+    test_adding(arena, rng);
     test_replacing(arena, &forest, binners, rng);
     test_saving(arena, &forest, binners);
     gsl_rng_free(rng);

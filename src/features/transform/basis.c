@@ -1,4 +1,5 @@
 /* The table of basis functions: the kinds of factor that a term can make of a numeric column. */
+#include "base/parallel.h"
 #include "features/transform/products.h"
 #include "features/transform/spline.h"
 
@@ -43,9 +44,16 @@ static void times_continued_cubic(const rx_feature_input *input, size_t index,
 
 static void times_restricted(const rx_feature_input *input, size_t index, const rx_column *column,
                              rx_rows rows, double *values) {
-    for (size_t i = 0; i < rows.count; i++)
-        values[i] *= rx_restricted_spline_at(input->knots, input->knot_count, index,
-                                             imputed(input, column, rx_row_at(rows, i)));
+    enum { BLOCK = 256 };
+    double spline[BLOCK];
+    for (size_t first = 0; first < rows.count; first += BLOCK) {
+        size_t count = rx_min(BLOCK, rows.count - first);
+        for (size_t i = 0; i < count; i++)
+            spline[i] = imputed(input, column, rx_row_at(rows, first + i));
+        rx_restricted_spline(input->knots, input->knot_count, index, spline, count);
+        for (size_t i = 0; i < count; i++)
+            values[first + i] *= spline[i];
+    }
 }
 
 static void times_missing(const rx_feature_input *input, size_t index, const rx_column *column,

@@ -56,7 +56,7 @@ static void learn_knots(const training *t, rx_feature_input *input) {
     }
     input->knots = RX_NEW(t->arena, double, input->knot_count);
     input->knot_count = (input->restricted ? rx_restricted_knots : rx_spline_knots)(
-        values, count, input->knots, input->knot_count);
+        t->scratch, values, count, input->knots, input->knot_count);
     rx_release(values);
 }
 

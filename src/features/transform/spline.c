@@ -3,10 +3,10 @@
 #include "features/transform/spline.h"
 
 #include "base/parallel.h"
+#include "numeric/radix_sort.h"
 
 #include <gsl/gsl_interp.h>
 #include <math.h>
-#include <stdlib.h>
 
 double rx_spline_cubic_at(const double *knots, size_t knot_count, size_t which, double x) {
     size_t last = knot_count - 1, at = gsl_interp_bsearch(knots, x, 0, last);
@@ -41,18 +41,20 @@ double rx_spline_at(const double *knots, size_t knot_count, size_t which, double
     return which == outermost ? 1 + rise : which + 1 == outermost ? -rise : 0;
 }
 
-static int by_value(const void *left, const void *right) {
-    double a = ((const rx_weighted_value *)left)->value,
-           b = ((const rx_weighted_value *)right)->value;
-    return (a > b) - (a < b);
-}
-
 /* Returns the total of the copies. */
-static double sort_values(rx_weighted_value *values, size_t count) {
-    qsort(values, count, sizeof *values, by_value);
-    double total = 0;
+static double sort_values(rx_arena *arena, rx_weighted_value *values, size_t count) {
+    rx_sorted_row *falling = RX_NEW(arena, rx_sorted_row, count);
+    double *copies = RX_NEW(arena, double, count), total = 0;
+    rx_radix_sort(arena,
+                  (rx_sort_input){&values->value, sizeof *values / sizeof(double), .rows = count},
+                  falling);
     for (size_t i = 0; i < count; i++)
-        total += values[i].copies;
+        total += copies[i] = values[i].copies;
+    for (size_t i = 0; i < count; i++)
+        values[count - 1 - i] =
+            (rx_weighted_value){rx_sorted_value(falling[i]), copies[falling[i].row]};
+    rx_release(copies);
+    rx_release(falling);
     return total;
 }
 
@@ -72,8 +74,9 @@ static double value_at_rank(rank_reader *r, double rank) {
     return fmin(here + fmax(rank - (through - 1), 0) * (next - here), next);
 }
 
-size_t rx_spline_knots(rx_weighted_value *values, size_t value_count, double *knots, size_t count) {
-    double total = sort_values(values, value_count);
+size_t rx_spline_knots(rx_arena *arena, rx_weighted_value *values, size_t value_count,
+                       double *knots, size_t count) {
+    double total = sort_values(arena, values, value_count);
     double least = values[0].value, greatest = values[value_count - 1].value;
     rank_reader reader = {.values = values, .count = value_count};
     size_t kept = 0;
@@ -88,20 +91,28 @@ size_t rx_spline_knots(rx_weighted_value *values, size_t value_count, double *kn
 }
 
 /* Distances are shares of the knots' range, so that no cube overflows. Beyond the last knot the
- * cubes would cancel and lose their digits, so the tangent is added instead. */
-double rx_restricted_spline_at(const double *knots, size_t knot_count, size_t which, double x) {
+ * cubes would cancel and lose their digits, so the tangent is added instead. The values come in no
+ * order, so the loop clamps them and does not branch. */
+void rx_restricted_spline(const double *knots, size_t knot_count, size_t which, double *x,
+                          size_t count) {
     double own = knots[which - 1], last = knots[knot_count - 1], before = knots[knot_count - 2];
-    if (x <= own)
-        return 0;
-    double range = last - knots[0], within = x < last ? x : last;
-    double u = (within - own) / range, v = within > before ? (within - before) / range : 0;
-    double value = range * (u * u * u - v * v * v * (last - own) / (last - before));
-    return value + 3 * u * (u - v) * (x - within);
+    double range = last - knots[0], weight = (last - own) / (last - before);
+    for (size_t i = 0; i < count; i++) {
+        double from_own = x[i] > own ? x[i] : own, within = from_own < last ? from_own : last;
+        double from_before = within > before ? within : before;
+        double u = (within - own) / range, v = (from_before - before) / range;
+        x[i] = range * (u * u * u - v * v * v * weight) + 3 * u * (u - v) * (from_own - within);
+    }
 }
 
-size_t rx_restricted_knots(rx_weighted_value *values, size_t value_count, double *knots,
-                           size_t count) {
-    double total = sort_values(values, value_count);
+double rx_restricted_spline_at(const double *knots, size_t knot_count, size_t which, double x) {
+    rx_restricted_spline(knots, knot_count, which, &x, 1);
+    return x;
+}
+
+size_t rx_restricted_knots(rx_arena *arena, rx_weighted_value *values, size_t value_count,
+                           double *knots, size_t count) {
+    double total = sort_values(arena, values, value_count);
     size_t distinct = 1, kept = 0;
     for (size_t i = 1; i < value_count; i++)
         distinct += values[i].value != values[i - 1].value;

@@ -212,7 +212,7 @@ static void fit_curve(rx_arena *arena, size_t folds, rx_smooth_calibration *curv
     bool two_valued = count <= 2 * folds && 5 * count <= curve->log_odds.truth->rows;
     bool bends = rarer >= LEAST_FOR_SPLINE && !two_valued;
     for (size_t knots = RX_CURVE_KNOTS; bends && knots >= RX_LEAST_RESTRICTED_KNOTS; knots--) {
-        curve->terms = rx_restricted_knots(values, count, curve->knots, knots);
+        curve->terms = rx_restricted_knots(arena, values, count, curve->knots, knots);
         if (curve->terms && maximise(arena, &r, base, curve))
             return;
     }

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CUTS = RX_TREE_BINS - 2, SAMPLED_ROWS = 100000 };
+enum { MOST_CUTS = RX_TREE_BINS - 2, FEWEST_SHARED_BINS = 64, SAMPLED_ROWS = 100000 };
 
 /* A distinct number, or a level's code, with the weight of its rows. */
 typedef struct {
@@ -41,17 +41,21 @@ static frequency *distinct_numbers(rx_arena *scratch, const rx_dataset *dataset,
     return distinct;
 }
 
-/* Each value gets a bin of its own while there are enough. Otherwise each bin gets an equal share
- * of the weight that is left, and a value with more than that share stands alone. */
-static size_t place_cuts(const frequency *distinct, size_t count, double *cuts) {
+/* Each value gets a bin of its own if there are enough. Otherwise each bin gets an equal share of
+ * the weight that is left, and a value with more than that share stands alone. Shared bins are as
+ * many as the root of the rows, since finer ones would cost each node more than its rows do. */
+static size_t place_cuts(const frequency *distinct, size_t count, size_t rows,
+                         bool weights_count_rows, double *cuts) {
     double left = 0, in_bin = 0;
     for (size_t i = 0; i < count; i++)
         left += distinct[i].weight;
+    double shared_bins = fmax(sqrt(weights_count_rows ? left : (double)rows), FEWEST_SHARED_BINS);
+    size_t most = count > MOST_CUTS + 1 ? (size_t)fmin(shared_bins - 1, MOST_CUTS) : MOST_CUTS;
     size_t placed = 0;
-    for (size_t i = 0; i + 1 < count && placed < MOST_CUTS; i++) {
+    for (size_t i = 0; i + 1 < count && placed < most; i++) {
         in_bin += distinct[i].weight;
-        double share = left / (double)(MOST_CUTS + 1 - placed);
-        if (count - 1 - i > MOST_CUTS - placed && in_bin < share && distinct[i + 1].weight < share)
+        double share = left / (double)(most + 1 - placed);
+        if (count - 1 - i > most - placed && in_bin < share && distinct[i + 1].weight < share)
             continue;
         double middle = distinct[i].value / 2 + distinct[i + 1].value / 2;
         cuts[placed++] = middle < distinct[i + 1].value ? middle : distinct[i].value;
@@ -93,7 +97,7 @@ rx_binning rx_binning_learn(rx_arena *arena, const rx_dataset *dataset, const rx
         size_t count;
         const frequency *distinct = distinct_numbers(scratch, dataset, column, rows, &count);
         double cuts[MOST_CUTS];
-        binning.count = place_cuts(distinct, count, cuts);
+        binning.count = place_cuts(distinct, count, rows.count, dataset->whole_weights, cuts);
         binning.cuts = rx_copy(arena, cuts, binning.count, sizeof *cuts);
     } else {
         binning.levels = list_levels(arena, scratch, dataset, column, rows, &binning.count);

@@ -98,7 +98,7 @@ static void add_trees(void *context, size_t job, size_t worker) {
     const row_pass *pass = context;
     size_t rows = pass->binned->rows, first = job * ROWS_A_JOB;
     for (size_t t = 0; t < pass->tree_count; t++)
-        rx_tree_add(&pass->trees[t], pass->binned->by_column + first, rows,
+        rx_tree_add(&pass->trees[t], pass->forest->columns, pass->binned->by_column + first, rows,
                     rx_min(ROWS_A_JOB, rows - first),
                     pass->sums + t % pass->forest->outputs * rows + first);
 }

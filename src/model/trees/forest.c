@@ -3,26 +3,111 @@
 
 #include "base/parallel.h"
 
-enum { BLOCK = 512 };
+#include <string.h>
+
+enum { BLOCK = 512, SIDE_BY_SIDE = 8 };
+/* What a sweep costs: a node's preparation in rows, and a step of a walk in nodes. */
+enum { ROWS_TO_START_A_NODE = 128, NODES_A_STEP = 32 };
 
 /* Several rows go down side by side, so that no step waits for the one before it. */
-void rx_tree_add(const rx_tree *tree, const uint8_t *bins, size_t stride, size_t count,
+static void walk(const rx_tree *tree, const uint8_t *bins, size_t stride, size_t count,
                  int64_t *sums) {
     const rx_tree_node *nodes = tree->nodes;
-    for (size_t first = 0; first < count; first += RX_ROWS_AT_ONCE, bins += RX_ROWS_AT_ONCE) {
-        const rx_tree_node *at[RX_ROWS_AT_ONCE];
+    for (size_t first = 0; first < count; first += SIDE_BY_SIDE, bins += SIDE_BY_SIDE) {
+        const rx_tree_node *at[SIDE_BY_SIDE];
 #pragma GCC unroll 8
-        for (size_t i = 0; i < RX_ROWS_AT_ONCE; i++)
+        for (size_t i = 0; i < SIDE_BY_SIDE; i++)
             at[i] = nodes;
         for (size_t depth = tree->depth; depth > 0; depth--)
 #pragma GCC unroll 8
-            for (size_t i = 0; i < RX_ROWS_AT_ONCE; i++)
+            for (size_t i = 0; i < SIDE_BY_SIDE; i++)
                 at[i] = &nodes[at[i]->left +
                                rx_bin_set_has(&at[i]->right, bins[at[i]->column * stride + i])];
 #pragma GCC unroll 8
-        for (size_t i = 0; i < RX_ROWS_AT_ONCE; i++)
+        for (size_t i = 0; i < SIDE_BY_SIDE; i++)
             if (first + i < count)
                 sums[first + i] += at[i]->value;
+    }
+}
+
+typedef uint8_t row_bytes __attribute__((vector_size(RX_ROWS_AT_ONCE)));
+typedef int8_t signed_row_bytes __attribute__((vector_size(RX_ROWS_AT_ONCE)));
+
+/* The first bin from `bin` on that is in the set, or that is not; `end` if there is none. */
+static size_t next_bin(const rx_bin_set *set, bool is_in, size_t bin, size_t end) {
+    for (; bin < end; bin += 64 - bin % 64) {
+        uint64_t word = (is_in ? set->words[bin / 64] : ~set->words[bin / 64]) >> bin % 64;
+        if (word)
+            return rx_min(end, bin + (size_t)__builtin_ctzll(word));
+    }
+    return end;
+}
+
+/* Rows at the node `from` go to `inside` if their bin is in a range, and else to `outside`. */
+typedef struct {
+    size_t from, first_bin, end_bin, inside, outside;
+} row_move;
+
+static void move_rows(row_move move, const uint8_t *bins, size_t vectors, row_bytes *at) {
+    /* The shift puts the range at the bottom of the signed bytes, so one comparison tests it. */
+    uint8_t from = (uint8_t)move.from, shift = (uint8_t)(128 - move.first_bin);
+    int8_t limit = (int8_t)((int)(move.end_bin - move.first_bin) - 128);
+    uint8_t step = (uint8_t)(move.outside - from), further = (uint8_t)(move.inside - move.outside);
+#pragma GCC unroll 4
+    for (size_t v = 0; v < vectors; v++) {
+        row_bytes own;
+        memcpy(&own, bins + v * sizeof own, sizeof own);
+        row_bytes is_inside = (row_bytes)((signed_row_bytes)(own + shift) < limit);
+        at[v] += (row_bytes)(at[v] == from) & (step + (is_inside & further));
+    }
+}
+
+/* Each range of bins that parts from bin 0 takes one pass, so a number needs only one. */
+static void split_rows(const rx_tree *tree, size_t index, size_t bin_count, const uint8_t *bins,
+                       size_t vectors, row_bytes *at) {
+    const rx_tree_node *node = &tree->nodes[index];
+    bool side = !rx_bin_set_has(&node->right, 0);
+    size_t first = next_bin(&node->right, side, 1, bin_count);
+    do {
+        size_t end = next_bin(&node->right, !side, first, bin_count);
+        size_t next = next_bin(&node->right, side, end, bin_count);
+        size_t outside = next < bin_count ? index : node->left + !side;
+        move_rows((row_move){index, first, end, node->left + side, outside}, bins, vectors, at);
+        first = next;
+    } while (first < bin_count);
+}
+
+/* Each node in turn, parents first, looks at a block of rows and passes on those that are its own.
+ */
+static void sweep(const rx_tree *tree, const rx_binning *columns, const uint8_t *bins,
+                  size_t stride, size_t count, int64_t *sums) {
+    row_bytes at[BLOCK / RX_ROWS_AT_ONCE];
+    int32_t values[UINT8_MAX + 1];
+    size_t vectors = rx_blocks(count, RX_ROWS_AT_ONCE);
+    memset(at, 0, sizeof at);
+    for (size_t index = 0; index < tree->node_count; index++) {
+        const rx_tree_node *node = &tree->nodes[index];
+        values[index] = node->value;
+        if (node->left != index)
+            split_rows(tree, index, rx_bin_count(&columns[node->column]),
+                       bins + node->column * stride, vectors, at);
+    }
+    const uint8_t *leaves = (const uint8_t *)at;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        sums[i] += values[leaves[i]];
+}
+
+/* A sweep costs by the node, and a walk by the row and the depth. Both give the same sums. */
+void rx_tree_add(const rx_tree *tree, const rx_binning *columns, const uint8_t *bins, size_t stride,
+                 size_t count, int64_t *sums) {
+    for (size_t first = 0; first < count; first += BLOCK) {
+        size_t rows = rx_min(BLOCK, count - first);
+        if (tree->node_count <= UINT8_MAX &&
+            tree->node_count * (rows + ROWS_TO_START_A_NODE) < rows * tree->depth * NODES_A_STEP)
+            sweep(tree, columns, bins + first, stride, rows, sums + first);
+        else
+            walk(tree, bins + first, stride, rows, sums + first);
     }
 }
 
@@ -94,7 +179,7 @@ static void score_block(void *context, size_t block, size_t worker) {
     for (size_t output = 0; output < forest->outputs; output++) {
         int64_t sums[BLOCK] = {0};
         for (size_t t = output; t < rx_forest_tree_count(forest); t += forest->outputs)
-            rx_tree_add(&forest->trees[t], bins, BLOCK, count, sums);
+            rx_tree_add(&forest->trees[t], forest->columns, bins, BLOCK, count, sums);
         for (size_t i = 0; i < count; i++)
             job->margins[output * job->rows.count + first + i] =
                 rx_forest_margin(forest, output, sums[i]);

@@ -59,15 +59,15 @@ typedef struct {
 } rx_tree_node;
 
 typedef struct {
-    const rx_tree_node *nodes; /* the root first */
+    const rx_tree_node *nodes; /* each before its children */
     uint32_t node_count, depth;
 } rx_tree;
 
 /* Adds the tree's value for each row to `sums`. Column c's bins start at bins + c * stride, and
  * are read up to a multiple of RX_ROWS_AT_ONCE. */
-enum { RX_ROWS_AT_ONCE = 8 };
-void rx_tree_add(const rx_tree *tree, const uint8_t *bins, size_t stride, size_t count,
-                 int64_t *sums);
+enum { RX_ROWS_AT_ONCE = 16 };
+void rx_tree_add(const rx_tree *tree, const rx_binning *columns, const uint8_t *bins, size_t stride,
+                 size_t count, int64_t *sums);
 
 /* An output's margin is its `base`, plus `unit` times the sum of its leaves' values, divided by
  * the number of members. A member is one run of boosting. */

@@ -1,5 +1,6 @@
 /* Scores the same rows again and again with other cells in one column. The rows are binned once,
- * and only those whose bin changes go down the trees again, and only the trees that read it. */
+ * and only those whose bin changes go down the trees again, and only down the branches that read
+ * it. */
 #include "base/parallel.h"
 #include "model/trees/forest.h"
 
@@ -18,10 +19,11 @@ struct rx_forest_rescorer {
     uint8_t *room; /* a block of bins for each worker */
 
     /* Of the column that was replaced last. */
-    size_t column, tree_count;
-    bool *is_reader;         /* by tree */
-    uint64_t *read_with;     /* the columns that those trees read */
-    int64_t *sums_of_others; /* as `sums`, of the other trees */
+    size_t column;
+    rx_tree *branches;       /* of each tree, those that read it; it may have no nodes */
+    rx_tree_node *nodes;     /* room for them */
+    uint64_t *read_with;     /* the columns that their trees read */
+    int64_t *sums_of_others; /* as `sums`, of the other branches */
 
     rx_binner replacement;
     double *margins;
@@ -39,13 +41,12 @@ static size_t rows_in(const rx_forest_rescorer *self, size_t block) {
     return rx_min(BLOCK, self->rows.count - block * BLOCK);
 }
 
-/* Adds one output's trees that read the column, or else those that do not. */
-static void add_trees(const rx_forest_rescorer *self, bool readers, size_t output,
+/* Adds one output's trees: the forest's own, or else their branches that read the column. */
+static void add_trees(const rx_forest *forest, const rx_tree *trees, size_t output,
                       const uint8_t *bins, size_t count, int64_t *sums) {
-    const rx_forest *forest = self->forest;
     for (size_t t = output; t < rx_forest_tree_count(forest); t += forest->outputs)
-        if (self->is_reader[t] == readers)
-            rx_tree_add(&forest->trees[t], bins, BLOCK, count, sums);
+        if (trees[t].node_count)
+            rx_tree_add(&trees[t], forest->columns, bins, BLOCK, count, sums);
 }
 
 static void score_as_given(void *context, size_t block, size_t worker) {
@@ -56,7 +57,8 @@ static void score_as_given(void *context, size_t block, size_t worker) {
     for (size_t c = 0; c < self->forest->column_count; c++)
         rx_bin_cells(&self->binners[c], self->rows, first, count, bins + c * BLOCK);
     for (size_t output = 0; output < self->forest->outputs; output++)
-        add_trees(self, false, output, bins, count, self->sums + output * self->rows.count + first);
+        add_trees(self->forest, self->forest->trees, output, bins, count,
+                  self->sums + output * self->rows.count + first);
 }
 
 rx_forest_rescorer *rx_forest_rescorer_new(rx_arena *arena, const rx_forest *forest,
@@ -73,45 +75,78 @@ rx_forest_rescorer *rx_forest_rescorer_new(rx_arena *arena, const rx_forest *for
                                words,
                                RX_NEW(arena, uint8_t, rx_workers() * block_size),
                                .column = RX_NONE,
-                               .is_reader = RX_NEW(arena, bool, trees),
+                               .branches = RX_NEW(arena, rx_tree, trees),
                                .read_with = RX_NEW(arena, uint64_t, words),
                                .sums_of_others = RX_NEW(arena, int64_t, scores)};
+    size_t nodes = 0;
     for (size_t t = 0; t < trees; t++)
-        for (size_t n = 0; n < forest->trees[t].node_count; n++) {
+        for (size_t n = 0; n < forest->trees[t].node_count; n++, nodes++) {
             const rx_tree_node *node = &forest->trees[t].nodes[n];
             if (node->left != n)
                 self.reads[t * words + node->column / 64] |= UINT64_C(1) << node->column % 64;
         }
+    self.nodes = RX_NEW(arena, rx_tree_node, nodes);
     rx_parallel_for(blocks, score_as_given, &self);
     return rx_copy(arena, &self, 1, sizeof self);
 }
 
-/* The two kinds of trees add up to all, so only the fewer need to be walked. */
-static void sum_other_trees(void *context, size_t block, size_t worker) {
+static void sum_other_branches(void *context, size_t block, size_t worker) {
     (void)worker;
     const rx_forest_rescorer *self = context;
-    bool readers_are_fewer = 2 * self->tree_count < rx_forest_tree_count(self->forest);
     size_t count = rows_in(self, block);
     for (size_t output = 0; output < self->forest->outputs; output++) {
         int64_t part[BLOCK] = {0};
-        add_trees(self, readers_are_fewer, output, bins_of(self, block), count, part);
+        add_trees(self->forest, self->branches, output, bins_of(self, block), count, part);
         for (size_t i = 0, at = output * self->rows.count + block * BLOCK; i < count; i++, at++)
-            self->sums_of_others[at] = readers_are_fewer ? self->sums[at] - part[i] : part[i];
+            self->sums_of_others[at] = self->sums[at] - part[i];
     }
+}
+
+typedef struct {
+    const rx_tree_node *from;
+    size_t column;
+    rx_tree_node *to;
+    uint32_t count;
+} pruning;
+
+/* Copies the node `index` to `place`, with all below it. A branch on which no split reads the
+ * column becomes a leaf of 0. Returns the depth of the copy. */
+static uint32_t copy_branches(pruning *job, size_t index, uint32_t place, bool has_read) {
+    rx_tree_node node = job->from[index];
+    job->to[place] = (rx_tree_node){.left = place, .value = has_read ? node.value : 0};
+    if (node.left == index)
+        return 0;
+    has_read |= node.column == job->column;
+    uint32_t left = job->count;
+    job->count += 2;
+    uint32_t left_depth = copy_branches(job, node.left, left, has_read);
+    uint32_t right_depth = copy_branches(job, node.left + 1, left + 1, has_read);
+    if (!has_read && !left_depth && !right_depth) {
+        job->count = left;
+        return 0;
+    }
+    node.left = left;
+    job->to[place] = node;
+    return 1 + (uint32_t)rx_max(left_depth, right_depth);
 }
 
 static void turn_to(rx_forest_rescorer *self, size_t column) {
     self->column = column;
-    self->tree_count = 0;
     memset(self->read_with, 0, self->words * sizeof *self->read_with);
+    rx_tree_node *room = self->nodes;
     for (size_t t = 0; t < rx_forest_tree_count(self->forest); t++) {
         const uint64_t *reads = self->reads + t * self->words;
-        self->is_reader[t] = has_bit(reads, column);
-        self->tree_count += self->is_reader[t];
-        for (size_t word = 0; self->is_reader[t] && word < self->words; word++)
+        self->branches[t] = (rx_tree){0};
+        if (!has_bit(reads, column))
+            continue;
+        pruning job = {self->forest->trees[t].nodes, column, room, 1};
+        uint32_t depth = copy_branches(&job, 0, 0, false);
+        self->branches[t] = (rx_tree){room, job.count, depth};
+        room += job.count;
+        for (size_t word = 0; word < self->words; word++)
             self->read_with[word] |= reads[word];
     }
-    rx_parallel_for(rx_blocks(self->rows.count, BLOCK), sum_other_trees, self);
+    rx_parallel_for(rx_blocks(self->rows.count, BLOCK), sum_other_branches, self);
 }
 
 static void score_replaced(void *context, size_t block, size_t worker) {
@@ -132,7 +167,7 @@ static void score_replaced(void *context, size_t block, size_t worker) {
     for (size_t output = 0; output < forest->outputs; output++) {
         size_t first = output * self->rows.count + block * BLOCK;
         int64_t sums[BLOCK] = {0};
-        add_trees(self, true, output, packed, changes, sums);
+        add_trees(forest, self->branches, output, packed, changes, sums);
         for (size_t i = 0; i < count; i++)
             self->margins[first + i] = rx_forest_margin(forest, output, self->sums[first + i]);
         for (size_t i = 0; i < changes; i++)
