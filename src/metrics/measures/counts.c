@@ -54,7 +54,8 @@ static void count_block_of_two_classes(const cell_source *source, size_t first, 
     add_predicted(cells, source->scores, first, 1);
     if (source->second)
         add_predicted(cells, source->second, first, 4);
-    for (rx_label cell = 0; cell < (source->second ? 8 : 4); cell++) {
+    rx_label cell_count = source->second ? 8 : 4;
+    for (rx_label cell = 0; cell < cell_count; cell++) {
         uint16_t count = 0;
         for (size_t i = 0; i < RX_ROW_BLOCK; i++)
             count = (uint16_t)(count + (cells[i] == cell));
