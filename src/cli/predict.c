@@ -68,9 +68,6 @@ static rx_status open_output(rx_arena *arena, const rx_predict_request *request,
     if (exists && (is_input(&old, request->data_path) || is_input(&old, request->model_path)))
         return RX_INVALID_AT(
             error, place, "the predictions would overwrite their own input; give -o another file");
-    if (names_binary_format(path))
-        return RX_INVALID_AT(error, place,
-                             "predictions are written as CSV; give -o a name that ends in .csv");
     if (exists && access(path, W_OK) != 0)
         return cannot_write(path, error);
     char *draft =
@@ -112,6 +109,9 @@ rx_status rx_command_predict(rx_arena *arena, const rx_call *call, rx_error *err
                                   .options = call->predict,
                                   .listener = rx_terminal_listener(&terminal, NULL, call->quiet)};
     request.listener.progress = NULL;
+    if (call->output && !call->quiet && names_binary_format(call->output))
+        fputs("warning: predictions are written as CSV; give -o a name that ends in .csv\n",
+              stderr);
     rx_status status = call->output && strcmp(call->output, "-") != 0
                            ? predict_into(arena, &request, call->output, error)
                            : rx_predict_file(arena, &request, stdout, error);

@@ -40,7 +40,7 @@ sed '2,$s/^/€/' plain.csv >euros.csv
 for name in plain percent dollars; do train $name $name.csv; done
 run predict plain/models/logistic.yaml plain.csv -o answers.XLSX
 holds 'CSV is not passed off as a workbook' err 'give -o a name that ends in .csv'
-ok 'and no such file is left' test ! -e answers.XLSX
+holds 'but it is written, since scripts rely on that' answers.XLSX 'row,predicted'
 run predict percent/models/logistic.yaml plain.csv
 holds 'bare numbers are no percentages' err 'plain.csv:2:1: column "a" has bare numbers'
 run predict plain/models/logistic.yaml percent.csv

@@ -9,7 +9,7 @@
 
 static void check_shops(rx_arena *arena, const char *text, const char *what) {
     loaded data = load_text(arena, "t.csv", text, (rx_data_options){0});
-    is_text(data.summary, SHOPS_READ, what);
+    is_text(data.summary, SHOPS_READ, "%s", what);
     has_text(data.findings, "rows_left_out", "with a finding");
 }
 

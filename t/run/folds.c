@@ -136,7 +136,7 @@ static void test_holdout(rx_arena *arena) {
     rx_dataset dataset = {.rows = 40,
                           .own_rows = 40,
                           .outcome = {.kind = RX_TWO_CLASSES, .classes = 2},
-                          .truth = {40, data.labels}};
+                          .truth = {.rows = 40, .labels = data.labels}};
     rx_experiment experiment = {
         .validation = {RX_VALIDATE_HOLDOUT, .repeats = 2, .test_share = 0.25}};
     rx_folds folds;

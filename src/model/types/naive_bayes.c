@@ -205,7 +205,8 @@ const rx_model_type rx_naive_bayes_type = {
     .name = "naive_bayes",
     .summary = "naive Bayes for numbers, levels and words",
     .description = {"a naive Bayes classifier, with a normal distribution in each class for a "
-                    "number, and additively smoothed counts for a category or the words of a text"},
+                    "number, and additively smoothed counts for a category or the words of a text",
+                    NULL},
     .abilities =
         RX_FOR_TWO_CLASSES | RX_FOR_MANY_CLASSES | RX_GIVES_PROBABILITIES | RX_TAKES_FEATURES,
     .hyperparameters = {&smoothing},
