@@ -74,7 +74,7 @@ static void store_gradients(const row_pass *pass, size_t output, size_t first, s
         return;
     }
     const double *copies = pass->copies ? pass->copies + first : NULL;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; to.wide && i < count; i++)
         to.wide[i] = (rx_gradient_sum){(int64_t)(gradient[i] * per_gradient),
                                        (int64_t)(curvature[i] * per_curvature) << to.count_bits |
                                            (copies ? (int64_t)copies[i] : 1)};

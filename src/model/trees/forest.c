@@ -18,11 +18,12 @@ static void walk(const rx_tree *tree, const uint8_t *bins, size_t stride, size_t
 #pragma GCC unroll 8
         for (size_t i = 0; i < SIDE_BY_SIDE; i++)
             at[i] = nodes;
-        for (size_t depth = tree->depth; depth > 0; depth--)
+        for (size_t depth = tree->depth; depth > 0; depth--) {
 #pragma GCC unroll 8
             for (size_t i = 0; i < SIDE_BY_SIDE; i++)
                 at[i] = &nodes[at[i]->left +
                                rx_bin_set_has(&at[i]->right, bins[at[i]->column * stride + i])];
+        }
 #pragma GCC unroll 8
         for (size_t i = 0; i < SIDE_BY_SIDE; i++)
             if (first + i < count)
