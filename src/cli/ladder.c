@@ -26,8 +26,8 @@ enum {
 static const rx_effort efforts[] = {
     {1.5e5, 2, "column_share: 0.5", 0},
     {1.5e6, 2, "column_share: 0.5, learning_rate: 0.12", 0},
-    {6e6, 1, "column_share: 0.5, learning_rate: 0.12", 0},
-    {2e7, 1, "column_share: 0.5, learning_rate: 0.25", 3},
+    {6e6, 1, "column_share: 0.5, learning_rate: 0.2", 3},
+    {2e7, 1, "column_share: 0.5, learning_rate: 0.3, subsample: 0.5", 3},
     {INFINITY, 1, "column_share: 0.5, learning_rate: 0.5, subsample: 0.4", 2},
 };
 

@@ -65,4 +65,22 @@ is 'only a model with the same importances is not described again' \
     "$(grep -o 'What is said of[^.]*' twins/index.html | sed 's/&#39;//g')" \
     'What is said of a holds for b too'
 
+# Shuffling x raises the RMSE from 1 to the root of 3. The trees can afford a third of the rows.
+draws 'BEGIN {
+    print "y,x,z"
+    for (i = 0; i < 150000; i++) { x = normal(); print x + normal() "," x "," normal() }
+}' >long.csv
+cat >long.yaml <<'END'
+task: regression
+data: {path: long.csv, target: y}
+validation: {folds: 2}
+models: [{name: line, type: linear}, {name: trees, type: boosting, trees: 80, subsample: 0.2}]
+report: {figures: [], analyses: [importance], predictions: false}
+END
+run long.yaml -o long
+of_x() { cell long/importance.csv "$2" "model=$1" column=x; }
+within 'a sample of many rows gives the true importance' "$(of_x trees value)" 0.7 0.76
+within 'with the interval of the rows that were used' "$(awk "BEGIN { print ($(of_x trees high) - \
+$(of_x trees low)) / ($(of_x line high) - $(of_x line low)) }")" 1.5 2
+
 done_testing

@@ -13,7 +13,8 @@
 #include <stdlib.h>
 
 /* Few rows are shuffled often, until a column has been scored in about SCORES_PER_COLUMN rows, or
- * all columns in SCORES_IN_ALL, where a dear score counts as several. */
+ * all columns in SCORES_IN_ALL, where a dear score counts as several. Of more rows than
+ * either limit allows, a random share is shuffled once. */
 enum { SCORES_PER_COLUMN = 50000, SCORES_IN_ALL = 10000000, MOST_SHUFFLES = 200 };
 enum { NAMED_COLUMNS = 3, LISTED_COLUMNS = 10, COMPARED_COLUMNS = 100, NAMED_SETS = 5 };
 
@@ -54,12 +55,15 @@ static size_t first_repeat_rows(const rx_plan *plan) {
     return rows;
 }
 
-static rx_rows answered_rows(const rx_step_input *input) {
+/* About `share` of the held-out rows that have a score. */
+static rx_rows answered_rows(const rx_step_input *input, double share) {
     rx_rows all = input->plan->folds.items[input->task.fold].test;
     uint32_t *index = RX_NEW(input->arena, uint32_t, all.count);
+    uint64_t key = rx_random_key(input->plan->experiment->seed, "importance", input->task.fold, 1);
     size_t count = 0;
     for (size_t i = 0; i < all.count; i++)
-        if (rx_scores_answer(&input->result->scores, i))
+        if ((share >= 1 || 0x1p-64 * (double)rx_random_key(key, "row", i, 0) < share) &&
+            rx_scores_answer(&input->result->scores, i))
             index[count++] = (uint32_t)rx_row_at(all, i);
     return count == all.count ? all : (rx_rows){index, .count = count};
 }
@@ -73,13 +77,16 @@ static rx_status in_fold(const rx_step_input *input, rx_numbers *numbers, rx_err
         if (read.items[i].kind != RX_COLUMN_SPARSE)
             RX_TRY(rx_dataset_column(plan->dataset, (rx_name){.text = read.items[i].name},
                                      &columns[count++], error));
-    rx_rows rows = answered_rows(input);
     *numbers = (rx_numbers){0};
-    if (count == 0 || rows.count < 2)
+    if (count == 0)
         return RX_OK;
-    size_t affordable = (size_t)(SCORES_IN_ALL / rx_scoring_cost(input->predictor));
-    size_t shuffles = rx_blocks(rx_min(SCORES_PER_COLUMN, affordable / count + 1),
-                                rx_max(first_repeat_rows(plan), 1));
+    size_t affordable = (size_t)(SCORES_IN_ALL / rx_scoring_cost(input->predictor)) / count + 1;
+    size_t held_out = rx_max(first_repeat_rows(plan), 1);
+    rx_rows rows =
+        answered_rows(input, (double)rx_max(SCORES_PER_COLUMN, affordable) / (double)held_out);
+    if (rows.count < 2)
+        return RX_OK;
+    size_t shuffles = rx_blocks(rx_min(SCORES_PER_COLUMN, affordable), held_out);
     rx_shuffle_task task = {
         input->predictor,
         plan->dataset,
