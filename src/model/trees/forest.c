@@ -83,7 +83,7 @@ static void split_rows(const rx_tree *tree, size_t index, size_t bin_count, cons
 static void sweep(const rx_tree *tree, const rx_binning *columns, const uint8_t *bins,
                   size_t stride, size_t count, int64_t *sums) {
     row_bytes at[BLOCK / RX_ROWS_AT_ONCE];
-    int32_t values[UINT8_MAX + 1];
+    int32_t values[UINT8_MAX + 1] = {0};
     size_t vectors = rx_blocks(count, RX_ROWS_AT_ONCE);
     memset(at, 0, sizeof at);
     for (size_t index = 0; index < tree->node_count; index++) {
