@@ -146,4 +146,7 @@ is "the others in every format" "$(cd korean/figures && echo confusion-1.[ps]*)"
 is "and again by their script" "$(cd korean/figures && echo confusion-1.[ps]*)" \
     "confusion-1.pdf confusion-1.png confusion-1.svg"
 
+for threads in 1 3; do run "$top/experiments/roc-basics.yaml" -j $threads -o threads-$threads; done
+ok "the page and its figures are the same on any number of threads" cmp threads-1/index.html threads-3/index.html
+
 done_testing

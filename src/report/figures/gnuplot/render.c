@@ -18,6 +18,10 @@ enum { FILES_PER_PROCESS = 100, FILES_WORTH_A_PROCESS = 4, MOST_HANGS = 2 };
 
 #define VERSION_LINE "runexp sees gnuplot "
 #define DONE_LINE "runexp sees a figure"
+/* gnuplot starts an SVG in the colour with which the one before it ended. A blank plot in between
+ * makes the bytes the same however the files are shared among processes. */
+#define BLANK_SVG                                                                                  \
+    "reset; set terminal svg; set output '/dev/null'; plot [0:1] [0:1] 0; unset output"
 
 typedef struct {
     rx_figure *figure;
@@ -71,13 +75,17 @@ static bool is_complete(const char *path, unsigned format) {
 static void start(renderer *self, file_queue *queue) {
     queue->batch_end = rx_min(queue->count, queue->next + FILES_PER_PROCESS);
     const char **arguments =
-        RX_NEW(self->arena, const char *, 7 * (queue->batch_end - queue->next + 1));
+        RX_NEW(self->arena, const char *, 9 * (queue->batch_end - queue->next + 1));
     const char **at = arguments;
     *at++ = "gnuplot";
     *at++ = "-d";
     *at++ = "-e";
     *at++ = "print sprintf('" VERSION_LINE "%.1f.%s', GPVAL_VERSION, GPVAL_PATCHLEVEL)";
     for (size_t i = queue->next; i < queue->batch_end; i++) {
+        if (queue->files[i].format == RX_FIGURE_SVG) {
+            *at++ = "-e";
+            *at++ = BLANK_SVG;
+        }
         *at++ = "-e";
         *at++ = "reset session";
         *at++ = "-e";
