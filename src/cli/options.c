@@ -229,7 +229,13 @@ static rx_status take_options(rx_arena *arena, int argc, char **argv, rx_call *c
             rx_text_printf(&letters, "%c%s", options[i].letter, options[i].value ? ":" : "");
     }
     call->arguments = RX_NEW(arena, char *, (size_t)argc);
-    for (int code; (code = getopt_long(argc, argv, letters.chars, long_options, NULL)) != -1;) {
+    for (;;) {
+        /* musl's getopt would end the options at a lone `-`, the name of standard input. */
+        while (optind < argc && strcmp(argv[optind], "-") == 0)
+            call->arguments[call->argument_count++] = argv[optind++];
+        int code = getopt_long(argc, argv, letters.chars, long_options, NULL);
+        if (code == -1)
+            break;
         size_t id = id_of(code);
         if (code == 1) {
             call->arguments[call->argument_count++] = optarg;
