@@ -70,7 +70,8 @@ static void sort(void *memory, size_t index, size_t worker) {
 static void draw_inputs(rx_arena *arena) {
     gsl_rng *random = rx_random_new(arena, 1);
     for (size_t i = 0; i < CELLS; i++) {
-        snprintf(cells + i * CELL_BYTES, CELL_BYTES + 1, "%.4f,", 10 + 89 * gsl_rng_uniform(random));
+        snprintf(cells + i * CELL_BYTES, CELL_BYTES + 1, "%.4f,",
+                 10 + 89 * gsl_rng_uniform(random));
         places[i] = (uint32_t)gsl_rng_uniform_int(random, TABLE);
         scores[i % SORTED] = gsl_rng_uniform(random);
     }
@@ -96,8 +97,10 @@ static rx_status measure(rx_arena *arena, void *context, rx_error *error) {
         "at %.0f GFLOP/s.\n",
         rx_workers(), gigabytes / least[0], gigabytes / least[1],
         2e-9 * SIDE * SIDE * OUTPUTS * PRODUCTS * PIECES / least[2]);
-    printf("In a second they parse %.0f million numbers, make %.0f million scattered additions, or sort %.0f million scores.\n",
-           1e-6 * CELLS * PIECES / least[3], 1e-6 * CELLS * PIECES / least[4], 1e-6 * SORTED * PIECES / least[5]);
+    printf("In a second they parse %.0f million numbers, make %.0f million scattered additions, or "
+           "sort %.0f million scores.\n",
+           1e-6 * CELLS * PIECES / least[3], 1e-6 * CELLS * PIECES / least[4],
+           1e-6 * SORTED * PIECES / least[5]);
     return RX_OK;
 }
 
