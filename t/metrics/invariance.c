@@ -44,8 +44,9 @@ static void test_weights_of_one(rx_arena *arena, bool constant) {
     enum { ROWS = 2 * RX_ROW_BLOCK + 100 };
     held_out_rows rows = random_rows(arena, rx_random_new(arena, 2), 2, ROWS, 0);
     rows.rank_by = "accuracy";
+    static const double share[] = {0.7};
     if (constant)
-        rows.models[1] = (const double[]){0.7};
+        rows.models[1] = share;
     rows.constant[1] = constant;
     evaluated_study unweighted = evaluate_rows(arena, rows);
     double *ones = RX_NEW(arena, double, ROWS);

@@ -17,6 +17,9 @@ rx_results results_of(rx_arena *arena, const rx_plan *plan, rx_schedule schedule
     rx_work work = rx_list_tasks(arena, plan);
     rx_results results = {0};
     rx_error error;
+    /* Any run stores its tasks once it has lasted a while. */
+    if (!schedule.work_folder)
+        schedule.work_folder = scratch_path("slow.work");
     must(rx_do_tasks(arena, plan, &schedule, &work, &error), &error);
     if (!schedule.shards)
         must(rx_gather_results(arena, plan, &work, 0, &results, &error), &error);
