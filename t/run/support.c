@@ -17,7 +17,7 @@ rx_results results_of(rx_arena *arena, const rx_plan *plan, rx_schedule schedule
     rx_work work = rx_list_tasks(arena, plan);
     rx_results results = {0};
     rx_error error;
-    /* Any run stores its tasks once it has lasted a while. */
+    /* Every run stores its tasks, even one that is never resumed. */
     if (!schedule.work_folder)
         schedule.work_folder = scratch_path("slow.work");
     must(rx_do_tasks(arena, plan, &schedule, &work, &error), &error);
