@@ -56,14 +56,14 @@ char *rx_path_relative(rx_arena *arena, const char *folder, const char *path) {
 char *rx_safe_name(rx_arena *arena, const char *name) {
     enum { LONGEST = 100 };
     rx_text safe = rx_text_new(arena);
-    for (size_t left = strlen(name), size; left; left -= size, name += size) {
-        uint32_t code = '_';
-        size = rx_utf8_decode(name, left, &code);
-        size += !size;
+    while (*name) {
+        const char *character = name;
+        uint32_t code = rx_next_character(&name);
+        size_t size = (size_t)(name - character);
         if (safe.length + size > LONGEST)
             break;
         if (rx_is_alphanumeric(code) || (safe.length && (code == '-' || code == '.')))
-            rx_text_append(&safe, name, size);
+            rx_text_append(&safe, character, size);
         else
             rx_text_put(&safe, "_");
     }

@@ -33,12 +33,10 @@ void rx_findings_add(rx_findings *findings, rx_finding_code code, const char *mo
     rx_finding finding = {code, model ? model : "", column ? column : "", NULL};
     if (!findings || !is_new(findings, finding))
         return;
-    rx_text message = rx_text_new(findings->arena);
     va_list arguments;
     va_start(arguments, format);
-    rx_text_vprintf(&message, format, arguments);
+    finding.message = rx_vformat(findings->arena, format, arguments);
     va_end(arguments);
-    finding.message = message.chars;
     finding.model = rx_strdup(findings->arena, finding.model);
     finding.column = rx_strdup(findings->arena, finding.column);
     *RX_PUSH(findings->arena, findings->items, findings->count) = finding;

@@ -76,14 +76,10 @@ static const char *ratio_with(rx_arena *arena, double ratio, int extra) {
     return rx_format(arena, "%.*f", decimals + extra, ratio);
 }
 
-const char *rx_format_ratio(rx_arena *arena, double ratio) {
-    return ratio_with(arena, ratio, 0);
-}
-
 const char *rx_format_ratio_interval(rx_arena *arena, double ratio, double low, double high) {
     enum { MOST_EXTRA = 6 };
     if (isnan(low + high))
-        return rx_format_ratio(arena, ratio);
+        return ratio_with(arena, ratio, 0);
     /* The last decimal should be at most a third of the interval's width. */
     int extra = 0;
     while (extra < MOST_EXTRA && (high - low) / ratio < 0.03 * pow(10, -extra))
@@ -140,15 +136,21 @@ const char *rx_format_percent(rx_arena *arena, double share) {
     return rx_format(arena, "%.*f%%", decimals, 100 * share);
 }
 
-const char *rx_format_list(rx_arena *arena, const char *const *items, size_t count) {
-    size_t shown = count > MOST_LISTED ? MOST_LISTED - 1 : count;
+const char *rx_counted(rx_arena *arena, size_t count, const char *noun) {
+    return rx_format(arena, "%s %s%s", rx_format_count(arena, (double)count), noun,
+                     count == 1 ? "" : "s");
+}
+
+const char *rx_join(rx_arena *arena, const char *const *items, size_t count, const char *last) {
     rx_text text = rx_text_new(arena);
-    for (size_t i = 0; i < shown; i++) {
-        if (i > 0)
-            rx_text_put(&text, i + 1 == count ? " and " : ", ");
-        rx_text_put(&text, items[i]);
-    }
-    if (shown < count)
-        rx_text_printf(&text, " and %zu others", count - shown);
+    for (size_t i = 0; i < count; i++)
+        rx_text_printf(&text, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : last, items[i]);
     return text.chars;
+}
+
+const char *rx_format_list(rx_arena *arena, const char *const *items, size_t count) {
+    if (count <= MOST_LISTED)
+        return rx_join(arena, items, count, " and ");
+    size_t shown = MOST_LISTED - 1;
+    return rx_format(arena, "%s and %zu others", rx_join(arena, items, shown, ", "), count - shown);
 }

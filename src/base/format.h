@@ -24,8 +24,6 @@ const char *rx_format_proportion(rx_arena *arena, double value);
 const char *rx_format_p_value(rx_arena *arena, double p_value);
 /* A number of rows, which weights or a mean over repeats can make fractional. */
 const char *rx_format_rows(rx_arena *arena, double rows);
-/* "1.52", "0.034", "12.3" */
-const char *rx_format_ratio(rx_arena *arena, double ratio);
 /* "1.52 (1.10 to 2.09)", with more decimals where two would blur a narrow interval. Without limits
  * it is the ratio alone. */
 const char *rx_format_ratio_interval(rx_arena *arena, double ratio, double low, double high);
@@ -40,6 +38,10 @@ const char *rx_format_rounded(rx_arena *arena, double value);
 const char *rx_format_versus(rx_arena *arena, double a, double b);
 /* "1.5%", with as many digits as keep it from reading 0% or 100%. */
 const char *rx_format_percent(rx_arena *arena, double share);
+/* "1 row", "1,204 rows" */
+const char *rx_counted(rx_arena *arena, size_t count, const char *noun);
+/* All the items, with commas between them and `last`, such as " and ", before the last one. */
+const char *rx_join(rx_arena *arena, const char *const *items, size_t count, const char *last);
 /* "a, b and c". A long list gives its first few items and the number of the others. */
 const char *rx_format_list(rx_arena *arena, const char *const *items, size_t count);
 /* A copy whose first letter is in upper case, if that letter is ASCII. */

@@ -1,4 +1,4 @@
-/* Growing strings, formatted counts, and suggestions for misspelt words. */
+/* Growing strings, and suggestions for misspelt words. */
 #include "base/text.h"
 
 #include "base/parallel.h"
@@ -54,19 +54,32 @@ void rx_text_printf(rx_text *text, const char *format, ...) {
     va_end(arguments);
 }
 
+void rx_text_item(rx_text *text, const char *separator, const char *format, ...) {
+    rx_text_put(text, text->length ? separator : "");
+    va_list arguments;
+    va_start(arguments, format);
+    rx_text_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
 void rx_text_clear(rx_text *text) {
     text->length = 0;
     text->chars[0] = '\0';
 }
 
-char *rx_format(rx_arena *arena, const char *format, ...) {
+char *rx_vformat(rx_arena *arena, const char *format, va_list arguments) {
     enum { USUAL_LENGTH = 24 };
     rx_text text = {arena, RX_NEW(arena, char, USUAL_LENGTH), 0, USUAL_LENGTH};
+    rx_text_vprintf(&text, format, arguments);
+    return text.chars;
+}
+
+char *rx_format(rx_arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    rx_text_vprintf(&text, format, arguments);
+    char *text = rx_vformat(arena, format, arguments);
     va_end(arguments);
-    return text.chars;
+    return text;
 }
 
 char *rx_strndup(rx_arena *arena, const char *text, size_t length) {

@@ -8,6 +8,7 @@
 #include <stdarg.h>
 
 char *rx_format(rx_arena *arena, const char *format, ...) RX_PRINTF(2, 3);
+char *rx_vformat(rx_arena *arena, const char *format, va_list arguments) RX_PRINTF(2, 0);
 char *rx_strndup(rx_arena *arena, const char *text, size_t length);
 char *rx_strdup(rx_arena *arena, const char *text);
 
@@ -23,6 +24,8 @@ void rx_text_append(rx_text *text, const char *chars, size_t length);
 void rx_text_put(rx_text *text, const char *string);
 void rx_text_printf(rx_text *text, const char *format, ...) RX_PRINTF(2, 3);
 void rx_text_vprintf(rx_text *text, const char *format, va_list arguments) RX_PRINTF(2, 0);
+/* Adds an item to a list: `separator` goes before it, unless the text is still empty. */
+void rx_text_item(rx_text *text, const char *separator, const char *format, ...) RX_PRINTF(3, 4);
 void rx_text_clear(rx_text *text);
 
 /* The length of the character at `text`, with its code point; 0 if it is no valid UTF-8. */

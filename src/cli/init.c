@@ -101,16 +101,14 @@ static void put_line(rx_text *out, const char *line, const char *comment) {
 static const char *reasons_to_ignore(rx_arena *arena, const rx_dataset *dataset,
                                      const char *const *keys) {
     rx_text reasons = rx_text_new(arena);
-    const char *lead = "left out: ";
     for (size_t i = 0; i < dataset->column_count; i++) {
         const rx_column *column = &dataset->columns[i];
         const char *reason = column->left_out ? column->reason : "names or row numbers";
-        if (strcmp(keys[i], "ignore") != 0 || (reasons.length && strstr(reasons.chars, reason)))
-            continue;
-        rx_text_printf(&reasons, "%s%s", lead, reason);
-        lead = "; ";
+        if (strcmp(keys[i], "ignore") == 0 && !strstr(reasons.chars, reason))
+            rx_text_item(&reasons, "; ", "%s", reason);
     }
-    return reasons.length ? rx_printable(arena, reasons.chars) : NULL;
+    return reasons.length ? rx_format(arena, "left out: %s", rx_printable(arena, reasons.chars))
+                          : NULL;
 }
 
 static const char *comment_on(const draft *d, const char *key, const rx_dataset *dataset,

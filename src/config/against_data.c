@@ -40,7 +40,7 @@ static rx_status check_task(const resolver *s, const rx_model_spec *model) {
     rx_text types = rx_text_new(s->arena);
     for (size_t i = 0; rx_model_type_at(i); i++)
         if (rx_model_can(rx_model_type_at(i), needed))
-            rx_text_printf(&types, "%s%s", types.length ? ", " : "", rx_model_type_at(i)->name);
+            rx_text_item(&types, ", ", "%s", rx_model_type_at(i)->name);
     const char *other_way = "";
     if (!rx_model_can(model->type, RX_FOR_TWO_CLASSES))
         other_way = "keep classifiers and `positive` out of a regression, or ";

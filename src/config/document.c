@@ -105,8 +105,7 @@ static rx_status find_model(rx_arena *arena, const rx_yaml *models, const char *
     rx_text names = rx_text_new(arena);
     for (size_t i = 0; i < count; i++)
         if (text_in(models->items[i], "name"))
-            rx_text_printf(&names, "%s%s", names.length ? ", " : "",
-                           text_in(models->items[i], "name"));
+            rx_text_item(&names, ", ", "%s", text_in(models->items[i], "name"));
     return RX_INVALID_AT(error, place,
                          "no model is named \"%.*s\"; write models.NAME.KEY with one of: %s",
                          (int)strcspn(rest, "."), rest, names.chars);

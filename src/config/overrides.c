@@ -88,7 +88,7 @@ static rx_status refuse_other_key(rx_arena *arena, rx_place place, rx_error *err
     rx_text keys = rx_text_new(arena);
     for (const rx_key *key = rx_data_section.keys; key->name; key++)
         if (is_about_reading(key))
-            rx_text_printf(&keys, "%sdata.%s", keys.length ? ", " : "", key->name);
+            rx_text_item(&keys, ", ", "data.%s", key->name);
     return RX_INVALID_AT(error, place, "the saved model settles this; set one of: %s", keys.chars);
 }
 

@@ -68,7 +68,7 @@ static rx_status refuse_inapplicable(const rx_key_context *context, const rx_sec
     rx_text others = rx_text_new(context->arena);
     for (size_t i = 0; chooser->word(i); i++)
         if (chooser->word(i)[0] && variant_takes(section, i, key))
-            rx_text_printf(&others, "%s%s", others.length ? ", " : "", chooser->word(i));
+            rx_text_item(&others, ", ", "%s", chooser->word(i));
     const rx_yaml *chosen = rx_yaml_find(map, chooser->name);
     bool by_override = chosen && chosen->place.file != context->experiment->path;
     return RX_INVALID_AT(context->error, place,
@@ -83,7 +83,7 @@ static rx_status refuse_inapplicable(const rx_key_context *context, const rx_sec
 
 static void list_homes(const rx_section *section, const char *name, rx_text *homes) {
     if (rx_key_find(section, name))
-        rx_text_printf(homes, "%s%s", homes->length ? " or " : "", section->place);
+        rx_text_item(homes, " or ", "%s", section->place);
     for (const rx_key *key = rx_keys_of(section); key->name; key++)
         if (key->section)
             list_homes(key->section, name, homes);

@@ -42,8 +42,8 @@ const char *rx_describe_sweep_task(rx_arena *arena, const rx_sweep_results *swee
 const char *rx_describe_sweep_values(rx_arena *arena, const rx_sweep_results *sweep, size_t run) {
     rx_text values = rx_text_new(arena);
     for (size_t k = 0; k < sweep->experiment->sweep_key_count; k++)
-        rx_text_printf(&values, "%s%s = %s", k ? ", " : "", sweep->experiment->sweep_keys[k],
-                       sweep->runs[run].values[k]);
+        rx_text_item(&values, ", ", "%s = %s", sweep->experiment->sweep_keys[k],
+                     sweep->runs[run].values[k]);
     return values.chars;
 }
 

@@ -183,8 +183,7 @@ static const char *by_method(const rx_methods_draft *draft, const char **methods
                               rx_metric_in_words(draft, rx_metric_at(other)));
                 methods[other] = NULL;
             }
-        rx_text_printf(&text, "%s%s for %s", text.length ? "; " : "", method,
-                       rx_join_phrases(arena, metrics));
+        rx_text_item(&text, "; ", "%s for %s", method, rx_join_phrases(arena, metrics));
     }
     return text.chars;
 }

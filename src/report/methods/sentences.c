@@ -13,14 +13,13 @@ void rx_start_paragraph(const rx_methods_draft *draft) {
 }
 
 void rx_add_method(const rx_methods_draft *draft, const char *format, ...) {
-    rx_text text = rx_text_new(draft->arena);
     va_list arguments;
     va_start(arguments, format);
-    rx_text_vprintf(&text, format, arguments);
+    const char *text = rx_vformat(draft->arena, format, arguments);
     va_end(arguments);
-    rx_text_put(&text, ".");
     rx_paragraph *last = &draft->methods->paragraphs[draft->methods->paragraph_count - 1];
-    *RX_PUSH(draft->arena, last->sentences, last->count) = rx_capitalized(draft->arena, text.chars);
+    *RX_PUSH(draft->arena, last->sentences, last->count) =
+        rx_format(draft->arena, "%s.", rx_capitalized(draft->arena, text));
 }
 
 const char *rx_cite(const rx_methods_draft *draft, const char *text,
@@ -38,28 +37,17 @@ const char *rx_cite(const rx_methods_draft *draft, const char *text,
 }
 
 void rx_add_phrase(rx_arena *arena, rx_phrases *phrases, const char *format, ...) {
-    rx_text text = rx_text_new(arena);
     va_list arguments;
     va_start(arguments, format);
-    rx_text_vprintf(&text, format, arguments);
+    *RX_PUSH(arena, phrases->items, phrases->count) = rx_vformat(arena, format, arguments);
     va_end(arguments);
-    *RX_PUSH(arena, phrases->items, phrases->count) = text.chars;
 }
 
 const char *rx_join_phrases(rx_arena *arena, rx_phrases phrases) {
-    rx_text text = rx_text_new(arena);
-    for (size_t i = 0; i < phrases.count && i < MOST_JOINED; i++) {
-        const char *before = i + 1 == phrases.count ? " and " : ", ";
-        rx_text_printf(&text, "%s%s", i ? before : "", phrases.items[i]);
-    }
-    if (phrases.count > MOST_JOINED)
-        rx_text_printf(&text, " and %s", rx_counted(arena, phrases.count - MOST_JOINED, "other"));
-    return text.chars;
-}
-
-const char *rx_counted(rx_arena *arena, size_t count, const char *noun) {
-    return rx_format(arena, "%s %s%s", rx_format_count(arena, (double)count), noun,
-                     count == 1 ? "" : "s");
+    if (phrases.count <= MOST_JOINED)
+        return rx_join(arena, phrases.items, phrases.count, " and ");
+    return rx_format(arena, "%s and %s", rx_join(arena, phrases.items, MOST_JOINED, ", "),
+                     rx_counted(arena, phrases.count - MOST_JOINED, "other"));
 }
 
 const char *rx_metric_in_words(const rx_methods_draft *draft, const rx_metric *metric) {

@@ -40,7 +40,5 @@ void rx_add_phrase(rx_arena *arena, rx_phrases *phrases, const char *format, ...
 const char *rx_join_phrases(rx_arena *arena, rx_phrases phrases);
 /* Its label under `report.words`. */
 const char *rx_metric_in_words(const rx_methods_draft *draft, const rx_metric *metric);
-/* "1 row", "1,204 rows" */
-const char *rx_counted(rx_arena *arena, size_t count, const char *noun);
 
 #endif

@@ -63,7 +63,7 @@ static scale linear_scale(rx_arena *arena, char axis, double length, scale range
         for (int i = 0; i <= (int)(last - first); i++) {
             double value = (first + i) * step;
             range.label_width = fmax(range.label_width, tic_width(arena, value, range.digits));
-            rx_text_printf(&tics, "%s%.12g", i ? ", " : "", value);
+            rx_text_item(&tics, ", ", "%.12g", value);
         }
         /* On a log axis gnuplot would take a step for a factor. */
         range.tics = flags & RX_AXIS_LOG ? rx_format(arena, "(%s)", tics.chars)
@@ -97,7 +97,7 @@ static scale log_scale(rx_arena *arena, char axis, double length, scale range) {
             bool clear_of_zero =
                 range.shift == 0 || per_decade * log10(1 + value / range.shift) >= 0.6 * room;
             if (value >= range.low && value <= range.high && clear_of_zero)
-                rx_text_printf(&tics, "%s%g", tics.length ? ", " : "", value);
+                rx_text_item(&tics, ", ", "%g", value);
         }
     range.tics = rx_format(arena, "(%s)", tics.chars);
     return range;

@@ -33,11 +33,9 @@ static bool is_invisible(uint32_t code) {
 }
 
 uint32_t rx_fonts_first_missing(rx_fonts *fonts, const char *text, double timeout) {
-    for (const char *end = text + strlen(text); text < end;) {
-        uint32_t code = 0;
-        size_t length = rx_utf8_decode(text, (size_t)(end - text), &code);
-        text += length ? length : 1;
-        if (length < 2 || is_invisible(code))
+    while (*text) {
+        uint32_t code = rx_next_character(&text);
+        if (code < 0x80 || is_invisible(code))
             continue;
         if (!fonts->asked)
             fonts->covered = ask_fontconfig(fonts->arena, timeout);

@@ -14,9 +14,6 @@ const char *rx_gnuplot_string(rx_arena *arena, const char *text) {
             rx_text_printf(&out, "\\%03o", (unsigned)*at);
         } else if (*at == '"' || *at == '\\') {
             rx_text_printf(&out, "\\%c", *at);
-        } else if (!strncmp(at, "\xEF\xBF\xBE", 3) || !strncmp(at, "\xEF\xBF\xBF", 3)) {
-            rx_text_put(&out, "?"); /* XML forbids U+FFFE and U+FFFF */
-            at += 2;
         } else {
             rx_text_append(&out, at, 1);
             if (!strncmp(at, "&#", 2) || !strncmp(at, "]]>", 3)) /* SVG would get these as markup */

@@ -54,7 +54,7 @@ static size_t wrap_note(const rx_plot *plot, rx_canvas *page) {
             rx_text_clear(&line);
             lines++;
         }
-        rx_text_printf(&line, "%s%s", line.length ? " " : "", word);
+        rx_text_item(&line, " ", "%s", word);
     }
     rx_text_put(&out, rx_gnuplot_string(plot->arena, line.chars));
     page->note = out.chars;

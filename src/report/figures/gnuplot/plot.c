@@ -67,23 +67,21 @@ static void put_lines(rx_text *out, const char *lines, const char *between) {
 }
 
 void rx_plot_command(rx_plot *plot, const char *format, ...) {
-    rx_text lines = rx_text_new(plot->arena);
     va_list arguments;
     va_start(arguments, format);
-    rx_text_vprintf(&lines, format, arguments);
+    const char *lines = rx_vformat(plot->arena, format, arguments);
     va_end(arguments);
     rx_text_put(&plot->commands, "    ");
-    put_lines(&plot->commands, lines.chars, "\n    ");
+    put_lines(&plot->commands, lines, "\n    ");
 }
 
 void rx_plot_panel(rx_plot *plot, const char *format, ...) {
-    rx_text clauses = rx_text_new(plot->arena);
     va_list arguments;
     va_start(arguments, format);
-    rx_text_vprintf(&clauses, format, arguments);
+    const char *clauses = rx_vformat(plot->arena, format, arguments);
     va_end(arguments);
     rx_text_put(&plot->commands, "    plot ");
-    put_lines(&plot->commands, clauses.chars, ", \\\n         ");
+    put_lines(&plot->commands, clauses, ", \\\n         ");
     rx_plot_command(plot, "unset key; unset label; unset arrow");
     plot->panels++;
 }

@@ -10,8 +10,8 @@ static rx_style line_style(const char *colour, size_t dash, double width) {
 static void add_series(rx_plot *plot, rx_text *clauses, rx_style style, const char *label,
                        const char *what) {
     rx_plot_entry(plot, style, label);
-    rx_text_printf(clauses, "%s%s ls %zu title Name[%zu]", clauses->length ? "\n" : "", what,
-                   plot->entry_count, plot->entry_count);
+    rx_text_item(clauses, "\n", "%s ls %zu title Name[%zu]", what, plot->entry_count,
+                 plot->entry_count);
 }
 
 static void draw_regression(rx_plot *plot, const rx_results *results, const rx_fitted_curve *curve,

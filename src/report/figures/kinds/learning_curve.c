@@ -40,9 +40,9 @@ static void draw_panel(rx_plot *plot, const rx_results *results, const rx_result
     rx_text dotted = rx_text_new(plot->arena);
     for (size_t entry = 0; entry < count; entry++)
         if (training[entry].count)
-            rx_text_printf(&dotted, "%sdata index %zu using 1:2 with lines ls %zu lw 1.3 dt (2,4)",
-                           dotted.length ? "\n" : "", rx_plot_band(plot, training[entry]),
-                           entry + 1);
+            rx_text_item(&dotted, "\n",
+                         "data index %zu using 1:2 with lines ls %zu lw 1.3 dt (2,4)",
+                         rx_plot_band(plot, training[entry]), entry + 1);
     rx_plot_curves(plot, curves, RX_AS_JOINED_POINTS, dotted.length ? dotted.chars : NULL);
 }
 

@@ -22,14 +22,13 @@ static void add_model(rx_plot *plot, const rx_results *results, size_t index,
                                 values[panel]);
     }
     const rx_training *training = &model->trainings[0];
-    size_t iterations = model->loss_curve[last].iteration;
-    bool named = !*training->solver || strcmp(training->solver, model->spec->name) == 0;
-    rx_key_model(plot, results, index,
-                 rx_format(plot->arena, " (%s%s%s %s%s%s)", named ? "" : training->solver,
-                           named ? "" : ", ", rx_format_count(plot->arena, (double)iterations),
-                           model->spec->type->adds_trees ? "round" : "iteration",
-                           iterations == 1 ? "" : "s",
-                           training->converged ? "" : ", not converged"));
+    const char *steps = rx_counted(plot->arena, model->loss_curve[last].iteration,
+                                   model->spec->type->adds_trees ? "round" : "iteration");
+    if (*training->solver && strcmp(training->solver, model->spec->name) != 0)
+        steps = rx_format(plot->arena, "%s, %s", training->solver, steps);
+    rx_key_model(
+        plot, results, index,
+        rx_format(plot->arena, " (%s%s)", steps, training->converged ? "" : ", not converged"));
 }
 
 bool rx_draw_loss(rx_plot *plot, const rx_results *results) {

@@ -46,7 +46,7 @@ static void mark_probabilities(rx_plot *plot, rx_extent extent) {
             has_room &= fabs(place - places[other]) >= room;
         if (!has_room)
             continue;
-        rx_text_printf(&tics, "%s\"%g\" %.6g", count ? ", " : "", wanted[i], place);
+        rx_text_item(&tics, ", ", "\"%g\" %.6g", wanted[i], place);
         places[count++] = place;
     }
     rx_plot_command(plot, "set xtics (%s)", tics.chars);

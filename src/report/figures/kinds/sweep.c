@@ -38,9 +38,8 @@ static const char *describe(rx_arena *arena, const sweep_layout *self, size_t ru
     for (size_t key = 0; key < experiment->sweep_key_count; key++) {
         const char *name = experiment->sweep_keys[key];
         if (key != omitted)
-            rx_text_printf(&text, "%s%s = %s", text.length ? ", " : "",
-                           strchr(name, '.') ? strchr(name, '.') + 1 : name,
-                           self->sweep->runs[run].values[key]);
+            rx_text_item(&text, ", ", "%s = %s", strchr(name, '.') ? strchr(name, '.') + 1 : name,
+                         self->sweep->runs[run].values[key]);
     }
     return text.chars;
 }

@@ -12,8 +12,7 @@ static const char *contents_of(rx_arena *arena, const rx_column *column) {
     case RX_COLUMN_NUMBER:
         return "numbers";
     case RX_COLUMN_LEVELS:
-        return rx_format(arena, "%s level%s", rx_format_count(arena, (double)column->level_count),
-                         column->level_count == 1 ? "" : "s");
+        return rx_counted(arena, column->level_count, "level");
     case RX_COLUMN_TEXT:
         return "text";
     case RX_COLUMN_SPARSE:

@@ -5,18 +5,6 @@
 
 #include <math.h>
 
-static void add_setting(rx_text *settings, const char *setting) {
-    rx_text_printf(settings, "%s%s", settings->length ? ", " : "", setting);
-}
-
-static void add_hyperparameter(rx_text *settings, const char *name, double value,
-                               const rx_grid *grid) {
-    if (value > 0 || grid->count > 1)
-        add_setting(settings,
-                    rx_format(settings->arena, "%s %.*g%s", name, value == floor(value) ? 7 : 3,
-                              value, grid->count > 1 ? " (tuned)" : ""));
-}
-
 static const char *settings_of(rx_arena *arena, const rx_model_result *model,
                                const rx_training *fit) {
     const rx_model_spec *spec = model->spec;
@@ -26,21 +14,25 @@ static const char *settings_of(rx_arena *arena, const rx_model_result *model,
     static const char *const calibrations[] = {[RX_CALIBRATE_PLATT] = "Platt calibration",
                                                [RX_CALIBRATE_ISOTONIC] = "isotonic calibration"};
     rx_text settings = rx_text_new(arena);
-    add_setting(&settings, spec->type->name);
-    for (size_t i = 0; i < rx_hyperparameter_count(spec->type); i++)
-        add_hyperparameter(&settings, spec->type->hyperparameters[i]->name,
-                           fit->candidate.values[i], &spec->grids[i]);
+    rx_text_put(&settings, spec->type->name);
+    for (size_t i = 0; i < rx_hyperparameter_count(spec->type); i++) {
+        double value = fit->candidate.values[i];
+        bool tuned = spec->grids[i].count > 1;
+        if (value > 0 || tuned)
+            rx_text_printf(&settings, ", %s %.*g%s", spec->type->hyperparameters[i]->name,
+                           value == floor(value) ? 7 : 3, value, tuned ? " (tuned)" : "");
+    }
     if (spec->options.solver.firth)
-        add_setting(&settings, "Firth's penalty");
+        rx_text_put(&settings, ", Firth's penalty");
     if (spec->balanced || spec->class_weight.count > 0)
-        add_setting(&settings, spec->balanced ? "balanced class weights" : "class weights");
+        rx_text_printf(&settings, ", %sclass weights", spec->balanced ? "balanced " : "");
     if (spec->resample != RX_RESAMPLE_NONE)
-        add_setting(&settings, resamplings[spec->resample]);
+        rx_text_printf(&settings, ", %s", resamplings[spec->resample]);
     if (spec->calibrate != RX_CALIBRATE_NONE)
-        add_setting(&settings, calibrations[spec->calibrate]);
+        rx_text_printf(&settings, ", %s", calibrations[spec->calibrate]);
     if (spec->threshold.kind != RX_THRESHOLD_DEFAULT)
-        add_setting(&settings, rx_format(arena, "threshold %s",
-                                         rx_describe_threshold(arena, model, fit->threshold)));
+        rx_text_printf(&settings, ", threshold %s",
+                       rx_describe_threshold(arena, model, fit->threshold));
     return settings.chars;
 }
 
@@ -57,15 +49,15 @@ void rx_section_saved_models(rx_text *out, const rx_page *page) {
                 rx_html_url(out->arena, model->file_name), model->spec->name);
         rx_html_word(&table, settings_of(out->arena, model, fit));
         if (model->spec->type->adds_trees)
-            rx_html(out, "<td>%s <small>%zu round%s of trees%s</small></td>", fit->solver,
-                    fit->iterations, fit->iterations == 1 ? "" : "s",
+            rx_html(out, "<td>%s <small>%s of trees%s</small></td>", fit->solver,
+                    rx_counted(out->arena, fit->iterations, "round"),
                     !rx_spec_stops_early(model->spec) ? ""
                     : fit->converged                  ? ", stopped early"
                                                       : ", not converged");
         else if (fit->solver && fit->solver[0])
-            rx_html(out, "<td>%s <small>%s after %zu iteration%s</small></td>", fit->solver,
-                    fit->converged ? "converged" : "not converged", fit->iterations,
-                    fit->iterations == 1 ? "" : "s");
+            rx_html(out, "<td>%s <small>%s after %s</small></td>", fit->solver,
+                    fit->converged ? "converged" : "not converged",
+                    rx_counted(out->arena, fit->iterations, "iteration"));
         else
             rx_html_word(&table, "");
     }
