@@ -1,5 +1,4 @@
-/* Carries out a request: a check, a shard, a whole run, or each run of a sweep and their summary.
- */
+/* Carries out a request: a check, a shard, a whole run, or a sweep of runs. */
 #include "api/perform.h"
 
 #include "api/input_watch.h"
@@ -44,18 +43,12 @@ static void show_fitting(void *context, size_t done, size_t total) {
     show_stage(context, "fitting", done, rx_max(total, 1));
 }
 
-/* Plans the experiment itself, or the current run of its sweep. The swept `values` of that run
- * are put in `lasting`, which outlives the plan. */
-static rx_status plan_run(rx_arena *arena, rx_arena *lasting, const request_state *state,
-                          rx_plan *plan, const char ***values, rx_error *error) {
+/* Plans the experiment itself, or the current run of its sweep. */
+static rx_status plan_run(rx_arena *arena, const request_state *state, rx_plan *plan,
+                          rx_error *error) {
     rx_experiment *experiment = state->experiment;
-    if (experiment->sweep_runs) {
-        RX_TRY(rx_experiment_of_sweep(arena, state->experiment, state->run, &experiment, values,
-                                      error));
-        for (size_t i = 0; i < state->experiment->sweep_key_count; i++)
-            (*values)[i] = rx_strdup(lasting, (*values)[i]);
-        *values = rx_copy(lasting, *values, state->experiment->sweep_key_count, sizeof **values);
-    }
+    if (experiment->sweep_runs)
+        RX_TRY(rx_experiment_of_sweep(arena, state->experiment, state->run, &experiment, error));
     return rx_plan_watched(arena, state->inputs, experiment, plan, error);
 }
 
@@ -72,8 +65,10 @@ static rx_status do_tasks(rx_arena *arena, request_state *state, const rx_plan *
     return RX_OK;
 }
 
-static rx_status compute(rx_arena *arena, request_state *state, const rx_plan *plan,
-                         rx_results *results, rx_error *error) {
+static rx_status compute(rx_arena *arena, request_state *state, rx_results *results,
+                         rx_error *error) {
+    rx_plan *plan = RX_NEW(arena, rx_plan, 1);
+    RX_TRY(plan_run(arena, state, plan, error));
     double start = rx_clock_seconds();
     rx_work work;
     RX_TRY(do_tasks(arena, state, plan, &work, error));
@@ -85,8 +80,7 @@ static rx_status check(rx_arena *arena, request_state *state, rx_reply *reply, r
     for (; state->run < state->runs; state->run++) {
         rx_arena *scratch = rx_arena_new(arena);
         rx_plan plan;
-        const char **values;
-        RX_TRY(plan_run(scratch, scratch, state, &plan, &values, error));
+        RX_TRY(plan_run(scratch, state, &plan, error));
         if (state->run == 0) {
             show_findings(state, &plan.findings);
             reply->summary = rx_strdup(arena, rx_describe_plan(scratch, &plan, state->folder));
@@ -104,8 +98,7 @@ static rx_status do_shard(rx_arena *arena, request_state *state, rx_reply *reply
         rx_arena *scratch = rx_arena_new(arena);
         rx_plan plan;
         rx_work work;
-        const char **values;
-        RX_TRY(plan_run(scratch, scratch, state, &plan, &values, error));
+        RX_TRY(plan_run(scratch, state, &plan, error));
         RX_TRY(do_tasks(scratch, state, &plan, &work, error));
         rx_arena_free(scratch);
     }
@@ -118,11 +111,9 @@ static rx_status do_shard(rx_arena *arena, request_state *state, rx_reply *reply
 
 static rx_status run_experiment(rx_arena *arena, request_state *state, rx_reply *reply,
                                 rx_error *error) {
-    rx_plan plan;
     rx_results results;
     rx_draft *draft;
-    RX_TRY(rx_plan_watched(arena, state->inputs, state->experiment, &plan, error));
-    RX_TRY(compute(arena, state, &plan, &results, error));
+    RX_TRY(compute(arena, state, &results, error));
     RX_TRY(rx_draft_open(arena, state->folder, &draft, error));
     rx_findings findings;
     RX_TRY(rx_report_write(arena, &results, rx_draft_folder(draft), state->folder,
@@ -136,17 +127,16 @@ static rx_status run_experiment(rx_arena *arena, request_state *state, rx_reply 
 static rx_status add_sweep_run(rx_arena *arena, request_state *state, const rx_draft *draft,
                                rx_sweep_results *sweep, rx_error *error) {
     rx_arena *scratch = rx_arena_new(arena);
-    rx_plan plan;
     rx_results results;
-    const char **values = NULL, *place = rx_format(scratch, "runs/%zu", state->run + 1);
+    const char *place = rx_format(scratch, "runs/%zu", state->run + 1);
     const char *folder = rx_path_join(scratch, rx_draft_folder(draft), place);
-    RX_TRY(plan_run(scratch, arena, state, &plan, &values, error));
-    RX_TRY(compute(scratch, state, &plan, &results, error));
+    RX_TRY(compute(scratch, state, &results, error));
     RX_TRY(rx_make_folder(scratch, folder, error));
     rx_findings findings;
     RX_TRY(rx_report_write(scratch, &results, folder, rx_path_join(scratch, state->folder, place),
                            &state->gnuplot_hangs, &findings, error));
-    sweep->runs[state->run] = rx_condense_results(arena, &results, values);
+    sweep->runs[state->run] =
+        rx_condense_results(arena, &results, rx_sweep_values(arena, state->experiment, state->run));
     for (size_t i = 0; i < findings.count; i++) {
         const rx_finding *finding = &findings.items[i];
         rx_findings_add(&sweep->findings, finding->code, finding->model, finding->column,

@@ -185,12 +185,11 @@ static rx_status check_missing_value_columns(rx_arena *arena, const rx_predict_r
     rx_read_options given = {0};
     RX_TRY(rx_read_options_override(arena, request->overrides, request->override_count, &given,
                                     error));
-    for (size_t i = 0; i < given.missing_values.count; i++)
-        if (given.missing_values.items[i].key.text)
-            RX_TRY(rx_stream_require(stream, given.missing_values.items[i].key, error));
-    for (size_t i = 0; i < given.not_missing.count; i++)
-        if (given.not_missing.items[i].key.text)
-            RX_TRY(rx_stream_require(stream, given.not_missing.items[i].key, error));
+    const rx_name_map maps[] = {given.missing_values, given.not_missing};
+    for (size_t m = 0; m < RX_COUNT(maps); m++)
+        for (size_t i = 0; i < maps[m].count; i++)
+            if (maps[m].items[i].key.text)
+                RX_TRY(rx_stream_require(stream, maps[m].items[i].key, error));
     return RX_OK;
 }
 
@@ -242,10 +241,10 @@ static rx_status copy_ids(rx_arena *arena, const rx_predict_options *options, rx
 static rx_status count_top_share(rx_arena *arena, const char *path, const rx_predictor *predictor,
                                  rx_predict_options *options, rx_error *error) {
     rx_arena *scratch = rx_arena_new(arena);
-    rx_findings unheard = {.arena = scratch};
+    rx_findings ignored = {.arena = scratch};
     rx_stream *stream;
     RX_TRY(rx_stream_open(scratch, path, &predictor->read, rx_predictor_columns(scratch, predictor),
-                          &unheard, &stream, error));
+                          &ignored, &stream, error));
     rx_predictor trial = *predictor;
     trial.ids = rx_copy(scratch, trial.ids, trial.id_count, sizeof *trial.ids);
     RX_TRY(copy_ids(scratch, options, stream, &trial, error));
@@ -256,7 +255,7 @@ static rx_status count_top_share(rx_arena *arena, const char *path, const rx_pre
         rx_arena_free(cells);
     }
     rx_arena_free(scratch);
-    /* The factor keeps a whole number that was rounded just below itself from losing a row. */
+    /* Rounding can leave a whole number of rows just below itself; the factor makes up for that. */
     options->top = rx_max(1, (size_t)((double)rows * options->top_percent / 100 * (1 + 1e-14)));
     return rx_rewind_input(path, error);
 }
@@ -291,7 +290,8 @@ rx_status rx_predict_file(rx_arena *arena, const rx_predict_request *request, FI
     rx_stream_compare(stream, drift);
     RX_TRY(copy_ids(arena, &options, stream, predictor, error));
     RX_TRY(write_predictions(arena, predictor, &options, stream, &findings, out, error));
-    /* The comparison counts the rows with an unseen level, so it goes before the scoring's word. */
+    /* Only the first finding about an unseen level is kept. That of the drift check goes first,
+     * because it says how many rows have one. */
     rx_findings of_scoring = findings;
     findings = (rx_findings){.arena = arena};
     rx_drift_check(drift, &findings);

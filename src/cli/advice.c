@@ -32,7 +32,7 @@ static rx_separation separation_by_levels(rx_arena *arena, const rx_dataset *dat
     /* Levels this many cannot all hold every class, and may each hold one by chance. */
     if (column->level_count * classes > dataset->rows)
         return RX_VALUES_LACK_A_CLASS;
-    bool *met = RX_NEW(arena, bool, slots *classes);
+    bool *met = RX_NEW(arena, bool, (slots * classes));
     size_t *classes_met = RX_NEW(arena, size_t, slots);
     for (size_t row = 0; row < dataset->rows; row++) {
         size_t slot = (size_t)(column->codes[row] - RX_MISSING_LEVEL);

@@ -4,7 +4,6 @@
 #include "base/parallel.h"
 #include "base/system/blas_library.h"
 #include "base/system/interrupt.h"
-#include "cli/terminal.h"
 #include "config/experiment.h"
 #include "numeric/elementwise.h"
 
@@ -69,6 +68,6 @@ int rx_cli_main(int argc, char **argv) {
     if (status == RX_OK)
         status = close_output(&error);
     if (status != RX_OK && error.message[0])
-        rx_print_error(&error);
+        fprintf(stderr, "%s\n", error.message);
     return (int)status;
 }

@@ -135,19 +135,12 @@ static void put_data(rx_text *out, const draft *d, const rx_dataset *dataset,
         const rx_yaml *value = rx_yaml_find(d->data, key->name);
         if (!value)
             continue;
-        rx_text line = rx_text_new(d->arena);
-        rx_text_printf(&line, "  %s: ", key->name);
-        rx_document_put(&line, value);
-        put_line(out, line.chars, comment_on(d, key->name, dataset, advice));
+        const char *line =
+            rx_format(d->arena, "  %s: %s", key->name, rx_document_text(d->arena, value));
+        put_line(out, line, comment_on(d, key->name, dataset, advice));
     }
     if (!rx_yaml_find(d->data, "categorical"))
         put_line(out, "  # categorical: [COLUMN]", "numbers that are codes");
-}
-
-static const char *as_yaml(rx_arena *arena, const char *text) {
-    rx_text out = rx_text_new(arena);
-    rx_yaml_put_text(&out, text);
-    return out.chars;
 }
 
 static void put_separation(rx_text *out, const rx_advice *advice) {
@@ -155,7 +148,7 @@ static void put_separation(rx_text *out, const rx_advice *advice) {
         rx_text_printf(out,
                        "  # The column %s alone separates the classes. If it is only known once\n"
                        "  # the outcome is, list it under `ignore`.\n",
-                       as_yaml(out->arena, advice->separating_column));
+                       rx_yaml_quoted(out->arena, advice->separating_column));
 }
 
 /* Of several identifiers that repeat, the one with the fewest values is taken, since the others
@@ -170,7 +163,7 @@ static void put_group(rx_text *out, const rx_dataset *dataset) {
     bool has_gaps = false;
     for (size_t row = 0; row < dataset->rows; row++)
         has_gaps |= !group->keys[row];
-    const char *name = as_yaml(out->arena, group->name);
+    const char *name = rx_yaml_quoted(out->arena, group->name);
     if (has_gaps)
         put_line(out, rx_format(out->arena, "  # group: %s", name),
                  "it repeats; fill its gaps, then use this line");

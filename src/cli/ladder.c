@@ -72,13 +72,9 @@ static const char *reason_for_penalty(rx_arena *arena, const rx_dataset *dataset
     if (advice->terms * ROWS_PER_TERM > advice->smallest)
         return dataset->outcome.kind == RX_REGRESSION ? "there are few rows for each term"
                                                       : "a class has few rows for each term";
-    if (advice->separation) {
-        rx_text reason = rx_text_new(arena);
-        rx_text_put(&reason, "some values of ");
-        rx_yaml_put_text(&reason, advice->separating_column);
-        rx_text_put(&reason, " lack a class");
-        return reason.chars;
-    }
+    if (advice->separation)
+        return rx_format(arena, "some values of %s lack a class",
+                         rx_yaml_quoted(arena, advice->separating_column));
     return dataset->outcome.kind == RX_MANY_CLASSES ? "one of several classes is often separated"
                                                     : NULL;
 }

@@ -108,7 +108,6 @@ rx_status rx_command_predict(rx_arena *arena, const rx_call *call, rx_error *err
                                   .override_count = call->override_count,
                                   .options = call->predict,
                                   .listener = rx_terminal_listener(&terminal, NULL, call->quiet)};
-    request.listener.progress = NULL;
     if (call->output && !call->quiet && names_binary_format(call->output))
         fputs("warning: predictions are written as CSV; give -o a name that ends in .csv\n",
               stderr);

@@ -78,7 +78,7 @@ rx_status rx_command_run(rx_arena *arena, const rx_call *call, rx_error *error) 
         rx_status status = rx_guarded(run_one, &list, NULL, &failure);
         rx_terminal_clear(&list.terminal);
         if (status != RX_OK)
-            rx_print_error(&failure);
+            fprintf(stderr, "%s\n", failure.message);
         highest = status > highest ? status : highest;
     }
     return highest;

@@ -1,4 +1,4 @@
-/* Prints errors and findings, and draws the progress bar. */
+/* Prints findings, and draws the progress bar. */
 #include "cli/terminal.h"
 
 #include "base/parallel.h"
@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-
 #include <unistd.h>
 
 static const double first_draw_after = 0.5, seconds_between_draws = 0.1;
@@ -19,10 +18,6 @@ void rx_terminal_clear(rx_terminal *terminal) {
     if (terminal->bar_shown)
         fputs("\r\033[K", stderr);
     terminal->bar_shown = false;
-}
-
-void rx_print_error(const rx_error *error) {
-    fprintf(stderr, "%s\n", error->message);
 }
 
 /* The message is all there is to go by, since rx_error is public and cannot gain a field. */

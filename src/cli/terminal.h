@@ -1,4 +1,4 @@
-/* Standard error: errors, warnings and the progress bar. */
+/* Standard error: warnings and the progress bar. */
 #ifndef RX_CLI_TERMINAL_H
 #define RX_CLI_TERMINAL_H
 
@@ -17,6 +17,5 @@ void rx_terminal_clear(rx_terminal *terminal);
 
 /* For commands without an experiment file: where a remedy names a key, says how to set it. */
 void rx_mention_set(rx_error *error);
-void rx_print_error(const rx_error *error);
 
 #endif

@@ -231,3 +231,9 @@ void rx_document_put(rx_text *out, const rx_yaml *node) {
     }
     rx_text_put(out, is_map ? "}" : "]");
 }
+
+const char *rx_document_text(rx_arena *arena, const rx_yaml *node) {
+    rx_text text = rx_text_new(arena);
+    rx_document_put(&text, node);
+    return text.chars;
+}

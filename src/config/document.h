@@ -30,6 +30,7 @@ rx_status rx_document_override(rx_arena *arena, const rx_yaml **document, const 
 
 /* Appends a tree in flow style, on one line. */
 void rx_document_put(rx_text *out, const rx_yaml *node);
+const char *rx_document_text(rx_arena *arena, const rx_yaml *node);
 
 /* The place of a key's value; the map's own if it lacks the key. */
 static inline rx_place rx_place_of(const rx_yaml *map, const char *key) {

@@ -22,28 +22,30 @@ static rx_status read_experiment(rx_arena *arena, const char *path, const rx_yam
     return rx_experiment_complete(&context);
 }
 
-static const char *value_in_words(rx_arena *arena, const rx_yaml *value) {
-    if (value->kind == RX_YAML_SCALAR)
-        return value->text;
-    rx_text text = rx_text_new(arena);
-    rx_document_put(&text, value);
-    return text.chars;
+/* The value of the key at `index` in one run. The last key varies fastest. */
+static const rx_yaml *swept_value(const rx_yaml *lists, size_t index, size_t run) {
+    for (size_t later = index + 1; later < lists->count; later++)
+        run /= rx_item_count(lists->items[later]);
+    return rx_item(lists->items[index], run % rx_item_count(lists->items[index]));
+}
+
+const char **rx_sweep_values(rx_arena *arena, const rx_experiment *sweep, size_t run) {
+    const rx_yaml *lists = rx_yaml_find(sweep->document, "sweep");
+    const char **values = RX_NEW(arena, const char *, lists->count);
+    for (size_t k = 0; k < lists->count; k++) {
+        const rx_yaml *value = swept_value(lists, k, run);
+        values[k] = value->kind == RX_YAML_SCALAR ? value->text : rx_document_text(arena, value);
+    }
+    return values;
 }
 
 rx_status rx_experiment_of_sweep(rx_arena *arena, const rx_experiment *sweep, size_t run,
-                                 rx_experiment **experiment, const char ***values,
-                                 rx_error *error) {
+                                 rx_experiment **experiment, rx_error *error) {
     const rx_yaml *lists = rx_yaml_find(sweep->document, "sweep");
     const rx_yaml *document = rx_map_with(arena, sweep->document, (rx_name){.text = "sweep"}, NULL);
-    *values = RX_NEW(arena, const char *, lists->count);
-    size_t stride = sweep->sweep_runs;
     for (size_t k = 0; k < lists->count; k++) {
-        size_t count = rx_item_count(lists->items[k]);
-        stride /= count;
-        const rx_yaml *value = rx_item(lists->items[k], run / stride % count);
         rx_name key = {lists->keys[k]->text, lists->keys[k]->place};
-        (*values)[k] = value_in_words(arena, value);
-        RX_TRY(rx_document_set(arena, &document, key, value, error));
+        RX_TRY(rx_document_set(arena, &document, key, swept_value(lists, k, run), error));
     }
     return read_experiment(arena, sweep->path, document, experiment, error);
 }
@@ -81,12 +83,11 @@ static rx_status read_sweep(rx_arena *arena, const char *path, const rx_yaml *do
         rx_expect(&(rx_key_context){.arena = arena, .error = error}, "sweep", lists, RX_YAML_MAP));
     rx_experiment sweep = {.path = path, .document = document};
     RX_TRY(count_runs(lists, &sweep.sweep_runs, error));
-    const char **values;
-    RX_TRY(rx_experiment_of_sweep(arena, &sweep, 0, result, &values, error));
+    RX_TRY(rx_experiment_of_sweep(arena, &sweep, 0, result, error));
     for (size_t run = 1; run < sweep.sweep_runs; run++) {
         rx_arena *scratch = rx_arena_new(arena);
         rx_experiment *checked;
-        RX_TRY(rx_experiment_of_sweep(scratch, &sweep, run, &checked, &values, error));
+        RX_TRY(rx_experiment_of_sweep(scratch, &sweep, run, &checked, error));
         rx_arena_free(scratch);
     }
     const char **keys = RX_NEW(arena, const char *, lists->count);

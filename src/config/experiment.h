@@ -180,9 +180,11 @@ rx_status rx_experiment_of_document(rx_arena *arena, const char *path, const rx_
                                     const char *const *overrides, size_t override_count,
                                     rx_experiment **experiment, rx_error *error);
 
-/* One combination (from 0) of a sweep, as an experiment without one, and each key's value. */
+/* One combination (from 0) of a sweep, as an experiment without one. */
 rx_status rx_experiment_of_sweep(rx_arena *arena, const rx_experiment *sweep, size_t run,
-                                 rx_experiment **experiment, const char ***values, rx_error *error);
+                                 rx_experiment **experiment, rx_error *error);
+/* The value that each swept key has in that run, as text. */
+const char **rx_sweep_values(rx_arena *arena, const rx_experiment *sweep, size_t run);
 
 /* Checks the models against the data, and fills in the defaults that depend on it: `rank_by`,
  * `tune.metric`, `l2` with text, the `auto` grids. */

@@ -100,10 +100,8 @@ static rx_text keys_of_fit(rx_arena *arena, const rx_model_spec *model) {
     for (const rx_key *key = rx_keys_of(&rx_model_section); key->name; key++) {
         const rx_yaml *value = rx_yaml_find(model->node, key->name);
         bool decides = strcmp(key->name, "threshold") == 0 || strcmp(key->name, "calibrate") == 0;
-        if (value && strcmp(key->name, "name") != 0 && (counts || !decides)) {
-            rx_text_printf(&text, "\n%s: ", key->name);
-            rx_document_put(&text, value);
-        }
+        if (value && strcmp(key->name, "name") != 0 && (counts || !decides))
+            rx_text_printf(&text, "\n%s: %s", key->name, rx_document_text(arena, value));
     }
     return text;
 }

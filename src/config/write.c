@@ -36,8 +36,7 @@ static void put_sweep(const writer *w, const rx_yaml *lists) {
         rx_name dotted = {.text = lists->keys[k]->text};
         bool known = rx_key_path_parse(w->at.arena, w->at.experiment->document, dotted, &path,
                                        &unused) == RX_OK;
-        rx_text_put(w->out, "  ");
-        rx_document_put(w->out, lists->keys[k]);
+        rx_text_printf(w->out, "  %s", rx_document_text(w->at.arena, lists->keys[k]));
         for (size_t i = 0; i < rx_item_count(lists->items[k]); i++) {
             rx_text_put(w->out, i ? ", " : ": [");
             rx_document_put(w->out, rebase(w, known ? path.keys[path.count - 1] : NULL,
@@ -90,16 +89,15 @@ static const rx_yaml *with_defaults(const writer *w, const rx_section *section,
 static void put_block(rx_text *out, const rx_yaml *map, int indent) {
     for (size_t i = 0; i < map->count; i++) {
         const rx_yaml *value = map->items[i];
-        rx_text_printf(out, "%*s", i ? indent : 0, "");
-        rx_document_put(out, map->keys[i]);
-        bool opens = indent == 0 && value->count > 0;
-        rx_text_put(out, opens ? ":\n" : ": ");
-        if (!opens) {
-            rx_document_put(out, value);
-            rx_text_put(out, "\n");
+        rx_text_printf(out, "%*s%s:", i ? indent : 0, "",
+                       rx_document_text(out->arena, map->keys[i]));
+        if (indent > 0 || value->count == 0) {
+            rx_text_printf(out, " %s\n", rx_document_text(out->arena, value));
+            continue;
         }
-        for (size_t item = 0; opens && item < rx_item_count(value); item++) {
-            bool listed = value->kind == RX_YAML_LIST;
+        rx_text_put(out, "\n");
+        bool listed = value->kind == RX_YAML_LIST;
+        for (size_t item = 0; item < rx_item_count(value); item++) {
             rx_text_put(out, listed ? "  - " : "  ");
             put_block(out, rx_item(value, item), listed ? 4 : 2);
         }

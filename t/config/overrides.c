@@ -59,10 +59,9 @@ static void test_sweep(rx_arena *arena) {
     ok(sweep->sweep_runs == 6 && sweep->sweep_key_count == 2, "six runs");
     rx_text seen = rx_text_new(arena);
     for (size_t i = 0; i < 6; i++) {
-        const char **values;
         rx_error error;
-        must(rx_experiment_of_sweep(arena, sweep, i, &run, &values, &error), &error);
-        rx_text_printf(&seen, "%s %s;", run->data.path.text, values[1]);
+        must(rx_experiment_of_sweep(arena, sweep, i, &run, &error), &error);
+        rx_text_printf(&seen, "%s %s;", run->data.path.text, rx_sweep_values(arena, sweep, i)[1]);
     }
     is_text(seen.chars,
             "e/a.csv 0.25;e/a.csv f1;e/a.csv {recall: 0.9};"

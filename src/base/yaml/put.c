@@ -52,6 +52,12 @@ void rx_yaml_put_text(rx_text *out, const char *text) {
     rx_text_put(out, "\"");
 }
 
+const char *rx_yaml_quoted(rx_arena *arena, const char *text) {
+    rx_text out = rx_text_new(arena);
+    rx_yaml_put_text(&out, text);
+    return out.chars;
+}
+
 void rx_yaml_put_number(rx_text *out, double value) {
     if (!isfinite(value)) {
         rx_text_put(out, isnan(value) ? ".nan" : value > 0 ? ".inf" : "-.inf");
@@ -67,7 +73,7 @@ void rx_yaml_put_number(rx_text *out, double value) {
     rx_text_put(out, digits + mantissa);
 }
 
-static void part_items(rx_text *out, size_t *line_start, size_t indent) {
+static void separate_items(rx_text *out, size_t *line_start, size_t indent) {
     if (out->length - *line_start < LINE_WIDTH) {
         rx_text_put(out, ", ");
         return;
@@ -81,7 +87,7 @@ void rx_yaml_put_texts(rx_text *out, const char *const *texts, size_t count, siz
     rx_text_put(out, "[");
     for (size_t i = 0; i < count; i++) {
         if (i > 0)
-            part_items(out, &line_start, indent);
+            separate_items(out, &line_start, indent);
         rx_yaml_put_text(out, texts[i]);
     }
     rx_text_put(out, "]");
@@ -107,7 +113,7 @@ static void put_piece(void *context, size_t piece, size_t worker) {
         rx_text_put(&text, "[");
     for (size_t i = first; i < rx_min(list->count, first + PIECE); i++) {
         if (i > first)
-            part_items(&text, &line_start, list->indent);
+            separate_items(&text, &line_start, list->indent);
         rx_yaml_put_number(&text, list->values[i]);
     }
     list->pieces[piece] = text;

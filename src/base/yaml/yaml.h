@@ -59,4 +59,7 @@ void rx_yaml_put_number(rx_text *out, double value);
 void rx_yaml_put_texts(rx_text *out, const char *const *texts, size_t count, size_t indent);
 void rx_yaml_put_numbers(rx_text *out, const double *values, size_t count, size_t indent);
 
+/* What rx_yaml_put_text() would append. */
+const char *rx_yaml_quoted(rx_arena *arena, const char *text);
+
 #endif

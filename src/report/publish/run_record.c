@@ -16,9 +16,7 @@
 #include <yaml.h>
 
 static void put_entry(rx_text *out, const char *key, const char *text) {
-    rx_text_printf(out, "%s: ", key);
-    rx_yaml_put_text(out, text);
-    rx_text_put(out, "\n");
+    rx_text_printf(out, "%s: %s\n", key, rx_yaml_quoted(out->arena, text));
 }
 
 static void put_environment(rx_text *out, const char *gnuplot_version) {
@@ -38,7 +36,7 @@ static void put_environment(rx_text *out, const char *gnuplot_version) {
     put_entry(out, "finished", now);
 }
 
-static void put_work(rx_arena *scratch, rx_text *out, const rx_results *results) {
+static void put_work(rx_text *out, const rx_results *results) {
     rx_text_printf(out, "tasks: {total: %zu, done: %zu, reused: %zu}\n", results->tasks,
                    results->tasks - results->tasks_reused, results->tasks_reused);
     if (results->redone_because)
@@ -47,14 +45,13 @@ static void put_work(rx_arena *scratch, rx_text *out, const rx_results *results)
     for (size_t i = 0; i < results->timing_count; i++) {
         char seconds[RX_NUMBER_SIZE];
         rx_format_number(round(results->timings[i].seconds * 1000) / 1000, seconds);
-        rx_text_put(out, "  ");
-        rx_yaml_put_text(out, results->timings[i].stage);
-        rx_text_printf(out, ": %s\n", seconds);
+        rx_text_printf(out, "  %s: %s\n", rx_yaml_quoted(out->arena, results->timings[i].stage),
+                       seconds);
     }
     rx_text_put(out, results->dataset->source_count ? "inputs:\n" : "inputs: []\n");
     for (size_t i = 0; i < results->dataset->source_count; i++) {
         const rx_source *source = &results->dataset->sources[i];
-        put_entry(out, "  - path", rx_printable(scratch, source->path));
+        put_entry(out, "  - path", rx_printable(out->arena, source->path));
         rx_text_printf(out, "    bytes: %" PRIu64 "\n    checksum: \"%016" PRIx64 "\"\n",
                        source->bytes, source->checksum);
     }
@@ -74,7 +71,7 @@ rx_status rx_record_write(rx_arena *scratch, const rx_results *results, const ch
     rx_text out = rx_text_new(scratch);
     put_environment(&out, gnuplot_version);
     if (results)
-        put_work(scratch, &out, results);
+        put_work(&out, results);
     rx_text_put(&out, "files: # the next run replaces these, and keeps all others\n");
     rx_text_put(&out, "  - " RX_RECORD_FILE "\n");
     RX_TRY(rx_tree_walk(scratch, folder, list_file, &out, error));
