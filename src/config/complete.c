@@ -2,7 +2,6 @@
 #include "config/complete.h"
 
 #include "base/dictionary.h"
-#include "base/format.h"
 #include "config/defaults.h"
 #include "config/document.h"
 #include "config/related_models.h"
@@ -102,26 +101,6 @@ static rx_status check_models(const rx_key_context *context) {
     return RX_OK;
 }
 
-static rx_status find_comparator(const rx_key_context *context) {
-    rx_experiment *experiment = context->experiment;
-    const char *wanted = experiment->report.against;
-    if (!wanted)
-        return RX_OK;
-    const char **names = RX_NEW(context->arena, const char *, experiment->model_count);
-    for (size_t i = 0; i < experiment->model_count; i++) {
-        names[i] = experiment->models[i].name;
-        experiment->report.comparator = i;
-        if (strcmp(names[i], wanted) == 0)
-            return RX_OK;
-    }
-    const char *near = rx_suggest(wanted, names, experiment->model_count);
-    return RX_INVALID_AT(
-        context->error, rx_place_of(rx_yaml_find(experiment->document, "report"), "against"),
-        "`against` cannot be \"%.80s\", as no model has that name; %sthe models are %s", wanted,
-        near ? rx_format(context->arena, "did you mean %s? Otherwise ", near) : "",
-        rx_format_list(context->arena, names, experiment->model_count));
-}
-
 /* Saved models are read before the data, because they say which columns and what outcome it must
  * have. */
 static rx_status follow_references(const rx_key_context *context) {
@@ -209,7 +188,7 @@ static void take_costs_from_thresholds(rx_experiment *experiment) {
 rx_status rx_experiment_complete(const rx_key_context *context) {
     RX_TRY(check_data(context));
     RX_TRY(check_models(context));
-    RX_TRY(find_comparator(context));
+    RX_TRY(rx_find_comparator(context->arena, context->experiment, context->error));
     RX_TRY(complete_validation(context));
     RX_TRY(follow_references(context));
     if (!context->experiment->data.costs.stated)

@@ -13,71 +13,26 @@
 
 /* ---- The words that keys take, in the order of their enums ---- */
 
-static const char *missing_word(size_t index) {
-    return (const char *[]){"impute", "drop", "error", "indicator", NULL}[index];
-}
-
-static const char *weight_kind_word(size_t index) {
-    return (const char *[]){"", "frequency", "sampling", NULL}[index];
-}
-
-static const char *intervals_word(size_t index) {
-    return (const char *[]){"small_sample", "classic", NULL}[index];
-}
-
-static const char *analysis_word(size_t index) {
-    return (const char *[]){"importance", "effects", "learning_curve", "table_one", "odds_ratios",
-                            "optimism",   NULL}[index];
-}
-
-static const char *vocabulary_word(size_t index) {
-    return (const char *[]){"standard", "clinical", NULL}[index];
-}
-
-static const char *sign_word(size_t index) {
-    return (const char *[]){"down", "", "up", NULL}[index];
-}
-
-static const char *task_word(size_t index) {
-    return (const char *[]){"", "classification", "regression", NULL}[index];
-}
-
-static const char *shape_word(size_t index) {
-    return (const char *[]){
-        "", "blobs", "moons", "rings", "line", "parabola", "sigmoid", NULL}[index];
-}
-
-static const char *method_word(size_t index) {
-    return (const char *[]){"kfold", "holdout", "time", "column", "file", "none", NULL}[index];
-}
-
-static const char *resample_word(size_t index) {
-    return (const char *[]){"none", "over", "under", "smote", NULL}[index];
-}
-
-static const char *calibrate_word(size_t index) {
-    return (const char *[]){"none", "platt", "isotonic", NULL}[index];
-}
-
-static const char *score_kind_word(size_t index) {
-    return (const char *[]){"", "probability", "score", NULL}[index];
-}
-
-static const char *direction_word(size_t index) {
-    return (const char *[]){"higher", "lower", NULL}[index];
-}
-
-static const char *threshold_word(size_t index) {
-    return (const char *[]){"", "", "f1", "youden", "mcc", "", "", "", "cost", NULL}[index];
-}
-
-static const char *figure_word(size_t index) {
-    return (const char *[]){"svg", "png", "pdf", NULL}[index];
-}
-
-static const char *style_word(size_t index) {
-    return (const char *[]){"screen", "paper", "slides", NULL}[index];
-}
+static const char *const missing_words[] = {"impute", "drop", "error", "indicator", NULL};
+static const char *const weight_kind_words[] = {"", "frequency", "sampling", NULL};
+static const char *const intervals_words[] = {"small_sample", "classic", NULL};
+static const char *const analysis_words[] = {
+    "importance", "effects", "learning_curve", "table_one", "odds_ratios", "optimism", NULL};
+static const char *const vocabulary_words[] = {"standard", "clinical", NULL};
+static const char *const sign_words[] = {"down", "", "up", NULL};
+static const char *const task_words[] = {"", "classification", "regression", NULL};
+static const char *const shape_words[] = {"",     "blobs",    "moons",   "rings",
+                                          "line", "parabola", "sigmoid", NULL};
+static const char *const method_words[] = {"kfold", "holdout", "time", "column",
+                                           "file",  "none",    NULL};
+static const char *const resample_words[] = {"none", "over", "under", "smote", NULL};
+static const char *const calibrate_words[] = {"none", "platt", "isotonic", NULL};
+static const char *const score_kind_words[] = {"", "probability", "score", NULL};
+static const char *const direction_words[] = {"higher", "lower", NULL};
+static const char *const threshold_words[] = {"", "", "f1", "youden", "mcc",
+                                              "", "", "",   "cost",   NULL};
+static const char *const format_words[] = {"svg", "png", "pdf", NULL};
+static const char *const style_words[] = {"screen", "paper", "slides", NULL};
 
 static const char *type_word(size_t index) {
     return rx_model_type_at(index) ? rx_model_type_at(index)->name : NULL;
@@ -128,7 +83,7 @@ static bool type_takes(size_t index, const rx_key *key) {
 /* clang-format off */
 static const rx_key synthetic_keys[] = {
     {"shape", "The kind of data to generate",
-     &rx_word_type, AT(data.synthetic.shape), .fallback = "blobs", .word = shape_word},
+     &rx_word_type, AT(data.synthetic.shape), .fallback = "blobs", .words = shape_words},
     {"rows", "How many rows to generate",
      &rx_count_type, AT(data.synthetic.rows), .fallback = "1000", .least = 2, .most = MOST_ROWS},
     {"features", "How many columns x1, x2, ... to generate",
@@ -175,9 +130,9 @@ static const rx_key data_keys[] = {
     {"weight", "The column of row weights",
      &rx_name_type, AT(data.weight), .only = RX_FROM_FILE},
     {"weight_kind", "Whether a weight counts copies of its row, or comes from a survey",
-     &rx_word_type, AT(data.weight_kind), .word = weight_kind_word, .only = RX_FROM_FILE},
+     &rx_word_type, AT(data.weight_kind), .words = weight_kind_words, .only = RX_FROM_FILE},
     {"missing", "What to do about missing values",
-     &rx_word_type, AT(data.read.missing), .fallback = "impute", .word = missing_word,
+     &rx_word_type, AT(data.read.missing), .fallback = "impute", .words = missing_words,
      .only = RX_FROM_FILE},
     {"missing_values", "More codes for a missing value, for all columns or by column",
      &rx_missing_codes_type, AT(data.read.missing_values), .only = RX_FROM_FILE},
@@ -210,7 +165,7 @@ const rx_section rx_data_section = {"under `data`", data_keys, .alternative = "s
 
 static const rx_key validation_keys[] = {
     {"method", "How rows are held out",
-     &rx_word_type, AT(validation.method), .derive = rx_default_method, .word = method_word},
+     &rx_word_type, AT(validation.method), .derive = rx_default_method, .words = method_words},
     {"folds", "How many folds to hold out in turn",
      &rx_count_type, AT(validation.folds), .fallback = "5", .only = KFOLD | BY_TIME,
      .least = 1, .most = MOST_ROWS},
@@ -275,9 +230,9 @@ static const rx_key model_keys[] = {
     {"columns", "The column of probabilities, by class",
      &rx_name_by_name_type, IN_MODEL(columns), .only = RX_TAKES_COLUMNS},
     {"kind", "Whether the column holds probabilities, or scores on any scale",
-     &rx_word_type, IN_MODEL(score_kind), .word = score_kind_word, .only = RX_TAKES_COLUMNS},
+     &rx_word_type, IN_MODEL(score_kind), .words = score_kind_words, .only = RX_TAKES_COLUMNS},
     {"direction", "Which values of the column mean the positive class",
-     &rx_word_type, IN_MODEL(options.direction), .fallback = "higher", .word = direction_word,
+     &rx_word_type, IN_MODEL(options.direction), .fallback = "higher", .words = direction_words,
      .only = RX_TAKES_COLUMNS},
     {"features", "The columns that this model learns from",
      &rx_names_type, IN_MODEL(features.columns), .only = RX_TAKES_FEATURES, .least = 1},
@@ -304,18 +259,18 @@ static const rx_key model_keys[] = {
     {"terms", "Single terms to add, such as a*b, a^2 or log(a)",
      &rx_names_type, IN_MODEL(features.terms), .only = RX_TAKES_BASIS},
     {"monotone", "Columns in which the prediction may only go up or only go down",
-     &rx_signs_type, IN_MODEL(options.monotone), .word = sign_word, .only = RX_TAKES_MONOTONE},
+     &rx_signs_type, IN_MODEL(options.monotone), .words = sign_words, .only = RX_TAKES_MONOTONE},
     {"class_weight", "The weight of each class in the fit",
      &rx_class_weight_type, IN_MODEL(class_weight), .fallback = "none", .only = RX_LEARNS_CLASSES,
      .most = INFINITY, .open = true},
     {"resample", "How to even out the classes of the training rows",
-     &rx_word_type, IN_MODEL(resample), .fallback = "none", .word = resample_word,
+     &rx_word_type, IN_MODEL(resample), .fallback = "none", .words = resample_words,
      .only = RX_RESAMPLES},
     {"threshold", "The score beyond which a row is positive, or the rule that chooses it",
-     &rx_threshold_type, IN_MODEL(threshold), .word = threshold_word, .only = RX_FOR_TWO_CLASSES,
+     &rx_threshold_type, IN_MODEL(threshold), .words = threshold_words, .only = RX_FOR_TWO_CLASSES,
      .least = -INFINITY, .most = INFINITY, .section = &threshold_section},
     {"calibrate", "How to turn scores into calibrated probabilities",
-     &rx_word_type, IN_MODEL(calibrate), .fallback = "none", .word = calibrate_word,
+     &rx_word_type, IN_MODEL(calibrate), .fallback = "none", .words = calibrate_words,
      .only = RX_FOR_TWO_CLASSES | RX_FOR_MANY_CLASSES},
     {"minimizer", "The algorithm that finds the optimum",
      &rx_minimizer_type, IN_MODEL(options.solver.minimizer), .fallback = "auto",
@@ -344,9 +299,9 @@ static const rx_section cost_section = {"under `report.costs`", .keys = cost_key
 
 static const rx_key report_keys[] = {
     {"figures", "The formats in which figures are drawn",
-     &rx_word_set_type, AT(report.figures), .fallback = "svg", .word = figure_word},
+     &rx_word_set_type, AT(report.figures), .fallback = "svg", .words = format_words},
     {"style", "What the figures are laid out for",
-     &rx_word_type, AT(report.style), .fallback = "screen", .word = style_word},
+     &rx_word_type, AT(report.style), .fallback = "screen", .words = style_words},
     {"show", "The figures that the page shows, in order",
      &rx_figure_list_type, AT(report.show), .word = rx_figure_word},
     {"bom", "Whether CSV files start with the mark by which Excel knows UTF-8",
@@ -356,9 +311,9 @@ static const rx_key report_keys[] = {
     {"confidence", "The level of intervals",
      &rx_number_type, AT(report.confidence), .fallback = "0.95", .most = 1, .open = true},
     {"intervals", "The methods of the intervals and tests",
-     &rx_word_type, AT(report.intervals), .fallback = "small_sample", .word = intervals_word},
+     &rx_word_type, AT(report.intervals), .fallback = "small_sample", .words = intervals_words},
     {"analyses", "Further analyses to run",
-     &rx_word_set_type, AT(report.analyses), .word = analysis_word},
+     &rx_word_set_type, AT(report.analyses), .words = analysis_words},
     {"by", "Columns whose levels are measured one by one",
      &rx_names_type, .offset = AT(data.by)},
     {"beta", "The weight of recall in f_beta",
@@ -374,7 +329,7 @@ static const rx_key report_keys[] = {
     {"resamples", "How many bootstrap resamples estimate the optimism",
      &rx_count_type, AT(report.resamples), .fallback = "200", .least = 1, .most = 1e5},
     {"words", "Whose names for the metrics the page, the figures and the terminal use",
-     &rx_word_type, AT(report.words), .fallback = "standard", .word = vocabulary_word},
+     &rx_word_type, AT(report.words), .fallback = "standard", .words = vocabulary_words},
     {0}};
 static const rx_section report_section = {"under `report`", .keys = report_keys};
 
@@ -389,7 +344,7 @@ static const rx_key top_keys[] = {
     {"seed", "What all random draws follow from",
      &rx_seed_type, AT(seed), .fallback = "1"},
     {"task", "Whether a numeric target is classes or a measurement",
-     &rx_word_type, AT(task), .word = task_word},
+     &rx_word_type, AT(task), .words = task_words},
     {"data", "The rows to learn from",
      &rx_section_type, .required = true, .section = &rx_data_section},
     {"models", "The models to compare",

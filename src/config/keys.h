@@ -39,8 +39,10 @@ struct rx_key {
     /* The traits of which the section's variant needs one for the key to apply; 0: any. */
     unsigned only;
     double least, most;
-    const char *(*word)(size_t index); /* its choices; "" is none of them, and NULL the end */
-    const rx_section *section;         /* the keys below it */
+    /* Its choices, as a list or from another table; see rx_key_word(). */
+    const char *const *words;
+    const char *(*word)(size_t index);
+    const rx_section *section; /* the keys below it */
 };
 
 struct rx_section {
@@ -75,6 +77,8 @@ const rx_key *rx_keys_of(const rx_section *section);
 const rx_key *rx_key_find(const rx_section *section, const char *name);
 /* NULL if it has none here. */
 const char *rx_key_default(const rx_key_context *context, const rx_key *key);
+/* One of the key's choices. "" is a number that no word has, and NULL the end. */
+const char *rx_key_word(const rx_key *key, size_t index);
 /* The index of a word in any letter case, or RX_NONE. */
 size_t rx_key_word_index(const rx_key *key, const char *word);
 /* Whether `node` only says that the key is not in use, as `resample: none` does. */

@@ -1,4 +1,4 @@
-/* Finds the members of blends, and the models whose training can be shared. */
+/* Finds the comparator, the members of blends, and the models whose training can be shared. */
 #include "config/related_models.h"
 
 #include "base/dictionary.h"
@@ -7,25 +7,46 @@
 
 #include <string.h>
 
+/* ---- Models by name ---- */
+
+static size_t index_of(const rx_model_spec *models, size_t count, const char *name) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(models[i].name, name) == 0)
+            return i;
+    return RX_NONE;
+}
+
+/* The remedy for a `wanted` name that no model has: "did you mean b? Otherwise THEY are a and b".
+ */
+static const char *offer_names(rx_arena *arena, const rx_model_spec *models, size_t count,
+                               const char *wanted, const char *they) {
+    const char **names = RX_NEW(arena, const char *, count);
+    for (size_t i = 0; i < count; i++)
+        names[i] = models[i].name;
+    const char *near = rx_suggest(wanted, names, count);
+    return rx_format(arena, "%s%s are %s",
+                     near ? rx_format(arena, "did you mean %s? Otherwise ", near) : "", they,
+                     rx_format_list(arena, names, count));
+}
+
+rx_status rx_find_comparator(rx_arena *arena, rx_experiment *experiment, rx_error *error) {
+    rx_report_options *report = &experiment->report;
+    if (!report->against)
+        return RX_OK;
+    report->comparator = index_of(experiment->models, experiment->model_count, report->against);
+    if (report->comparator != RX_NONE)
+        return RX_OK;
+    return RX_INVALID_AT(
+        error, rx_place_of(rx_yaml_find(experiment->document, "report"), "against"),
+        "`against` cannot be \"%.80s\", as no model has that name; %s", report->against,
+        offer_names(arena, experiment->models, experiment->model_count, report->against,
+                    "the models"));
+}
+
 /* ---- Members ---- */
 
 /* A saved blend holds every member whole, as often as it is named. */
 enum { MOST_LEVELS = 5, MOST_MEMBERS = 100 };
-
-static rx_status find_member(rx_arena *arena, const rx_model_spec *models, size_t count,
-                             rx_name wanted, size_t *index, rx_error *error) {
-    for (*index = 0; *index < count; ++*index)
-        if (strcmp(models[*index].name, wanted.text) == 0)
-            return RX_OK;
-    const char **names = RX_NEW(arena, const char *, count);
-    for (size_t i = 0; i < count; i++)
-        names[i] = models[i].name;
-    const char *near = rx_suggest(wanted.text, names, count);
-    return RX_INVALID_AT(
-        error, wanted.place, "`of` names \"%.80s\", which is not among the `models`; %sthey are %s",
-        wanted.text, near ? rx_format(arena, "did you mean %s? Otherwise ", near) : "",
-        rx_format_list(arena, names, count));
-}
 
 /* Visits all that lies below the blend path[level], and counts it in `visited`. */
 static rx_status check_nesting(const rx_model_spec *models, size_t *path, size_t level,
@@ -55,12 +76,17 @@ rx_status rx_find_members(rx_arena *arena, rx_model_spec *models, size_t count, 
         size_t *members = RX_NEW(arena, size_t, blend->of.count);
         blend->members = members;
         for (size_t m = 0; m < blend->of.count; m++) {
-            RX_TRY(find_member(arena, models, count, blend->of.items[m], &members[m], error));
+            rx_name wanted = blend->of.items[m];
+            members[m] = index_of(models, count, wanted.text);
+            if (members[m] == RX_NONE)
+                return RX_INVALID_AT(error, wanted.place,
+                                     "`of` names \"%.80s\", which is not among the `models`; %s",
+                                     wanted.text,
+                                     offer_names(arena, models, count, wanted.text, "they"));
             for (size_t earlier = 0; earlier < m; earlier++)
                 if (members[earlier] == members[m])
-                    return RX_INVALID_AT(error, blend->of.items[m].place,
-                                         "`of` names \"%s\" twice; keep one",
-                                         models[members[m]].name);
+                    return RX_INVALID_AT(error, wanted.place, "`of` names \"%s\" twice; keep one",
+                                         wanted.text);
         }
     }
     for (size_t i = 0; i < count; i++) {

@@ -16,9 +16,9 @@ static void put_range(rx_text *out, const rx_key *key) {
 
 static void put_words(rx_text *out, const rx_key *key) {
     const char *before = "\"enum\": [";
-    for (size_t i = 0; key->word(i); i++)
-        if (key->word(i)[0]) {
-            rx_text_printf(out, "%s\"%s\"", before, key->word(i));
+    for (size_t i = 0; rx_key_word(key, i); i++)
+        if (rx_key_word(key, i)[0]) {
+            rx_text_printf(out, "%s\"%s\"", before, rx_key_word(key, i));
             before = ", ";
         }
     rx_text_put(out, "]");

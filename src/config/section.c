@@ -19,9 +19,13 @@ const char *rx_key_default(const rx_key_context *context, const rx_key *key) {
     return key->derive ? key->derive(context) : key->fallback;
 }
 
+const char *rx_key_word(const rx_key *key, size_t index) {
+    return key->words ? key->words[index] : key->word(index);
+}
+
 size_t rx_key_word_index(const rx_key *key, const char *word) {
-    for (size_t i = 0; word[0] && key->word(i); i++)
-        if (strcasecmp(key->word(i), word) == 0)
+    for (size_t i = 0; word[0] && rx_key_word(key, i); i++)
+        if (strcasecmp(rx_key_word(key, i), word) == 0)
             return i;
     return RX_NONE;
 }
@@ -66,17 +70,17 @@ static rx_status refuse_inapplicable(const rx_key_context *context, const rx_sec
                              section->alternative);
     const rx_key *chooser = rx_key_find(section, section->chooser);
     rx_text others = rx_text_new(context->arena);
-    for (size_t i = 0; chooser->word(i); i++)
-        if (chooser->word(i)[0] && variant_takes(section, i, key))
-            rx_text_item(&others, ", ", "%s", chooser->word(i));
+    for (size_t i = 0; rx_key_word(chooser, i); i++)
+        if (rx_key_word(chooser, i)[0] && variant_takes(section, i, key))
+            rx_text_item(&others, ", ", "%s", rx_key_word(chooser, i));
     const rx_yaml *chosen = rx_yaml_find(map, chooser->name);
     bool by_override = chosen && chosen->place.file != context->experiment->path;
-    return RX_INVALID_AT(context->error, place,
-                         "`%s` does not apply to the %s %s; remove it%s, or set `%s` to one that "
-                         "takes it: %s",
-                         key->name, chooser->name, chooser->word(variant_of(context, section, map)),
-                         by_override ? " (as --set KEY= does, with no value)" : "", chooser->name,
-                         others.chars);
+    return RX_INVALID_AT(
+        context->error, place,
+        "`%s` does not apply to the %s %s; remove it%s, or set `%s` to one that "
+        "takes it: %s",
+        key->name, chooser->name, rx_key_word(chooser, variant_of(context, section, map)),
+        by_override ? " (as --set KEY= does, with no value)" : "", chooser->name, others.chars);
 }
 
 /* ---- Unknown keys ---- */
@@ -121,14 +125,11 @@ static const char *remedy_for_key(rx_arena *arena, const rx_section *section, co
 
     list_keys(arena, &rx_top_section, true, &names, &count);
     near = rx_suggest(name, names + own, count - own);
-    rx_text remedy = rx_text_new(arena);
-    if (near) {
-        list_homes(&rx_top_section, near, &homes);
-        rx_text_printf(&remedy, "did you mean `%s`, %s? Otherwise ", near, homes.chars);
-    }
-    for (size_t i = 0; i < own; i++)
-        rx_text_printf(&remedy, "%s%s", i ? ", " : "use one of: ", names[i]);
-    return remedy.chars;
+    const char *choices = rx_format(arena, "use one of: %s", rx_join(arena, names, own, ", "));
+    if (!near)
+        return choices;
+    list_homes(&rx_top_section, near, &homes);
+    return rx_format(arena, "did you mean `%s`, %s? Otherwise %s", near, homes.chars, choices);
 }
 
 rx_status rx_refuse_key(rx_arena *arena, const rx_section *section, const char *name,

@@ -100,7 +100,7 @@ static rx_status read_metric(const rx_key_context *context, const rx_key *key, c
                              void *field) {
     size_t index;
     RX_TRY(rx_read_word(context, key, node, &index));
-    *(const rx_metric **)field = rx_metric_find(key->word(index));
+    *(const rx_metric **)field = rx_metric_find(rx_key_word(key, index));
     return RX_OK;
 }
 

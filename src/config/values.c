@@ -143,17 +143,14 @@ rx_status rx_read_word(const rx_key_context *context, const rx_key *key, const r
         return RX_OK;
     const char **words = NULL;
     size_t count = 0;
-    rx_text list = rx_text_new(context->arena);
-    for (size_t i = 0; key->word(i); i++)
-        if (key->word(i)[0]) {
-            rx_text_printf(&list, "%s%s", count ? ", " : "", key->word(i));
-            *RX_PUSH(context->arena, words, count) = key->word(i);
-        }
+    for (size_t i = 0; rx_key_word(key, i); i++)
+        if (rx_key_word(key, i)[0])
+            *RX_PUSH(context->arena, words, count) = rx_key_word(key, i);
     const char *near = rx_suggest(node->text, words, count);
     return RX_INVALID_AT(
         context->error, node->place, "`%s` cannot be \"%.80s\"; %s one of: %s", key->name,
         node->text, near ? rx_format(context->arena, "did you mean %s? It takes", near) : "use",
-        list.chars);
+        rx_join(context->arena, words, count, ", "));
 }
 
 static rx_status read_word(const rx_key_context *context, const rx_key *key, const rx_yaml *node,

@@ -11,14 +11,19 @@ static const char *up_to(rx_arena *arena, const char *text, const char *end) {
     return found ? rx_strndup(arena, text, (size_t)(found - text)) : text ? text : "";
 }
 
+static bool has_words(const rx_key *key) {
+    return key->words || key->word;
+}
+
 static bool row_is_complete(rx_arena *arena, const char *part, const char *row, const rx_key *key) {
     bool complete = true;
     if (key->fallback)
         complete &= strstr(row, rx_format(arena, "` | `%s`", key->fallback)) != NULL;
     /* The metrics and the figures are listed on pages of their own. */
     bool listed_elsewhere = strstr(row, "(metrics.md)") || strstr(row, "[figures](figures.md)");
-    for (size_t i = 0; key->word && !listed_elsewhere && key->word(i); i++)
-        complete &= !key->word(i)[0] || strstr(part, rx_format(arena, "`%s`", key->word(i)));
+    for (size_t i = 0; has_words(key) && !listed_elsewhere && rx_key_word(key, i); i++)
+        complete &=
+            !rx_key_word(key, i)[0] || strstr(part, rx_format(arena, "`%s`", rx_key_word(key, i)));
     return complete;
 }
 
@@ -53,7 +58,7 @@ static bool schema_has(const rx_yaml *schema, const rx_section *section) {
     bool has = true;
     for (const rx_key *key = rx_keys_of(section); key->name; key++) {
         const rx_yaml *property = rx_yaml_find(properties, key->name);
-        has &= property && (!key->word || find_below(property, "enum")) &&
+        has &= property && (!has_words(key) || find_below(property, "enum")) &&
                (!key->section || schema_has(property, key->section));
     }
     return has;
