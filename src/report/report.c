@@ -56,7 +56,7 @@ rx_status rx_report_write(rx_arena *arena, const rx_results *results, const char
     rx_figures figures = {.gnuplot_hangs = *gnuplot_hangs};
     *findings = (rx_findings){.arena = arena};
     rx_findings_merge(findings, &results->findings);
-    RX_TRY(rx_figures_write(scratch, results, folder, &figures, findings, error));
+    RX_TRY(rx_figures_write(scratch, results, NULL, folder, &figures, findings, error));
     *gnuplot_hangs = figures.gnuplot_hangs;
 
     /* run.yaml gives the time of the report's stages too, so it is written from a copy. */
@@ -80,7 +80,7 @@ rx_status rx_report_write_sweep(rx_arena *arena, const rx_sweep_results *sweep, 
     rx_figures figures = {.gnuplot_hangs = gnuplot_hangs};
     *findings = (rx_findings){.arena = arena};
     rx_findings_merge(findings, &sweep->findings);
-    RX_TRY(rx_figures_write_sweep(scratch, sweep, folder, &figures, findings, error));
+    RX_TRY(rx_figures_write(scratch, NULL, sweep, folder, &figures, findings, error));
     rx_page page = {sweep->experiment, NULL, sweep, findings, &figures, folder};
     RX_TRY(write_page(scratch, &page, destination, error));
     rx_arena_free(scratch);

@@ -84,7 +84,8 @@ static void test_style(rx_arena *arena, rx_results results, rx_figure_style styl
     results.experiment = &experiment;
     rx_figures figures = {0};
     rx_error error;
-    must(rx_figures_write(arena, &results, scratch_path("."), &figures, &results.findings, &error),
+    must(rx_figures_write(arena, &results, NULL, scratch_path("."), &figures, &results.findings,
+                          &error),
          &error);
     if (!figures.gnuplot_version) {
         skip("gnuplot is not installed");

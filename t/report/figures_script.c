@@ -59,7 +59,7 @@ static size_t occurrences(const char *text, const char *part) {
 static bool test_text_stays_text(rx_arena *arena) {
     rx_figures figures = {0};
     for (size_t i = 0; i < RX_COUNT(awkward); i++) {
-        rx_plot *plot = rx_plot_new(arena, rx_format(arena, "text-%zu", i), RX_FOR_SCREEN);
+        rx_plot *plot = rx_plot_new(arena, rx_format(arena, "text-%zu", i), &(rx_experiment){0});
         rx_band curve = {0};
         rx_curve_add_xy(arena, &curve, 1, 0.5);
         plot->title = awkward[i];
@@ -88,8 +88,8 @@ static void test_any_range_draws(rx_arena *arena) {
     gsl_rng *random = rx_random_new(arena, 1);
     rx_figures figures = {0};
     for (size_t i = 0; i < 150; i++) {
-        rx_plot *plot =
-            rx_plot_new(arena, rx_format(arena, "range-%zu", i), (rx_figure_style)(i % 3));
+        rx_plot *plot = rx_plot_new(arena, rx_format(arena, "range-%zu", i),
+                                    &(rx_experiment){.report.style = (rx_figure_style)(i % 3)});
         rx_band curve = {0};
         for (size_t point = 0; point < 2 + i % 2; point++) {
             double x = ends[gsl_rng_uniform_int(random, RX_COUNT(ends))];

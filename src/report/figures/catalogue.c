@@ -14,6 +14,7 @@ static const struct {
     const char *name;
     bool (*of_all)(rx_plot *plot, const rx_results *results);
     bool (*of_one)(rx_plot *plot, const rx_results *results, size_t model);
+    bool (*of_sweep)(rx_plot *plot, const rx_sweep_results *sweep);
 } kinds[] = {
     {"accuracy_vs_f1", .of_all = rx_draw_accuracy_vs_f1},
     {"roc", .of_all = rx_draw_roc},
@@ -37,18 +38,20 @@ static const struct {
     {"margins", .of_one = rx_draw_margins},
     {"residuals", .of_one = rx_draw_residuals},
     {"qq", .of_one = rx_draw_qq},
+    {"sweep", .of_sweep = rx_draw_sweep},
 };
 
 const char *rx_figure_kind_at(size_t index) {
-    return index < RX_COUNT(kinds) ? kinds[index].name : index == RX_COUNT(kinds) ? "sweep" : NULL;
+    return index < RX_COUNT(kinds) ? kinds[index].name : NULL;
 }
 
 /* The figures of one report, as they are written. */
 typedef struct {
     rx_arena *arena, *scratch;
     const char *folder;
-    unsigned formats;
-    rx_figure_style style;
+    const rx_experiment *experiment;
+    const rx_results *results;     /* NULL for a sweep */
+    const rx_sweep_results *sweep; /* NULL for a run */
     rx_figures *figures;
     unsigned *wanted; /* by figure: the formats that can be drawn */
     rx_fonts fonts;
@@ -60,21 +63,13 @@ static void restore_locale(void *before) {
     freelocale(uselocale(before));
 }
 
-static rx_status open_writer(figure_writer *self, const char *folder, rx_error *error) {
-    self->fonts.arena = self->scratch = rx_arena_new(self->arena);
-    /* Scripts need decimal points, whatever locale a program that links the library has set. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    rx_own(self->scratch, plain ? uselocale(plain) : NULL, restore_locale);
-    self->folder = rx_path_join(self->scratch, folder, "figures");
-    return rx_make_folder(self->scratch, self->folder, error);
-}
-
 static unsigned drawable_formats(figure_writer *self, const char *script) {
-    if (!(self->formats & (RX_FIGURE_PNG | RX_FIGURE_PDF)))
-        return self->formats;
+    unsigned formats = self->experiment->report.figures;
+    if (!(formats & (RX_FIGURE_PNG | RX_FIGURE_PDF)))
+        return formats;
     uint32_t missing_glyph = rx_fonts_first_missing(&self->fonts, script, RX_GNUPLOT_TIMEOUT);
     self->missing_glyph = self->missing_glyph ? self->missing_glyph : missing_glyph;
-    return missing_glyph ? self->formats & RX_FIGURE_SVG : self->formats;
+    return missing_glyph ? formats & RX_FIGURE_SVG : formats;
 }
 
 /* Small print that the picture lacks goes into its caption. */
@@ -86,7 +81,8 @@ static const char *caption_of(rx_arena *arena, const rx_plot *plot) {
 
 static rx_status add_figure(figure_writer *self, const rx_plot *plot, size_t model,
                             rx_error *error) {
-    const char *script = rx_plot_script(plot, self->formats ? self->formats : RX_FIGURE_SVG);
+    unsigned formats = self->experiment->report.figures;
+    const char *script = rx_plot_script(plot, formats ? formats : RX_FIGURE_SVG);
     const char *stem = rx_path_join(plot->arena, self->folder, plot->name);
     RX_TRY(rx_write_file(rx_format(plot->arena, "%s.gp", stem), script, strlen(script), error));
     RX_TRY(rx_write_file(rx_format(plot->arena, "%s.dat", stem), plot->data.chars,
@@ -118,73 +114,63 @@ static void render_all(figure_writer *self) {
     if (message.length)
         rx_findings_add(self->findings, RX_FINDING_FIGURES_NOT_RENDERED, NULL, NULL, "%s",
                         message.chars);
-    rx_arena_free(self->scratch);
 }
 
-/* What one figure shows: a sweep, or else a kind of figure of a run. */
-typedef struct {
-    const rx_sweep_results *sweep;
-    const rx_results *results;
-    size_t kind, model; /* `model` is RX_NONE for a figure of all models */
-} figure_subject;
-
-static bool fill(rx_plot *plot, figure_subject subject) {
-    if (subject.sweep)
-        return rx_draw_sweep(plot, subject.sweep);
-    return subject.model == RX_NONE
-               ? kinds[subject.kind].of_all(plot, subject.results)
-               : kinds[subject.kind].of_one(plot, subject.results, subject.model);
+/* `model` is RX_NONE unless the kind has a figure for each model. */
+static bool fill(rx_plot *plot, const figure_writer *self, size_t kind, size_t model) {
+    if (kinds[kind].of_sweep)
+        return kinds[kind].of_sweep(plot, self->sweep);
+    return model == RX_NONE ? kinds[kind].of_all(plot, self->results)
+                            : kinds[kind].of_one(plot, self->results, model);
 }
 
-static rx_status draw(figure_writer *self, figure_subject subject, rx_error *error) {
+static rx_status draw(figure_writer *self, size_t kind, size_t model, rx_error *error) {
     rx_arena *arena = rx_arena_new(self->scratch);
-    const char *name = subject.sweep ? "sweep" : kinds[subject.kind].name;
-    if (subject.model != RX_NONE)
-        name = rx_format(arena, "%s-%zu", name, subject.model + 1);
-    rx_plot *plot = rx_plot_new(arena, name, self->style);
-    bool applies = fill(plot, subject);
+    const char *name = kinds[kind].name;
+    if (model != RX_NONE)
+        name = rx_format(arena, "%s-%zu", name, model + 1);
+    rx_plot *plot = rx_plot_new(arena, name, self->experiment);
+    bool applies = fill(plot, self, kind, model);
     /* Tics and labels depend on the size of the panels, which on a given canvas depends on all the
      * rest. So the first plot is only a draft there. */
     if (applies && plot->medium->widths[0].pixels > 0) {
         rx_canvas draft = rx_plot_canvas(plot);
-        plot = rx_plot_new(arena, name, self->style);
+        plot = rx_plot_new(arena, name, self->experiment);
         plot->fitted_width = draft.panel_width;
         plot->fitted_height = draft.panel_height;
-        fill(plot, subject);
+        fill(plot, self, kind, model);
     }
     if (applies)
-        RX_TRY(add_figure(self, plot, subject.model, error));
+        RX_TRY(add_figure(self, plot, model, error));
     rx_arena_free(arena);
     return RX_OK;
 }
 
-rx_status rx_figures_write(rx_arena *arena, const rx_results *results, const char *folder,
-                           rx_figures *figures, rx_findings *findings, rx_error *error) {
+rx_status rx_figures_write(rx_arena *arena, const rx_results *results,
+                           const rx_sweep_results *sweep, const char *folder, rx_figures *figures,
+                           rx_findings *findings, rx_error *error) {
+    rx_arena *scratch = rx_arena_new(arena);
     figure_writer self = {.arena = arena,
-                          .formats = results->experiment->report.figures,
-                          .style = results->experiment->report.style,
+                          .scratch = scratch,
+                          .folder = rx_path_join(scratch, folder, "figures"),
+                          .experiment = sweep ? sweep->experiment : results->experiment,
+                          .results = results,
+                          .sweep = sweep,
                           .figures = figures,
+                          .fonts.arena = scratch,
                           .findings = findings};
-    RX_TRY(open_writer(&self, folder, error));
+    /* Scripts need decimal points, whatever locale a program that links the library has set. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    rx_own(scratch, plain ? uselocale(plain) : NULL, restore_locale);
+    RX_TRY(rx_make_folder(scratch, self.folder, error));
     for (size_t kind = 0; kind < RX_COUNT(kinds); kind++) {
-        if (kinds[kind].of_all)
-            RX_TRY(draw(&self, (figure_subject){NULL, results, kind, RX_NONE}, error));
-        for (size_t model = 0; kinds[kind].of_one && model < rx_baseline_of(results); model++)
-            RX_TRY(draw(&self, (figure_subject){NULL, results, kind, model}, error));
+        if (sweep ? kinds[kind].of_sweep != NULL : kinds[kind].of_all != NULL)
+            RX_TRY(draw(&self, kind, RX_NONE, error));
+        for (size_t model = 0; !sweep && kinds[kind].of_one && model < rx_baseline_of(results);
+             model++)
+            RX_TRY(draw(&self, kind, model, error));
     }
     render_all(&self);
-    return RX_OK;
-}
-
-rx_status rx_figures_write_sweep(rx_arena *arena, const rx_sweep_results *sweep, const char *folder,
-                                 rx_figures *figures, rx_findings *findings, rx_error *error) {
-    figure_writer self = {.arena = arena,
-                          .formats = sweep->experiment->report.figures,
-                          .style = sweep->experiment->report.style,
-                          .figures = figures,
-                          .findings = findings};
-    RX_TRY(open_writer(&self, folder, error));
-    RX_TRY(draw(&self, (figure_subject){.sweep = sweep, .model = RX_NONE}, error));
-    render_all(&self);
+    rx_arena_free(scratch);
     return RX_OK;
 }

@@ -20,12 +20,11 @@ typedef struct {
     bool gnuplot_hangs; /* if set beforehand gnuplot is not run; set afterwards if it hung */
 } rx_figures;
 
-/* Writes into `folder`/figures, and adds to `figures`, which has none yet. A gnuplot that is
- * missing, fails or hangs is a finding. */
-rx_status rx_figures_write(rx_arena *arena, const rx_results *results, const char *folder,
-                           rx_figures *figures, rx_findings *findings, rx_error *error);
-rx_status rx_figures_write_sweep(rx_arena *arena, const rx_sweep_results *sweep, const char *folder,
-                                 rx_figures *figures, rx_findings *findings, rx_error *error);
+/* Writes into `folder`/figures, and adds to `figures`, which has none yet. One of `results` and
+ * `sweep` is NULL. A gnuplot that is missing, fails or hangs is a finding. */
+rx_status rx_figures_write(rx_arena *arena, const rx_results *results,
+                           const rx_sweep_results *sweep, const char *folder, rx_figures *figures,
+                           rx_findings *findings, rx_error *error);
 
 /* "roc", "confusion", ...; NULL past the last. */
 const char *rx_figure_kind_at(size_t index);

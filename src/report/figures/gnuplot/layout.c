@@ -39,7 +39,7 @@ static contents measure(const rx_plot *plot) {
 }
 
 /* Breaks the note at spaces, and returns how many lines it has. */
-static size_t wrap_note(const rx_plot *plot, rx_canvas *page) {
+static size_t wrap_note(const rx_plot *plot, rx_canvas *canvas) {
     rx_text out = rx_text_new(plot->arena), line = rx_text_new(plot->arena);
     char *rest = rx_strdup(plot->arena, plot->note.chars);
     size_t lines = *rest != '\0';
@@ -48,7 +48,7 @@ static size_t wrap_note(const rx_plot *plot, rx_canvas *page) {
         if (rest)
             *rest++ = '\0';
         double needed = RX_NOTE_SIZE * (rx_text_ems(line.chars) + 0.4 + rx_text_ems(word));
-        if (line.length && needed > page->width - 2 * RX_PAD) {
+        if (line.length && needed > canvas->width - 2 * RX_PAD) {
             rx_text_printf(&out, "%s.\"\\n\". \\\n       ",
                            rx_gnuplot_string(plot->arena, line.chars));
             rx_text_clear(&line);
@@ -57,18 +57,18 @@ static size_t wrap_note(const rx_plot *plot, rx_canvas *page) {
         rx_text_item(&line, " ", "%s", word);
     }
     rx_text_put(&out, rx_gnuplot_string(plot->arena, line.chars));
-    page->note = out.chars;
+    canvas->note = out.chars;
     return lines;
 }
 
 /* An empty canvas of that width, with the heading at its top. */
 static rx_canvas start_canvas(const contents *self, double width) {
     const rx_plot *plot = self->plot;
-    rx_canvas page = {.width = ceil(width), .widest_entry = self->widest_entry};
+    rx_canvas canvas = {.width = ceil(width), .widest_entry = self->widest_entry};
     double heading =
-        plot->medium->has_heading ? 50 + NOTE_LINE * (double)wrap_note(plot, &page) : RX_PAD;
-    page.panels_top = heading + plot->headroom;
-    return page;
+        plot->medium->has_heading ? 50 + NOTE_LINE * (double)wrap_note(plot, &canvas) : RX_PAD;
+    canvas.panels_top = heading + plot->headroom;
+    return canvas;
 }
 
 /* The width of the panels with their labels, and with the key if that stands beside them. */
@@ -84,17 +84,17 @@ static double text_width(const contents *self, bool beside) {
 }
 
 /* Places panels of the canvas's panel size and the key, and sets the height that they need. */
-static void place(const contents *self, rx_canvas *page, double indent, bool beside) {
+static void place(const contents *self, rx_canvas *canvas, double indent, bool beside) {
     const rx_plot *plot = self->plot;
-    page->panels_left = indent + plot->left;
-    page->panels_right = indent + body_width(self, page->panel_width, false) - plot->right;
-    page->panels_bottom =
-        page->panels_top + self->rows * page->panel_height + (self->rows - 1) * plot->row_gap;
-    page->key_left = beside ? page->panels_right + plot->right - 8
-                            : fmin(indent + 68, page->width - RX_PAD - self->key_width);
-    page->key_top = beside ? page->panels_top : page->panels_bottom + plot->bottom + 4;
-    page->height = ceil(fmax(page->panels_bottom + plot->bottom,
-                             self->entries ? page->key_top + self->key_height + 8 : 0));
+    canvas->panels_left = indent + plot->left;
+    canvas->panels_right = indent + body_width(self, canvas->panel_width, false) - plot->right;
+    canvas->panels_bottom =
+        canvas->panels_top + self->rows * canvas->panel_height + (self->rows - 1) * plot->row_gap;
+    canvas->key_left = beside ? canvas->panels_right + plot->right - 8
+                              : fmin(indent + 68, canvas->width - RX_PAD - self->key_width);
+    canvas->key_top = beside ? canvas->panels_top : canvas->panels_bottom + plot->bottom + 4;
+    canvas->height = ceil(fmax(canvas->panels_bottom + plot->bottom,
+                               self->entries ? canvas->key_top + self->key_height + 8 : 0));
 }
 
 static rx_canvas follow_panels(const contents *self) {
@@ -105,52 +105,52 @@ static rx_canvas follow_panels(const contents *self) {
     double height = self->rows * (plot->panel_height + plot->row_gap) - plot->row_gap;
     /* Beside a long key the panels grow with it. */
     double growth = beside ? fmin(fmax(self->key_height / height, 1), 1.6) : 1;
-    rx_canvas page = start_canvas(
+    rx_canvas canvas = start_canvas(
         self, fmax(body_width(self, growth * plot->panel_width, beside), text_width(self, beside)));
-    page.panel_width = growth * plot->panel_width;
-    page.panel_height = growth * plot->panel_height;
-    page.inches = page.width / PIXELS_PER_INCH;
-    place(self, &page, 0, beside);
-    return page;
+    canvas.panel_width = growth * plot->panel_width;
+    canvas.panel_height = growth * plot->panel_height;
+    canvas.inches = canvas.width / PIXELS_PER_INCH;
+    place(self, &canvas, 0, beside);
+    return canvas;
 }
 
 /* Fills a canvas of that width. Returns false if the panels would be too small or text be cut. */
-static bool fill_canvas(const contents *self, double width, bool beside, rx_canvas *page) {
+static bool fill_canvas(const contents *self, double width, bool beside, rx_canvas *canvas) {
     const rx_plot *plot = self->plot;
     double aspect = plot->medium->aspect;
     double least_width = fmin(plot->panel_width, plot->least_width);
     double least_height = fmin(plot->panel_height, plot->least_height);
-    *page = start_canvas(self, width);
-    place(self, page, 0, beside); /* with panels of no size, which shows the room left for them */
+    *canvas = start_canvas(self, width);
+    place(self, canvas, 0, beside); /* with panels of no size, which shows the room left for them */
     double across =
         fmin((width - body_width(self, 0, beside)) / self->columns, 1.5 * plot->panel_width);
     double down = fmax(plot->panel_height * fmin(across / plot->panel_width, 1), least_height);
     if (aspect > 0) {
-        double used = beside ? page->panels_bottom + plot->bottom : page->height;
+        double used = beside ? canvas->panels_bottom + plot->bottom : canvas->height;
         down = fmin((width / aspect - used - 1) / self->rows, 2.5 * plot->panel_height);
     }
     if (plot->panel_width == plot->panel_height) {
         across = down = fmin(across, down);
         least_width = fmax(least_width, 0.62 * plot->panel_width);
     }
-    page->panel_width = across;
-    page->panel_height = down;
-    place(self, page, (width - body_width(self, across, beside)) / 2, beside);
-    bool too_high = aspect > 0 && page->height > width / aspect;
-    page->height = aspect > 0 ? width / aspect : page->height;
+    canvas->panel_width = across;
+    canvas->panel_height = down;
+    place(self, canvas, (width - body_width(self, across, beside)) / 2, beside);
+    bool too_high = aspect > 0 && canvas->height > width / aspect;
+    canvas->height = aspect > 0 ? width / aspect : canvas->height;
     return across >= least_width && down >= least_height && !too_high &&
            text_width(self, beside) <= width;
 }
 
 /* Puts the key where it leaves the larger panels, and beside them if that makes no difference. */
-static bool fits(const contents *self, double width, rx_canvas *page) {
+static bool fits(const contents *self, double width, rx_canvas *canvas) {
     rx_canvas below;
-    bool fits_beside = fill_canvas(self, width, true, page);
+    bool fits_beside = fill_canvas(self, width, true, canvas);
     bool fits_below = fill_canvas(self, width, false, &below);
-    double loss = fmin(page->panel_width, self->plot->panel_width) * page->panel_height /
+    double loss = fmin(canvas->panel_width, self->plot->panel_width) * canvas->panel_height /
                   (fmin(below.panel_width, self->plot->panel_width) * below.panel_height);
     if (fits_below && (!fits_beside || loss < 0.8))
-        *page = below;
+        *canvas = below;
     return fits_beside || fits_below;
 }
 
@@ -159,14 +159,14 @@ rx_canvas rx_plot_canvas(const rx_plot *plot) {
     const rx_medium *medium = plot->medium;
     if (medium->widths[0].pixels == 0)
         return follow_panels(&self);
-    rx_canvas page;
+    rx_canvas canvas;
     size_t choice = 0;
     double width = medium->widths[0].pixels;
-    while (!fits(&self, width, &page)) {
+    while (!fits(&self, width, &canvas)) {
         bool has_wider =
             choice + 1 < RX_COUNT(medium->widths) && medium->widths[choice + 1].pixels > 0;
         width = has_wider ? medium->widths[++choice].pixels : width + WIDENING;
     }
-    page.inches = medium->widths[choice].inches;
-    return page;
+    canvas.inches = medium->widths[choice].inches;
+    return canvas;
 }

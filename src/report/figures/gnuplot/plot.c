@@ -7,10 +7,11 @@
 #include <stdarg.h>
 #include <string.h>
 
-rx_plot *rx_plot_new(rx_arena *arena, const char *name, rx_figure_style style) {
+rx_plot *rx_plot_new(rx_arena *arena, const char *name, const rx_experiment *experiment) {
     rx_plot *plot = RX_NEW(arena, rx_plot, 1);
     *plot = (rx_plot){.arena = arena,
-                      .medium = rx_medium_of(style),
+                      .experiment = experiment,
+                      .medium = rx_medium_of(experiment->report.style),
                       .name = name,
                       .note = rx_text_new(arena),
                       .columns = 1,

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     rx_arena *arena;
+    const rx_experiment *experiment;
     const rx_medium *medium;
     const char *name;
     const char *title;
@@ -45,7 +46,7 @@ typedef struct {
     const char *axis_commands[2], *axis_resets[2];
 } rx_plot;
 
-rx_plot *rx_plot_new(rx_arena *arena, const char *name, rx_figure_style style);
+rx_plot *rx_plot_new(rx_arena *arena, const char *name, const rx_experiment *experiment);
 /* The length that a panel will have along the axis 'x' or 'y'. */
 double rx_panel_length(const rx_plot *plot, char axis);
 /* Adds a sentence to the note. */

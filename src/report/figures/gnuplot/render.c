@@ -66,10 +66,7 @@ static bool is_complete(const char *path, unsigned format) {
     bool has_tail = fseek(file, -(long)sizeof tail, SEEK_END) == 0 &&
                     fread(tail, 1, sizeof tail, file) == sizeof tail;
     fclose(file);
-    for (size_t i = 0; has_tail && i + strlen(end) <= sizeof tail; i++)
-        if (memcmp(tail + i, end, strlen(end)) == 0)
-            return true;
-    return false;
+    return has_tail && memmem(tail, sizeof tail, end, strlen(end));
 }
 
 static void start(renderer *self, file_queue *queue) {

@@ -11,10 +11,10 @@ const char *rx_figure_extension(unsigned format) {
     return format == RX_FIGURE_SVG ? "svg" : format == RX_FIGURE_PNG ? "png" : "pdf";
 }
 
-static void put_texts(rx_text *out, const rx_plot *plot, const rx_canvas *page) {
+static void put_texts(rx_text *out, const rx_plot *plot, const rx_canvas *canvas) {
     if (plot->medium->has_heading)
         rx_text_printf(out, "heading = %s\nnote = %s\n",
-                       rx_gnuplot_string(plot->arena, plot->title), page->note);
+                       rx_gnuplot_string(plot->arena, plot->title), canvas->note);
     if (plot->entry_count && !plot->hide_key) {
         rx_text_printf(out, "array Name[%zu]\n", plot->entry_count);
         for (size_t i = 0; i < plot->entry_count; i++)
@@ -38,7 +38,7 @@ static void put_terminals(rx_text *out, const rx_plot *plot) {
         plot->name);
 }
 
-static void put_frame(rx_text *out, const rx_plot *plot, const rx_canvas *page) {
+static void put_frame(rx_text *out, const rx_plot *plot, const rx_canvas *canvas) {
     rx_text_put(out,
                 "    reset\n"
                 "    set border 3 back linecolor \"#444444\"; set tics out nomirror scale 0.5,0\n"
@@ -63,19 +63,19 @@ static void put_frame(rx_text *out, const rx_plot *plot, const rx_canvas *page) 
         rx_text_printf(out,
                        "    set key at screen %.0f/W, 1-%.0f/H left top Left reverse horizontal "
                        "maxcolumns 1 samplen 5 \\\n        width -strlen(Name[%zu]) noautotitle\n",
-                       page->key_left, page->key_top, page->widest_entry + 1);
+                       canvas->key_left, canvas->key_top, canvas->widest_entry + 1);
     rx_text_printf(out,
                    "    set multiplot layout %zu,%zu margins %.0f/W, %.0f/W, 1-%.0f/H, 1-%.0f/H "
                    "spacing %.0f/W, %.0f/H\n\n",
                    rx_blocks(plot->panels, plot->columns), rx_min(plot->columns, plot->panels),
-                   page->panels_left, page->panels_right, page->panels_bottom, page->panels_top,
-                   plot->column_gap, plot->row_gap);
+                   canvas->panels_left, canvas->panels_right, canvas->panels_bottom,
+                   canvas->panels_top, plot->column_gap, plot->row_gap);
 }
 
 const char *rx_plot_script(const rx_plot *plot, unsigned formats) {
-    rx_canvas page = rx_plot_canvas(plot);
+    rx_canvas canvas = rx_plot_canvas(plot);
     /* Rounded up, since gnuplot rounds the size of a PNG down. */
-    double zoom = ceil(1e4 * plot->medium->dpi * page.inches / page.width - 1e-6) / 1e4;
+    double zoom = ceil(1e4 * plot->medium->dpi * canvas.inches / canvas.width - 1e-6) / 1e4;
     rx_text out = rx_text_new(plot->arena);
     rx_text_printf(&out,
                    "# To draw this figure again, in this folder:  gnuplot %s.gp\n"
@@ -94,13 +94,13 @@ const char *rx_plot_script(const rx_plot *plot, unsigned formats) {
                    "inches = %.4f; k = 96*inches/W  # the width of the PDF\n"
                    "Wide = %.1f; Tall = %.1f  # the size that the margins below leave a panel\n"
                    "look = 'noenhanced font \"sans-serif,%d\" background \"white\" rounded'\n\n",
-                   plot->name, page.width, page.height,
-                   fmin(zoom, LARGEST_PNG / fmax(page.width, page.height)), page.inches,
-                   page.panel_width, page.panel_height, RX_FONT_SIZE);
-    put_texts(&out, plot, &page);
+                   plot->name, canvas.width, canvas.height,
+                   fmin(zoom, LARGEST_PNG / fmax(canvas.width, canvas.height)), canvas.inches,
+                   canvas.panel_width, canvas.panel_height, RX_FONT_SIZE);
+    put_texts(&out, plot, &canvas);
     rx_text_put(&out, "\ndo for [format in formats] {\n");
     put_terminals(&out, plot);
-    put_frame(&out, plot, &page);
+    put_frame(&out, plot, &canvas);
     rx_text_printf(&out, "%s    unset multiplot; unset output\n}\n", plot->commands.chars);
     return out.chars;
 }

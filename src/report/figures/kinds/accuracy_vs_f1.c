@@ -11,8 +11,7 @@ static void draw_bars(rx_plot *plot, const rx_results *results, const char *metr
             (rx_band_point){(double)model + 1, measure->value, measure->low, measure->high});
     }
     if (plot->panels == 0)
-        rx_note_intervals(plot, "Whiskers", results->experiment->report.confidence, bars,
-                          results->model_count);
+        rx_note_intervals(plot, "Whiskers", bars, results->model_count);
     rx_plot_axis(plot, 'x', label, (rx_extent){0, 1.02, 1}, RX_AXIS_TIGHT);
     rx_plot_curves(plot, bars, RX_AS_ROWS,
                    rx_format(plot->arena,

@@ -37,8 +37,7 @@ bool rx_draw_boundary(rx_plot *plot, const rx_results *results, size_t model) {
     const rx_decision_boundary *plane = rx_figure_data(results, "boundary", model);
     if (!plane)
         return false;
-    plot->title =
-        rx_format(plot->arena, "Decision boundary: %s", rx_caption_model(plot, results, model));
+    rx_title_model(plot, results, model, "Decision boundary");
     plot->how_to_read =
         plane->supports
             ? "The shade is the predicted class; only the ringed rows, which lie on or "
@@ -55,8 +54,8 @@ bool rx_draw_boundary(rx_plot *plot, const rx_results *results, size_t model) {
         &clauses,
         "data index %zu using 1:2:1:3:2:4:5 with boxxyerror fillstyle solid lc rgb variable",
         put_segments(plot, plane->regions, plane->region_labels, styles));
-    bool positive_first =
-        results->dataset->outcome.positive == 0; /* the positive class is drawn last, on top */
+    /* The positive class is drawn last, on top. */
+    bool positive_first = results->dataset->outcome.positive == 0;
     rx_plot_dots_by_class(plot, &plane->dots, styles);
     rx_text_printf(&clauses, "\nfor [i=%s] data index i using 1:2 with points ls i ps %g",
                    positive_first ? "2:1:-1" : rx_format(plot->arena, "1:%zu", styles), size);

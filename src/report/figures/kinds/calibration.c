@@ -174,7 +174,6 @@ bool rx_draw_calibration(rx_plot *plot, const rx_results *results) {
         rx_plot_curves(plot, bins, many ? RX_AS_POINTS : RX_AS_JOINED_POINTS,
                        "x " RX_REFERENCE_LINE);
     }
-    rx_note_intervals(plot, "Bands and whiskers", results->experiment->report.confidence, bins,
-                      plot->entry_count);
+    rx_note_intervals(plot, "Bands and whiskers", bins, plot->entry_count);
     return true;
 }

@@ -16,12 +16,10 @@ enum { MOST_TERMS = 20, FEWEST_TERMS = 3, MOST_LINES = 72 };
 static const double largest_odds = 1e6;
 
 typedef struct {
-    const rx_results *results;
-    size_t *models;        /* by entry of the key */
-    rx_inference *shown;   /* by entry: the rows that may be drawn */
+    rx_inference *shown;   /* by entry of the key: the rows that may be drawn */
     rx_dictionary *chosen; /* the terms to show */
     rx_dictionary *rows;   /* the same terms, in the order of coefficients.csv */
-    bool left_out, diverging, hides_basis, hides_models;
+    bool left_out, diverging, hides_basis, hides_models, has_curve;
     rx_text label;
 } forest_plot;
 
@@ -130,13 +128,6 @@ static void draw_panel(rx_plot *plot, const rx_band *curves, bool odds) {
     rx_plot_curves(plot, curves, RX_AS_ROWS, NULL);
 }
 
-static bool has_curve(const forest_plot *self, size_t entries) {
-    for (size_t i = 0; i < entries; i++)
-        if (rx_model_can(self->results->models[self->models[i]].spec->type, RX_FITS_CURVE))
-            return true;
-    return false;
-}
-
 /* A model's coefficients without those of basis terms, which mean nothing one by one. Each class
  * has a run of all terms, unless the input is sparse, and that has no basis. */
 static rx_inference readable_terms(rx_arena *arena, forest_plot *self,
@@ -163,8 +154,7 @@ static bool has_drawn_row(const rx_inference *rows) {
 
 /* Adds the models that have rows to the key. Returns whether those are adjusted odds ratios, which
  * compare other things than terms do and so are not drawn beside them. */
-static bool choose_models(rx_plot *plot, forest_plot *self) {
-    const rx_results *results = self->results;
+static bool choose_models(rx_plot *plot, forest_plot *self, const rx_results *results) {
     bool adjusted = rx_find_result_table(results, "odds_ratios") != NULL;
     for (size_t model = 0; model < results->model_count; model++) {
         const rx_inference *odds = rx_figure_data(results, "odds_ratios", model);
@@ -179,7 +169,7 @@ static bool choose_models(rx_plot *plot, forest_plot *self) {
         if (!has_drawn_row(&rows))
             continue;
         self->shown[plot->entry_count] = rows;
-        self->models[plot->entry_count] = model;
+        self->has_curve |= rx_model_can(results->models[model].spec->type, RX_FITS_CURVE);
         rx_key_model(plot, results, model, "");
     }
     return adjusted;
@@ -187,13 +177,11 @@ static bool choose_models(rx_plot *plot, forest_plot *self) {
 
 bool rx_draw_coefficients(rx_plot *plot, const rx_results *results) {
     rx_arena *arena = plot->arena;
-    forest_plot self = {.results = results,
-                        .models = RX_NEW(arena, size_t, results->model_count),
-                        .shown = RX_NEW(arena, rx_inference, results->model_count),
+    forest_plot self = {.shown = RX_NEW(arena, rx_inference, results->model_count),
                         .chosen = rx_dictionary_new(arena),
                         .rows = rx_dictionary_new(arena),
                         .label = rx_text_new(arena)};
-    bool adjusted = choose_models(plot, &self);
+    bool adjusted = choose_models(plot, &self, results);
     size_t entries = plot->entry_count;
     if (entries == 0)
         return false;
@@ -219,14 +207,14 @@ bool rx_draw_coefficients(rx_plot *plot, const rx_results *results) {
                            "their curves.");
     if (self.hides_models)
         rx_plot_note(plot, "The other models' terms are in coefficients.csv.");
-    if (has_curve(&self, entries))
+    if (self.has_curve)
         rx_plot_note(plot, "L, k and x0 are no such terms, but a curve's ceiling, steepness and "
                            "midpoint.");
     if (self.diverging)
         rx_plot_note(plot, "An estimate that diverges has no point.");
     if (self.left_out)
         rx_plot_note(plot, "Only the %zu strongest terms are shown.", rows);
-    rx_note_intervals(plot, "Bars", results->experiment->report.confidence, curves, 2 * entries);
+    rx_note_intervals(plot, "Bars", curves, 2 * entries);
     const char **labels = RX_NEW(arena, const char *, rows);
     for (size_t row = 0; row < rows; row++)
         labels[row] = rx_shorten(arena, rx_dictionary_word(self.rows, row), RX_LONGEST_LABEL);

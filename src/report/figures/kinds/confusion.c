@@ -3,36 +3,24 @@
 
 #include "base/parallel.h"
 
-#include <gsl/gsl_sort.h>
-
 enum { MOST_CLASSES = 24, MOST_WITH_SHARES = 10 };
 
-/* Of two classes the positive one comes first. Of very many, those involved in the most mistakes
- * are shown. Returns how many are shown. */
-static size_t choose_classes(rx_arena *arena, const rx_outcome *outcome, const double *counts,
-                             size_t shown[MOST_CLASSES]) {
+/* Of two classes the positive one comes first. Of very many, the `count` that are involved in the
+ * most mistakes are shown. */
+static const size_t *choose_classes(rx_arena *arena, const rx_outcome *outcome,
+                                    const double *counts, size_t count) {
     size_t classes = outcome->classes;
-    if (outcome->kind == RX_TWO_CLASSES) {
-        shown[0] = outcome->positive;
-        shown[1] = 1 - outcome->positive;
-        return 2;
-    }
+    if (outcome->kind == RX_TWO_CLASSES)
+        return rx_copy(arena, (size_t[]){outcome->positive, 1 - outcome->positive}, 2,
+                       sizeof(size_t));
     double *mistakes = RX_NEW(arena, double, classes);
     for (size_t actual = 0; actual < classes; actual++)
         for (size_t predicted = 0; predicted < classes; predicted++) {
-            double count = actual == predicted ? 0 : counts[actual * classes + predicted];
-            mistakes[actual] += count;
-            mistakes[predicted] += count;
+            double rows = actual == predicted ? 0 : counts[actual * classes + predicted];
+            mistakes[actual] += rows;
+            mistakes[predicted] += rows;
         }
-    size_t count = rx_min(classes, MOST_CLASSES), worst[MOST_CLASSES], taken = 0;
-    bool *chosen = RX_NEW(arena, bool, classes);
-    gsl_sort_largest_index(worst, count, mistakes, 1, classes);
-    for (size_t i = 0; i < count; i++)
-        chosen[worst[i]] = true;
-    for (size_t index = 0; index < classes; index++)
-        if (chosen[index])
-            shown[taken++] = index;
-    return taken;
+    return rx_largest_positions(arena, mistakes, classes, count);
 }
 
 /* Returns the width of the widest count. */
@@ -109,13 +97,13 @@ bool rx_draw_confusion(rx_plot *plot, const rx_results *results, size_t model) {
     const double *counts = results->models[model].evaluation.confusion;
     if (outcome->kind == RX_REGRESSION)
         return false;
-    size_t shown[MOST_CLASSES], count = choose_classes(plot->arena, outcome, counts, shown);
+    size_t count = rx_min(outcome->classes, MOST_CLASSES);
+    const size_t *shown = choose_classes(plot->arena, outcome, counts, count);
     const char *names[MOST_CLASSES];
     for (size_t i = 0; i < count; i++)
         names[i] = rx_caption_class(plot, results, shown[i]);
 
-    plot->title =
-        rx_format(plot->arena, "Confusion matrix: %s", rx_caption_model(plot, results, model));
+    rx_title_model(plot, results, model, "Confusion matrix");
     plot->how_to_read =
         "Each row is an actual class and each column a predicted one, so the diagonal "
         "is right and every other cell is a kind of mistake.";

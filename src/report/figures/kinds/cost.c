@@ -3,7 +3,6 @@
 
 #include "report/figures/parts/operating_points.h"
 #include "report/figures/parts/threshold_axes.h"
-#include "report/marker_summary.h"
 
 static double cost_of_rule(const rx_results *results, size_t rule) {
     return rx_measure_of(&results->trivial[rule].evaluation, "cost")->value;
@@ -11,18 +10,9 @@ static double cost_of_rule(const rx_results *results, size_t rule) {
 
 static void draw_panel(rx_plot *plot, const rx_results *results, const rx_threshold_axis *axis,
                        rx_extent costs) {
-    size_t models = rx_baseline_of(results);
-    rx_band *curves = RX_NEW(plot->arena, rx_band, plot->entry_count);
-    for (size_t index = 0; index < models; index++) {
-        const rx_model_result *model = &results->models[index];
-        for (size_t i = 0; axis->holds[index] && i < model->evaluation.threshold_count; i++) {
-            const rx_threshold_row *row = &model->evaluation.thresholds[i];
-            rx_curve_add_xy(plot->arena, &curves[index],
-                            rx_mirror_threshold(model->scores, row->threshold), row->cost);
-        }
-    }
+    rx_band *curves = rx_threshold_curves(plot, results, axis, offsetof(rx_threshold_row, cost));
     for (size_t rule = 0; rule < RX_TRIVIAL_RULES; rule++) {
-        rx_band *line = &curves[models + rule];
+        rx_band *line = &curves[rx_baseline_of(results) + rule];
         rx_curve_add_xy(plot->arena, line, axis->extent.low, cost_of_rule(results, rule));
         rx_curve_add_xy(plot->arena, line, axis->extent.high, cost_of_rule(results, rule));
     }
@@ -39,12 +29,8 @@ bool rx_draw_cost(rx_plot *plot, const rx_results *results) {
         const rx_model_result *model = &results->models[index];
         for (size_t i = 0; i < model->evaluation.threshold_count; i++)
             rx_extent_add(&costs, model->evaluation.thresholds[i].cost);
-        rx_key_model(
-            plot, results, index,
-            rx_format(plot->arena, ", flags %s",
-                      rx_describe_threshold(plot->arena, model,
-                                            model->trainings[results->fold_count].threshold)));
     }
+    rx_key_thresholds(plot, results);
     rx_note_validation(plot, results);
     rx_threshold_axis *axes;
     size_t axis_count = rx_threshold_axes(plot, results, &axes);
@@ -52,10 +38,7 @@ bool rx_draw_cost(rx_plot *plot, const rx_results *results) {
         return false;
     for (size_t rule = 0; rule < RX_TRIVIAL_RULES; rule++)
         rx_extent_add(&costs, cost_of_rule(results, rule));
-    rx_style solid = rx_reference_style();
-    solid.dash = rx_dash(0);
-    rx_plot_entry(plot, rx_reference_style(), "flag every row");
-    rx_plot_entry(plot, solid, "flag no row");
+    rx_key_trivial_rules(plot);
 
     plot->title = "What each threshold would cost";
     plot->how_to_read =

@@ -38,10 +38,7 @@ bool rx_draw_decision_curve(rx_plot *plot, const rx_results *results) {
     }
     rx_curve_add_xy(plot->arena, &curves[count + 1], 0, 0);
     rx_curve_add_xy(plot->arena, &curves[count + 1], last, 0);
-    rx_style solid = rx_reference_style();
-    solid.dash = rx_dash(0);
-    rx_plot_entry(plot, rx_reference_style(), "flag every row");
-    rx_plot_entry(plot, solid, "flag no row");
+    rx_key_trivial_rules(plot);
 
     plot->title = "Decision curves";
     plot->how_to_read =

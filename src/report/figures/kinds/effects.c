@@ -4,8 +4,6 @@
 
 #include "base/parallel.h"
 
-#include <gsl/gsl_sort.h>
-
 enum {
     MOST_PANELS = 12,
     MOST_LEVELS = 10,
@@ -23,31 +21,18 @@ typedef struct {
     bool has_limits, lacks_levels;
 } effects_plot;
 
-/* The positions of the `most` largest of `sizes`, rising. */
-static size_t *largest(rx_arena *arena, const double *sizes, size_t count, size_t most) {
-    size_t *positions = RX_NEW(arena, size_t, count), kept = 0;
-    bool *chosen = RX_NEW(arena, bool, count);
-    gsl_sort_largest_index(positions, most, sizes, 1, count);
-    for (size_t i = 0; i < most; i++)
-        chosen[positions[i]] = true;
-    for (size_t i = 0; i < count; i++)
-        if (chosen[i])
-            positions[kept++] = i;
-    return positions;
-}
-
 /* The points of a curve that are drawn: all numbers, or the commonest levels. */
 static size_t *shown_points(rx_arena *arena, const rx_effect_curve *curve, size_t *count) {
     *count = curve->column->levels ? rx_min(curve->count, MOST_LEVELS) : curve->count;
-    return largest(arena, curve->shares, curve->count, *count);
+    return rx_largest_positions(arena, curve->shares, curve->count, *count);
 }
 
 static void choose_classes(effects_plot *self, const rx_results *results, size_t model) {
     rx_plot *plot = self->plot;
     size_t width = self->effects->width;
     self->class_count = rx_min(width, MOST_CLASSES);
-    self->classes = largest(plot->arena, width > 1 ? results->class_rows : &(double){1}, width,
-                            self->class_count);
+    self->classes = rx_largest_positions(
+        plot->arena, width > 1 ? results->class_rows : &(double){1}, width, self->class_count);
     plot->hide_key = width == 1;
     if (width == 1)
         rx_plot_entry(plot, (rx_style){rx_model_colour(results, model), rx_dash(0), 7, 2}, "");

@@ -68,9 +68,8 @@ static void draw_many_classes(rx_plot *plot, const rx_results *results, size_t m
         styles, styles, styles, styles, styles, plot->hide_key ? "" : " title Name[i]");
 }
 
-static void draw_predictions(rx_plot *plot, const rx_results *results, size_t model,
-                             const double *soft, const char *colour) {
-    const rx_fitted_curve *curve = rx_figure_data(results, "fitted_curve", model);
+static void draw_predictions(rx_plot *plot, const rx_fitted_curve *curve, const double *soft,
+                             double threshold, const char *colour) {
     bool probability = curve->scores.probability != NULL;
     rx_extent extent = {-0.03, 1.03, 1};
     for (size_t i = 0; soft && i < curve->scores.rows; i++)
@@ -85,7 +84,7 @@ static void draw_predictions(rx_plot *plot, const rx_results *results, size_t mo
                              rx_plot_band(plot, curve->observed)));
     if (soft)
         add_series(plot, &clauses, rx_reference_style(), "threshold",
-                   rx_format(plot->arena, "%g", results->models[model].predictor->threshold));
+                   rx_format(plot->arena, "%g", threshold));
     add_series(plot, &clauses, line_style("#000000", 0, 1.2), "hard guess",
                "data index 0 using 1:2 with steps");
     if (soft)
@@ -107,9 +106,8 @@ static void draw_predictions(rx_plot *plot, const rx_results *results, size_t mo
 }
 
 static void draw_two_classes(rx_plot *plot, const rx_results *results, size_t model,
-                             const char *colour) {
+                             const rx_fitted_curve *curve, const char *colour) {
     const rx_model_type *type = results->models[model].spec->type;
-    const rx_fitted_curve *curve = rx_figure_data(results, "fitted_curve", model);
     const rx_scores *scores = &curve->scores;
     size_t positive = results->dataset->outcome.positive;
     bool straight = !scores->probability && rx_model_can(type, RX_FOR_REGRESSION);
@@ -135,7 +133,7 @@ static void draw_two_classes(rx_plot *plot, const rx_results *results, size_t mo
     plot->panel_height = straight ? 330 : 220;
     plot->row_gap = 42;
     rx_plot_axis(plot, 'x', straight ? curve->feature : "", along, 0);
-    draw_predictions(plot, results, model, soft, colour);
+    draw_predictions(plot, curve, soft, results->models[model].predictor->threshold, colour);
     if (straight)
         return;
     rx_extent extent = rx_extent_of_values(scores->raw, scores->rows);
@@ -153,13 +151,12 @@ bool rx_draw_fit(rx_plot *plot, const rx_results *results, size_t model) {
         return false;
     const char *colour = rx_model_colour(results, model);
     rx_outcome_kind kind = results->dataset->outcome.kind;
-    plot->title =
-        rx_format(plot->arena, "Fitted curve: %s", rx_caption_model(plot, results, model));
+    rx_title_model(plot, results, model, "Fitted curve");
     rx_note_final_fit(plot, results, &curve->dots);
     if (kind == RX_REGRESSION)
         draw_regression(plot, results, curve, colour);
     else if (kind == RX_TWO_CLASSES)
-        draw_two_classes(plot, results, model, colour);
+        draw_two_classes(plot, results, model, curve, colour);
     else
         draw_many_classes(plot, results, model, curve);
     return true;

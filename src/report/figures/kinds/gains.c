@@ -1,9 +1,6 @@
 /* The figure `gains`: the share of the positives found against the share of the rows acted on. */
 #include "report/figures/parts/captions.h"
 
-#include "base/format.h"
-#include "config/words.h"
-
 bool rx_draw_gains(rx_plot *plot, const rx_results *results) {
     const rx_gain *first = results->models[0].evaluation.gains;
     if (!first || first[RX_GAIN_STEPS - 1].positives == 0)
@@ -33,10 +30,8 @@ bool rx_draw_gains(rx_plot *plot, const rx_results *results) {
                  rx_format_count(plot->arena, all.rows));
     plot->panel_width = plot->panel_height = 400;
     rx_plot_axis(plot, 'x', "Share of the rows (likeliest positives first)", RX_UNIT_EXTENT, 0);
-    rx_plot_axis(
-        plot, 'y',
-        rx_worded(plot->arena, results->experiment, "Share of the positives found (recall)"),
-        RX_UNIT_EXTENT, 0);
+    rx_plot_axis(plot, 'y', rx_caption_text(plot, "Share of the positives found (recall)"),
+                 RX_UNIT_EXTENT, 0);
     rx_plot_curves(plot, curves, RX_AS_LINES, NULL);
     return true;
 }

@@ -3,7 +3,6 @@
 
 #include "base/dictionary.h"
 #include "base/parallel.h"
-#include "config/words.h"
 
 #include <string.h>
 
@@ -83,12 +82,11 @@ static size_t place_points(rx_plot *plot, const importance_plot *self, const rx_
     return count;
 }
 
-static void draw_panel(rx_plot *plot, const rx_results *results, const rx_metric *metric,
-                       const rx_band *curves) {
+static void draw_panel(rx_plot *plot, const rx_metric *metric, const rx_band *curves) {
     rx_extent extent = rx_extent_of(curves, plot->entry_count, 'y');
     rx_extent_add(&extent, 0);
     const char *label = rx_format(plot->arena, "%s in %s", metric->of_rows ? "Rise" : "Fall",
-                                  rx_worded(plot->arena, results->experiment, metric->label));
+                                  rx_caption_text(plot, metric->label));
     rx_plot_axis(plot, 'x', label, extent, RX_AXIS_LINEAR);
     rx_plot_command(plot, "set arrow from 0, graph 0 to 0, graph 1 nohead lc \"#808080\" dt (5,5)");
     rx_plot_curves(plot, curves, RX_AS_ROWS, NULL);
@@ -122,15 +120,15 @@ bool rx_draw_importance(rx_plot *plot, const rx_results *results) {
     rx_note_validation(plot, results);
     if (self.left_out)
         rx_plot_note(plot, "Only the %zu most important columns are shown.", rows);
-    rx_note_intervals(plot, "Bars", results->experiment->report.confidence, curves, 2 * entries);
+    rx_note_intervals(plot, "Bars", curves, 2 * entries);
     const char **labels = RX_NEW(arena, const char *, rows);
     for (size_t row = 0; row < rows; row++)
         labels[row] = rx_shorten(arena, rx_dictionary_word(self.columns, row), RX_LONGEST_LABEL);
     plot->columns = 2;
     plot->panel_width = other ? 240 : 360;
     rx_plot_rows(plot, labels, rows, rx_row_height(lines));
-    draw_panel(plot, results, metric, curves);
+    draw_panel(plot, metric, curves);
     if (other)
-        draw_panel(plot, results, other, curves + entries);
+        draw_panel(plot, other, curves + entries);
     return true;
 }

@@ -1,8 +1,6 @@
 /* The figure `learning_curve`: a panel for each metric, over the number of training rows. */
 #include "report/figures/parts/captions.h"
 
-#include "config/words.h"
-
 #include <string.h>
 
 static rx_band curve_of(rx_arena *arena, const rx_result_table *table, const char *model,
@@ -17,8 +15,8 @@ static rx_band curve_of(rx_arena *arena, const rx_result_table *table, const cha
     return curve;
 }
 
-static void draw_panel(rx_plot *plot, const rx_results *results, const rx_result_table *table,
-                       const char *const *models, const rx_metric *metric) {
+static void draw_panel(rx_plot *plot, const rx_result_table *table, const char *const *models,
+                       const rx_metric *metric) {
     size_t count = plot->entry_count;
     rx_band *curves = RX_NEW(plot->arena, rx_band, 2 * count), *training = curves + count;
     for (size_t entry = 0; entry < count; entry++) {
@@ -35,7 +33,7 @@ static void draw_panel(rx_plot *plot, const rx_results *results, const rx_result
     bool is_loss = metric->direction == RX_LOWER_IS_BETTER && values.low > 0;
     rx_extent_add(&values, is_loss ? fmax(all.low, values.low / 4) : all.low);
     rx_extent_add(&values, all.high);
-    rx_plot_axis(plot, 'y', rx_metric_heading(plot->arena, results->experiment, metric), values,
+    rx_plot_axis(plot, 'y', rx_caption_metric(plot, metric), values,
                  is_loss ? RX_AXIS_LOG_IF_WIDE : RX_AXIS_LINEAR);
     rx_text dotted = rx_text_new(plot->arena);
     for (size_t entry = 0; entry < count; entry++)
@@ -69,9 +67,9 @@ bool rx_draw_learning_curve(rx_plot *plot, const rx_results *results) {
     plot->panel_height = 220;
     plot->columns = plot->medium->aspect > 0 ? 3 : 1;
     const rx_metric *metric, *first = results->experiment->report.rank_by;
-    draw_panel(plot, results, table, models, first);
+    draw_panel(plot, table, models, first);
     for (size_t i = 0; (metric = rx_metric_at(i)); i++)
         if (metric != first)
-            draw_panel(plot, results, table, models, metric);
+            draw_panel(plot, table, models, metric);
     return plot->panels > 0;
 }

@@ -9,8 +9,7 @@ bool rx_draw_margins(rx_plot *plot, const rx_results *results, size_t model) {
     if (!histograms)
         return false;
     const rx_margin_histogram *histogram = &histograms->margins;
-    plot->title =
-        rx_format(plot->arena, "Margins and losses: %s", rx_caption_model(plot, results, model));
+    rx_title_model(plot, results, model, "Margins and losses");
     plot->how_to_read =
         "Rows left of zero are on the wrong side; the 0-1 loss only counts them, while "
         "the hinge and logistic losses also charge for how wrong, or how narrowly right.";

@@ -6,8 +6,7 @@ bool rx_draw_qq(rx_plot *plot, const rx_results *results, size_t model) {
     const rx_residual_plots *plots = rx_figure_data(results, "residuals", model);
     if (!plots)
         return false;
-    plot->title =
-        rx_format(plot->arena, "Normal Q-Q plot: %s", rx_caption_model(plot, results, model));
+    rx_title_model(plot, results, model, "Normal Q-Q plot");
     plot->how_to_read =
         "Normal residuals follow the diagonal; a bow means skew, and ends that leave "
         "the band mean heavy or light tails.";

@@ -7,7 +7,7 @@ bool rx_draw_residuals(rx_plot *plot, const rx_results *results, size_t model) {
     if (!plots)
         return false;
     const rx_dots *dots = &plots->dots;
-    plot->title = rx_format(plot->arena, "Residuals: %s", rx_caption_model(plot, results, model));
+    rx_title_model(plot, results, model, "Residuals");
     plot->how_to_read =
         "The dots should form an even band around zero; a bend means that a term is "
         "missing, and a funnel that the variance is unequal.";

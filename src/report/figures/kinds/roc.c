@@ -1,7 +1,6 @@
 /* The figure `roc`: each model's mean ROC curve, with its AUC in the key. */
 #include "report/figures/parts/captions.h"
 
-#include "config/words.h"
 #include "report/figures/parts/operating_points.h"
 
 /* On very few rows the bands would cover the whole panel; the key still has the AUC's interval. */
@@ -30,14 +29,13 @@ bool rx_draw_roc(rx_plot *plot, const rx_results *results) {
         any |= curves[model].count > 0;
         rx_key_model(plot, results, model,
                      rx_caption_measure(plot, &results->models[model], "roc_auc",
-                                        rx_worded(plot->arena, results->experiment, "AUC")));
+                                        rx_caption_text(plot, "AUC")));
     }
     if (!any)
         return false;
     drop_wide_bands(plot->arena, curves, baseline);
     curves[baseline] = (rx_band){diagonal, 2};
-    rx_key_model(plot, results, baseline,
-                 rx_worded(plot->arena, results->experiment, " (chance), AUC 0.5"));
+    rx_key_model(plot, results, baseline, rx_caption_text(plot, " (chance), AUC 0.5"));
 
     plot->title = "ROC curves";
     plot->how_to_read =
@@ -46,9 +44,8 @@ bool rx_draw_roc(rx_plot *plot, const rx_results *results) {
     rx_note_averaging(plot, results, curves);
     plot->panel_width = plot->panel_height = 400;
     rx_plot_axis(plot, 'x', "False positive rate (1 − specificity)", RX_UNIT_EXTENT, 0);
-    rx_plot_axis(plot, 'y',
-                 rx_worded(plot->arena, results->experiment, "True positive rate (recall)"),
-                 RX_UNIT_EXTENT, 0);
+    rx_plot_axis(plot, 'y', rx_caption_text(plot, "True positive rate (recall)"), RX_UNIT_EXTENT,
+                 0);
     rx_plot_ranking_curves(plot, results, curves, RX_ROC_PLANE);
     return true;
 }

@@ -2,7 +2,6 @@
  * histograms into the four cells of the confusion matrix. */
 #include "report/figures/parts/captions.h"
 
-#include "base/format.h"
 #include "report/marker_summary.h"
 
 static const struct {
@@ -132,8 +131,7 @@ bool rx_draw_scores(rx_plot *plot, const rx_results *results, size_t model) {
     if (!histograms)
         return false;
     scores_plot self = {plot, results, &results->models[model], &histograms->scores};
-    plot->title =
-        rx_format(plot->arena, "Scores by class: %s", rx_caption_model(plot, results, model));
+    rx_title_model(plot, results, model, "Scores by class");
     plot->how_to_read =
         "The positive rows are above and the negative ones below, and the dark bars are flagged. "
         "Moving the threshold trades misses for false alarms; only less overlap reduces both.";

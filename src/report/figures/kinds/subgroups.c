@@ -2,26 +2,18 @@
 #include "report/figures/parts/captions.h"
 
 #include "base/parallel.h"
-#include "config/words.h"
 #include "run/analyses/subgroups/subgroups.h"
-
-#include <gsl/gsl_sort.h>
 
 enum { MOST_LEVELS = 40, LONGEST_COLUMN = 24, LONGEST_LEVEL = 32 };
 
-/* Flags the levels that the page names, and then the largest. */
-static const bool *choose_levels(rx_arena *arena, const rx_subgroups *subgroups, size_t count) {
+/* The levels that the page names, and then the largest. */
+static const size_t *choose_levels(rx_arena *arena, const rx_subgroups *subgroups, size_t count) {
     double *priorities = RX_NEW(arena, double, subgroups->count);
     for (size_t i = 0; i < subgroups->count; i++) {
         const rx_subgroup *each = &subgroups->items[i];
         priorities[i] = each->has_gap ? 1 : each->is_weakest ? 0 : -1 / each->rows;
     }
-    size_t *first = RX_NEW(arena, size_t, count);
-    gsl_sort_largest_index(first, count, priorities, 1, subgroups->count);
-    bool *chosen = RX_NEW(arena, bool, subgroups->count);
-    for (size_t i = 0; i < count; i++)
-        chosen[first[i]] = true;
-    return chosen;
+    return rx_largest_positions(arena, priorities, subgroups->count, count);
 }
 
 static const char *label_level(rx_arena *arena, const rx_dataset *dataset,
@@ -32,12 +24,10 @@ static const char *label_level(rx_arena *arena, const rx_dataset *dataset,
                      rx_format_rows(arena, subgroup->rows));
 }
 
-static void draw_panel(rx_plot *plot, const rx_results *results, const rx_metric *metric,
-                       double overall, rx_band *curve) {
+static void draw_panel(rx_plot *plot, const rx_metric *metric, double overall, rx_band *curve) {
     rx_extent extent = rx_extent_of(curve, 1, 'y');
     rx_extent_add(&extent, overall);
-    rx_plot_axis(plot, 'x', rx_metric_heading(plot->arena, results->experiment, metric), extent,
-                 RX_AXIS_LINEAR);
+    rx_plot_axis(plot, 'x', rx_caption_metric(plot, metric), extent, RX_AXIS_LINEAR);
     rx_plot_command(plot, "unset arrow 1");
     if (isfinite(overall))
         rx_plot_command(
@@ -54,25 +44,22 @@ bool rx_draw_subgroups(rx_plot *plot, const rx_results *results) {
     if (!subgroups)
         return false;
     size_t count = rx_min(subgroups->count, MOST_LEVELS);
-    const bool *chosen = choose_levels(arena, subgroups, count);
+    const size_t *chosen = choose_levels(arena, subgroups, count);
     const char **labels = RX_NEW(arena, const char *, count);
     rx_band curves[RX_SUBGROUP_METRICS] = {{0}};
-    for (size_t i = 0, row = 0, column = RX_NONE; i < subgroups->count; i++) {
-        const rx_subgroup *each = &subgroups->items[i];
-        if (!chosen[i])
-            continue;
-        if (row && each->column != column)
+    for (size_t row = 0; row < count; row++) {
+        const rx_subgroup *each = &subgroups->items[chosen[row]];
+        if (row && each->column != subgroups->items[chosen[row - 1]].column)
             rx_plot_command(plot,
                             "set arrow %zu from graph 0, first %zu.5 to graph 1, first %zu.5 "
                             "nohead lc \"#B0B0B0\"  # between two columns",
                             row + 1, row, row);
-        column = each->column;
         for (size_t m = 0; m < RX_SUBGROUP_METRICS; m++) {
             rx_estimate at = each->estimates[m];
             rx_curve_add(arena, &curves[m],
                          (rx_band_point){rx_place_in_row(row, 0, 1), at.value, at.low, at.high});
         }
-        labels[row++] = label_level(arena, results->dataset, each);
+        labels[row] = label_level(arena, results->dataset, each);
     }
     plot->title = "Results by subgroup";
     plot->how_to_read = "The dashed line is the value in all rows. A level whose interval lies "
@@ -81,8 +68,7 @@ bool rx_draw_subgroups(rx_plot *plot, const rx_results *results) {
     plot->hide_key = true;
     rx_plot_note(plot, "Model: %s.", rx_caption_model(plot, results, subgroups->model));
     rx_note_validation(plot, results);
-    rx_note_intervals(plot, "Bars", results->experiment->report.confidence, curves,
-                      RX_SUBGROUP_METRICS);
+    rx_note_intervals(plot, "Bars", curves, RX_SUBGROUP_METRICS);
     if (count < subgroups->count)
         rx_plot_note(plot, "Of %zu levels, the weakest and the largest are shown.",
                      subgroups->count);
@@ -90,6 +76,6 @@ bool rx_draw_subgroups(rx_plot *plot, const rx_results *results) {
     plot->panel_width = 170;
     rx_plot_rows(plot, labels, count, rx_row_height(1));
     for (size_t m = 0; m < RX_SUBGROUP_METRICS; m++)
-        draw_panel(plot, results, subgroups->metrics[m], subgroups->overall[m], &curves[m]);
+        draw_panel(plot, subgroups->metrics[m], subgroups->overall[m], &curves[m]);
     return true;
 }

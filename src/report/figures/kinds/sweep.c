@@ -4,7 +4,6 @@
 
 #include "base/dictionary.h"
 #include "base/number.h"
-#include "config/words.h"
 #include "report/sweep_summary.h"
 
 #include <stdlib.h>
@@ -17,8 +16,8 @@ typedef struct {
     size_t runs, baseline;
     rx_dictionary *models; /* names, with the baseline last */
     size_t key;            /* the swept key on the x axis, or RX_NONE */
-    rx_dictionary
-        *settings; /* the distinct settings of the other keys; just "" if `key` is RX_NONE */
+    /* The distinct settings of the other keys; just "" if `key` is RX_NONE. */
+    rx_dictionary *settings;
     bool as_rows;
 } sweep_layout;
 
@@ -91,7 +90,6 @@ static void add_entries(rx_plot *plot, const sweep_layout *self) {
             const char *label = rx_dictionary_word(self->models, model);
             if (settings > 1) {
                 style.dash = rx_dash(setting);
-
                 label = rx_format(plot->arena, "%s, %s", label,
                                   rx_dictionary_word(self->settings, setting));
             }
@@ -130,7 +128,7 @@ static rx_band *gather(rx_plot *plot, const sweep_layout *self, const rx_metric 
 static void draw_panel(rx_plot *plot, const sweep_layout *self, const rx_metric *metric,
                        const rx_band *curves) {
     rx_extent values = rx_extent_of(curves, plot->entry_count, 'y');
-    const char *label = rx_metric_heading(plot->arena, self->sweep->experiment, metric);
+    const char *label = rx_caption_metric(plot, metric);
     if (self->as_rows) {
         rx_plot_axis(plot, 'x', label, values, 0);
         rx_plot_curves(plot, curves, RX_AS_ROWS, NULL);
@@ -180,8 +178,7 @@ bool rx_draw_sweep(rx_plot *plot, const rx_sweep_results *sweep) {
         if (!isfinite(rx_extent_of(curves, plot->entry_count, 'y').low))
             continue;
         if (!plot->note.length && (self.as_rows || plot->entry_count <= RX_MOST_BANDS))
-            rx_note_intervals(plot, "Bars", sweep->experiment->report.confidence, curves,
-                              plot->entry_count);
+            rx_note_intervals(plot, "Bars", curves, plot->entry_count);
         draw_panel(plot, &self, metric, curves);
     }
     return plot->panels > 0;

@@ -2,8 +2,6 @@
  */
 #include "report/figures/parts/captions.h"
 
-#include "config/words.h"
-
 static const rx_training *final_fit(const rx_results *results, size_t model) {
     return &results->models[model].trainings[results->fold_count];
 }
@@ -39,8 +37,7 @@ static void draw_panel(rx_plot *plot, const rx_results *results, const size_t *t
     if (!isfinite(values.low))
         return;
     rx_plot_axis(plot, 'x', label, values, RX_AXIS_LOG_IF_WIDE);
-    rx_plot_axis(plot, 'y', rx_metric_heading(plot->arena, results->experiment, metric),
-                 rx_extent_of(curves, count, 'y'), 0);
+    rx_plot_axis(plot, 'y', rx_caption_metric(plot, metric), rx_extent_of(curves, count, 'y'), 0);
     const char *rings = rx_format(
         plot->arena, "data index %zu using 1:2 with points pt 6 ps 1.7 lw 1.3 lc \"black\"",
         rx_plot_band(plot, chosen));

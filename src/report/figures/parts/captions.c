@@ -1,7 +1,17 @@
 /* Writes the key entries and notes that several figures share. */
 #include "report/figures/parts/captions.h"
 
+#include "config/words.h"
+
 #include <string.h>
+
+const char *rx_caption_text(const rx_plot *plot, const char *text) {
+    return rx_worded(plot->arena, plot->experiment, text);
+}
+
+const char *rx_caption_metric(const rx_plot *plot, const rx_metric *metric) {
+    return rx_metric_heading(plot->arena, plot->experiment, metric);
+}
 
 const char *rx_caption_model(const rx_plot *plot, const rx_results *results, size_t model) {
     const char *name = results->models[model].spec->name;
@@ -30,9 +40,20 @@ const char *rx_caption_measure(const rx_plot *plot, const rx_model_result *model
                      measure->high);
 }
 
+void rx_title_model(rx_plot *plot, const rx_results *results, size_t model, const char *what) {
+    plot->title = rx_format(plot->arena, "%s: %s", what, rx_caption_model(plot, results, model));
+}
+
 void rx_key_model(rx_plot *plot, const rx_results *results, size_t model, const char *detail) {
     rx_plot_entry(plot, rx_model_style(model, rx_baseline_of(results)),
                   rx_format(plot->arena, "%s%s", rx_caption_model(plot, results, model), detail));
+}
+
+void rx_key_trivial_rules(rx_plot *plot) {
+    rx_style solid = rx_reference_style();
+    solid.dash = rx_dash(0);
+    rx_plot_entry(plot, rx_reference_style(), "flag every row");
+    rx_plot_entry(plot, solid, "flag no row");
 }
 
 void rx_note_validation(rx_plot *plot, const rx_results *results) {
@@ -52,11 +73,10 @@ void rx_note_validation(rx_plot *plot, const rx_results *results) {
                      results->fold_count);
 }
 
-void rx_note_intervals(rx_plot *plot, const char *what, double confidence, const rx_band *curves,
-                       size_t count) {
+void rx_note_intervals(rx_plot *plot, const char *what, const rx_band *curves, size_t count) {
     if (rx_curves_have_bounds(curves, count))
         rx_plot_note(plot, "%s: %s intervals.", what,
-                     rx_format_confidence(plot->arena, confidence));
+                     rx_format_confidence(plot->arena, plot->experiment->report.confidence));
 }
 
 void rx_note_final_fit(rx_plot *plot, const rx_results *results, const rx_dots *dots) {
@@ -76,6 +96,5 @@ void rx_note_averaging(rx_plot *plot, const rx_results *results, const rx_band *
     else if (folds)
         rx_plot_note(plot, "The folds' curves are averaged vertically.");
     if (results->model_count <= RX_MOST_BANDS)
-        rx_note_intervals(plot, "Bands", results->experiment->report.confidence, curves,
-                          results->model_count);
+        rx_note_intervals(plot, "Bands", curves, results->model_count);
 }

@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 
+#include <gsl/gsl_sort.h>
 #include <gsl/gsl_sys.h>
 
 enum { POINTS_IN_A_PANEL = 6000, VALUE_COLUMN = 76 };
@@ -31,6 +32,18 @@ double rx_place_in_row(size_t row, size_t entry, size_t count) {
 
 double rx_row_height(size_t count) {
     return 13 * ((double)count + 1);
+}
+
+size_t *rx_largest_positions(rx_arena *arena, const double *sizes, size_t count, size_t most) {
+    size_t *positions = RX_NEW(arena, size_t, count), kept = 0;
+    bool *chosen = RX_NEW(arena, bool, count);
+    gsl_sort_largest_index(positions, most, sizes, 1, count);
+    for (size_t i = 0; i < most; i++)
+        chosen[positions[i]] = true;
+    for (size_t i = 0; i < count; i++)
+        if (chosen[i])
+            positions[kept++] = i;
+    return positions;
 }
 
 /* Writes at most `most` points, including both ends. */

@@ -33,4 +33,7 @@ double rx_place_in_row(size_t row, size_t entry, size_t count);
 /* The height of a row with room for `count` points and their printed values. */
 double rx_row_height(size_t count);
 
+/* For a figure without room for all: the positions of the `most` largest sizes, in rising order. */
+size_t *rx_largest_positions(rx_arena *arena, const double *sizes, size_t count, size_t most);
+
 #endif

@@ -41,15 +41,13 @@ size_t rx_plot_dots(rx_plot *plot, const rx_dots *dots, const bool *chosen) {
     return block;
 }
 
-size_t rx_plot_dots_by_class(rx_plot *plot, const rx_dots *dots, size_t styles) {
-    size_t first = plot->blocks;
+void rx_plot_dots_by_class(rx_plot *plot, const rx_dots *dots, size_t styles) {
     bool *chosen = RX_NEW(plot->arena, bool, dots->count);
     for (size_t style = 0; style < styles; style++) {
         for (size_t i = 0; i < dots->count; i++)
             chosen[i] = dots->labels[i] % styles == style;
         rx_plot_dots(plot, dots, chosen);
     }
-    return first;
 }
 
 double rx_dot_size(const rx_dots *dots) {

@@ -13,8 +13,8 @@ size_t rx_key_classes(rx_plot *plot, const rx_results *results, size_t model);
 
 /* Writes the x and y of the dots whose `chosen` is set, or of all for NULL. Returns the block. */
 size_t rx_plot_dots(rx_plot *plot, const rx_dots *dots, const bool *chosen);
-/* Writes one block for each class style, and returns the first. */
-size_t rx_plot_dots_by_class(rx_plot *plot, const rx_dots *dots, size_t styles);
+/* Writes one block for each class style. */
+void rx_plot_dots_by_class(rx_plot *plot, const rx_dots *dots, size_t styles);
 
 /* The point size at which that many dots stay apart. */
 double rx_dot_size(const rx_dots *dots);
