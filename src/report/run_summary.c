@@ -24,6 +24,11 @@ const char *rx_format_interval(rx_arena *arena, const rx_metric *metric, double 
                      rx_format_metric(arena, metric, high));
 }
 
+const char *rx_format_total_cost(rx_arena *arena, double total) {
+    return fabs(total) < 100 ? rx_format_significant(arena, total)
+                             : rx_format_count(arena, round(total));
+}
+
 const char *rx_describe_task(rx_arena *arena, const rx_results *results) {
     const rx_dataset *dataset = results->dataset;
     const rx_outcome *outcome = &dataset->outcome;
@@ -45,7 +50,7 @@ const char *rx_describe_task(rx_arena *arena, const rx_results *results) {
                      dataset->truth.weights ? "weighted " : "", 100 * positives / all);
 }
 
-static bool any_model_has(const rx_results *results, const rx_metric *metric) {
+bool rx_any_model_has(const rx_results *results, const rx_metric *metric) {
     /* The baseline does not count, since it has a log loss even where no other model has one. */
     for (size_t m = 0; m < rx_baseline_of(results); m++)
         if (!isnan(rx_measure_of(&results->models[m].evaluation, metric->name)->value))
@@ -66,7 +71,7 @@ size_t rx_shown_metrics(const rx_results *results,
     metrics[count++] = results->experiment->report.rank_by;
     for (size_t i = 0; i < listed && count < RX_MOST_SHOWN_METRICS; i++) {
         const rx_metric *metric = rx_metric_find(is_clinical ? clinical[i] : usual[i]);
-        if (metric != metrics[0] && any_model_has(results, metric))
+        if (metric != metrics[0] && rx_any_model_has(results, metric))
             metrics[count++] = metric;
     }
     return count;

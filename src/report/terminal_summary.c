@@ -1,10 +1,10 @@
 /* The comparison table and the verdict for a terminal. */
 #include "base/parallel.h"
 #include "config/words.h"
-#include "report/marker_summary.h"
 #include "report/report.h"
 #include "report/run_summary.h"
 #include "report/sweep_summary.h"
+#include "report/threshold_text.h"
 
 #include <string.h>
 

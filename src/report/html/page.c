@@ -2,8 +2,6 @@
  * answer it. A new part is a file in sections/ and a row here. */
 #include "report/html/sections/sections.h"
 
-#include "report/html/explorer.h"
-
 #include <string.h>
 
 /* A row of the outline: a question, or a part of the question above it. */
@@ -29,7 +27,7 @@ static const outline_row run_outline[] = {
     {"pairs", .title = "Are the differences real?", .folded = true, .section = rx_section_pairs},
 
     {"threshold", "Where should the threshold be?", .figures = "scores"},
-    {.section = rx_html_explorer},
+    {.section = rx_section_explorer},
     {"costs", .title = "What each choice costs", .section = rx_section_costs},
     {.figures = "thresholds cost decision_curve"},
     {"thresholds", .title = "What the threshold changes", .folded = true, .section = rx_section_thresholds},

@@ -53,13 +53,11 @@ void rx_methods_validation(const rx_methods_draft *draft) {
                       rx_counted(draft->arena, unanswered, "held-out case"));
 }
 
-/* Whether one of the user's models has a value of the metric, or else an interval. */
-static bool is_reported(const rx_results *results, const rx_metric *metric, bool interval) {
-    for (size_t m = 0; m < rx_baseline_of(results); m++) {
-        const rx_measure *measure = rx_measure_of(&results->models[m].evaluation, metric->name);
-        if (!isnan(interval ? measure->low : measure->value))
+/* Whether one of the user's models has an interval for the metric. */
+static bool has_interval(const rx_results *results, const rx_metric *metric) {
+    for (size_t m = 0; m < rx_baseline_of(results); m++)
+        if (!isnan(rx_measure_of(&results->models[m].evaluation, metric->name)->low))
             return true;
-    }
     return false;
 }
 
@@ -74,7 +72,7 @@ static bool *main_metrics(rx_arena *arena, const rx_results *results) {
         const rx_metric *metric = rx_metric_at(i);
         flags[i] |= metric->always_tested || metric->statistic == RX_CALIBRATION_SLOPE ||
                     metric->statistic == RX_CALIBRATION_INTERCEPT;
-        flags[i] &= is_reported(results, metric, false);
+        flags[i] &= rx_any_model_has(results, metric);
     }
     return flags;
 }
@@ -113,7 +111,7 @@ void rx_methods_metrics(const rx_methods_draft *draft) {
 }
 
 void rx_methods_calibration_curve(const rx_methods_draft *draft) {
-    if (is_reported(draft->results, rx_metric_find("ici"), false))
+    if (rx_any_model_has(draft->results, rx_metric_find("ici")))
         rx_add_method(
             draft,
             "Calibration curves came from a logistic regression of the outcome on the predicted "
@@ -125,26 +123,29 @@ static bool is_classic(const rx_results *results) {
     return results->experiment->report.intervals == RX_CLASSIC_INTERVALS;
 }
 
+/* Whether the variances come from groups or from a survey's rows, and not from plain counts. */
+static bool is_clustered(const rx_results *results) {
+    return results->dataset->group_count || results->dataset->sampling_weights;
+}
+
 static const char *bootstrap_name(const rx_results *results) {
-    const rx_dataset *dataset = results->dataset;
-    if (dataset->group_count || dataset->sampling_weights)
+    if (is_clustered(results))
         return is_classic(results) ? "the percentile bootstrap" : "the jackknife";
-    return dataset->outcome.kind == RX_TWO_CLASSES && !is_classic(results)
+    return results->dataset->outcome.kind == RX_TWO_CLASSES && !is_classic(results)
                ? "a Bayesian bootstrap of the confusion counts"
                : "a percentile bootstrap of the confusion counts";
 }
 
 static const char *interval_method(const rx_methods_draft *draft, const rx_metric *metric) {
     const rx_results *results = draft->results;
-    const rx_dataset *dataset = results->dataset;
-    bool has_units = dataset->group_count || dataset->sampling_weights;
     switch (metric->interval) {
     case RX_WILSON_INTERVAL:
-        if (dataset->outcome.kind == RX_MANY_CLASSES && !metric->of_counts_overall)
+        if (results->dataset->outcome.kind == RX_MANY_CLASSES && !metric->of_counts_overall)
             return bootstrap_name(results);
-        return rx_cite(
-            draft, has_units ? "Wilson's method on the effective sample size" : "Wilson's method",
-            &wilson);
+        return rx_cite(draft,
+                       is_clustered(results) ? "Wilson's method on the effective sample size"
+                                             : "Wilson's method",
+                       &wilson);
     case RX_BOOTSTRAP_INTERVAL:
         return bootstrap_name(results);
     case RX_DELONG_INTERVAL:
@@ -159,7 +160,7 @@ static const char *interval_method(const rx_methods_draft *draft, const rx_metri
         return metric->needs_costs && !is_classic(results) ? "a gamma approximation"
                                                            : "Student's t corrected for skewness";
     case RX_WALD_INTERVAL:
-        return has_units ? "Wald's method with a sandwich variance" : "Wald's method";
+        return is_clustered(results) ? "Wald's method with a sandwich variance" : "Wald's method";
     case RX_DELTA_INTERVAL:
         return "the delta method";
     case RX_NO_INTERVAL:
@@ -194,7 +195,7 @@ void rx_methods_intervals(const rx_methods_draft *draft) {
     const bool *is_main = main_metrics(arena, results);
     const char **methods = RX_NEW(arena, const char *, rx_metric_count());
     for (size_t i = 0; i < rx_metric_count(); i++)
-        if (is_main[i] && is_reported(results, rx_metric_at(i), true))
+        if (is_main[i] && has_interval(results, rx_metric_at(i)))
             methods[i] = interval_method(draft, rx_metric_at(i));
     const char *list = by_method(draft, methods);
     if (!*list)
@@ -202,7 +203,7 @@ void rx_methods_intervals(const rx_methods_draft *draft) {
     rx_add_method(draft,
                   "The %s confidence intervals, which take the models as given, came from %s",
                   rx_format_confidence(arena, results->experiment->report.confidence), list);
-    if (results->dataset->group_count || results->dataset->sampling_weights)
+    if (is_clustered(results))
         rx_add_method(draft, "The independent units of their variances were the %s",
                       results->dataset->group_count ? "groups" : "sampled rows");
 }

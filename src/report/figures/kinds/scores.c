@@ -2,7 +2,7 @@
  * histograms into the four cells of the confusion matrix. */
 #include "report/figures/parts/captions.h"
 
-#include "report/marker_summary.h"
+#include "report/threshold_text.h"
 
 static const struct {
     const char *name, *meaning;

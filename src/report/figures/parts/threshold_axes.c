@@ -4,7 +4,7 @@
 #include "base/dictionary.h"
 #include "base/parallel.h"
 #include "report/figures/parts/captions.h"
-#include "report/marker_summary.h"
+#include "report/threshold_text.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* The markup and the numbers of the threshold explorer, which explorer.js brings to life. Users'
- * text is only ever in the markup, escaped like the rest of the page, and never in the script. */
-#include "report/html/explorer.h"
+ * text is only ever in the markup, escaped like the rest of the page, and never in the script.
+ * It stays hidden in print and where scripts do not run. */
+#include "report/html/sections/sections.h"
 
 #include "config/words.h"
-#include "report/html/html.h"
-#include "report/marker_summary.h"
+#include "report/threshold_text.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,24 +31,8 @@ static void put_stop(rx_text *out, const char *threshold, const rx_threshold_row
         rx_html(out, "|%s", rx_format_proportion(arena, rates[i]));
     double cost = at->cost * (at->tp + at->fn + at->fp + at->tn);
     if (!isnan(cost))
-        rx_html(out, "|%s",
-                fabs(cost) < 100 ? rx_format_significant(arena, cost)
-                                 : rx_format_count(arena, round(cost)));
+        rx_html(out, "|%s", rx_format_total_cost(arena, cost));
     rx_html(out, "\n");
-}
-
-/* The result that the page's tables show, where each fold has its own threshold. */
-static rx_threshold_row own_result(const rx_evaluation *of) {
-    return (rx_threshold_row){.tp = rx_measure_of(of, "tp")->value,
-                              .fn = rx_measure_of(of, "fn")->value,
-                              .fp = rx_measure_of(of, "fp")->value,
-                              .tn = rx_measure_of(of, "tn")->value,
-                              .accuracy = rx_measure_of(of, "accuracy")->value,
-                              .f1 = rx_measure_of(of, "f1")->value,
-                              .precision = rx_measure_of(of, "precision")->value,
-                              .recall = rx_measure_of(of, "recall")->value,
-                              .specificity = rx_measure_of(of, "specificity")->value,
-                              .cost = rx_measure_of(of, "cost")->value};
 }
 
 static const char *stop_name(rx_arena *arena, const rx_scores *scores, double threshold) {
@@ -62,16 +46,13 @@ static const char *stop_name(rx_arena *arena, const rx_scores *scores, double th
 static void put_model(rx_text *out, const rx_results *results, size_t index, bool selected) {
     const rx_model_result *model = &results->models[index];
     const rx_evaluation *evaluation = &model->evaluation;
-    double low = INFINITY, high = -INFINITY;
-    for (size_t fold = 0; fold < results->fold_count; fold++) {
-        low = fmin(low, model->trainings[fold].threshold);
-        high = fmax(high, model->trainings[fold].threshold);
-    }
+    double low, high;
+    rx_threshold_range(results, model, &low, &high);
     const char *own_name = rx_describe_threshold(out->arena, model, low);
     if (low < high)
         own_name = rx_format(out->arena, "%s to %s, by fold", own_name,
                              rx_describe_threshold(out->arena, model, high) + strlen("> "));
-    rx_threshold_row own_row = own_result(evaluation);
+    rx_threshold_row own_row = rx_own_result(evaluation);
     double own = rx_mirror_threshold(model->scores, low / 2 + high / 2);
 
     rx_html(out, "<option data-stops=\"");
@@ -153,7 +134,7 @@ static void put_roc(rx_text *out, const rx_experiment *experiment) {
             rx_worded(out->arena, experiment, "recall"));
 }
 
-void rx_html_explorer(rx_text *out, const rx_page *page) {
+void rx_section_explorer(rx_text *out, const rx_page *page) {
     const rx_results *results = page->results;
     bool has_stops = false;
     for (size_t m = 0; m < results->model_count; m++)
@@ -175,8 +156,7 @@ void rx_html_explorer(rx_text *out, const rx_page *page) {
     rx_html(out,
             "</div>\n<p class=\"note\">The scale is stretched where the scores lie close together. "
             "The numbers and the curves pool all scored rows%s%s. A threshold that you pick here "
-            "tends to do "
-            "worse on new rows; a rule such as <code>threshold: f1</code> learns one "
+            "tends to do worse on new rows; a rule such as <code>threshold: f1</code> learns one "
             "from the training rows.</p>\n<script>\n",
             results->dataset->truth.weights ? " by their weights" : "",
             results->folds[results->fold_count - 1].repeat ? ", as means over the repeats" : "");

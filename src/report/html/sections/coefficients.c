@@ -13,17 +13,14 @@ typedef struct {
 
 static void put_coefficient(rx_html_table *table, const rx_coefficient *row,
                             coefficient_columns has) {
-    rx_arena *arena = table->out->arena;
     rx_html_row(table, row->term);
     if (has.classes)
         rx_html_word(table, row->class_name);
-    rx_html_number(table, rx_format_significant(arena, row->estimate),
-                   rx_format_interval(arena, NULL, row->low, row->high));
+    rx_page_estimate(table, NULL, row->estimate, row->low, row->high);
     if (has.odds)
-        rx_html_number(table, rx_format_significant(arena, row->odds_ratio),
-                       rx_format_interval(arena, NULL, row->odds_low, row->odds_high));
+        rx_page_estimate(table, NULL, row->odds_ratio, row->odds_low, row->odds_high);
     if (has.tests)
-        rx_html_number(table, rx_format_p_value(arena, row->p_value), "");
+        rx_html_number(table, rx_format_p_value(table->out->arena, row->p_value), "");
 }
 
 static void put_coefficients(rx_text *out, const rx_inference *inference) {

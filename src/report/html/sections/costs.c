@@ -7,20 +7,13 @@ enum { MOST_CLASSES = 20 };
 
 static void put_decisions(rx_html_table *table, const rx_results *results,
                           const rx_evaluation *evaluation) {
-    static const char *const counts[] = {"tp", "fn", "fp", "tn"};
     rx_arena *arena = table->out->arena;
-    for (size_t i = 0; i < RX_COUNT(counts); i++)
-        rx_html_numbers(table, rx_format_rows, &rx_measure_of(evaluation, counts[i])->value, 1);
-    rx_html_numbers(table, rx_format_proportion, &rx_measure_of(evaluation, "f1")->value, 1);
-    if (!results->dataset->outcome.has_costs)
-        return;
-    double total = rx_total_cost(evaluation);
-    rx_html_number(
-        table,
-        fabs(total) < 100 ? rx_format_significant(arena, total)
-                          : rx_format_count(arena, round(total)),
-        rx_format(arena, "%s per row",
-                  rx_format_significant(arena, rx_measure_of(evaluation, "cost")->value)));
+    rx_threshold_row at = rx_own_result(evaluation);
+    rx_html_numbers(table, rx_format_rows, (double[]){at.tp, at.fn, at.fp, at.tn}, 4);
+    rx_html_number(table, rx_format_proportion(arena, at.f1), "");
+    if (results->dataset->outcome.has_costs)
+        rx_html_number(table, rx_format_total_cost(arena, rx_total_cost(evaluation)),
+                       rx_format(arena, "%s per row", rx_format_significant(arena, at.cost)));
 }
 
 static const char *cost_in_words(rx_arena *arena, rx_cost cost) {
@@ -36,9 +29,12 @@ static void put_stated_costs(rx_text *out, const rx_costs *costs) {
             cost_in_words(out->arena, costs->tp), cost_in_words(out->arena, costs->tn));
 }
 
-static void put_two_class_costs(rx_text *out, const rx_results *results) {
+void rx_section_costs(rx_text *out, const rx_page *page) {
+    const rx_results *results = page->results;
     const rx_outcome *outcome = &results->dataset->outcome;
-    rx_operating_point first = rx_operating_point_of(&results->models[0]);
+    if (outcome->kind != RX_TWO_CLASSES)
+        return;
+    rx_threshold_row first = rx_own_result(&results->models[0].evaluation);
     rx_html(
         out, "<p>Of the rows scored, %s are positive ('%s') and %s are negative ('%s').%s</p>\n",
         rx_format_rows(out->arena, first.tp + first.fn), outcome->labels[outcome->positive],
@@ -62,9 +58,14 @@ static void put_two_class_costs(rx_text *out, const rx_results *results) {
         put_stated_costs(out, &results->experiment->data.costs);
 }
 
-static void put_class_costs(rx_text *out, const rx_results *results, const rx_model_result *model) {
+void rx_section_classes(rx_text *out, const rx_page *page) {
     rx_arena *arena = out->arena;
+    const rx_results *results = page->results;
     const rx_outcome *outcome = &results->dataset->outcome;
+    if (outcome->kind != RX_MANY_CLASSES)
+        return;
+    size_t best = results->verdict.best;
+    const rx_model_result *model = &results->models[best == RX_NONE ? 0 : best];
     size_t classes = outcome->classes;
     const double *confusion = model->evaluation.confusion;
     double *missed = RX_NEW(arena, double, classes), *flagged = RX_NEW(arena, double, classes);
@@ -96,16 +97,4 @@ static void put_class_costs(rx_text *out, const rx_results *results, const rx_mo
     }
     rx_html_table_end(&table);
     rx_page_link_rest(out, classes, MOST_CLASSES, "classes", "confusion.csv");
-}
-
-void rx_section_costs(rx_text *out, const rx_page *page) {
-    if (page->results->dataset->outcome.kind == RX_TWO_CLASSES)
-        put_two_class_costs(out, page->results);
-}
-
-void rx_section_classes(rx_text *out, const rx_page *page) {
-    const rx_results *results = page->results;
-    size_t best = results->verdict.best;
-    if (results->dataset->outcome.kind == RX_MANY_CLASSES)
-        put_class_costs(out, results, &results->models[best == RX_NONE ? 0 : best]);
 }

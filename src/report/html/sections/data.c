@@ -49,8 +49,7 @@ void rx_section_columns(rx_text *out, const rx_page *page) {
         rx_html(out, "<th>%s", column->name);
         if (column->label)
             rx_html(out, " <small>%s</small>", column->label);
-        rx_html(out, "</th>");
-        rx_html(out, "<td>%s", column->role);
+        rx_html(out, "</th><td>%s", column->role);
         if (!column->is_feature && column->kind == RX_COLUMN_UNREAD && column->reason)
             rx_html(out, " <small>%s</small>", column->reason);
         rx_html(out, "</td>");

@@ -1,9 +1,7 @@
-/* Puts figures inside the page, so that it can be sent alone, and lists those that it leaves out.
- */
+/* Puts figures inside the page, so that it can be sent alone, and lists the others. */
 #include "report/html/sections/sections.h"
 
 #include "base/files.h"
-#include "report/html/figure_choice.h"
 
 #include <string.h>
 

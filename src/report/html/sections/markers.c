@@ -1,7 +1,7 @@
 /* The section that says how each column of given scores was read and cut. */
 #include "report/html/sections/sections.h"
 
-#include "report/marker_summary.h"
+#include "report/threshold_text.h"
 
 static void put_reading(rx_text *out, const rx_results *results, size_t model) {
     const rx_model_spec *spec = results->models[model].spec;
@@ -34,14 +34,10 @@ static void put_reading(rx_text *out, const rx_results *results, size_t model) {
 
 void rx_section_markers(rx_text *out, const rx_page *page) {
     const rx_results *results = page->results;
-    size_t listed = 0;
-    for (size_t m = 0; m < results->model_count; m++) {
-        if (!rx_model_can(results->models[m].spec->type, RX_TAKES_COLUMNS))
-            continue;
-        if (listed++ == 0)
-            rx_html(out, "<ul>\n");
-        put_reading(out, results, m);
-    }
-    if (listed)
-        rx_html(out, "</ul>\n");
+    rx_text items = rx_text_new(out->arena);
+    for (size_t m = 0; m < results->model_count; m++)
+        if (rx_model_can(results->models[m].spec->type, RX_TAKES_COLUMNS))
+            put_reading(&items, results, m);
+    if (items.length)
+        rx_text_printf(out, "<ul>\n%s</ul>\n", items.chars);
 }

@@ -26,7 +26,6 @@ const char *rx_page_test_name(const rx_results *results, const char *test) {
 
 /* The model that is ahead comes first, so that all differences have one sign. */
 static void put_pair(rx_html_table *table, const rx_results *results, rx_comparison pair) {
-    rx_arena *arena = table->out->arena;
     if (rx_metric_better(pair.metric, 0, pair.difference))
         pair = (rx_comparison){.a = pair.b,
                                .b = pair.a,
@@ -38,9 +37,8 @@ static void put_pair(rx_html_table *table, const rx_results *results, rx_compari
     rx_html_row(table, NULL);
     rx_html(table->out, "<th>%s <span class=\"note\">minus</span> %s</th>",
             results->models[pair.a].spec->name, results->models[pair.b].spec->name);
-    rx_html_number(table, rx_format_metric(arena, pair.metric, pair.difference),
-                   rx_format_interval(arena, pair.metric, pair.low, pair.high));
-    rx_html_number(table, rx_format_p_value(arena, pair.p_verdict), "");
+    rx_page_estimate(table, pair.metric, pair.difference, pair.low, pair.high);
+    rx_html_number(table, rx_format_p_value(table->out->arena, pair.p_verdict), "");
     bool real = pair.p_verdict < 1 - results->experiment->report.confidence;
     rx_html_word(table, pair.difference == 0    ? "level"
                         : isnan(pair.p_verdict) ? "not tested"

@@ -3,10 +3,8 @@
 #include "report/html/sections/sections.h"
 
 void rx_section_probabilities(rx_text *out, const rx_page *page) {
-    static const char *const columns[][2] = {{"observed_expected", "Observed / expected"},
-                                             {"calibration_slope", "Slope"},
-                                             {"calibration_intercept", "Intercept"},
-                                             {"ici", "ICI"}};
+    static const char *const metrics[] = {"observed_expected", "calibration_slope",
+                                          "calibration_intercept", "ici"};
     const rx_results *results = page->results;
     rx_arena *arena = out->arena;
     bool any = false;
@@ -14,10 +12,8 @@ void rx_section_probabilities(rx_text *out, const rx_page *page) {
         any |= results->models[m].evaluation.bin_count > 0;
     if (!any || results->dataset->outcome.kind != RX_TWO_CLASSES)
         return;
-    rx_html_table table = rx_html_table_new(out, NULL, "Model");
-    rx_html_heading(&table, "Mean probability", true);
-    for (size_t i = 0; i < RX_COUNT(columns); i++)
-        rx_html_heading(&table, columns[i][1], true);
+    rx_html_table table = rx_html_table_new(
+        out, NULL, "Model|#Mean probability|#Observed / expected|#Slope|#Intercept|#ICI");
     bool in_sample = false;
     for (size_t m = 0; m < rx_baseline_of(results); m++) {
         const rx_evaluation *evaluation = &results->models[m].evaluation;
@@ -25,10 +21,9 @@ void rx_section_probabilities(rx_text *out, const rx_page *page) {
             continue;
         in_sample |= results->models[m].in_sample;
         rx_page_model_row(&table, results, m);
-        rx_html(out, "<td class=\"n\">%s</td>",
-                rx_format_percent(arena, rx_mean_probability(evaluation)));
-        for (size_t i = 0; i < RX_COUNT(columns); i++) {
-            const rx_measure *at = rx_measure_of(evaluation, columns[i][0]);
+        rx_html_number(&table, rx_format_percent(arena, rx_mean_probability(evaluation)), "");
+        for (size_t i = 0; i < RX_COUNT(metrics); i++) {
+            const rx_measure *at = rx_measure_of(evaluation, metrics[i]);
             rx_html(out, "<td class=\"n\">%s <small>%s</small></td>",
                     rx_format_metric(arena, at->metric, at->value),
                     rx_format_interval(arena, at->metric, at->low, at->high));
@@ -41,8 +36,8 @@ void rx_section_probabilities(rx_text *out, const rx_page *page) {
             "an observed / expected ratio of 1, a slope of 1 and an intercept of 0. A ratio under "
             "1, or an intercept under 0, means that they are too high. A slope under 1 means that "
             "they are too extreme, and one over 1 that they stay too close to the average. The "
-            "integrated "
-            "calibration index (ICI) is how far a probability lies, on average, from the smooth "
+            "integrated calibration index (ICI) is how far a probability lies, on average, from "
+            "the smooth "
             "calibration curve.%s</p>\n",
             rx_format_percent(arena, prevalence),
             in_sample ? " On the rows that it learned from, a model can look right by construction."

@@ -1,7 +1,7 @@
 /* The section "The saved models": each final fit's file, settings and solver. */
 #include "report/html/sections/sections.h"
 
-#include "report/marker_summary.h"
+#include "report/threshold_text.h"
 
 #include <math.h>
 

@@ -19,6 +19,7 @@ rx_page_section rx_section_costs;
 rx_page_section rx_section_classes;
 rx_page_section rx_section_markers;
 rx_page_section rx_section_thresholds;
+rx_page_section rx_section_explorer;
 rx_page_section rx_section_probabilities;
 rx_page_section rx_section_findings;
 rx_page_section rx_section_chosen_figures;
@@ -35,6 +36,10 @@ rx_page_section rx_section_sweep_verdict;
 rx_page_section rx_section_runs;
 rx_page_section rx_section_run_verdicts;
 
+bool rx_figure_is(const rx_figure *figure, rx_figure_choice choice);
+/* Those of `report.show`, or else those that say something about the run. Never one without a
+ * picture that a browser can show. */
+bool rx_page_shows_figure(const rx_page *page, const rx_figure *figure);
 /* Those figures of the `kinds`, separated by spaces, that the page shows of its own accord. */
 void rx_page_figures(rx_text *out, const rx_page *page, const char *kinds);
 void rx_page_analysis(rx_text *out, const rx_analysis_result *analysis, bool titled);
@@ -47,8 +52,14 @@ bool rx_page_shows_model(const rx_results *results, size_t model);
 const char *rx_page_test_name(const rx_results *results, const char *test);
 /* Starts a row with the model's colour and name. */
 void rx_page_model_row(rx_html_table *table, const rx_results *results, size_t model);
-/* The two-class counts and metrics at the model's own threshold. */
-rx_operating_point rx_operating_point_of(const rx_model_result *model);
+/* A cell with a value of the metric, which may be NULL, and its interval under it. */
+void rx_page_estimate(rx_html_table *table, const rx_metric *metric, double value, double low,
+                      double high);
+/* The two-class counts and metrics of the held-out rows, each fold at its own threshold. */
+rx_threshold_row rx_own_result(const rx_evaluation *evaluation);
+/* The lowest and the highest of the thresholds that the model has in the folds. */
+void rx_threshold_range(const rx_results *results, const rx_model_result *model, double *low,
+                        double *high);
 /* Flags the `most` largest weights, at least one. Of equal weights the earlier is taken. */
 bool *rx_flag_largest(rx_arena *arena, const double *weights, size_t count, size_t most);
 

@@ -1,5 +1,5 @@
 /* Helps the page's sections to choose which models and rows to show, to link to the rest, and to
- * start a model's row in a table. */
+ * write the cells that several of their tables have. */
 #include "report/html/sections/sections.h"
 
 #include "base/parallel.h"
@@ -36,16 +36,34 @@ void rx_page_link_rest(rx_text *out, size_t count, size_t shown, const char *wha
                 shown, count, what, file, file);
 }
 
-rx_operating_point rx_operating_point_of(const rx_model_result *model) {
-    const rx_evaluation *of = &model->evaluation;
-    return (rx_operating_point){.tp = rx_measure_of(of, "tp")->value,
-                                .fp = rx_measure_of(of, "fp")->value,
-                                .fn = rx_measure_of(of, "fn")->value,
-                                .tn = rx_measure_of(of, "tn")->value,
-                                .accuracy = rx_measure_of(of, "accuracy")->value,
-                                .precision = rx_measure_of(of, "precision")->value,
-                                .recall = rx_measure_of(of, "recall")->value,
-                                .f1 = rx_measure_of(of, "f1")->value};
+rx_threshold_row rx_own_result(const rx_evaluation *evaluation) {
+    return (rx_threshold_row){.tp = rx_measure_of(evaluation, "tp")->value,
+                              .fn = rx_measure_of(evaluation, "fn")->value,
+                              .fp = rx_measure_of(evaluation, "fp")->value,
+                              .tn = rx_measure_of(evaluation, "tn")->value,
+                              .accuracy = rx_measure_of(evaluation, "accuracy")->value,
+                              .f1 = rx_measure_of(evaluation, "f1")->value,
+                              .precision = rx_measure_of(evaluation, "precision")->value,
+                              .recall = rx_measure_of(evaluation, "recall")->value,
+                              .specificity = rx_measure_of(evaluation, "specificity")->value,
+                              .cost = rx_measure_of(evaluation, "cost")->value};
+}
+
+void rx_threshold_range(const rx_results *results, const rx_model_result *model, double *low,
+                        double *high) {
+    *low = INFINITY;
+    *high = -INFINITY;
+    for (size_t fold = 0; fold < results->fold_count; fold++) {
+        *low = fmin(*low, model->trainings[fold].threshold);
+        *high = fmax(*high, model->trainings[fold].threshold);
+    }
+}
+
+void rx_page_estimate(rx_html_table *table, const rx_metric *metric, double value, double low,
+                      double high) {
+    rx_arena *arena = table->out->arena;
+    rx_html_number(table, rx_format_metric(arena, metric, value),
+                   rx_format_interval(arena, metric, low, high));
 }
 
 void rx_page_model_row(rx_html_table *table, const rx_results *results, size_t model) {

@@ -41,8 +41,7 @@ static void put_metric_table(rx_text *out, const rx_sweep_results *sweep, const 
             rx_html_word(&table, sweep->runs[r].values[k]);
         for (size_t m = 0; m < models; m++) {
             const rx_measure *at = rx_sweep_measure_of(&sweep->runs[r], first->models[m], metric);
-            rx_html_number(&table, rx_format_metric(arena, metric, at->value),
-                           rx_format_interval(arena, metric, at->low, at->high));
+            rx_page_estimate(&table, metric, at->value, at->low, at->high);
         }
     }
     rx_html_table_end(&table);

@@ -2,9 +2,7 @@
 #include "report/html/sections/sections.h"
 
 #include "config/words.h"
-#include "report/marker_summary.h"
-
-#include <math.h>
+#include "report/threshold_text.h"
 
 static void put_operating_point(rx_html_table *table, const char *threshold, const char *origin,
                                 const rx_operating_point *at) {
@@ -14,12 +12,10 @@ static void put_operating_point(rx_html_table *table, const char *threshold, con
     rx_html_numbers(table, rx_format_rows, (double[]){at->tp, at->fn, at->fp}, 3);
 }
 
-static const char *thresholds_of(rx_arena *arena, const rx_model_result *model, size_t folds) {
-    double low = INFINITY, high = -INFINITY;
-    for (size_t f = 0; f < folds; f++) {
-        low = fmin(low, model->trainings[f].threshold);
-        high = fmax(high, model->trainings[f].threshold);
-    }
+static const char *thresholds_of(rx_arena *arena, const rx_results *results,
+                                 const rx_model_result *model) {
+    double low, high;
+    rx_threshold_range(results, model, &low, &high);
     return low == high
                ? rx_describe_threshold(arena, model, low)
                : rx_format(arena, "%s to %g", rx_describe_threshold(arena, model, low), high);
@@ -41,9 +37,16 @@ void rx_section_thresholds(rx_text *out, const rx_page *page) {
                          "threshold, on the side that is shown. "
                          "Here the same scores are cut in two places. A learned threshold comes "
                          "from each fold's training rows alone, so it can vary.</p>\n");
-        rx_operating_point own = rx_operating_point_of(model);
+        rx_threshold_row at = rx_own_result(&model->evaluation);
+        rx_operating_point own = {.tp = at.tp,
+                                  .fn = at.fn,
+                                  .fp = at.fp,
+                                  .f1 = at.f1,
+                                  .accuracy = at.accuracy,
+                                  .precision = at.precision,
+                                  .recall = at.recall};
         rx_page_model_row(&table, results, m);
-        put_operating_point(&table, thresholds_of(out->arena, model, results->fold_count),
+        put_operating_point(&table, thresholds_of(out->arena, results, model),
                             rx_threshold_is_learned(model->spec->threshold) ? "learned" : "given",
                             &own);
         rx_html_row(&table, "");

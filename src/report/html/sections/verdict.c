@@ -2,7 +2,7 @@
  * conclusion, and the ranking. */
 #include "report/html/sections/sections.h"
 
-#include "report/marker_summary.h"
+#include "report/threshold_text.h"
 
 #include <math.h>
 
@@ -54,7 +54,7 @@ static void put_threshold(rx_text *out, const rx_results *results) {
         rx_is_baseline(results, best) || isnan(results->models[best].predictor->threshold))
         return;
     const rx_model_result *model = &results->models[best];
-    rx_operating_point at = rx_operating_point_of(model);
+    rx_threshold_row at = rx_own_result(&model->evaluation);
     rx_html(out,
             "<div class=\"card\"><h2>The threshold</h2>\n<p><b>'%s' %s.</b> On %s it finds "
             "%s of the %s positives, misses %s, and falsely flags %s of the %s negatives%s.",

@@ -1,5 +1,5 @@
 /* Puts thresholds into words, in the units of the column that they apply to. */
-#include "report/marker_summary.h"
+#include "report/threshold_text.h"
 
 #include "base/text.h"
 

@@ -1,6 +1,6 @@
 /* Thresholds in words, for the page, the figures and the terminal. */
-#ifndef RX_REPORT_MARKER_SUMMARY_H
-#define RX_REPORT_MARKER_SUMMARY_H
+#ifndef RX_REPORT_THRESHOLD_TEXT_H
+#define RX_REPORT_THRESHOLD_TEXT_H
 
 #include "run/results.h"
 
