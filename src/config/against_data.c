@@ -18,6 +18,13 @@ static const char *task_in_words(const resolver *s) {
     return rx_format(s->arena, "\"%s\" has %zu classes", s->outcome->name, s->outcome->classes);
 }
 
+static rx_status refuse_without_two_classes(const resolver *s, rx_place place, const char *key) {
+    return RX_INVALID_AT(
+        s->error, place,
+        "`%s` needs two classes, but %s; remove it, or name one class in `data.positive`", key,
+        task_in_words(s));
+}
+
 static rx_status resolve_format(const resolver *s) {
     rx_experiment *experiment = s->experiment;
     experiment->found_csv = experiment->data.path.text && s->dataset->read.format == RX_FORMAT_CSV;
@@ -62,10 +69,7 @@ static rx_status check_class_keys(const resolver *s, const rx_model_spec *model)
                                  key->name);
     }
     if (s->outcome->kind == RX_MANY_CLASSES && model->threshold.kind != RX_THRESHOLD_DEFAULT)
-        return RX_INVALID_AT(s->error, rx_place_of(model->node, "threshold"),
-                             "`threshold` needs two classes, but %s; remove it, or name one class "
-                             "in `data.positive`",
-                             task_in_words(s));
+        return refuse_without_two_classes(s, rx_place_of(model->node, "threshold"), "threshold");
     return RX_OK;
 }
 
@@ -83,10 +87,7 @@ static rx_status check_stated_task(const resolver *s) {
 static rx_status check_costs(const resolver *s) {
     const rx_yaml *given = rx_yaml_find(rx_yaml_find(s->experiment->document, "report"), "costs");
     if (given && !s->outcome->has_costs)
-        return RX_INVALID_AT(s->error, given->place,
-                             "`costs` needs two classes, but %s; remove it, or name one class in "
-                             "`data.positive`",
-                             task_in_words(s));
+        return refuse_without_two_classes(s, given->place, "costs");
     return RX_OK;
 }
 

@@ -251,8 +251,8 @@ static table_part table_part_of(const model_view *of, size_t index) {
         {"loss.csv", "model,iteration,train_loss,test_loss,objective,gradient_norm", put_loss,
          of->model->loss_curve_length, ROW_CELLS},
         {"fits.csv",
-         "model,repeat,fold,rows,minimizer,iterations,converged,objective,l2,l1,threshold,positive_"
-         "if",
+         "model,repeat,fold,rows,minimizer,iterations,converged,objective,l2,l1,threshold,"
+         "positive_if",
          put_fit, folds + 1, ROW_CELLS},
         {"tuning.csv", "model,repeat,fold,l2,l1,metric,value", put_tuning, folds + 1,
          ROW_CELLS * of->model->trainings[folds].tuning_count},
@@ -299,20 +299,39 @@ static rx_status write_by_model(rx_arena *scratch, const rx_results *results, co
     return RX_OK;
 }
 
-static rx_status write_whole(rx_csv *csv, size_t count, rx_csv_item put, const void *context,
-                             rx_error *error) {
-    RX_TRY(rx_csv_write(csv, count, ROW_CELLS, put, context, error));
-    return rx_csv_finish(csv, error);
+/* summary.csv or trivial.csv: a row for each model or rule, and a column for each metric. */
+typedef struct {
+    const rx_results *results;
+    bool of_rules;
+} metric_table;
+
+static bool has_column(const metric_table *table, const rx_metric *metric) {
+    if (!table->of_rules)
+        return rx_metric_applies(metric, &table->results->dataset->outcome);
+    return metric->needs_costs || (metric->family == RX_FROM_COUNTS && !metric->needs_many_classes);
 }
 
-static void put_summary(rx_text *out, const void *context, size_t model) {
-    model_view of = model_view_of(context, model);
-    start_row(out, &of);
+static void put_metrics(rx_text *out, const void *context, size_t row) {
+    const metric_table *table = context;
+    const rx_results *results = table->results;
+    const rx_evaluation *evaluation =
+        table->of_rules ? &results->trivial[row].evaluation : &results->models[row].evaluation;
+    rx_csv_text(out,
+                table->of_rules ? results->trivial[row].name : results->models[row].spec->name);
     const rx_metric *metric;
     for (size_t i = 0; (metric = rx_metric_at(i)); i++)
-        if (rx_metric_applies(metric, of.outcome))
-            rx_csv_number(out, rx_measure_of(of.evaluation, metric->name)->value);
+        if (has_column(table, metric))
+            rx_csv_number(out, rx_measure_of(evaluation, metric->name)->value);
     rx_csv_end_row(out);
+}
+
+static const char *with_metric_columns(rx_arena *arena, const metric_table *table,
+                                       const char *columns) {
+    const rx_metric *metric;
+    for (size_t i = 0; (metric = rx_metric_at(i)); i++)
+        if (has_column(table, metric))
+            columns = rx_format(arena, "%s,%s", columns, metric->name);
+    return columns;
 }
 
 /* The paired tests, and after them the likelihood ratios. */
@@ -348,52 +367,29 @@ static void put_verdict(rx_text *out, const void *context, size_t item) {
     rx_csv_end_row(out);
 }
 
-static bool judges_decisions(const rx_metric *metric) {
-    return metric->needs_costs || (metric->family == RX_FROM_COUNTS && !metric->needs_many_classes);
-}
-
-static void put_trivial_rule(rx_text *out, const void *context, size_t item) {
-    const rx_trivial_rule *rule = (const rx_trivial_rule *)context + item;
-    rx_csv_text(out, rule->name);
-    const rx_metric *metric;
-    for (size_t i = 0; (metric = rx_metric_at(i)); i++)
-        if (judges_decisions(metric))
-            rx_csv_number(out, rx_measure_of(&rule->evaluation, metric->name)->value);
-    rx_csv_end_row(out);
-}
-
-static rx_status write_trivial_rules(rx_arena *scratch, const rx_results *results,
-                                     const char *folder, rx_error *error) {
-    rx_text columns = rx_text_new(scratch);
-    rx_text_put(&columns, "rule");
-    const rx_metric *metric;
-    for (size_t i = 0; (metric = rx_metric_at(i)); i++)
-        if (judges_decisions(metric))
-            rx_text_printf(&columns, ",%s", metric->name);
-    rx_csv *csv = table_at(scratch, results, folder, "trivial.csv", columns.chars);
-    return write_whole(csv, RX_TRIVIAL_RULES, put_trivial_rule, results->trivial, error);
-}
-
 rx_status rx_tables_write(rx_arena *scratch, const rx_results *results, const char *folder,
                           rx_error *error) {
-    rx_text columns = rx_text_new(scratch);
-    rx_text_put(&columns, "model");
-    const rx_metric *metric;
-    for (size_t i = 0; (metric = rx_metric_at(i)); i++)
-        if (rx_metric_applies(metric, &results->dataset->outcome))
-            rx_text_printf(&columns, ",%s", metric->name);
-    rx_csv *summary = table_at(scratch, results, folder, "summary.csv", columns.chars);
-    RX_TRY(write_whole(summary, results->model_count, put_summary, results, error));
-
-    rx_csv *verdict = table_at(scratch, results, folder, "verdict.csv", "rank_by,first,best,text");
-    RX_TRY(write_whole(verdict, 1, put_verdict, results, error));
-
-    rx_csv *comparisons = table_at(
-        scratch, results, folder, "comparisons.csv",
-        "model_a,model_b,metric,test,difference,low,high,statistic,p_value,p_adjusted,p_verdict");
-    RX_TRY(write_whole(comparisons, results->comparisons.count + results->likelihood_ratio_count,
-                       put_comparison, results, error));
-    if (results->trivial)
-        RX_TRY(write_trivial_rules(scratch, results, folder, error));
+    metric_table models = {results, false}, rules = {results, true};
+    const struct {
+        const char *file, *columns;
+        rx_csv_item put;
+        const void *context;
+        size_t rows;
+    } tables[] = {
+        {"summary.csv", with_metric_columns(scratch, &models, "model"), put_metrics, &models,
+         results->model_count},
+        {"verdict.csv", "rank_by,first,best,text", put_verdict, results, 1},
+        {"comparisons.csv",
+         "model_a,model_b,metric,test,difference,low,high,statistic,p_value,p_adjusted,p_verdict",
+         put_comparison, results, results->comparisons.count + results->likelihood_ratio_count},
+        {"trivial.csv", with_metric_columns(scratch, &rules, "rule"), put_metrics, &rules,
+         results->trivial ? RX_TRIVIAL_RULES : 0},
+    };
+    for (size_t i = 0; i < RX_COUNT(tables); i++) {
+        rx_csv *csv = table_at(scratch, results, folder, tables[i].file, tables[i].columns);
+        RX_TRY(
+            rx_csv_write(csv, tables[i].rows, ROW_CELLS, tables[i].put, tables[i].context, error));
+        RX_TRY(rx_csv_finish(csv, error));
+    }
     return write_by_model(scratch, results, folder, error);
 }

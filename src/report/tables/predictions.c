@@ -14,13 +14,6 @@ typedef struct {
     rx_text constant_cells; /* the prediction's cells, if every row has the same */
 } fold_predictions;
 
-static const char *header_of(rx_arena *arena, const rx_dataset *dataset,
-                             const rx_prediction_format *format) {
-    static const char *const leading[] = {"model", "repeat", "fold", "row", "actual", NULL};
-    return rx_prediction_header(arena, leading, format, rx_id_names(arena, dataset),
-                                dataset->id_count);
-}
-
 static void put_prediction(rx_text *out, const void *context, size_t position) {
     const fold_predictions *fold = context;
     const rx_dataset *dataset = fold->dataset;
@@ -47,9 +40,11 @@ rx_status rx_predictions_write(rx_arena *scratch, const rx_results *results, con
                                     .format = rx_prediction_format_of(scratch, &dataset->outcome),
                                     .start = rx_text_new(scratch),
                                     .constant_cells = rx_text_new(scratch)};
+    static const char *const leading[] = {"model", "repeat", "fold", "row", "actual", NULL};
+    const char *header = rx_prediction_header(scratch, leading, &predictions.format,
+                                              rx_id_names(scratch, dataset), dataset->id_count);
     rx_csv *csv = rx_csv_of_report(scratch, rx_path_join(scratch, folder, "predictions.csv"),
-                                   header_of(scratch, dataset, &predictions.format),
-                                   results->experiment->report.bom);
+                                   header, results->experiment->report.bom);
     size_t cells = 1 + predictions.format.width + dataset->id_count;
     for (size_t m = 0; m < results->model_count; m++) {
         for (size_t f = 0; f < results->fold_count; f++) {
