@@ -176,7 +176,8 @@ static rx_status write_report(rx_arena *arena, request_state *state, rx_reply *r
     bool resumes = state->schedule.resume && rx_path_exists(work);
     rx_status status =
         (state->experiment->sweep_runs ? run_sweep : run_experiment)(scratch, state, reply, error);
-    /* A slip in --set can make another valid experiment, which must not cost the shards' work. */
+    /* A typing mistake in --set can give another valid experiment. Its run must not delete the
+     * tasks that the shards have stored. */
     bool holds_other_work = resumes && state->done && !state->reused && !state->redone_because;
     if (holds_other_work)
         state->redone_because = rx_format(

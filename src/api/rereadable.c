@@ -28,12 +28,12 @@ rx_status rx_make_rereadable(rx_arena *arena, const char **path, rx_error *error
     const char *folder = "a temporary folder";
     char block[1 << 16];
     int descriptor = rx_open_nameless(arena, &folder);
-    bool sound = descriptor >= 0;
-    for (size_t length = sizeof block; sound && length == sizeof block;) {
+    bool copied = descriptor >= 0;
+    for (size_t length = sizeof block; copied && length == sizeof block;) {
         length = fread(block, 1, sizeof block, in);
-        sound = !ferror(in) && rx_write_all(descriptor, block, length);
+        copied = !ferror(in) && rx_write_all(descriptor, block, length);
     }
-    if (!sound || dup2(descriptor, STDIN_FILENO) < 0)
+    if (!copied || dup2(descriptor, STDIN_FILENO) < 0)
         return RX_FAIL(error,
                        "cannot copy the input to %s in order to count its rows: %s; set TMPDIR to "
                        "another folder, or give --top a number of rows",

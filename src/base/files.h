@@ -10,7 +10,7 @@ char *rx_path_folder(rx_arena *arena, const char *path);
 char *rx_path_name(rx_arena *arena, const char *path);
 /* Absolute, with links resolved as far as the path exists. */
 char *rx_path_resolve(rx_arena *arena, const char *path);
-/* The way from `folder` to `path`; neither needs to exist. */
+/* The relative path from `folder` to `path`; neither needs to exist. */
 char *rx_path_relative(rx_arena *arena, const char *folder, const char *path);
 /* A user's name as one harmless path component of at most 100 bytes. Two names may share one. */
 char *rx_safe_name(rx_arena *arena, const char *name);

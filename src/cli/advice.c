@@ -29,7 +29,7 @@ bool rx_target_looks_like_classes(const rx_dataset *dataset) {
 static rx_separation separation_by_levels(rx_arena *arena, const rx_dataset *dataset,
                                           const rx_column *column) {
     size_t classes = dataset->outcome.classes, slots = column->level_count + 1;
-    /* Levels this many cannot all hold every class, and may each hold one by chance. */
+    /* With this many levels some must lack a class, and by chance each could hold only one. */
     if (column->level_count * classes > dataset->rows)
         return RX_VALUES_LACK_A_CLASS;
     bool *met = RX_NEW(arena, bool, (slots * classes));

@@ -160,11 +160,11 @@ static void put_group(rx_text *out, const rx_dataset *dataset) {
     for (size_t i = 1; i < dataset->subject_column_count; i++)
         if (dataset->subject_columns[i].key_count < group->key_count)
             group = &dataset->subject_columns[i];
-    bool has_gaps = false;
+    bool has_missing = false;
     for (size_t row = 0; row < dataset->rows; row++)
-        has_gaps |= !group->keys[row];
+        has_missing |= !group->keys[row];
     const char *name = rx_yaml_quoted(out->arena, group->name);
-    if (has_gaps)
+    if (has_missing)
         put_line(out, rx_format(out->arena, "  # group: %s", name),
                  "it repeats; fill its gaps, then use this line");
     else

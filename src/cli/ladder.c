@@ -125,7 +125,8 @@ static void put_linear_models(model_list *list, const rx_dataset *dataset, const
     }
 }
 
-/* It gets no numbers, since one flag that a class lacks would make it sure beyond calibration. */
+/* Numeric columns are left out. A 0/1 column that never varies within a class would make the model
+ * so sure of itself that calibration could not mend it. */
 static void put_naive_bayes(model_list *list, const rx_advice *advice) {
     rx_text keys = rx_text_new(list->out->arena);
     rx_text_put(&keys, "calibrate: platt");

@@ -237,7 +237,8 @@ static rx_status resolve_saved(const resolver *s, rx_model_spec *model) {
 
 /* ---- Features and hyperparameters ---- */
 
-/* Text is tuned by default, unless Firth's penalty stands in for the others. */
+/* Fills the grids that are `auto`. With text, a penalty that is not given counts as `auto` too,
+ * unless the model has Firth's penalty. */
 static void fill_auto_grids(rx_arena *arena, rx_model_spec *model, bool has_text) {
     for (size_t i = 0; i < rx_hyperparameter_count(model->type); i++) {
         const rx_hyperparameter *parameter = model->type->hyperparameters[i];

@@ -36,7 +36,8 @@ struct rx_key {
     bool required;
 
     bool open; /* the range's ends are excluded */
-    /* The traits of which the section's variant needs one for the key to apply; 0: any. */
+    /* The key applies only if the section's variant has one of these traits. With 0 it always does.
+     */
     unsigned only;
     double least, most;
     /* Its choices, as a list or from another table; see rx_key_word(). */

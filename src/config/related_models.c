@@ -2,7 +2,6 @@
 #include "config/related_models.h"
 
 #include "base/dictionary.h"
-#include "base/format.h"
 #include "config/document.h"
 
 #include <string.h>

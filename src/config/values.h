@@ -7,7 +7,7 @@
 /* Each with the type of the field that it fills. */
 extern const rx_key_type rx_text_type, /* const char * */
     rx_name_type,                      /* rx_name */
-    rx_path_type,                      /* rx_name, as it opens from the current folder */
+    rx_path_type,                      /* rx_name, relative to the current folder */
     rx_names_type,                     /* rx_names, at least `least` of them */
     rx_name_by_name_type,              /* rx_name_map with one value to a key */
     rx_missing_codes_type,             /* rx_name_map, or a list for all columns */

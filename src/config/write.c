@@ -9,7 +9,7 @@ typedef struct {
     rx_text *out;
 } writer;
 
-/* The value with its paths as they open from the folder; without one they are blank. */
+/* A copy of the value whose paths are relative to the folder, or blank if there is no folder. */
 static const rx_yaml *rebase(const writer *w, const rx_key *key, const rx_yaml *node) {
     rx_arena *arena = w->at.arena;
     if (key && key->type == &rx_path_type && node->text) {

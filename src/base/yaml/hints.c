@@ -74,7 +74,7 @@ static bool lacks_space_after_key(const char *line) {
 }
 
 /* A mistake that shows in one line, whatever libyaml made of it; NULL if there is none. */
-static const char *slip_in_line(const char *line) {
+static const char *mistake_in_line(const char *line) {
     const char *content = line + strspn(line, " -");
     if (*content == '\t')
         return "YAML allows no tabs in the indent; indent with spaces";
@@ -154,10 +154,10 @@ rx_status rx_yaml_explain(rx_arena *arena, const yaml_parser_t *parser, const ch
     size_t suspects[] = {fault.line, stop.line, stop.line - (indent && stop.line > 0)};
     for (size_t i = 0; i < RX_COUNT(suspects); i++) {
         const char *suspect = line_of(arena, text, length, suspects[i]);
-        const char *slip = slip_in_line(suspect);
+        const char *mistake = mistake_in_line(suspect);
         rx_place place = {file, suspects[i] + 1, strspn(suspect, " ") + 1};
-        if (slip)
-            return RX_INVALID_AT(error, place, "%s", slip);
+        if (mistake)
+            return RX_INVALID_AT(error, place, "%s", mistake);
     }
     if (indent)
         return RX_INVALID_AT(error, ((rx_place){file, stop.line + 1, strspn(line, " ") + 1}),
@@ -196,8 +196,8 @@ static bool is_digits(const rx_yaml *node, bool may_have_sign) {
     return digits[0] && !digits[strspn(digits, "0123456789")];
 }
 
-/* Whether the two were typed as 12,5. */
-static bool is_glued(const rx_yaml *left, const rx_yaml *right) {
+/* Whether the two are digits with only a comma between them, as in 12,5. */
+static bool is_split_number(const rx_yaml *left, const rx_yaml *right) {
     return is_digits(left, true) && is_digits(right, false) &&
            left->place.line == right->place.line &&
            left->place.column + strlen(left->text) + 1 == right->place.column;
@@ -217,16 +217,16 @@ static rx_status check_list_commas(const rx_yaml *list, rx_error *error) {
     size_t first = RX_NONE;
     bool after_pair = false, chained = false, spaced = false;
     for (size_t i = 1; i < list->count; i++) {
-        bool glued = is_glued(items[i - 1], items[i]);
-        if (glued && items[i]->text[0] == '0' && (items[i]->text[1] || list->count == 2))
+        bool split = is_split_number(items[i - 1], items[i]);
+        if (split && items[i]->text[0] == '0' && (items[i]->text[1] || list->count == 2))
             return refuse_comma(items[i - 1], items[i], error);
-        if (glued && first == RX_NONE)
+        if (split && first == RX_NONE)
             first = i;
-        chained |= glued && after_pair;
+        chained |= split && after_pair;
         spaced |=
             items[i - 1]->kind == RX_YAML_SCALAR &&
             items[i - 1]->place.column + strlen(items[i - 1]->text) + 1 != items[i]->place.column;
-        after_pair = glued;
+        after_pair = split;
     }
     if (first != RX_NONE && spaced && !chained)
         return refuse_comma(items[first - 1], items[first], error);
@@ -238,7 +238,7 @@ rx_status rx_yaml_check_commas(const rx_yaml *collection, rx_error *error) {
         return check_list_commas(collection, error);
     for (size_t i = 1; i < collection->count; i++)
         if (rx_yaml_is_blank(collection->items[i]) &&
-            is_glued(collection->items[i - 1], collection->keys[i]))
+            is_split_number(collection->items[i - 1], collection->keys[i]))
             return refuse_comma(collection->items[i - 1], collection->keys[i], error);
     return RX_OK;
 }

@@ -50,7 +50,8 @@ static rx_place here(const builder *b) {
     return (rx_place){b->file, b->event.start_mark.line + 1, b->event.start_mark.column + 1};
 }
 
-static rx_status account(builder *b, size_t nodes, size_t bytes, size_t depth) {
+/* Adds to the size of the document, and checks it and the depth against the limits. */
+static rx_status check_size(builder *b, size_t nodes, size_t bytes, size_t depth) {
     b->nodes += nodes;
     b->bytes += bytes;
     if (depth > b->limits.depth)
@@ -84,14 +85,14 @@ static rx_status read_alias(builder *b, size_t depth, subtree *result) {
                              "the alias *%s lies within its own anchor, which makes a cycle; "
                              "remove it",
                              name);
-    return account(b, result->nodes, result->bytes, depth + result->height);
+    return check_size(b, result->nodes, result->bytes, depth + result->height);
 }
 
 static rx_status read_scalar(builder *b, subtree *result) {
     const char *value = (const char *)b->event.data.scalar.value;
     size_t length = b->event.data.scalar.length;
     yaml_scalar_style_t style = b->event.data.scalar.style;
-    RX_TRY(account(b, 1, length, 0));
+    RX_TRY(check_size(b, 1, length, 0));
     if (memchr(value, '\0', length))
         return RX_INVALID_AT(b->error, here(b),
                              "text cannot hold a NUL; use single quotes to keep a backslash");
@@ -161,7 +162,7 @@ static rx_status read_collection(builder *b, size_t depth, subtree *result) {
     rx_yaml *node = RX_NEW(b->arena, rx_yaml, 1);
     node->kind = is_map ? RX_YAML_MAP : RX_YAML_LIST;
     node->place = here(b);
-    RX_TRY(account(b, 1, 0, depth + 1));
+    RX_TRY(check_size(b, 1, 0, depth + 1));
     RX_TRY(advance(b));
     size_t below = 0;
     while (b->event.type != YAML_MAPPING_END_EVENT && b->event.type != YAML_SEQUENCE_END_EVENT) {

@@ -1,7 +1,6 @@
 /* Escapes text for HTML, and writes the frame of a page. */
 #include "report/html/html.h"
 
-#include <stdarg.h>
 #include <string.h>
 
 enum { LONGEST_TEXT = 4000 };

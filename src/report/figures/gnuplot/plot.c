@@ -4,7 +4,6 @@
 #include "base/number.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <string.h>
 
 rx_plot *rx_plot_new(rx_arena *arena, const char *name, const rx_experiment *experiment) {

@@ -8,7 +8,6 @@
 #include "model/contrast.h"
 
 #include <gsl/gsl_sort.h>
-#include <string.h>
 
 enum { MOST_TERMS = 20, FEWEST_TERMS = 3, MOST_LINES = 72 };
 

@@ -113,8 +113,8 @@ void rx_section_findings(rx_text *out, const rx_page *page) {
     }
 }
 
-/* A finding about another model than the first leaves the conclusion standing. */
-static bool bears_on_first(const rx_finding *finding, const rx_results *results) {
+/* A finding about another model than the best leaves the conclusion standing. */
+static bool bears_on_best(const rx_finding *finding, const rx_results *results) {
     return !finding->model[0] || !results || results->verdict.best == RX_NONE ||
            strcmp(finding->model, results->models[results->verdict.best].spec->name) == 0;
 }
@@ -142,12 +142,12 @@ void rx_section_warnings(rx_text *out, const rx_page *page) {
         if (results->verdict.is_warning[i])
             rx_html(&items, "<li>%s</li>\n", results->verdict.sentences[i]);
     bool verdict_warns = items.length > 0, listed[RX_FINDING_CODES] = {0};
-    bool of_first[RX_FINDING_CODES] = {0};
+    bool of_best[RX_FINDING_CODES] = {0};
     for (size_t i = 0; i < findings->count; i++) {
         const rx_finding *finding = &findings->items[i];
-        if (!bears_on_first(finding, results))
+        if (!bears_on_best(finding, results))
             continue;
-        of_first[finding->code] = true;
+        of_best[finding->code] = true;
         if (!listed[finding->code] && changes_conclusion[finding->code]) {
             listed[finding->code] = true;
             put_warning(&items, finding, verdict_warns);
@@ -160,7 +160,7 @@ void rx_section_warnings(rx_text *out, const rx_page *page) {
         listed[finding->code] = true;
         rx_html(&others, " <a href=\"#%s\">%s</a>%s.", rx_finding_name(finding->code),
                 rx_finding_title(finding->code),
-                of_first[finding->code] ? "" : " (for another model)");
+                of_best[finding->code] ? "" : " (for another model)");
     }
     if (items.length)
         rx_text_printf(

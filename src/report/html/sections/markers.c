@@ -1,4 +1,4 @@
-/* The section that says how each column of given scores was read and cut. */
+/* The section that says how each column of given scores was read, and its threshold. */
 #include "report/html/sections/sections.h"
 
 #include "report/threshold_text.h"
