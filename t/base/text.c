@@ -92,6 +92,11 @@ void run_tests(rx_arena *arena) {
     test_keys();
     test_manuscript_cells(arena);
     is_text(rx_format_count(arena, 1234567), "1,234,567", "a count in groups");
+    is_text(rx_counted(arena, 1, "row"), "1 row", "one of a kind");
+    is_text(rx_counted(arena, 1204, "row"), "1,204 rows", "and several");
+    const char *const letters[] = {"a", "b", "c", "d", "e"};
+    is_text(rx_format_list(arena, letters, 4), "a, b, c and d", "a short list is whole");
+    is_text(rx_format_list(arena, letters, 5), "a, b, c and 2 others", "a long one is cut");
     const char *const keys[] = {"folds", "class_weight", "l2"};
     is_text(rx_suggest("flods", keys, 3), "folds", "a swap is a near miss");
     is_text(rx_suggest("colour", keys, 3), NULL, "another word is none");
