@@ -79,15 +79,20 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
     return RX_OK;
 }
 
-static rx_status gather(const rx_gathering *gathering, rx_error *error) {
-    (void)error;
-    *RX_PUSH(gathering->arena, gathering->out->sentences, gathering->out->sentence_count) = "a < b";
+static void gather(const rx_gathering *gathering) {
+    rx_analysis_say(gathering, "a < b");
     rx_findings_add(gathering->findings, RX_FINDING_IMBALANCE, NULL, "probe", "a finding");
-    return RX_OK;
 }
 
-static const rx_analysis probe = {"probe",      "A probe",      NULL,    applies,      describe_fit,
-                                  describe_fit, own_task_count, retrain, gather_model, gather};
+static const rx_analysis probe = {.name = "probe",
+                                  .title = "A probe",
+                                  .applies = applies,
+                                  .in_fold = describe_fit,
+                                  .in_final_fit = describe_fit,
+                                  .own_task_count = own_task_count,
+                                  .in_own_task = retrain,
+                                  .gather_model = gather_model,
+                                  .gather = gather};
 
 static rx_plan make_plan(rx_arena *arena, const char *validation) {
     rx_text data = rx_text_new(arena);

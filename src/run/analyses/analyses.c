@@ -1,6 +1,8 @@
 /* The table of analyses, and the gathering of what their steps gave. */
 #include "run/analyses/analyses.h"
 
+#include "run/verdict/model_ranking.h"
+
 #include <string.h>
 
 extern const rx_analysis rx_table_one_analysis, rx_odds_ratios_analysis, rx_optimism_analysis,
@@ -17,16 +19,26 @@ static const rx_analysis *const analyses[] = {
     &rx_learning_curve_analysis,
 };
 
+static bool is_wanted(const rx_analysis *analysis, const rx_experiment *experiment) {
+    return (experiment->report.analyses & analysis->asked_for_by) == analysis->asked_for_by &&
+           (!analysis->wanted || analysis->wanted(experiment));
+}
+
 void rx_choose_analyses(rx_arena *arena, rx_plan *plan) {
     plan->analyses = RX_NEW(arena, const rx_analysis *, RX_COUNT(analyses));
     for (size_t i = 0; i < RX_COUNT(analyses); i++)
-        if (!analyses[i]->wanted || analyses[i]->wanted(plan->experiment))
+        if (is_wanted(analyses[i], plan->experiment))
             plan->analyses[plan->analysis_count++] = analyses[i];
 }
 
-void rx_analysis_say(const rx_gathering *gathering, const char *text) {
+void rx_analysis_say(const rx_gathering *gathering, const char *format, ...) {
+    rx_text text = rx_text_new(gathering->arena);
+    va_list arguments;
+    va_start(arguments, format);
+    rx_text_vprintf(&text, format, arguments);
+    va_end(arguments);
     rx_analysis_result *out = gathering->out;
-    *RX_PUSH(gathering->arena, out->sentences, out->sentence_count) = text;
+    *RX_PUSH(gathering->arena, out->sentences, out->sentence_count) = text.chars;
 }
 
 void rx_analysis_say_of(const rx_gathering *gathering, size_t model, const char *text) {
@@ -39,13 +51,35 @@ void rx_analysis_say_of(const rx_gathering *gathering, size_t model, const char 
                                      other, at + strlen(name));
         for (size_t i = 0; i < gathering->out->sentence_count; i++)
             if (strcmp(gathering->out->sentences[i], twin) == 0) {
-                rx_analysis_say(gathering,
-                                rx_format(gathering->arena,
-                                          "What is said of '%s' holds for %s too.", other, name));
+                rx_analysis_say(gathering, "What is said of '%s' holds for %s too.", other, name);
                 return;
             }
     }
-    rx_analysis_say(gathering, text);
+    rx_analysis_say(gathering, "%s", text);
+}
+
+rx_page_table *rx_add_page_table(const rx_gathering *gathering, const char *caption,
+                                 const char *headings) {
+    rx_analysis_result *out = gathering->out;
+    rx_page_table *table = RX_PUSH(gathering->arena, out->page_tables, out->page_table_count);
+    *table = (rx_page_table){.caption = caption, .headings = headings};
+    return table;
+}
+
+void rx_add_page_cell(const rx_gathering *gathering, const char *text) {
+    rx_page_table *table = &gathering->out->page_tables[gathering->out->page_table_count - 1];
+    *RX_PUSH(gathering->arena, table->cells, table->cell_count) = text;
+}
+
+size_t rx_leading_model(const rx_results *results, const rx_metric *metric) {
+    if (results->verdict.best < rx_baseline_of(results))
+        return results->verdict.best;
+    size_t best = 0;
+    for (size_t model = 1; model < rx_baseline_of(results); model++)
+        if (rx_metric_better(metric, rx_value_of(results, model, metric->name),
+                             rx_value_of(results, best, metric->name)))
+            best = model;
+    return best;
 }
 
 static const rx_step_numbers *collect_steps(rx_arena *arena, const rx_plan *plan,
@@ -69,20 +103,22 @@ static const rx_step_numbers *collect_steps(rx_arena *arena, const rx_plan *plan
 
 static rx_status gather_analysis(const rx_analysis *analysis, const rx_plan *plan,
                                  rx_gathering gathering, rx_error *error) {
-    rx_arena *arena = gathering.arena, *scratch = gathering.scratch;
-    rx_analysis_result *out = gathering.out;
+    rx_arena *scratch = gathering.scratch;
     for (size_t model = 0; model < plan->experiment->model_count; model++) {
         const char *why_not = NULL;
         gathering.scratch = rx_arena_new(scratch);
-        if (analysis->applies(plan, model, &why_not) && analysis->gather_model)
+        bool applies = !analysis->applies || analysis->applies(plan, model, &why_not);
+        if (applies && analysis->gather_model)
             RX_TRY(analysis->gather_model(&gathering, model, error));
         if (why_not)
-            *RX_PUSH(arena, out->sentences, out->sentence_count) = rx_format(
-                arena, "'%s' is left out: %s.", plan->experiment->models[model].name, why_not);
+            rx_analysis_say(&gathering, "'%s' is left out: %s.",
+                            plan->experiment->models[model].name, why_not);
         rx_arena_free(gathering.scratch);
     }
     gathering.scratch = scratch;
-    return analysis->gather ? analysis->gather(&gathering, error) : RX_OK;
+    if (analysis->gather)
+        analysis->gather(&gathering);
+    return RX_OK;
 }
 
 rx_status rx_gather_analyses(rx_arena *arena, const rx_plan *plan, const rx_work *work,

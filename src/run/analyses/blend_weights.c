@@ -41,9 +41,8 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
     const rx_model_spec *spec = gathering->results->models[model].spec;
     const rx_step_numbers *steps = &gathering->steps[model];
     size_t folds = gathering->results->fold_count;
-    rx_page_table table = {rx_format(arena, "The members of '%s'", spec->name),
-                           .headings = folds > 1 ? "Member|#Weight|#Range over the folds"
-                                                 : "Member|#Weight"};
+    rx_add_page_table(gathering, rx_format(arena, "The members of '%s'", spec->name),
+                      folds > 1 ? "Member|#Weight|#Range over the folds" : "Member|#Weight");
     for (size_t m = 0; m < spec->of.count; m++) {
         double weight = steps->final_fit.values[m], lowest = NAN, highest = NAN;
         for (size_t fold = 0; fold < folds; fold++) {
@@ -51,35 +50,30 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
             highest = fmax(highest, steps->folds[fold].values[m]);
         }
         add_row(gathering, spec, m, weight, lowest, highest);
-        *RX_PUSH(arena, table.cells, table.cell_count) = spec->of.items[m].text;
-        *RX_PUSH(arena, table.cells, table.cell_count) = rx_format(arena, "%.2f", weight);
+        rx_add_page_cell(gathering, spec->of.items[m].text);
+        rx_add_page_cell(gathering, rx_format(arena, "%.2f", weight));
         if (folds > 1)
-            *RX_PUSH(arena, table.cells, table.cell_count) =
-                rx_format(arena, "%.2f to %.2f", lowest, highest);
+            rx_add_page_cell(gathering, rx_format(arena, "%.2f to %.2f", lowest, highest));
     }
-    *RX_PUSH(arena, gathering->out->page_tables, gathering->out->page_table_count) = table;
     return RX_OK;
 }
 
-static rx_status gather(const rx_gathering *gathering, rx_error *error) {
-    (void)error;
+static void gather(const rx_gathering *gathering) {
     rx_outcome_kind kind = gathering->results->dataset->outcome.kind;
-    rx_analysis_result *out = gathering->out;
-    *RX_PUSH(gathering->arena, out->sentences, out->sentence_count) = rx_format(
-        gathering->arena,
+    rx_analysis_say(
+        gathering,
         "A blend adds up its members' %s, each times its weight. The weights are learned inside "
         "the training rows, and those shown are the saved model's. Members that predict alike can "
         "trade weight freely, so a small weight does not mean a poor model.",
         kind == RX_REGRESSION    ? "predictions"
         : kind == RX_TWO_CLASSES ? "log-odds"
                                  : "log-probabilities");
-    return RX_OK;
 }
 
-const rx_analysis rx_blend_weights_analysis = {"blend_weights",
-                                               "Blends",
-                                               wanted,
-                                               applies,
+const rx_analysis rx_blend_weights_analysis = {.name = "blend_weights",
+                                               .title = "Blends",
+                                               .wanted = wanted,
+                                               .applies = applies,
                                                .in_fold = take_weights,
                                                .in_final_fit = take_weights,
                                                .gather_model = gather_model,

@@ -34,10 +34,6 @@ static void put(curve_maker *self, double number) {
     *RX_PUSH(self->arena, self->numbers, self->count) = number;
 }
 
-static bool is_plain(const rx_column *column) {
-    return column->kind == RX_COLUMN_NUMBER || column->kind == RX_COLUMN_LEVELS;
-}
-
 static rx_effect_limits limits_of(const rx_step_input *input) {
     size_t covariances = input->result->inference.covariance_count;
     if (!covariances || !input->predictor->type->gradient || !input->result->training.converged)
@@ -150,9 +146,9 @@ rx_status rx_compute_effect_curves(const rx_step_input *input, rx_numbers *numbe
         const rx_column *column;
         RX_TRY(rx_dataset_column(dataset, (rx_name){.text = wanted.items[c].name}, &column, error));
         positions[c] = (size_t)(column - dataset->columns);
-        all_plain &= is_plain(column);
+        all_plain &= rx_holds_numbers_or_levels(column);
         /* A saved model may take for levels what is read as numbers here, or the reverse. */
-        if (is_plain(column) && column->level_count <= RX_EFFECT_MOST_LEVELS &&
+        if (rx_holds_numbers_or_levels(column) && column->level_count <= RX_EFFECT_MOST_LEVELS &&
             column->kind == wanted.items[c].kind)
             grids[c] = rx_effect_grid_of(arena, dataset, column, sample);
         points += grids[c].count;

@@ -187,18 +187,17 @@ static void describe(const rx_gathering *gathering, size_t model) {
                                       &effects->curves[c]);
         count += named[count] != NULL;
     }
+    if (count)
+        rx_analysis_say(gathering, "In '%s', the mean %s moves most with %s.", name,
+                        effects->quantity, rx_format_list(arena, named, count));
+    else
+        rx_analysis_say(gathering, "No column moves the predictions of '%s'.", name);
     rx_analysis_say(gathering,
-                    count ? rx_format(arena, "In '%s', the mean %s moves most with %s.", name,
-                                      effects->quantity, rx_format_list(arena, named, count))
-                          : rx_format(arena, "No column moves the predictions of '%s'.", name));
-    rx_analysis_say(
-        gathering,
-        rx_format(arena,
-                  "Each number is the mean over %s rows with that one column set and the others "
-                  "left as they are. It describes the model, and is no proof that changing the "
-                  "column would change the outcome. Where columns go together, it includes "
-                  "combinations that no row has.",
-                  rx_format_count(arena, (double)effects->rows)));
+                    "Each number is the mean over %s rows with that one column set and the others "
+                    "left as they are. It describes the model, and is no proof that changing the "
+                    "column would change the outcome. Where columns go together, it includes "
+                    "combinations that no row has.",
+                    rx_format_count(arena, (double)effects->rows));
     if (has_dropped_term(&gathering->results->models[model].inference))
         rx_analysis_say(
             gathering,
@@ -239,8 +238,8 @@ static void note_left_out(const rx_gathering *gathering) {
         }
     }
     if (count)
-        rx_analysis_say(gathering, rx_format(gathering->arena, "There is no curve for %s.",
-                                             rx_format_list(gathering->scratch, items, count)));
+        rx_analysis_say(gathering, "There is no curve for %s.",
+                        rx_format_list(gathering->scratch, items, count));
 }
 
 static void note_no_limits(const rx_gathering *gathering, rx_effect_limits why) {
@@ -254,15 +253,12 @@ static void note_no_limits(const rx_gathering *gathering, rx_effect_limits why) 
                 rx_format(gathering->scratch, "'%s'", gathering->results->models[model].spec->name);
     }
     if (count)
-        rx_analysis_say(gathering,
-                        rx_format(gathering->arena, "The curves of %s have no intervals: %s.",
-                                  rx_format_list(gathering->scratch, names, count),
-                                  why_no_limits[why]));
+        rx_analysis_say(gathering, "The curves of %s have no intervals: %s.",
+                        rx_format_list(gathering->scratch, names, count), why_no_limits[why]);
 }
 
 /* The page describes one model: the one that ranks first, or else the first that has curves. */
-static rx_status gather(const rx_gathering *gathering, rx_error *error) {
-    (void)error;
+static void gather(const rx_gathering *gathering) {
     size_t described = RX_NONE;
     for (size_t model = 0; model < gathering->results->model_count; model++) {
         const rx_effects *effects = gathering->out->figure_data[model];
@@ -278,26 +274,19 @@ static rx_status gather(const rx_gathering *gathering, rx_error *error) {
     note_left_out(gathering);
     for (rx_effect_limits why = RX_EFFECT_NO_INFERENCE; why <= RX_EFFECT_TOO_LARGE; why++)
         note_no_limits(gathering, why);
-    return RX_OK;
-}
-
-static bool wanted(const rx_experiment *experiment) {
-    return experiment->report.analyses & RX_WANTS_EFFECTS;
 }
 
 static bool applies(const rx_plan *plan, size_t model, const char **why_not) {
     const rx_model_type *type = plan->experiment->models[model].type;
-    if (type->columns && !rx_model_can(type, RX_TAKES_COLUMNS))
-        return true;
-    if (type != &rx_baseline_type)
+    if (rx_model_can(type, RX_TAKES_COLUMNS))
         *why_not = "its scores are given, not computed from features";
-    return false;
+    return rx_reads_features(type);
 }
 
-const rx_analysis rx_effects_analysis = {"effects",
-                                         "Effects",
-                                         wanted,
-                                         applies,
+const rx_analysis rx_effects_analysis = {.name = "effects",
+                                         .title = "Effects",
+                                         .asked_for_by = RX_WANTS_EFFECTS,
+                                         .applies = applies,
                                          .in_final_fit = rx_compute_effect_curves,
                                          .gather_model = gather_model,
                                          .gather = gather};

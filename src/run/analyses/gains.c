@@ -8,8 +8,7 @@
 #include <math.h>
 
 static bool applies(const rx_plan *plan, size_t model, const char **why_not) {
-    (void)model;
-    (void)why_not;
+    (void)model, (void)why_not;
     return plan->dataset->outcome.kind == RX_TWO_CLASSES;
 }
 
@@ -56,20 +55,6 @@ static rx_status tabulate(const rx_gathering *gathering, size_t model, rx_error 
     return RX_OK;
 }
 
-/* The model that ranks first. The baseline orders no rows, so in its place the highest AUC speaks.
- */
-static size_t shown_model(const rx_results *results) {
-    size_t best = results->verdict.best;
-    if (best != RX_NONE && !rx_is_baseline(results, best))
-        return best;
-    best = 0;
-    for (size_t model = 1; model < rx_baseline_of(results); model++)
-        if (rx_measure_of(&results->models[model].evaluation, "roc_auc")->value >
-            rx_measure_of(&results->models[best].evaluation, "roc_auc")->value)
-            best = model;
-    return best;
-}
-
 /* The whole percentage nearest to the model's `threshold: {top: ...}`, or else 10. */
 static size_t budget_percent(const rx_model_spec *spec) {
     bool has_budget = spec->threshold.kind == RX_THRESHOLD_TOP;
@@ -109,39 +94,34 @@ static void say_what_it_costs(const rx_gathering *gathering, size_t model, top_s
                         "was picked on these same rows.",
                         cheapest, format_amount(arena, best.cost));
     rx_analysis_say(gathering,
-                    rx_format(arena,
-                              "Acting on just those rows brings the total cost to %s: %s acting on "
-                              "no row, and %s acting on every row. %s",
-                              format_amount(arena, top.cost),
-                              format_saving(arena, top.saved_against_none),
-                              format_saving(arena, top.saved_against_all), without_budget));
+                    "Acting on just those rows brings the total cost to %s: %s acting on "
+                    "no row, and %s acting on every row. %s",
+                    format_amount(arena, top.cost), format_saving(arena, top.saved_against_none),
+                    format_saving(arena, top.saved_against_all), without_budget);
 }
 
-static void add_page_row(rx_arena *arena, rx_page_table *table, top_share top) {
-    enum { COST_CELLS = 3 };
-    const char *cells[] = {rx_format(arena, "%.0f%%", 100 * top.share),
-                           rx_format_count(arena, top.rows),
-                           rx_format_count(arena, top.positives),
-                           rx_format_percent(arena, top.precision),
-                           rx_format_percent(arena, top.recall),
-                           rx_format(arena, "%.1f", top.lift),
-                           isnan(top.cost) ? "" : format_amount(arena, top.cost),
-                           isnan(top.cost) ? "" : format_amount(arena, top.saved_against_none),
-                           isnan(top.cost) ? "" : format_amount(arena, top.saved_against_all)};
-    for (size_t i = 0; i < RX_COUNT(cells) - (isnan(top.cost) ? COST_CELLS : 0); i++)
-        *RX_PUSH(arena, table->cells, table->cell_count) = cells[i];
+static void add_page_row(const rx_gathering *gathering, top_share top) {
+    rx_arena *arena = gathering->arena;
+    const char *cells[] = {
+        rx_format(arena, "%.0f%%", 100 * top.share), rx_format_count(arena, top.rows),
+        rx_format_count(arena, top.positives),       rx_format_percent(arena, top.precision),
+        rx_format_percent(arena, top.recall),        rx_format(arena, "%.1f", top.lift)};
+    for (size_t i = 0; i < RX_COUNT(cells); i++)
+        rx_add_page_cell(gathering, cells[i]);
+    const double costs[] = {top.cost, top.saved_against_none, top.saved_against_all};
+    for (size_t i = 0; !isnan(top.cost) && i < RX_COUNT(costs); i++)
+        rx_add_page_cell(gathering, format_amount(arena, costs[i]));
 }
 
-static rx_status describe(const rx_gathering *gathering, rx_error *error) {
-    (void)error;
+static void describe(const rx_gathering *gathering) {
     static const bool always_shown[RX_GAIN_STEPS + 1] = {
         [1] = true,  [2] = true,  [5] = true,  [10] = true,
         [20] = true, [30] = true, [50] = true, [100] = true};
     const rx_results *results = gathering->results;
     rx_arena *arena = gathering->arena;
     if (results->dataset->outcome.kind != RX_TWO_CLASSES)
-        return RX_OK;
-    size_t model = shown_model(results);
+        return;
+    size_t model = rx_leading_model(results, rx_metric_of(RX_ROC_AUC));
     const rx_model_result *shown = &results->models[model];
     size_t budget = budget_percent(shown->spec), cheapest = RX_NONE;
     top_share top = top_share_of(results, model, budget);
@@ -150,35 +130,30 @@ static rx_status describe(const rx_gathering *gathering, rx_error *error) {
         rx_analysis_say(
             gathering,
             "None of the rows scored is positive, so no share of them can hold more than another.");
-        return RX_OK;
+        return;
     }
     bool in_sample = shown->in_sample && !shown->threshold_in_sample;
-    rx_analysis_say(
-        gathering,
+    rx_analysis_say(gathering,
+                    "With the rows ranked by '%s'%s, the top %zu%% hold %.0f%% of the positives, "
+                    "%.1f times chance. That is %s positives in %s of the %s rows scored.%s",
+                    shown->spec->name, shown->scores->negated ? ", lowest values first" : "",
+                    budget, 100 * top.recall, top.lift, rx_format_count(arena, top.positives),
+                    rx_format_count(arena, top.rows), rx_format_count(arena, all.rows),
+                    in_sample ? " The model learned from these rows, so expect less on new ones."
+                              : "");
+    rx_add_page_table(
+        gathering, rx_format(arena, "Acting on the top rows of '%s'", shown->spec->name),
         rx_format(arena,
-                  "With the rows ranked by '%s'%s, the top %zu%% hold %.0f%% of the positives, "
-                  "%.1f times chance. That is %s positives in %s of the %s rows scored.%s",
-                  shown->spec->name, shown->scores->negated ? ", lowest values first" : "", budget,
-                  100 * top.recall, top.lift, rx_format_count(arena, top.positives),
-                  rx_format_count(arena, top.rows), rx_format_count(arena, all.rows),
-                  in_sample ? " The model learned from these rows, so expect less on new ones."
-                            : ""));
-    rx_page_table table = {
-        .caption = rx_format(arena, "Acting on the top rows of '%s'", shown->spec->name),
-        .headings = rx_format(
-            arena,
-            rx_worded(arena, gathering->results->experiment,
-                      "Top|#Rows|#Positives|#Precision|#Of all positives|#Lift%s"),
-            isnan(top.cost) ? "" : "|#Total cost|#Saved against none|#Saved against all")};
+                  rx_worded(arena, gathering->results->experiment,
+                            "Top|#Rows|#Positives|#Precision|#Of all positives|#Lift%s"),
+                  isnan(top.cost) ? "" : "|#Total cost|#Saved against none|#Saved against all"));
     if (!isnan(top.cost)) {
         cheapest = cheapest_percent(shown->evaluation.gains);
         say_what_it_costs(gathering, model, top, cheapest);
     }
     for (size_t percent = 1; percent <= RX_GAIN_STEPS; percent++)
         if (always_shown[percent] || percent == budget || percent == cheapest)
-            add_page_row(arena, &table, top_share_of(results, model, percent));
-    *RX_PUSH(arena, gathering->out->page_tables, gathering->out->page_table_count) = table;
-    return RX_OK;
+            add_page_row(gathering, top_share_of(results, model, percent));
 }
 
 const rx_analysis rx_gains_analysis = {.name = "gains",

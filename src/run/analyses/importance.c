@@ -31,19 +31,11 @@ typedef struct {
     size_t count;
 } column_ranking;
 
-static bool wanted(const rx_experiment *experiment) {
-    return experiment->report.analyses & RX_WANTS_IMPORTANCE;
-}
-
 static bool applies(const rx_plan *plan, size_t model, const char **why_not) {
     const rx_model_type *type = plan->experiment->models[model].type;
-    if (!type->columns)
-        return false;
-    if (rx_model_can(type, RX_TAKES_COLUMNS)) {
+    if (rx_model_can(type, RX_TAKES_COLUMNS))
         *why_not = "its scores are given, so the columns behind them are unknown";
-        return false;
-    }
-    return true;
+    return rx_reads_features(type);
 }
 
 /* ---- In a fold ---- */
@@ -242,26 +234,23 @@ static void add_page_table(const rx_gathering *gathering, const column_ranking *
     rx_arena *arena = gathering->arena;
     const rx_results *results = gathering->results;
     size_t count = rx_min(ranking->count, LISTED_COLUMNS);
-    rx_page_table *table =
-        RX_PUSH(arena, gathering->out->page_tables, gathering->out->page_table_count);
-    table->caption =
+    rx_add_page_table(
+        gathering,
         rx_format(arena, "The %s that '%s' relies on most", count > 1 ? "columns" : "column",
-                  results->models[ranking->model].spec->name);
-    table->headings =
+                  results->models[ranking->model].spec->name),
         rx_format(arena, "Shuffled column|#%s %s by|#%s interval",
                   rx_metric_heading(arena, results->experiment, ranking->metric),
                   ranking->metric->of_rows ? "rises" : "falls",
-                  rx_format_confidence(arena, results->experiment->report.confidence));
+                  rx_format_confidence(arena, results->experiment->report.confidence)));
     for (size_t i = 0; i < count; i++) {
         rx_estimate worsening = ranking->items[i].worsening;
-        *RX_PUSH(arena, table->cells, table->cell_count) = ranking->items[i].column->name;
-        *RX_PUSH(arena, table->cells, table->cell_count) =
-            in_table(arena, ranking, worsening.value);
-        *RX_PUSH(arena, table->cells, table->cell_count) =
-            isnan(worsening.low)
-                ? RX_UNDEFINED
-                : rx_format(arena, "%s to %s", in_table(arena, ranking, worsening.low),
-                            in_table(arena, ranking, worsening.high));
+        rx_add_page_cell(gathering, ranking->items[i].column->name);
+        rx_add_page_cell(gathering, in_table(arena, ranking, worsening.value));
+        rx_add_page_cell(gathering,
+                         isnan(worsening.low)
+                             ? RX_UNDEFINED
+                             : rx_format(arena, "%s to %s", in_table(arena, ranking, worsening.low),
+                                         in_table(arena, ranking, worsening.high)));
     }
 }
 
@@ -301,21 +290,15 @@ static void warn_of_stand_ins(const rx_gathering *gathering, const column_rankin
     rx_text_put(&text, ". A model can split their importance between them or set one against "
                        "another, and shuffling one alone makes rows that would never occur. Judge "
                        "them together, or compare a model without them.");
-    rx_analysis_say(gathering, text.chars);
+    rx_analysis_say(gathering, "%s", text.chars);
 }
 
-static bool has_steps(const rx_gathering *gathering, size_t model) {
-    const char *why_not;
-    return applies(&(rx_plan){.experiment = gathering->results->experiment}, model, &why_not);
-}
-
-static rx_status gather(const rx_gathering *gathering, rx_error *error) {
-    (void)error;
+static void gather(const rx_gathering *gathering) {
     const rx_results *results = gathering->results;
     column_ranking *rankings = RX_NEW(gathering->scratch, column_ranking, results->model_count);
     const column_ranking *shown = NULL; /* of the model that ranks first, if it has one */
     for (size_t model = 0; model < results->model_count; model++) {
-        if (!has_steps(gathering, model))
+        if (!rx_reads_features(results->models[model].spec->type))
             continue;
         rankings[model] = rank_columns(gathering, model);
         add_rows(gathering, &rankings[model]);
@@ -324,7 +307,7 @@ static rx_status gather(const rx_gathering *gathering, rx_error *error) {
             shown = &rankings[model];
     }
     if (!shown)
-        return RX_OK;
+        return;
     warn_of_stand_ins(gathering, rankings, results->model_count);
     rx_analysis_say(
         gathering, "A column's importance is how much worse the predictions get when its cells are "
@@ -333,8 +316,11 @@ static rx_status gather(const rx_gathering *gathering, rx_error *error) {
     add_page_table(gathering, shown);
     gathering->out->method.text = "The importance of a predictor was the loss of performance when "
                                   "its values were shuffled among the scored rows";
-    return RX_OK;
 }
 
-const rx_analysis rx_importance_analysis = {
-    "importance", "What drives the predictions", wanted, applies, in_fold, .gather = gather};
+const rx_analysis rx_importance_analysis = {.name = "importance",
+                                            .title = "What drives the predictions",
+                                            .asked_for_by = RX_WANTS_IMPORTANCE,
+                                            .applies = applies,
+                                            .in_fold = in_fold,
+                                            .gather = gather};

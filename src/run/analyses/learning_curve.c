@@ -347,10 +347,6 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
     return RX_OK;
 }
 
-static bool wanted(const rx_experiment *experiment) {
-    return experiment->report.analyses & RX_WANTS_LEARNING_CURVE;
-}
-
 static bool applies(const rx_plan *plan, size_t model, const char **why_not) {
     const rx_experiment *experiment = plan->experiment;
     if (model == rx_baseline_index(experiment))
@@ -371,7 +367,7 @@ static size_t own_task_count(const rx_plan *plan) {
 const rx_analysis rx_learning_curve_analysis = {
     .name = "learning_curve",
     .title = "Would more rows help?",
-    .wanted = wanted,
+    .asked_for_by = RX_WANTS_LEARNING_CURVE,
     .applies = applies,
     .in_fold = in_fold,
     .own_task_count = own_task_count,

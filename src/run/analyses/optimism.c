@@ -37,8 +37,7 @@ typedef struct {
 } sampling_units;
 
 static const double *frequency_weights(const rx_dataset *dataset) {
-    bool counted = dataset->whole_weights && !dataset->sampling_weights;
-    return counted && !dataset->truth.groups ? dataset->truth.weights : NULL;
+    return rx_weights_are_copies(dataset) && !dataset->truth.groups ? dataset->truth.weights : NULL;
 }
 
 static sampling_units list_units(rx_arena *arena, const rx_dataset *dataset) {
@@ -262,9 +261,9 @@ static void add_tables(const rx_gathering *gathering, const model_summary *summa
                        : method == RX_VALIDATE_FILE    ? "|#Second file"
                        : method == RX_VALIDATE_HOLDOUT ? "|#Held out"
                                                        : "|#Cross-validated";
-    rx_page_table table = {
-        .caption = rx_format(arena, "Performance of '%s', corrected for optimism", name),
-        .headings = rx_format(arena, "Metric|#Apparent|#Optimism|#Corrected%s", last)};
+    rx_add_page_table(gathering,
+                      rx_format(arena, "Performance of '%s', corrected for optimism", name),
+                      rx_format(arena, "Metric|#Apparent|#Optimism|#Corrected%s", last));
     for (size_t i = 0; i < summary->estimate_count; i++) {
         const estimate *e = &summary->estimates[i];
         const rx_result_cell cells[] = {{.text = name},
@@ -275,19 +274,13 @@ static void add_tables(const rx_gathering *gathering, const model_summary *summa
         rx_add_result_row(arena, gathering->out, "optimism", columns, cells);
         double values[] = {e->apparent, e->optimism, e->corrected,
                            rx_measure_of(&summary->result->evaluation, e->metric->name)->value};
-        *RX_PUSH(arena, table.cells, table.cell_count) = rx_capitalized(arena, e->label);
+        rx_add_page_cell(gathering, rx_capitalized(arena, e->label));
         for (size_t v = 0; v < RX_COUNT(values) - !*last; v++)
-            *RX_PUSH(arena, table.cells, table.cell_count) = shown(arena, e->metric, values[v]);
+            rx_add_page_cell(gathering, shown(arena, e->metric, values[v]));
     }
-    *RX_PUSH(arena, gathering->out->page_tables, gathering->out->page_table_count) = table;
 }
 
 /* ---- The sentences ---- */
-
-static void add_sentence(const rx_gathering *gathering, const char *sentence) {
-    *RX_PUSH(gathering->arena, gathering->out->sentences, gathering->out->sentence_count) =
-        sentence;
-}
 
 /* A resample holds 63% of the original rows, so a model that memorises its rows scores well on
  * those too, and the bootstrap finds too little optimism. */
@@ -415,8 +408,8 @@ static void introduce(const rx_gathering *gathering) {
                   "training on %s",
                   resamples),
         &harrell};
-    const char *sentence = rx_format(
-        arena,
+    rx_analysis_say(
+        gathering,
         "A model looks better on the rows that it learned from than it will on new ones. To "
         "measure that optimism, all of its training was repeated on %s. The optimism is the mean "
         "of each refit's value on its resample less its value on the "
@@ -427,7 +420,6 @@ static void introduce(const rx_gathering *gathering) {
             ? " Resampling ignores the order in time, so only the folds in time show what drift "
               "costs."
             : "");
-    add_sentence(gathering, sentence);
 }
 
 static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_error *error) {
@@ -440,15 +432,11 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
     describe_estimates(&text, gathering->scratch, &summary);
     warn_of_memorising(&text, gathering->results, &summary);
     describe_resamples(&text, gathering, &summary);
-    add_sentence(gathering, text.chars);
+    rx_analysis_say(gathering, "%s", text.chars);
     return RX_OK;
 }
 
 /* ---- The analysis ---- */
-
-static bool wanted(const rx_experiment *experiment) {
-    return experiment->report.analyses & RX_WANTS_OPTIMISM;
-}
 
 /* Why the rows cannot be resampled, or NULL. */
 static const char *obstacle(const rx_dataset *dataset) {
@@ -490,7 +478,7 @@ static size_t own_task_count(const rx_plan *plan) {
 const rx_analysis rx_optimism_analysis = {
     .name = "optimism",
     .title = "Performance corrected for optimism",
-    .wanted = wanted,
+    .asked_for_by = RX_WANTS_OPTIMISM,
     .applies = applies,
     .in_final_fit = measure_apparent,
     .own_task_count = own_task_count,

@@ -84,13 +84,10 @@ static explained levels_by_levels(rx_arena *arena, const cell_pairs *pairs, size
     return (explained){fewer > 0 ? (sum - 1) / fewer : 0, fmax(a_present, b_present) - 1};
 }
 
-static bool is_measured(const rx_column *column) {
-    return column->kind == RX_COLUMN_NUMBER || column->kind == RX_COLUMN_LEVELS;
-}
-
 double rx_association(rx_arena *scratch, const rx_dataset *dataset, rx_rows rows,
                       const rx_column *a, const rx_column *b) {
-    if (!is_measured(a) || !is_measured(b) || a->level_count * b->level_count > MOST_CELLS)
+    if (!rx_holds_numbers_or_levels(a) || !rx_holds_numbers_or_levels(b) ||
+        a->level_count * b->level_count > MOST_CELLS)
         return 0;
     const rx_column *first = a->kind == RX_COLUMN_NUMBER ? a : b, *second = first == a ? b : a;
     rx_arena *arena = rx_arena_new(scratch);
@@ -110,8 +107,7 @@ double rx_association(rx_arena *scratch, const rx_dataset *dataset, rx_rows rows
             ? number_by_levels(arena, &pairs, second->level_count)
             : levels_by_levels(arena, &pairs, first->level_count, second->level_count);
     rx_arena_free(arena);
-    double n =
-        dataset->whole_weights && !dataset->sampling_weights ? pairs.total : (double)pairs.count;
+    double n = rx_weights_are_copies(dataset) ? pairs.total : (double)pairs.count;
     double adjusted = 1 - (1 - found.share) * (n - 1) / (n - 1 - found.df); /* as R² is */
     return n - found.df >= FEWEST_ROWS && adjusted > 0 ? sqrt(fmin(adjusted, 1)) : 0;
 }

@@ -101,19 +101,18 @@ static void add_page_table(const odds_table *table, const char *note) {
     const rx_results *results = table->gathering->results;
     const rx_outcome *outcome = &results->dataset->outcome;
     const char *confidence = rx_format_confidence(arena, results->experiment->report.confidence);
-    rx_analysis_result *out = table->gathering->out;
-    rx_page_table *page = RX_PUSH(arena, out->page_tables, out->page_table_count);
-    *page = (rx_page_table){
-        .caption = rx_format(arena, "Odds ratios (OR) of %s = %s in '%s'%s", outcome->name,
-                             outcome->labels[outcome->positive], table->model->spec->name,
-                             table->count > MOST_PAGE_ROWS
-                                 ? rx_format(arena, ": the first %d rows", MOST_PAGE_ROWS)
-                                 : ""),
-        .headings = rx_format(arena,
-                              "Predictor|Level or contrast|#N|#Events, n (%%)|#Crude OR (%s CI)|"
-                              "#Adjusted OR (%s CI)|#p",
-                              confidence, confidence),
-        .note = note};
+    rx_page_table *page = rx_add_page_table(
+        table->gathering,
+        rx_format(arena, "Odds ratios (OR) of %s = %s in '%s'%s", outcome->name,
+                  outcome->labels[outcome->positive], table->model->spec->name,
+                  table->count > MOST_PAGE_ROWS
+                      ? rx_format(arena, ": the first %d rows", MOST_PAGE_ROWS)
+                      : ""),
+        rx_format(arena,
+                  "Predictor|Level or contrast|#N|#Events, n (%%)|#Crude OR (%s CI)|"
+                  "#Adjusted OR (%s CI)|#p",
+                  confidence, confidence));
+    page->note = note;
     for (size_t i = 0; i < table->count && i < MOST_PAGE_ROWS; i++) {
         const odds_row *row = &table->rows[i];
         double rows = row->numbers[RX_ODDS_ROWS], p_value = row->adjusted[RX_RATIO_P_VALUE];
@@ -125,7 +124,7 @@ static void add_page_table(const odds_table *table, const char *note) {
                                ratio_in_words(arena, row, row->adjusted),
                                isnan(p_value) ? "" : rx_format_p_value(arena, p_value)};
         for (size_t c = 0; c < RX_COUNT(cells); c++)
-            *RX_PUSH(arena, page->cells, page->cell_count) = cells[c];
+            rx_add_page_cell(table->gathering, cells[c]);
     }
 }
 
@@ -289,9 +288,8 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
     odds_table table = {gathering, gathering->arena, &gathering->results->models[model],
                         .count = numbers.count / RX_ODDS_FIELDS};
     if (!table.count) {
-        *RX_PUSH(table.arena, gathering->out->sentences, gathering->out->sentence_count) =
-            rx_format(table.arena, "'%s' is left out. %s", table.model->spec->name,
-                      why_no_inference(gathering->results, table.model));
+        rx_analysis_say(gathering, "'%s' is left out. %s", table.model->spec->name,
+                        why_no_inference(gathering->results, table.model));
         return RX_OK;
     }
     size_t column_count;
@@ -315,10 +313,6 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
         "adjusted ones from the model fitted to all rows";
     gathering->out->figure_data[model] = figure_rows(&table);
     return RX_OK;
-}
-
-static bool wanted(const rx_experiment *experiment) {
-    return experiment->report.analyses & RX_WANTS_ODDS_RATIOS;
 }
 
 static const char *why_not_suited(const rx_outcome *outcome, const rx_model_spec *spec) {
@@ -345,9 +339,9 @@ static bool applies(const rx_plan *plan, size_t model, const char **why_not) {
     return !*why_not;
 }
 
-const rx_analysis rx_odds_ratios_analysis = {"odds_ratios",
-                                             "Odds ratios",
-                                             wanted,
-                                             applies,
+const rx_analysis rx_odds_ratios_analysis = {.name = "odds_ratios",
+                                             .title = "Odds ratios",
+                                             .asked_for_by = RX_WANTS_ODDS_RATIOS,
+                                             .applies = applies,
                                              .in_final_fit = rx_estimate_odds_ratios,
                                              .gather_model = gather_model};

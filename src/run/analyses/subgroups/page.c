@@ -81,7 +81,7 @@ static void name_weakest(const rx_gathering *gathering, const rx_subgroups *subg
     if (!text.length)
         rx_text_printf(&text, "In no level of %d rows or more does '%s' do worse than in all rows.",
                        FEWEST_ROWS, model);
-    rx_analysis_say(gathering, text.chars);
+    rx_analysis_say(gathering, "%s", text.chars);
 }
 
 static const char *outcome_of_tests(const rx_gathering *gathering, const rx_subgroups *subgroups) {
@@ -106,20 +106,18 @@ static const char *outcome_of_tests(const rx_gathering *gathering, const rx_subg
                : "The differences are not tested, and some level always comes last.";
 }
 
-static void add_cells(rx_arena *arena, rx_page_table *table, const rx_subgroups *subgroups,
+static void add_cells(const rx_gathering *gathering, const rx_subgroups *subgroups,
                       const char *heading, double rows, const rx_estimate *estimates) {
-    *RX_PUSH(arena, table->cells, table->cell_count) = heading;
-    *RX_PUSH(arena, table->cells, table->cell_count) = rx_format_rows(arena, rows);
+    rx_add_page_cell(gathering, heading);
+    rx_add_page_cell(gathering, rx_format_rows(gathering->arena, rows));
     for (size_t m = 0; m < RX_SUBGROUP_METRICS; m++)
-        *RX_PUSH(arena, table->cells, table->cell_count) =
-            estimate_text(arena, subgroups->metrics[m], estimates[m]);
+        rx_add_page_cell(gathering,
+                         estimate_text(gathering->arena, subgroups->metrics[m], estimates[m]));
 }
 
 static void add_table(const rx_gathering *gathering, const rx_subgroups *subgroups) {
     rx_arena *arena = gathering->arena;
     const rx_dataset *dataset = gathering->results->dataset;
-    rx_analysis_result *out = gathering->out;
-    rx_page_table *table = RX_PUSH(arena, out->page_tables, out->page_table_count);
     rx_text headings = rx_text_new(arena);
     rx_text_put(&headings, "Where|#Rows");
     rx_estimate overall[RX_SUBGROUP_METRICS];
@@ -129,17 +127,18 @@ static void add_table(const rx_gathering *gathering, const rx_subgroups *subgrou
             rx_metric_heading(arena, gathering->results->experiment, subgroups->metrics[m]));
         overall[m] = rx_point_estimate(subgroups->overall[m]);
     }
-    table->caption = "The weakest levels of each column, judged by the better end of each interval";
-    table->headings = headings.chars;
+    rx_add_page_table(
+        gathering, "The weakest levels of each column, judged by the better end of each interval",
+        headings.chars);
     double rows = 0;
     for (size_t i = 0; i < subgroups->count && subgroups->items[i].column == 0; i++)
         rows += subgroups->items[i].rows;
-    add_cells(arena, table, subgroups, "All rows", rows, overall);
+    add_cells(gathering, subgroups, "All rows", rows, overall);
     for (const rx_subgroup *each = subgroups->items; each < subgroups->items + subgroups->count;
          each++)
         if (each->is_weakest || each->has_gap)
-            add_cells(arena, table, subgroups, rx_describe_subgroup(arena, dataset, each),
-                      each->rows, each->estimates);
+            add_cells(gathering, subgroups, rx_describe_subgroup(arena, dataset, each), each->rows,
+                      each->estimates);
 }
 
 static const char *method_of(const rx_gathering *gathering, const rx_subgroups *subgroups) {
@@ -164,6 +163,6 @@ void rx_summarise_subgroups(const rx_gathering *gathering, rx_subgroups *subgrou
         }
     gathering->out->method.text = method_of(gathering, subgroups);
     name_weakest(gathering, subgroups);
-    rx_analysis_say(gathering, outcome_of_tests(gathering, subgroups));
+    rx_analysis_say(gathering, "%s", outcome_of_tests(gathering, subgroups));
     add_table(gathering, subgroups);
 }

@@ -9,13 +9,6 @@ static bool is_wanted(const rx_experiment *experiment) {
     return experiment->data.by.count > 0;
 }
 
-static bool applies(const rx_plan *plan, size_t model, const char **why_not) {
-    (void)plan;
-    (void)model;
-    (void)why_not;
-    return true;
-}
-
 /* The metrics that are always tested bring in the AUC, log loss, the Brier score and the cost. */
 static bool is_measured(const rx_metric *metric) {
     return metric->family == RX_FROM_COUNTS || metric->family == RX_FROM_RESIDUALS ||
@@ -168,20 +161,6 @@ static void add_rows(const rx_gathering *gathering, size_t model, const measured
 
 /* ---- The model that ranks first ---- */
 
-/* Nothing is to be learned about the baseline, so if it leads, the next model stands in. */
-static size_t leading_model(const rx_results *results) {
-    if (results->verdict.best < rx_baseline_of(results))
-        return results->verdict.best;
-    const rx_metric *metric = results->experiment->report.rank_by;
-    size_t best = 0;
-    for (size_t model = 1; model < rx_baseline_of(results); model++)
-        if (rx_metric_better(metric,
-                             rx_measure_of(&results->models[model].evaluation, metric->name)->value,
-                             rx_measure_of(&results->models[best].evaluation, metric->name)->value))
-            best = model;
-    return best;
-}
-
 static rx_subgroups *condense(rx_arena *arena, const level_job *job, size_t model) {
     static const char *const names[2][RX_SUBGROUP_METRICS] = {{"recall", "specificity", "roc_auc"},
                                                               {"rmse", "mae", "r2"}};
@@ -225,7 +204,7 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
     rx_parallel_for(job.level_count, measure_level, &job);
     for (size_t i = 0; i < job.level_count; i++)
         add_rows(gathering, model, &job.levels[i]);
-    if (model != leading_model(results))
+    if (model != rx_leading_model(results, study.rank_by))
         return RX_OK;
     rx_subgroups *subgroups = condense(gathering->arena, &job, model);
     if (dataset->outcome.kind != RX_REGRESSION && (study.whole_weights || study.sampling_weights))
@@ -238,5 +217,4 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
 const rx_analysis rx_subgroups_analysis = {.name = "subgroups",
                                            .title = "For whom it works",
                                            .wanted = is_wanted,
-                                           .applies = applies,
                                            .gather_model = gather_model};

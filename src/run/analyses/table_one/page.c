@@ -12,7 +12,7 @@ enum { MOST_COLUMNS = 60, MOST_LEVELS = 20, MOST_CLASSES = 8, MOST_DECIMALS = 6 
 typedef struct {
     rx_arena *arena;
     const rx_dataset *dataset;
-    rx_page_table *table;
+    const rx_gathering *gathering;
     size_t groups[MOST_CLASSES + 2], group_count; /* those that are shown */
 } table_layout;
 
@@ -66,27 +66,24 @@ static const char *missing_cell(rx_arena *arena, const rx_group_statistics *grou
     return rx_format_count(arena, group->missing);
 }
 
-static void add_cell(const table_layout *layout, const char *text) {
-    *RX_PUSH(layout->arena, layout->table->cells, layout->table->cell_count) = text;
-}
-
 /* Without a `maker` the row has only its heading. */
 static void add_row(const table_layout *layout, const char *heading, cell_maker *maker,
                     row_subject row) {
     const rx_outcome *outcome = &layout->dataset->outcome;
-    add_cell(layout, heading);
+    rx_add_page_cell(layout->gathering, heading);
     for (size_t i = 0; i < layout->group_count; i++) {
         const rx_group_statistics *group = &row.described->groups[layout->groups[i]];
         bool is_defined = group->filled.rows > 0 || maker == missing_cell;
-        add_cell(layout, !maker       ? ""
-                         : is_defined ? maker(layout->arena, group, row)
-                                      : RX_UNDEFINED);
+        rx_add_page_cell(layout->gathering, !maker       ? ""
+                                            : is_defined ? maker(layout->arena, group, row)
+                                                         : RX_UNDEFINED);
     }
     if (outcome->kind != RX_TWO_CLASSES)
         return;
     double smd = rx_standardised_difference(outcome, row.described, row.level);
-    add_cell(layout,
-             maker == mean_cell || maker == level_cell ? with_decimals(layout->arena, smd, 2) : "");
+    rx_add_page_cell(layout->gathering, maker == mean_cell || maker == level_cell
+                                            ? with_decimals(layout->arena, smd, 2)
+                                            : "");
 }
 
 static void add_characteristic(const table_layout *layout, const rx_described_column *described) {
@@ -166,11 +163,9 @@ void rx_set_table_one(const rx_gathering *gathering, const rx_described_column *
     rx_arena *arena = gathering->arena;
     const rx_dataset *dataset = gathering->results->dataset;
     rx_page_table *table =
-        RX_PUSH(arena, gathering->out->page_tables, gathering->out->page_table_count);
-    *table = (rx_page_table){.caption = "Characteristics of the participants",
-                             .headings = "Characteristic",
-                             .note = footnote(arena, dataset, count)};
-    table_layout layout = {.arena = arena, .dataset = dataset, .table = table};
+        rx_add_page_table(gathering, "Characteristics of the participants", "Characteristic");
+    table->note = footnote(arena, dataset, count);
+    table_layout layout = {.arena = arena, .dataset = dataset, .gathering = gathering};
     for (size_t g = 0; g < rx_described_group_count(dataset); g++) {
         bool is_class = g != RX_GROUP_OF_ALL && g != rx_group_of_second_file(dataset);
         if (is_class && dataset->outcome.classes > MOST_CLASSES)

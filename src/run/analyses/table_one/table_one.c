@@ -3,16 +3,6 @@
 
 #include "run/columns_read.h"
 
-static bool wanted(const rx_experiment *experiment) {
-    return experiment->report.analyses & RX_WANTS_TABLE_ONE;
-}
-
-/* It describes the data, and so takes no step for any model. */
-static bool applies(const rx_plan *plan, size_t model, const char **why_not) {
-    (void)plan, (void)model, (void)why_not;
-    return false;
-}
-
 static const char *group_name(const rx_dataset *dataset, size_t group) {
     if (group == RX_GROUP_OF_ALL)
         return "(all)";
@@ -68,36 +58,34 @@ static const char *method_of(rx_arena *arena, const rx_outcome *outcome,
                          : "");
 }
 
-static rx_status gather(const rx_gathering *gathering, rx_error *error) {
-    (void)error;
-    rx_arena *arena = gathering->arena, *scratch = gathering->scratch;
+static void gather(const rx_gathering *gathering) {
+    rx_arena *scratch = gathering->scratch;
     const rx_results *results = gathering->results;
-    rx_analysis_result *out = gathering->out;
     rx_column_list read =
         rx_columns_read(scratch, results->dataset, results->models, results->model_count);
     rx_described_column *columns = RX_NEW(scratch, rx_described_column, read.count);
     size_t count = 0;
     for (size_t i = 0; i < read.count; i++) {
         const rx_column *column = read.items[i];
-        if (column->kind == RX_COLUMN_NUMBER || column->kind == RX_COLUMN_LEVELS) {
+        if (rx_holds_numbers_or_levels(column)) {
             columns[count] = rx_describe_column(scratch, results->dataset, column);
             add_rows(gathering, &columns[count++]);
+        } else if (column->kind == RX_COLUMN_SPARSE) {
+            rx_analysis_say(
+                gathering,
+                "The sparse features are left out, since they are too many to describe.");
         } else {
-            *RX_PUSH(arena, out->sentences, out->sentence_count) =
-                column->kind == RX_COLUMN_SPARSE
-                    ? "The sparse features are left out, since they are too many to describe."
-                    : rx_format(arena, "'%s' is left out, since it holds free text.", column->name);
+            rx_analysis_say(gathering, "'%s' is left out, since it holds free text.", column->name);
         }
     }
     if (count) {
         rx_set_table_one(gathering, columns, count);
-        out->method.text = method_of(arena, &results->dataset->outcome, columns, count);
+        gathering->out->method.text =
+            method_of(gathering->arena, &results->dataset->outcome, columns, count);
     }
-    return RX_OK;
 }
 
 const rx_analysis rx_table_one_analysis = {.name = "table_one",
                                            .title = "The participants",
-                                           .wanted = wanted,
-                                           .applies = applies,
+                                           .asked_for_by = RX_WANTS_TABLE_ONE,
                                            .gather = gather};

@@ -17,11 +17,6 @@ static inline size_t rx_described_group_count(const rx_dataset *dataset) {
     return rx_group_of_second_file(dataset) + (dataset->source_count > 1);
 }
 
-/* Other weights shape the statistics, but each row is still counted once. */
-static inline bool rx_weights_are_copies(const rx_dataset *dataset) {
-    return dataset->whole_weights && !dataset->sampling_weights;
-}
-
 typedef struct {
     double rows, weight;
 } rx_row_total;
