@@ -5,8 +5,6 @@
 #include "features/transform/by_column.h"
 #include "run/analyses/table_one/table_one.h"
 
-#include <string.h>
-
 /* The values of one column that are compared. */
 typedef struct {
     rx_odds_kind kind;
@@ -15,6 +13,7 @@ typedef struct {
     double held, step, spread;
     bool has_indicator;       /* so that the column's missing numbers are counted in a row apart */
     rx_learned_levels levels; /* of a categorical column */
+    size_t column;            /* its position in the model's plan */
 } comparison;
 
 static double unit_of(const rx_plan *plan, const rx_column *column) {
@@ -64,10 +63,14 @@ static comparison compare_numbers(const rx_step_input *input, const rx_column *c
     return made;
 }
 
-static comparison compare_missing(rx_arena *arena, double mean, double held) {
-    return (comparison){RX_ODDS_OF_MISSING, rx_copy(arena, (double[]){mean, NAN}, 2, sizeof mean),
-                        .count = 2,         .held = held,
-                        .spread = 1,        .has_indicator = true};
+static comparison compare_missing(rx_arena *arena, const comparison *of_numbers, double mean) {
+    return (comparison){RX_ODDS_OF_MISSING,
+                        rx_copy(arena, (double[]){mean, NAN}, 2, sizeof mean),
+                        .count = 2,
+                        .held = of_numbers->held,
+                        .spread = 1,
+                        .has_indicator = true,
+                        .column = of_numbers->column};
 }
 
 static comparison compare_levels(rx_arena *arena, rx_learned_levels levels) {
@@ -99,7 +102,7 @@ static rx_status crude_contrasts(rx_arena *arena, const rx_step_input *input,
 
 /* Counts each value's rows as the model sees them. Sampling weights count no rows. */
 static void count_rows(const rx_dataset *dataset, const rx_column *column,
-                       const comparison *compared, double *table) {
+                       const comparison *compared, rx_odds_numbers *table) {
     const rx_learned_levels *levels = &compared->levels;
     double missing = 0;
     for (size_t row = 0; row < dataset->own_rows; row++) {
@@ -109,7 +112,7 @@ static void count_rows(const rx_dataset *dataset, const rx_column *column,
             int32_t code = column->codes[row];
             at = code == RX_MISSING_LEVEL ? levels->of_missing : levels->of_code[code];
             if (code != RX_MISSING_LEVEL)
-                table[at * RX_ODDS_FIELDS + RX_ODDS_VALUE] = code;
+                table[at].value = code;
             missing += code == RX_MISSING_LEVEL ? copies : 0;
         } else if (compared->has_indicator) {
             if ((compared->kind == RX_ODDS_OF_MISSING) == !isnan(rx_number_at(column, row)))
@@ -117,29 +120,25 @@ static void count_rows(const rx_dataset *dataset, const rx_column *column,
         } else if (isnan(rx_number_at(column, row))) {
             missing += copies;
         }
-        table[at * RX_ODDS_FIELDS + RX_ODDS_ROWS] += copies;
+        table[at].rows += copies;
         if (dataset->truth.labels[row] == dataset->outcome.positive)
-            table[at * RX_ODDS_FIELDS + RX_ODDS_EVENTS] += copies;
+            table[at].events += copies;
     }
-    if (column->kind == RX_COLUMN_LEVELS &&
-        table[levels->of_missing * RX_ODDS_FIELDS + RX_ODDS_VALUE] == RX_MISSING_LEVEL)
+    if (column->kind == RX_COLUMN_LEVELS && table[levels->of_missing].value == RX_MISSING_LEVEL)
         missing = 0; /* they are a level of their own */
     for (size_t i = 0; i < compared->count; i++)
-        table[i * RX_ODDS_FIELDS + RX_ODDS_MISSING] = missing;
+        table[i].missing = missing;
 }
 
-static void put_ratio(double *to, rx_contrast contrast) {
-    to[RX_RATIO_STATE] = contrast.state;
-    to[RX_RATIO] = exp(contrast.estimate);
-    to[RX_RATIO_LOW] = exp(contrast.low);
-    to[RX_RATIO_HIGH] = exp(contrast.high);
-    to[RX_RATIO_P_VALUE] = contrast.p_value;
+static rx_odds_ratio ratio_of(rx_contrast contrast) {
+    return (rx_odds_ratio){contrast.state, exp(contrast.estimate), exp(contrast.low),
+                           exp(contrast.high), contrast.p_value};
 }
 
 /* Fills one row of `table` for each compared value. */
 static rx_status estimate_column(rx_arena *arena, const rx_step_input *input,
                                  const rx_column *column, const comparison *compared,
-                                 const rx_contrast_request *request, double *table,
+                                 const rx_contrast_request *request, rx_odds_numbers *table,
                                  rx_error *error) {
     rx_contrast *crude = RX_NEW(arena, rx_contrast, compared->count);
     rx_contrast *adjusted = RX_NEW(arena, rx_contrast, compared->count);
@@ -148,19 +147,19 @@ static rx_status estimate_column(rx_arena *arena, const rx_step_input *input,
                               error));
     bool has_levels = column->kind == RX_COLUMN_LEVELS;
     for (size_t i = 0; i < compared->count; i++)
-        table[i * RX_ODDS_FIELDS + RX_ODDS_VALUE] = has_levels           ? RX_MISSING_LEVEL
-                                                    : compared->step > 0 ? compared->step
-                                                                         : compared->values[i];
+        table[i].value = has_levels           ? RX_MISSING_LEVEL
+                         : compared->step > 0 ? compared->step
+                                              : compared->values[i];
     count_rows(input->plan->dataset, column, compared, table);
     for (size_t i = 0; i < compared->count; i++) {
-        double *row = table + i * RX_ODDS_FIELDS;
-        row[RX_ODDS_COLUMN] = (double)request->column;
-        row[RX_ODDS_KIND] = i == compared->base ? RX_ODDS_OF_REFERENCE : compared->kind;
-        row[RX_ODDS_BASE] = table[compared->base * RX_ODDS_FIELDS + RX_ODDS_VALUE];
-        row[RX_ODDS_HELD] = has_levels ? row[RX_ODDS_BASE] : compared->held;
-        row[RX_ODDS_SPREAD] = compared->spread;
-        put_ratio(row + RX_ODDS_CRUDE, crude[i]);
-        put_ratio(row + RX_ODDS_ADJUSTED, adjusted[i]);
+        rx_odds_numbers *row = &table[i];
+        row->column = (double)request->column;
+        row->kind = i == compared->base ? RX_ODDS_OF_REFERENCE : compared->kind;
+        row->base = table[compared->base].value;
+        row->held = has_levels ? row->base : compared->held;
+        row->spread = compared->spread;
+        row->crude = ratio_of(crude[i]);
+        row->adjusted = ratio_of(adjusted[i]);
     }
     return RX_OK;
 }
@@ -173,27 +172,25 @@ rx_status rx_estimate_odds_ratios(const rx_step_input *input, rx_numbers *number
     rx_arena *arena = input->arena;
     const rx_model_spec *spec = input->training->spec;
     const rx_transform *transform = rx_predictor_transform(input->predictor);
-    size_t count, filled = 0;
+    size_t count, comparisons = 0, filled = 0;
     const rx_column *const *columns = rx_feature_plan_columns(spec->plan, &count);
     comparison *compared = RX_NEW(arena, comparison, 2 * count);
-    size_t comparisons = 0, *column_of = RX_NEW(arena, size_t, 2 * count);
-    double *held = RX_NEW(arena, double, count), *all = NULL;
+    double *held = RX_NEW(arena, double, count);
     for (size_t c = 0; c < count; c++) {
         rx_column_use use = rx_use_of_column(transform, c);
         comparison own = columns[c]->kind == RX_COLUMN_LEVELS
                              ? compare_levels(arena, rx_learned_levels_of(transform, c))
                              : compare_numbers(input, columns[c], use.is_curved);
         own.has_indicator = use.has_indicator;
+        own.column = c;
         held[c] = own.held;
-        column_of[comparisons] = c;
         compared[comparisons++] = own;
-        if (use.has_indicator) {
-            column_of[comparisons] = c;
-            compared[comparisons++] = compare_missing(arena, use.mean, own.held);
-        }
+        if (use.has_indicator)
+            compared[comparisons++] = compare_missing(arena, &own, use.mean);
     }
+    rx_odds_numbers *all = NULL;
     for (size_t i = 0; i < comparisons; i++) {
-        size_t c = column_of[i];
+        size_t c = compared[i].column;
         rx_contrast_request request = {input->plan->dataset,
                                        held,
                                        c,
@@ -203,16 +200,14 @@ rx_status rx_estimate_odds_ratios(const rx_step_input *input, rx_numbers *number
                                        input->plan->experiment->report.confidence,
                                        spec->options.solver.firth};
         rx_arena *scratch = rx_arena_new(arena);
-        size_t size = compared[i].count * RX_ODDS_FIELDS;
-        double *table = RX_NEW(scratch, double, size);
+        rx_odds_numbers *table = RX_NEW(scratch, rx_odds_numbers, compared[i].count);
         RX_TRY(estimate_column(scratch, input, columns[c], &compared[i], &request, table, error));
         /* A numeric column has no reference row. */
-        size_t skipped = columns[c]->kind == RX_COLUMN_LEVELS ? 0 : RX_ODDS_FIELDS;
-        all = rx_grow(arena, all, filled + size - skipped, sizeof *all);
-        memcpy(all + filled, table + skipped, (size - skipped) * sizeof *all);
-        filled += size - skipped;
+        for (size_t row = columns[c]->kind == RX_COLUMN_LEVELS ? 0 : 1; row < compared[i].count;
+             row++)
+            *RX_PUSH(arena, all, filled) = table[row];
         rx_arena_free(scratch);
     }
-    *numbers = (rx_numbers){all, filled};
+    *numbers = (rx_numbers){(const double *)all, filled * RX_ODDS_FIELDS};
     return RX_OK;
 }

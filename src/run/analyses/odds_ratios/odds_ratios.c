@@ -9,7 +9,7 @@ enum { MOST_PAGE_ROWS = 200 };
 
 /* One row of the step's numbers. */
 typedef struct {
-    const double *numbers, *crude, *adjusted;
+    rx_odds_numbers numbers;
     const rx_column *column;
     rx_odds_kind kind;
     bool is_first; /* of its column */
@@ -27,8 +27,7 @@ static const char *name_of(const rx_column *column) {
     return column->label && *column->label ? column->label : column->name;
 }
 
-static const char *value_of(rx_arena *arena, const odds_row *row, size_t field) {
-    double value = row->numbers[field];
+static const char *value_of(rx_arena *arena, const odds_row *row, double value) {
     if (row->column->kind == RX_COLUMN_LEVELS)
         return value < 0 ? "(missing)" : row->column->levels[(size_t)value];
     return rx_format(arena, fabs(value) < 1e5 || fabs(value) >= 1e15 ? "%.5g" : "%.0f", value);
@@ -36,14 +35,14 @@ static const char *value_of(rx_arena *arena, const odds_row *row, size_t field) 
 
 /* "per 10", "55 vs 31" or "former vs never" */
 static const char *contrast_of(rx_arena *arena, const odds_row *row) {
-    const char *value = value_of(arena, row, RX_ODDS_VALUE);
+    const char *value = value_of(arena, row, row->numbers.value);
     if (row->kind == RX_ODDS_OF_FLAG)
         return "1 vs 0";
     if (row->kind == RX_ODDS_OF_MISSING)
         return "(missing) vs mean";
     if (row->kind == RX_ODDS_OF_STEP)
         return rx_format(arena, "per %s", value);
-    return rx_format(arena, "%s vs %s", value, value_of(arena, row, RX_ODDS_BASE));
+    return rx_format(arena, "%s vs %s", value, value_of(arena, row, row->numbers.base));
 }
 
 static bool is_step(const odds_row *row) {
@@ -52,7 +51,7 @@ static bool is_step(const odds_row *row) {
 
 static const char *level_of(rx_arena *arena, const odds_row *row) {
     if (row->column->kind == RX_COLUMN_LEVELS)
-        return value_of(arena, row, RX_ODDS_VALUE);
+        return value_of(arena, row, row->numbers.value);
     if (row->kind == RX_ODDS_OF_MISSING)
         return "(missing)";
     if (is_step(row))
@@ -68,32 +67,30 @@ static void add_file_row(const odds_table *table, const odds_row *row) {
     static const char *const columns[] = {"model",  "column", "level",     "unit",       "rows",
                                           "events", "crude",  "crude_low", "crude_high", "adjusted",
                                           "low",    "high",   "p_value",   NULL};
-    rx_add_result_row(
-        table->arena, table->gathering->out, "odds_ratios", columns,
-        (rx_result_cell[]){{.text = table->model->spec->name},
-                           {.text = row->column->name},
-                           {.text = is_step(row) ? "" : level_of(table->arena, row)},
-                           {.number = is_step(row) ? row->numbers[RX_ODDS_VALUE] : NAN},
-                           {.number = row->numbers[RX_ODDS_ROWS]},
-                           {.number = row->numbers[RX_ODDS_EVENTS]},
-                           {.number = row->crude[RX_RATIO]},
-                           {.number = row->crude[RX_RATIO_LOW]},
-                           {.number = row->crude[RX_RATIO_HIGH]},
-                           {.number = row->adjusted[RX_RATIO]},
-                           {.number = row->adjusted[RX_RATIO_LOW]},
-                           {.number = row->adjusted[RX_RATIO_HIGH]},
-                           {.number = row->adjusted[RX_RATIO_P_VALUE]}});
+    rx_add_result_row(table->arena, table->gathering->out, "odds_ratios", columns,
+                      (rx_result_cell[]){{.text = table->model->spec->name},
+                                         {.text = row->column->name},
+                                         {.text = is_step(row) ? "" : level_of(table->arena, row)},
+                                         {.number = is_step(row) ? row->numbers.value : NAN},
+                                         {.number = row->numbers.rows},
+                                         {.number = row->numbers.events},
+                                         {.number = row->numbers.crude.value},
+                                         {.number = row->numbers.crude.low},
+                                         {.number = row->numbers.crude.high},
+                                         {.number = row->numbers.adjusted.value},
+                                         {.number = row->numbers.adjusted.low},
+                                         {.number = row->numbers.adjusted.high},
+                                         {.number = row->numbers.adjusted.p_value}});
 }
 
-static const char *ratio_in_words(rx_arena *arena, const odds_row *row, const double *ratio) {
+static const char *ratio_in_words(rx_arena *arena, const odds_row *row, rx_odds_ratio ratio) {
     if (row->kind == RX_ODDS_OF_REFERENCE)
         return "1 (reference)";
-    if (isnan(ratio[RX_RATIO]))
+    if (isnan(ratio.value))
         return "not estimable";
-    if (ratio[RX_RATIO] == 0 || isinf(ratio[RX_RATIO]))
+    if (ratio.value == 0 || isinf(ratio.value))
         return "needs a smaller unit";
-    return rx_format_ratio_interval(arena, ratio[RX_RATIO], ratio[RX_RATIO_LOW],
-                                    ratio[RX_RATIO_HIGH]);
+    return rx_format_ratio_interval(arena, ratio.value, ratio.low, ratio.high);
 }
 
 static void add_page_table(const odds_table *table, const char *note) {
@@ -115,13 +112,13 @@ static void add_page_table(const odds_table *table, const char *note) {
     page->note = note;
     for (size_t i = 0; i < table->count && i < MOST_PAGE_ROWS; i++) {
         const odds_row *row = &table->rows[i];
-        double rows = row->numbers[RX_ODDS_ROWS], p_value = row->adjusted[RX_RATIO_P_VALUE];
+        double rows = row->numbers.rows, p_value = row->numbers.adjusted.p_value;
         const char *cells[] = {row->is_first ? name_of(row->column) : "",
                                level_of(arena, row),
                                rx_format_rows(arena, rows),
-                               rx_format_count_of(arena, row->numbers[RX_ODDS_EVENTS], rows),
-                               ratio_in_words(arena, row, row->crude),
-                               ratio_in_words(arena, row, row->adjusted),
+                               rx_format_count_of(arena, row->numbers.events, rows),
+                               ratio_in_words(arena, row, row->numbers.crude),
+                               ratio_in_words(arena, row, row->numbers.adjusted),
                                isnan(p_value) ? "" : rx_format_p_value(arena, p_value)};
         for (size_t c = 0; c < RX_COUNT(cells); c++)
             rx_add_page_cell(table->gathering, cells[c]);
@@ -133,16 +130,16 @@ static const rx_inference *figure_rows(const odds_table *table) {
     rx_arena *arena = table->arena;
     rx_inference *shown = RX_NEW(arena, rx_inference, 1);
     for (const odds_row *row = table->rows; row < table->rows + table->count; row++) {
-        const double *ratio = row->adjusted;
-        if (row->kind == RX_ODDS_OF_REFERENCE || ratio[RX_RATIO_STATE] == RX_CONTRAST_DROPPED)
+        rx_odds_ratio ratio = row->numbers.adjusted;
+        if (row->kind == RX_ODDS_OF_REFERENCE || ratio.state == RX_CONTRAST_DROPPED)
             continue;
         rx_coefficient *to = RX_PUSH(arena, shown->coefficients, shown->coefficient_count);
         *to = rx_bare_coefficient(
             "", rx_format(arena, "%s: %s", name_of(row->column), contrast_of(arena, row)), 0);
-        to->odds_ratio = ratio[RX_RATIO];
-        to->odds_low = ratio[RX_RATIO_LOW];
-        to->odds_high = ratio[RX_RATIO_HIGH];
-        to->term_scale = row->numbers[RX_ODDS_SPREAD];
+        to->odds_ratio = ratio.value;
+        to->odds_low = ratio.low;
+        to->odds_high = ratio.high;
+        to->term_scale = row->numbers.spread;
     }
     return shown;
 }
@@ -161,7 +158,7 @@ static const char *named_if(const odds_table *table, const odds_row *row, bool h
 }
 
 static bool has_state(const odds_row *row, rx_contrast_state state) {
-    return row->crude[RX_RATIO_STATE] == state || row->adjusted[RX_RATIO_STATE] == state;
+    return row->numbers.crude.state == state || row->numbers.adjusted.state == state;
 }
 
 static const char *if_diverging(const odds_table *table, const odds_row *row) {
@@ -180,14 +177,14 @@ static const char *if_wald(const odds_table *table, const odds_row *row) {
     return named_if(table, row, has_state(row, RX_CONTRAST_WALD));
 }
 
-static bool lacks_limits(const double *ratio) {
-    return !isnan(ratio[RX_RATIO]) && isnan(ratio[RX_RATIO_LOW] + ratio[RX_RATIO_HIGH]);
+static bool lacks_limits(rx_odds_ratio ratio) {
+    return !isnan(ratio.value) && isnan(ratio.low + ratio.high);
 }
 
 static const char *if_no_limits(const odds_table *table, const odds_row *row) {
     return named_if(table, row,
                     row->kind != RX_ODDS_OF_REFERENCE &&
-                        (lacks_limits(row->crude) || lacks_limits(row->adjusted)));
+                        (lacks_limits(row->numbers.crude) || lacks_limits(row->numbers.adjusted)));
 }
 
 static const char *if_curved(const odds_table *table, const odds_row *row) {
@@ -195,26 +192,26 @@ static const char *if_curved(const odds_table *table, const odds_row *row) {
 }
 
 static const char *if_crossed(const odds_table *table, const odds_row *row) {
-    size_t input = (size_t)row->numbers[RX_ODDS_COLUMN];
+    size_t input = (size_t)row->numbers.column;
     const rx_transform *transform = rx_predictor_transform(table->model->predictor);
     if (!row->is_first || !rx_use_of_column(transform, input).is_crossed)
         return NULL;
     return rx_format(table->arena, "%s = %s", name_of(row->column),
-                     value_of(table->arena, row, RX_ODDS_HELD));
+                     value_of(table->arena, row, row->numbers.held));
 }
 
 static const char *if_filled_in(const odds_table *table, const odds_row *row) {
-    if (!row->is_first || row->numbers[RX_ODDS_MISSING] == 0)
+    if (!row->is_first || row->numbers.missing == 0)
         return NULL;
     return rx_format(table->arena, "%s (%s)", name_of(row->column),
-                     rx_format_rows(table->arena, row->numbers[RX_ODDS_MISSING]));
+                     rx_format_rows(table->arena, row->numbers.missing));
 }
 
 static const char *if_indicated(const odds_table *table, const odds_row *row) {
     if (row->kind != RX_ODDS_OF_MISSING)
         return NULL;
     return rx_format(table->arena, "%s (%s)", name_of(row->column),
-                     value_of(table->arena, row, RX_ODDS_BASE));
+                     value_of(table->arena, row, row->numbers.base));
 }
 
 /* A note is its start, the list of its rows, and its end. */
@@ -297,13 +294,9 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
         rx_feature_plan_columns(table.model->spec->plan, &column_count);
     table.rows = RX_NEW(gathering->scratch, odds_row, table.count);
     for (size_t i = 0; i < table.count; i++) {
-        const double *at = numbers.values + i * RX_ODDS_FIELDS;
-        const rx_column *column = columns[(size_t)at[RX_ODDS_COLUMN]];
-        table.rows[i] = (odds_row){at,
-                                   at + RX_ODDS_CRUDE,
-                                   at + RX_ODDS_ADJUSTED,
-                                   column,
-                                   (rx_odds_kind)at[RX_ODDS_KIND],
+        rx_odds_numbers own = ((const rx_odds_numbers *)numbers.values)[i];
+        const rx_column *column = columns[(size_t)own.column];
+        table.rows[i] = (odds_row){own, column, (rx_odds_kind)own.kind,
                                    i == 0 || table.rows[i - 1].column != column};
         add_file_row(&table, &table.rows[i]);
     }

@@ -17,24 +17,26 @@ typedef enum {
     RX_ODDS_OF_RANGE      /* of a curved column whose quartiles are equal */
 } rx_odds_kind;
 
-/* The step's numbers are RX_ODDS_FIELDS for each row. A value is a number, or a level's code. */
-enum {
-    RX_ODDS_COLUMN, /* its position in the model's plan */
-    RX_ODDS_KIND,
-    RX_ODDS_VALUE,  /* for a step, its size */
-    RX_ODDS_BASE,   /* the value that it is compared with */
-    RX_ODDS_HELD,   /* the column's value in the contrasts of the others */
-    RX_ODDS_SPREAD, /* how many times the contrast fits between the column's quartiles */
-    RX_ODDS_ROWS,
-    RX_ODDS_EVENTS,
-    RX_ODDS_MISSING, /* the column's missing values that the model filled in */
-    RX_ODDS_CRUDE,
-    RX_ODDS_ADJUSTED = RX_ODDS_CRUDE + 5,
-    RX_ODDS_FIELDS = RX_ODDS_ADJUSTED + 5
-};
+typedef struct {
+    double state; /* an rx_contrast_state */
+    double value, low, high, p_value;
+} rx_odds_ratio;
 
-/* The five numbers of each of the two odds ratios. */
-enum { RX_RATIO_STATE, RX_RATIO, RX_RATIO_LOW, RX_RATIO_HIGH, RX_RATIO_P_VALUE };
+/* One row of the table. Every member is a double, so that the step can return rows as its numbers.
+ * A value of a column is a number, or a level's code. */
+typedef struct {
+    double column; /* its position in the model's plan */
+    double kind;   /* an rx_odds_kind */
+    double value;  /* for a step, its size */
+    double base;   /* the value that it is compared with */
+    double held;   /* the column's value in the contrasts of the others */
+    double spread; /* how many times the contrast fits between the column's quartiles */
+    double rows, events;
+    double missing; /* the column's missing values that the model filled in */
+    rx_odds_ratio crude, adjusted;
+} rx_odds_numbers;
+
+enum { RX_ODDS_FIELDS = sizeof(rx_odds_numbers) / sizeof(double) };
 
 /* It gives no numbers if the fit has no inference. */
 rx_status rx_estimate_odds_ratios(const rx_step_input *input, rx_numbers *numbers, rx_error *error);
