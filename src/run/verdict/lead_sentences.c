@@ -10,10 +10,10 @@
 static const char *reading_of(const rx_verdict_writer *writer, double p, const char *kind) {
     if (isnan(p))
         return "is untested";
-    return rx_format(
-        writer->arena, "%s (%s %s)",
-        p < 1 - writer->study->confidence ? "is more than noise" : "could be noise", kind,
-        p < 0.001 ? "< 0.001" : rx_format(writer->arena, "= %.*f", p < 0.1 ? 3 : 2, p));
+    return rx_format(writer->arena, "%s (%s %s)",
+                     p < writer->significance ? "is more than noise" : "could be noise", kind,
+                     p < 0.001 ? "< 0.001"
+                               : rx_format(writer->arena, "= %.*f", p < 0.1 ? 3 : 2, p));
 }
 
 static void say_lead(rx_verdict_writer *writer, const char *other, double value,
@@ -26,7 +26,7 @@ static void say_lead(rx_verdict_writer *writer, const char *other, double value,
 /* Random flags beat the baseline's F1, so such a lead is called real only beside some skill. */
 static const char *reading_against_guess(const rx_verdict_writer *writer, double p,
                                          const char *kind) {
-    if (p < 1 - writer->study->confidence && !rx_evidence_of_skill(writer->results, writer->first))
+    if (p < writer->significance && !rx_evidence_of_skill(writer->results, writer->first))
         return rx_format(writer->arena, "is no proof of skill, since it is not clearly ahead in %s",
                          rx_worded(writer->arena, writer->results->experiment,
                                    rx_metrics_of_skill(writer->results)));
@@ -68,12 +68,10 @@ static const char *limit_text(rx_arena *arena, const rx_comparison *pair, double
 /* The change from the comparator to a model, on the rows that both were scored on. */
 static void say_change(rx_verdict_writer *writer, const rx_comparison *pair) {
     rx_arena *arena = writer->arena;
-    const char *model = rx_verdict_name(writer, pair->a),
-               *label =
-                   rx_worded(writer->arena, writer->results->experiment, writer->metric->label);
+    const char *model = rx_verdict_name(writer, pair->a);
     const char *comparator = rx_verdict_name(writer, pair->b);
     if (rx_is_tied(rx_ranked_value(writer, pair->a), rx_ranked_value(writer, pair->b))) {
-        rx_verdict_say(writer, "%s has the same %s as %s.", model, label, comparator);
+        rx_verdict_say(writer, "%s has the same %s as %s.", model, writer->label, comparator);
         return;
     }
     const char *limits = "";
@@ -82,7 +80,7 @@ static void say_change(rx_verdict_writer *writer, const rx_comparison *pair) {
                            rx_format_confidence(arena, writer->study->confidence),
                            limit_text(arena, pair, pair->low), limit_text(arena, pair, pair->high));
     rx_verdict_say(writer, "against %s, %s changes the %s by %s%s%s, a %s that %s.", comparator,
-                   model, label, pair->difference > 0 ? "+" : "",
+                   model, writer->label, pair->difference > 0 ? "+" : "",
                    rx_format_rounded(arena, pair->difference), limits,
                    rx_metric_better(pair->metric, pair->difference, 0) ? "gain" : "loss",
                    reading_of(writer, pair->p_verdict, "adjusted p"));
@@ -125,9 +123,8 @@ void rx_say_lead_over_rule(rx_verdict_writer *writer) {
     const char *name = rx_verdict_rule_name(writer, rule);
     double value = rx_value_of_rule(results, rule);
     if (writer->first == writer->baseline || results->models[writer->first].in_sample)
-        rx_verdict_say(writer, "the %s of %s, which needs no model, is %s.",
-                       rx_worded(writer->arena, writer->results->experiment, writer->metric->label),
-                       name, rx_format_rounded(writer->arena, value));
+        rx_verdict_say(writer, "the %s of %s, which needs no model, is %s.", writer->label, name,
+                       rx_format_rounded(writer->arena, value));
     else
         say_lead(writer, name, value,
                  reading_against_guess(writer, rx_p_of_lead_over_rule(writer->first, rule), "p"));
@@ -140,10 +137,9 @@ void rx_say_hidden_skill(rx_verdict_writer *writer) {
     size_t first = writer->first;
     bool loses_to_guess =
         first == writer->baseline ||
-        rx_p_of_lead(results, first, writer->baseline) >= 1 - writer->study->confidence ||
-        (writer->rule &&
-         (!rx_is_ahead_of_rule(results, first, writer->rule) ||
-          rx_p_of_lead_over_rule(first, writer->rule) >= 1 - writer->study->confidence));
+        rx_p_of_lead(results, first, writer->baseline) >= writer->significance ||
+        (writer->rule && (!rx_is_ahead_of_rule(results, first, writer->rule) ||
+                          rx_p_of_lead_over_rule(first, writer->rule) >= writer->significance));
     if (!loses_to_guess || writer->study->outcome->kind == RX_REGRESSION ||
         writer->metric->family == RX_FROM_RANKING)
         return;
@@ -168,8 +164,6 @@ void rx_say_unranked(rx_verdict_writer *writer) {
         if (isnan(rx_ranked_value(writer, model)))
             *RX_PUSH(writer->arena, names, count) = rx_verdict_name(writer, model);
     if (count)
-        rx_verdict_say(
-            writer, "the ranking leaves out %s, whose %s is undefined.",
-            rx_format_list(writer->arena, names, count),
-            rx_worded(writer->arena, writer->results->experiment, writer->metric->label));
+        rx_verdict_say(writer, "the ranking leaves out %s, whose %s is undefined.",
+                       rx_format_list(writer->arena, names, count), writer->label);
 }

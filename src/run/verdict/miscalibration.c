@@ -1,11 +1,9 @@
 /* The finding `miscalibrated`: probabilities that are too high or too low on average, or too
  * extreme or too timid, with the remedy that fits the likely cause. */
-#include "run/verdict/miscalibration.h"
+#include "run/verdict/result_findings.h"
 
 #include "base/format.h"
 #include "run/verdict/model_ranking.h"
-
-#include <string.h>
 
 typedef enum {
     NO_FAULT,
@@ -45,15 +43,13 @@ static calibration_fault fault_of(const rx_results *results, size_t model) {
     return is_nearly_constant(evaluation) ? NO_FAULT : UNINFORMATIVE;
 }
 
-/* What is wrong, to follow "it"; NULL if nothing is. */
-static const char *symptom(rx_arena *arena, const rx_results *results, size_t model) {
+/* What is wrong, to follow "it". */
+static const char *symptom(rx_arena *arena, const rx_results *results, size_t model,
+                           calibration_fault fault) {
     static const char *const words[] = {[TOO_EXTREME] = "are too extreme",
                                         [TOO_TIMID] = "stay too close to the average",
                                         [UNINFORMATIVE] = "the outcomes do not follow"};
     const rx_evaluation *evaluation = &results->models[model].evaluation;
-    calibration_fault fault = fault_of(results, model);
-    if (fault == NO_FAULT)
-        return NULL;
     if (fault == WRONG_ON_AVERAGE)
         return rx_format(arena, "predicts %s on average, and %s occur",
                          rx_format_percent(arena, rx_mean_probability(evaluation)),
@@ -71,11 +67,8 @@ static const char *rebalancing_key(const rx_model_spec *spec) {
 }
 
 static bool could_tune_l2(const rx_model_spec *spec) {
-    for (size_t i = 0; i < rx_hyperparameter_count(spec->type); i++)
-        if (strcmp(spec->type->hyperparameters[i]->name, "l2") == 0)
-            return !rx_spec_is_tuned(spec) && !spec->options.solver.firth &&
-                   !spec->type->adds_trees;
-    return false;
+    return rx_hyperparameter_index(spec->type, "l2") != RX_NONE && !rx_spec_is_tuned(spec) &&
+           !spec->options.solver.firth && !spec->type->adds_trees;
 }
 
 /* A calibration is learned from the training rows, so it cannot mend a difference between those
@@ -85,9 +78,9 @@ static bool rows_may_differ(const rx_results *results) {
     return method == RX_VALIDATE_TIME || method == RX_VALIDATE_FILE || method == RX_VALIDATE_COLUMN;
 }
 
-static const char *remedy(rx_arena *arena, const rx_results *results, size_t model) {
+static const char *remedy(rx_arena *arena, const rx_results *results, size_t model,
+                          calibration_fault fault) {
     const rx_model_spec *spec = results->models[model].spec;
-    calibration_fault fault = fault_of(results, model);
     bool calibrated = spec->calibrate != RX_CALIBRATE_NONE;
     if (fault == WRONG_ON_AVERAGE && !calibrated && rebalancing_key(spec))
         return rx_format(
@@ -113,14 +106,14 @@ static const char *remedy(rx_arena *arena, const rx_results *results, size_t mod
 
 void rx_find_miscalibration(rx_arena *arena, rx_results *results) {
     for (size_t model = 0; model < results->model_count; model++) {
-        const char *seen = symptom(arena, results, model);
-        if (seen)
-            rx_findings_add(&results->findings, RX_FINDING_MISCALIBRATED,
-                            results->models[model].spec->name, NULL,
-                            "it %s; its probabilities cannot be read as risks: %s%s", seen,
-                            remedy(arena, results, model),
-                            rx_spec_assumes_probabilities(results->models[model].spec)
-                                ? ". If the column is not meant as a probability, set 'kind: score'"
-                                : "");
+        calibration_fault fault = fault_of(results, model);
+        if (fault != NO_FAULT)
+            rx_findings_add(
+                &results->findings, RX_FINDING_MISCALIBRATED, results->models[model].spec->name,
+                NULL, "it %s; its probabilities cannot be read as risks: %s%s",
+                symptom(arena, results, model, fault), remedy(arena, results, model, fault),
+                rx_spec_assumes_probabilities(results->models[model].spec)
+                    ? ". If the column is not meant as a probability, set 'kind: score'"
+                    : "");
     }
 }

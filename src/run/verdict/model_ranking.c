@@ -4,6 +4,12 @@
 #include <math.h>
 #include <string.h>
 
+bool rx_final_fit_is_penalised(const rx_results *results, size_t model) {
+    const rx_model_type *type = results->models[model].spec->type;
+    const rx_candidate *chosen = &results->models[model].trainings[results->fold_count].candidate;
+    return rx_candidate_value(type, chosen, "l2") > 0 || rx_candidate_value(type, chosen, "l1") > 0;
+}
+
 bool rx_is_tied(double a, double b) {
     return a == b || fabs(a - b) <= 1e-6 * fmin(fabs(a), fabs(b));
 }

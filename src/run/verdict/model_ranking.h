@@ -8,6 +8,9 @@ static inline double rx_value_of(const rx_results *results, size_t model, const 
     return rx_measure_of(&results->models[model].evaluation, metric)->value;
 }
 
+/* Whether a model's final fit has `l2` or `l1` above 0. */
+bool rx_final_fit_is_penalised(const rx_results *results, size_t model);
+
 /* Whether two values agree to a millionth, as those of two solvers of one problem do. */
 bool rx_is_tied(double a, double b);
 

@@ -7,9 +7,7 @@
 #include "run/leaks/leaks.h"
 #include "run/split/folds.h"
 #include "run/tasks/training_set.h"
-#include "run/verdict/miscalibration.h"
 #include "run/verdict/model_ranking.h"
-#include "run/verdict/uneven_folds.h"
 
 #include <math.h>
 #include <string.h>

@@ -11,6 +11,8 @@ typedef struct {
     const rx_study *study;
     const rx_results *results;
     const rx_metric *metric; /* `rank_by` */
+    const char *label;       /* of that metric, in the words that the report uses */
+    double significance;     /* the level below which a p-value counts */
     size_t baseline, first, runner_up;
     size_t rival;                /* the strongest model that the first does not clearly beat */
     const rx_trivial_rule *rule; /* as rx_hardest_rule() gives it for the first model */

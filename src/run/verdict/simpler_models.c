@@ -1,10 +1,7 @@
 /* The verdict's sentences on what the first model gains over simpler kinds of model. */
 #include "run/verdict/sentences.h"
 
-#include "config/words.h"
-
 #include <math.h>
-#include <string.h>
 
 /* From the simplest. Given scores and saved models are UNORDERED, since this run did not build
  * them. The baseline is too, as it has sentences of its own. */
@@ -18,25 +15,18 @@ static bool has_entry_above(rx_number_map map, double none) {
 }
 
 static complexity complexity_of(const rx_results *results, size_t model) {
-    static const char *const types[UNORDERED] = {
-        [NAIVE_BAYES] = "naive_bayes", [TREES] = "boosting", [BLEND] = "blend"};
     const rx_model_spec *spec = results->models[model].spec;
     const rx_feature_options *features = &spec->features;
-    if (!spec->type->linear) {
-        complexity kind = NAIVE_BAYES;
-        while (kind < UNORDERED && strcmp(types[kind], spec->type->name) != 0)
-            kind++;
-        return kind;
-    }
+    if (!spec->type->linear)
+        return spec->type == &rx_naive_bayes_type ? NAIVE_BAYES
+               : spec->type == &rx_boosting_type  ? TREES
+               : spec->type == &rx_blend_type     ? BLEND
+                                                  : UNORDERED;
     if (rx_model_can(spec->type, RX_FITS_CURVE) || features->interactions ||
         features->terms.count || has_entry_above(features->degree, 1) ||
         has_entry_above(features->knots, 0) || has_entry_above(features->rcs, 0))
         return CURVED;
-    const rx_candidate *fitted = &results->models[model].trainings[results->fold_count].candidate;
-    return rx_spec_is_tuned(spec) || rx_candidate_value(spec->type, fitted, "l2") > 0 ||
-                   rx_candidate_value(spec->type, fitted, "l1") > 0
-               ? PENALISED
-               : PLAIN;
+    return rx_spec_is_tuned(spec) || rx_final_fit_is_penalised(results, model) ? PENALISED : PLAIN;
 }
 
 static bool ties_with_first(const rx_verdict_writer *writer, size_t model) {
@@ -47,7 +37,7 @@ static bool ties_with_first(const rx_verdict_writer *writer, size_t model) {
 static bool holds_its_own(const rx_verdict_writer *writer, size_t model) {
     return !writer->results->models[model].in_sample &&
            (ties_with_first(writer, model) ||
-            rx_p_of_lead(writer->results, writer->first, model) >= 1 - writer->study->confidence);
+            rx_p_of_lead(writer->results, writer->first, model) >= writer->significance);
 }
 
 /* The best model of the kinds below `limit`, or RX_NONE. With `holding`, only those count that the
@@ -74,9 +64,8 @@ static const char *gain_over(const rx_verdict_writer *writer, size_t other) {
     double sign = rx_metric_better(writer->metric, 1, 0) == (test->a == writer->first) ? 1 : -1;
     double low = sign * (sign > 0 ? test->low : test->high) + 0;
     double high = sign * (sign > 0 ? test->high : test->low) + 0;
-    const char *gain =
-        rx_format(arena, "%s in %s", rx_format_rounded(arena, sign * test->difference + 0),
-                  rx_worded(arena, writer->results->experiment, writer->metric->label));
+    const char *gain = rx_format(
+        arena, "%s in %s", rx_format_rounded(arena, sign * test->difference + 0), writer->label);
     if (isnan(low) || isnan(high))
         return gain;
     return rx_format(
@@ -90,9 +79,8 @@ static void say_as_good(rx_verdict_writer *writer, size_t simple) {
     const char *name = rx_verdict_name(writer, simple);
     const char *first = rx_verdict_name(writer, writer->first);
     if (ties_with_first(writer, simple))
-        rx_verdict_say(
-            writer, "%s is a simpler kind of model than %s, and has the same %s.", name, first,
-            rx_worded(writer->arena, writer->results->experiment, writer->metric->label));
+        rx_verdict_say(writer, "%s is a simpler kind of model than %s, and has the same %s.", name,
+                       first, writer->label);
     else
         rx_verdict_say(writer,
                        "the simpler %s is just as good as far as the tests can tell, which does "

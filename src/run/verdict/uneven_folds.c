@@ -1,19 +1,15 @@
 /* The finding `uneven_folds`: the AUC is a plain mean over folds, so a tiny fold moves it as much
  * as a large one. */
-#include "run/verdict/uneven_folds.h"
+#include "run/verdict/result_findings.h"
 
 #include "base/format.h"
 #include "config/words.h"
+#include "model/glm/fit_helpers.h"
 #include "run/verdict/model_ranking.h"
 
 /* A frequency weight counts as so many rows, and a sampling weight does not. */
 static double rows_in(const rx_study *study, const rx_truth *truth) {
-    if (!truth->weights || study->sampling_weights)
-        return (double)truth->rows;
-    double rows = 0;
-    for (size_t row = 0; row < truth->rows; row++)
-        rows += truth->weights[row];
-    return rows;
+    return study->sampling_weights ? (double)truth->rows : rx_total_weight(truth);
 }
 
 /* Gives both AUCs of the model in which they differ most. */

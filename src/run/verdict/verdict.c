@@ -129,12 +129,10 @@ static const char *headline(rx_verdict_writer *writer) {
     size_t first = writer->first, runner_up = writer->runner_up;
     if (first == RX_NONE)
         return rx_format(arena, "No winner can be named: %s is undefined for every model.",
-                         rx_worded(arena, writer->results->experiment, writer->metric->label));
+                         writer->label);
     const char *name = rx_verdict_name(writer, first);
     double value = rx_ranked_value(writer, first);
-    const char *by = rx_format(arena, "by %s (%s)",
-                               rx_worded(arena, writer->results->experiment, writer->metric->label),
-                               rx_format_rounded(arena, value));
+    const char *by = rx_format(arena, "by %s (%s)", writer->label, rx_format_rounded(arena, value));
     if (first == writer->baseline)
         return rx_format(arena, "No model beats the baseline, which ignores every feature, %s.",
                          by);
@@ -160,6 +158,9 @@ rx_verdict rx_make_verdict(rx_arena *arena, const rx_study *study, const rx_resu
                                 study,
                                 results,
                                 study->rank_by,
+                                .label =
+                                    rx_worded(arena, results->experiment, study->rank_by->label),
+                                .significance = 1 - study->confidence,
                                 .baseline = rx_baseline_of(results),
                                 .first = first,
                                 .verdict.best = first};

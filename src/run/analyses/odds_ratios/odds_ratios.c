@@ -4,6 +4,7 @@
 
 #include "features/transform/by_column.h"
 #include "model/inference/coefficients.h"
+#include "run/verdict/model_ranking.h"
 
 enum { MOST_PAGE_ROWS = 200 };
 
@@ -265,18 +266,16 @@ static const char *table_note(const odds_table *table) {
 
 /* ---- The analysis ---- */
 
-static const char *why_no_inference(const rx_results *results, const rx_model_result *model) {
-    const rx_model_spec *spec = model->spec;
-    const rx_candidate *chosen = &model->trainings[results->fold_count].candidate;
-    if (rx_candidate_value(spec->type, chosen, "l2") > 0 ||
-        rx_candidate_value(spec->type, chosen, "l1") > 0)
+static const char *why_no_inference(const rx_results *results, size_t model) {
+    const rx_model_spec *spec = results->models[model].spec;
+    if (rx_final_fit_is_penalised(results, model))
         return "Its penalty shrinks the odds ratios toward 1, and leaves them no valid intervals. "
                "Add a logistic model without `l2` and `l1`, with `firth: true` if events are few.";
     if (spec->balanced || spec->class_weights || spec->resample != RX_RESAMPLE_NONE)
         return "Class weights and resampling change the sample, so intervals would not describe "
                "the data. Add a logistic model without them, and give it a `threshold` instead.";
-    return model->inference.note ? model->inference.note
-                                 : "It has over 2,000 coefficients. Name fewer `features`.";
+    const char *note = results->models[model].inference.note;
+    return note ? note : "It has over 2,000 coefficients. Name fewer `features`.";
 }
 
 static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_error *error) {
@@ -286,7 +285,7 @@ static rx_status gather_model(const rx_gathering *gathering, size_t model, rx_er
                         .count = numbers.count / RX_ODDS_FIELDS};
     if (!table.count) {
         rx_analysis_say(gathering, "'%s' is left out. %s", table.model->spec->name,
-                        why_no_inference(gathering->results, table.model));
+                        why_no_inference(gathering->results, model));
         return RX_OK;
     }
     size_t column_count;
