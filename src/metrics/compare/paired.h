@@ -26,6 +26,10 @@ typedef struct {
 /* Sets the limits, statistic and p-value of a t or z test, from the difference's sampling error. */
 void rx_finish_t_test(rx_comparison *pair, rx_sampling_error sampling, double confidence);
 
+/* For each pair, the moments of the differences in loss between the rows, or else the groups, of
+ * the first `folds` folds. */
+rx_moments *rx_loss_differences(const rx_pairing *pairing, size_t folds);
+
 void rx_test_mcnemar(const rx_pairing *pairing);
 void rx_test_bootstrap(const rx_pairing *pairing);
 void rx_test_ranking(const rx_pairing *pairing);

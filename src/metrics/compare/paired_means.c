@@ -151,20 +151,22 @@ static void add_loss_differences(const void *context, size_t first, size_t count
     rx_release(losses);
 }
 
-static rx_moments *loss_differences(const rx_pairing *pairing) {
+rx_moments *rx_loss_differences(const rx_pairing *pairing, size_t folds) {
     const rx_study *study = pairing->study;
     rx_row_loss loss = {pairing->metric, .class_index = RX_NONE};
     if (study->group_count) {
         const double **influences = RX_NEW(pairing->scratch, const double *, pairing->model_count);
         size_t groups = 0;
-        for (size_t i = 0; i < pairing->model_count; i++)
-            influences[i] = rx_group_influences(pairing->scratch, loss, &pairing->models[i].scored,
-                                                study->group_count, &groups);
+        for (size_t i = 0; i < pairing->model_count; i++) {
+            rx_fold_scores scored = rx_some_folds(&pairing->models[i].scored, 0, folds);
+            influences[i] =
+                rx_group_influences(pairing->scratch, loss, &scored, study->group_count, &groups);
+        }
         return moments_of_differences(pairing->scratch, (model_values){pairing, influences, NULL},
                                       groups);
     }
     rx_moments *moments = RX_NEW(pairing->scratch, rx_moments, pairing->pair_count);
-    for (size_t fold = 0; fold < study->fold_count; fold++)
+    for (size_t fold = 0; fold < folds; fold++)
         rx_sum_blocks(pairing->scratch, study->folds[fold].truth.rows, add_loss_differences,
                       &(fold_losses){pairing, loss, fold}, moments,
                       pairing->pair_count * sizeof *moments);
@@ -184,7 +186,7 @@ static void dismiss_solver_noise(const rx_pairing *pairing, rx_comparison *pair)
 }
 
 void rx_test_losses(const rx_pairing *pairing) {
-    const rx_moments *moments = loss_differences(pairing);
+    const rx_moments *moments = rx_loss_differences(pairing, pairing->study->fold_count);
     rx_loss_scale scale = pairing->metric->scale;
     /* A difference of the metric is that of the mean losses, divided by this. */
     double unit =
@@ -224,7 +226,7 @@ static double count_distinct_splits(rx_arena *scratch, const rx_study *study) {
     return distinct;
 }
 
-/* Repeats deal the same rows again, so they give no more degrees of freedom than there are groups,
+/* Repeats split the same rows again, so they give no more degrees of freedom than there are groups,
  * or rows outside the commonest class. */
 static double independent_units(const rx_pairing *pairing) {
     const rx_study *study = pairing->study;

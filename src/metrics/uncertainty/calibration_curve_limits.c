@@ -1,5 +1,5 @@
 /* Reads the smooth calibration curve at given probabilities, with Wald limits on the log-odds.
- * Groups, as which sampled rows count too, take the sandwich. */
+ * Groups take the sandwich, and with sampling weights each row is a group. */
 #include "metrics/measures/calibration_curve.h"
 #include "metrics/uncertainty/calibration_limits.h"
 #include "numeric/elementwise.h"

@@ -1,7 +1,7 @@
 /* Wald limits for the calibration slope, the calibration intercept and the logarithm of observed /
- * expected. Independent rows take the variance that the binomial model gives. Groups, as which
- * sampled rows count too, take the sandwich, which is the scatter of their influences on the
- * estimate. */
+ * expected. Independent rows take the variance that the binomial model gives. Groups take the
+ * sandwich, which is the scatter of their influences on the estimate. With sampling weights each
+ * row is a group. */
 #include "metrics/uncertainty/calibration_limits.h"
 
 #include "numeric/elementwise.h"

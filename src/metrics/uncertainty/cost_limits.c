@@ -1,12 +1,12 @@
-/* A total cost is often decided by a handful of dear errors, and a sample that happens to hold few
- * of them looks both cheap and steady. Jeffreys's limits for a count allow for that: they are the
- * quantiles of a gamma distribution with half an event added. This file does the same for a sum of
- * unequal costs, with the gamma distribution that has the sum's variance and twice its skew.
- * As in Fay and Feuer (1997), the added error is the dearest one that the rows allow. */
+/* A total cost is often decided by a handful of costly errors, and a sample that happens to hold
+ * few of them looks both cheap and steady. Jeffreys's limits for a count allow for that: they are
+ * the quantiles of a gamma distribution with half an event added. This file does the same for a sum
+ * of unequal costs, with the gamma distribution that has the sum's variance and twice its skew. As
+ * in Fay and Feuer (1997), the added error is the costliest one that the rows allow. */
 #include "metrics/uncertainty/cost_limits.h"
 
 rx_cost_stakes rx_cost_stakes_of(const rx_fold_scores *scored) {
-    double dearest[2] = {0, 0}, rows = 0;
+    double costliest[2] = {0, 0}, rows = 0;
     rx_mean typical[2] = {{0}};
     rx_cost_stakes stakes = {.least_cost = INFINITY};
     for (size_t fold = 0; fold < scored->fold_count; fold++) {
@@ -14,18 +14,19 @@ rx_cost_stakes rx_cost_stakes_of(const rx_fold_scores *scored) {
         for (size_t row = 0; row < truth->rows; row++) {
             const double *costs = truth->costs[row].if_flagged;
             rx_label label = truth->labels[row];
-            dearest[label] = fmax(dearest[label], fabs(costs[1] - costs[0]));
+            costliest[label] = fmax(costliest[label], fabs(costs[1] - costs[0]));
             rx_mean_add(&typical[label], fabs(costs[1] - costs[0]), 1);
             stakes.least_cost = fmin(stakes.least_cost, fmin(costs[0], costs[1]));
             rows += rx_row_weight(truth, row);
         }
     }
     for (size_t label = 0; label < 2; label++) {
-        stakes.variance += pow(dearest[label] / rows, 2) / 2;
-        stakes.third += pow(dearest[label] / rows, 3) / 2;
+        stakes.variance += pow(costliest[label] / rows, 2) / 2;
+        stakes.third += pow(costliest[label] / rows, 3) / 2;
     }
-    size_t dearer = dearest[1] > dearest[0];
-    stakes.evenness = dearest[dearer] > 0 ? rx_mean_value(typical[dearer]) / dearest[dearer] : 1;
+    size_t costlier = costliest[1] > costliest[0];
+    stakes.evenness =
+        costliest[costlier] > 0 ? rx_mean_value(typical[costlier]) / costliest[costlier] : 1;
     return stakes;
 }
 
@@ -58,9 +59,9 @@ rx_estimate rx_cost_interval(double cost, rx_sampling_error sampling, rx_cost_st
                              double confidence) {
     double critical = rx_critical_value(confidence, sampling.df);
     shifted_gamma lower = gamma_around(cost, sampling, (rx_cost_stakes){0}, 1);
-    /* Where a few rows cost far more than the rest, a sample that holds one looks too dear. So the
-     * added half error fades from the lower limit and is made whole in the upper one, as it is in
-     * Fay and Feuer's limits. */
+    /* Where a few rows cost far more than the rest, a sample that holds one looks too costly. So
+     * the added half error fades from the lower limit and is made whole in the upper one, as it is
+     * in Fay and Feuer's limits. */
     lower.mean = cost + stakes.evenness * (lower.mean - cost);
     stakes.variance *= 2 - stakes.evenness;
     stakes.third *= 2 - stakes.evenness;

@@ -4,7 +4,8 @@
 
 #include "metrics/uncertainty/uncertainty.h"
 
-/* What half of each class's dearest error would add to a mean cost's variance and third moment. */
+/* What half of each class's costliest error would add to a mean cost's variance and third moment.
+ */
 typedef struct {
     double variance, third;
     double evenness;   /* the mean cost of an error over the largest, in the class that has that */

@@ -37,6 +37,12 @@ rx_estimate rx_symmetric_interval(double value, rx_sampling_error sampling, doub
     return (rx_estimate){value, value - half, value + half};
 }
 
+rx_estimate rx_logit_interval(double share, double margin) {
+    double half = margin / (share * (1 - share));
+    return (rx_estimate){share, share / (share + (1 - share) * exp(half)),
+                         share / (share + (1 - share) * exp(-half))};
+}
+
 /* Hall (1992) shows that t + a t² + a² t³ / 3 + a / 2, with a = skew / 3, has no skew left. This is
  * the inverse of that transformation. */
 static double skewed_quantile(double quantile, double skew) {

@@ -40,7 +40,5 @@ rx_estimate rx_auc_interval(double auc, rx_sampling_error sampling, double units
         rx_estimate safe = rx_wilson(round(auc), units, rx_critical_value(confidence, INFINITY));
         return (rx_estimate){auc, safe.low, safe.high};
     }
-    double half = rx_symmetric_interval(0, sampling, confidence).high / (auc * (1 - auc));
-    return (rx_estimate){auc, auc / (auc + (1 - auc) * exp(half)),
-                         auc / (auc + (1 - auc) * exp(-half))};
+    return rx_logit_interval(auc, rx_symmetric_interval(0, sampling, confidence).high);
 }

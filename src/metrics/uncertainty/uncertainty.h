@@ -26,6 +26,8 @@ double rx_two_sided_p(double statistic, double df);
 
 rx_estimate rx_wilson(double share, double trials, double critical);
 rx_estimate rx_symmetric_interval(double value, rx_sampling_error sampling, double confidence);
+/* Carries a share's margin of error to the log-odds, which keeps its limits between 0 and 1. */
+rx_estimate rx_logit_interval(double share, double margin);
 rx_estimate rx_skewed_interval(double value, rx_sampling_error sampling, double confidence);
 /* Clamps the limits to a range; those that are NaN stay so. */
 rx_estimate rx_within(rx_estimate estimate, double least, double most);

@@ -8,7 +8,6 @@
 #include "run/analyses/effect_grid.h"
 #include "run/analyses/sampling.h"
 
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 enum { MOST_ROWS = 10000, FEWEST_ROWS = 500 };
@@ -86,15 +85,6 @@ static const rx_dataset *compact_copy(rx_arena *arena, const rx_dataset *from, r
     return copy;
 }
 
-/* A probability's limits are set on the log-odds, which keeps them between 0 and 1. */
-static void put_limits(curve_maker *self, double mean, double std_error, bool is_probability) {
-    double reach = self->quantile * std_error;
-    for (int side = -1; side <= 1; side += 2)
-        put(self, is_probability
-                      ? mean / (mean + (1 - mean) * exp(-side * reach / (mean * (1 - mean))))
-                      : mean + side * reach);
-}
-
 static rx_status put_means(curve_maker *self, const rx_column *column, double value,
                            rx_error *error) {
     rx_replacement with = {.number = value};
@@ -118,7 +108,11 @@ static rx_status put_means(curve_maker *self, const rx_column *column, double va
         for (size_t i = 0; i < self->rows.count; i++)
             mean += self->weights[i] * values[rx_scores_at(&scores, k, i)];
         put(self, is_probability ? mean : rx_shown_score(&scores, mean));
-        put_limits(self, mean, errors ? errors[k] : NAN, is_probability);
+        double margin = errors ? self->quantile * errors[k] : NAN;
+        rx_estimate limits = is_probability ? rx_logit_interval(mean, margin)
+                                            : (rx_estimate){mean, mean - margin, mean + margin};
+        put(self, limits.low);
+        put(self, limits.high);
     }
     rx_arena_free(scratch);
     return RX_OK;
@@ -166,9 +160,8 @@ rx_status rx_compute_effect_curves(const rx_step_input *input, rx_numbers *numbe
     RX_TRY(rx_what_if_make(arena, self.predictor, dataset, self.rows, &self.what_if, error));
     if (limits == RX_EFFECT_HAS_LIMITS) {
         self.covariance = input->result->inference.covariances;
-        double tail = (1 - input->plan->experiment->report.confidence) / 2;
-        double df = self.covariance->df;
-        self.quantile = isinf(df) ? gsl_cdf_ugaussian_Qinv(tail) : gsl_cdf_tdist_Qinv(tail, df);
+        self.quantile =
+            rx_critical_value(input->plan->experiment->report.confidence, self.covariance->df);
     }
     while (self.count < RX_EFFECT_AT_COLUMNS)
         put(&self, 0);

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 
 /* Few rows are shuffled often, until a column has been scored in about SCORES_PER_COLUMN rows, or
- * all columns in SCORES_IN_ALL, where a dear score counts as several. Of more rows than
+ * all columns in SCORES_IN_ALL, where a slow score counts as several. Of more rows than
  * either limit allows, a random share is shuffled once. */
 enum { SCORES_PER_COLUMN = 50000, SCORES_IN_ALL = 10000000, MOST_SHUFFLES = 200 };
 enum { NAMED_COLUMNS = 3, LISTED_COLUMNS = 10, COMPARED_COLUMNS = 100, NAMED_SETS = 5 };

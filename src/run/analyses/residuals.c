@@ -30,8 +30,7 @@ static void add_quantiles(const rx_gathering *gathering, rx_residual_plots *plot
     double *sorted = rx_copy(gathering->scratch, plots->dots.y, count, sizeof *sorted);
     gsl_sort(sorted, 1, count);
     double mean = gsl_stats_mean(sorted, 1, count), sd = gsl_stats_sd_m(sorted, 1, count, mean);
-    double width =
-        gsl_cdf_ugaussian_Qinv((1 - gathering->results->experiment->report.confidence) / 2);
+    double width = rx_critical_value(gathering->results->experiment->report.confidence, INFINITY);
     rx_band_point *observed = RX_NEW(gathering->arena, rx_band_point, count);
     rx_band_point *normal = RX_NEW(gathering->arena, rx_band_point, count);
     for (size_t i = 0; i < count; i++) {
