@@ -5,44 +5,22 @@
 #include <math.h>
 #include <string.h>
 
-static void put_numbers(rx_text *out, const char *key, const double *values, size_t count) {
-    rx_text_printf(out, "\n    %s: ", key);
-    rx_yaml_put_numbers(out, values, count, 6);
-}
-
-static const char *key_of_names(rx_column_kind kind) {
-    return kind == RX_COLUMN_TEXT ? "words" : "levels";
-}
-
 void rx_bayes_save(const rx_bayes *model, rx_text *out) {
-    rx_text_put(out, "\nsmoothing: ");
-    rx_yaml_put_number(out, model->smoothing);
-    rx_text_put(out, "\nclass_counts: ");
-    rx_yaml_put_numbers(out, model->class_weights, model->classes, 2);
+    rx_save_number(out, "smoothing", model->smoothing);
+    rx_save_numbers(out, "class_counts", model->class_weights, model->classes);
     rx_text_put(out, "\ncolumns:");
     for (size_t c = 0; c < model->inputs.input_count; c++) {
         const rx_feature_input *input = &model->inputs.inputs[c];
-        rx_text_put(out, "\n  - name: ");
-        rx_yaml_put_text(out, input->name);
+        rx_save_text(out, "  - name", input->name);
         if (input->kind == RX_COLUMN_NUMBER) {
-            put_numbers(out, "means", model->columns[c].means, model->classes);
-            put_numbers(out, "variances", model->columns[c].variances, model->classes);
+            rx_save_numbers(out, "    means", model->columns[c].means, model->classes);
+            rx_save_numbers(out, "    variances", model->columns[c].variances, model->classes);
             continue;
         }
-        rx_text_printf(out, "\n    %s: ", key_of_names(input->kind));
-        rx_yaml_put_texts(out, input->names, input->count, 6);
-        put_numbers(out, "counts", model->columns[c].counts, input->count * model->classes);
+        rx_save_texts(out, input->kind == RX_COLUMN_TEXT ? "    words" : "    levels", input->names,
+                      input->count);
+        rx_save_numbers(out, "    counts", model->columns[c].counts, input->count * model->classes);
     }
-}
-
-static rx_status load_numbers(rx_arena *arena, const rx_yaml *map, const char *key, size_t wanted,
-                              double least, double **values, rx_error *error) {
-    size_t count;
-    RX_TRY(rx_saved_finite(arena, map, key, values, &count, error));
-    bool sound = count == wanted;
-    for (size_t i = 0; i < count; i++)
-        sound &= (*values)[i] >= least;
-    return sound ? RX_OK : rx_saved_invalid(map, key, error);
 }
 
 static size_t count_positive(const double *values, size_t count) {
@@ -57,14 +35,15 @@ static rx_status load_column(rx_arena *arena, const rx_yaml *map, size_t classes
     RX_TRY(rx_yaml_get_text(map, "name", &input->name, error));
     if (rx_yaml_find(map, "means")) {
         input->kind = RX_COLUMN_NUMBER;
-        RX_TRY(load_numbers(arena, map, "means", classes, -INFINITY, &column->means, error));
-        RX_TRY(load_numbers(arena, map, "variances", classes, 0, &column->variances, error));
+        RX_TRY(rx_load_numbers(arena, map, "means", classes, -INFINITY, &column->means, error));
+        RX_TRY(rx_load_numbers(arena, map, "variances", classes, 0, &column->variances, error));
         size_t positive = count_positive(column->variances, classes);
         return !positive || positive == classes ? RX_OK : rx_saved_invalid(map, "variances", error);
     }
-    input->kind = rx_yaml_find(map, "words") ? RX_COLUMN_TEXT : RX_COLUMN_LEVELS;
-    RX_TRY(rx_load_input_names(arena, map, key_of_names(input->kind), input, error));
-    return load_numbers(arena, map, "counts", input->count * classes, 0, &column->counts, error);
+    bool has_words = rx_yaml_find(map, "words");
+    input->kind = has_words ? RX_COLUMN_TEXT : RX_COLUMN_LEVELS;
+    RX_TRY(rx_load_input_names(arena, map, has_words ? "words" : "levels", input, error));
+    return rx_load_numbers(arena, map, "counts", input->count * classes, 0, &column->counts, error);
 }
 
 rx_status rx_bayes_load(rx_arena *arena, const rx_yaml *root, size_t classes, rx_bayes *model,
@@ -78,7 +57,7 @@ rx_status rx_bayes_load(rx_arena *arena, const rx_yaml *root, size_t classes, rx
     RX_TRY(rx_yaml_get_number(root, "smoothing", &model->smoothing, error));
     if (!isfinite(model->smoothing) || model->smoothing <= 0)
         return rx_saved_invalid(root, "smoothing", error);
-    RX_TRY(load_numbers(arena, root, "class_counts", classes, 0, &model->class_weights, error));
+    RX_TRY(rx_load_numbers(arena, root, "class_counts", classes, 0, &model->class_weights, error));
     if (!count_positive(model->class_weights, classes))
         return rx_saved_invalid(root, "class_counts", error);
     rx_dictionary *names = rx_dictionary_new(arena);

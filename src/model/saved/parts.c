@@ -1,4 +1,5 @@
-/* The keys `data` and `calibration` of a saved model, and the checks that loading shares. */
+/* The keys `data` and `calibration` of a saved model, and what all writers and readers of keys
+ * share. */
 #include "model/saved/parts.h"
 
 #include <math.h>
@@ -8,6 +9,31 @@
 static const char *const CHOICES[] = {"unset", "false", "true", NULL};
 static const char *const MISSING[] = {"impute", "drop", "error", NULL};
 static const char *const METHODS[] = {"none", "platt", "isotonic", NULL};
+
+void rx_save_text(rx_text *out, const char *key, const char *text) {
+    rx_text_printf(out, "\n%s: ", key);
+    rx_yaml_put_text(out, text);
+}
+
+void rx_save_number(rx_text *out, const char *key, double value) {
+    rx_text_printf(out, "\n%s: ", key);
+    rx_yaml_put_number(out, value);
+}
+
+/* A long list goes on in lines that are indented further than its key. */
+static size_t list_indent(const char *key) {
+    return strspn(key, " -") + 2;
+}
+
+void rx_save_texts(rx_text *out, const char *key, const char *const *texts, size_t count) {
+    rx_text_printf(out, "\n%s: ", key);
+    rx_yaml_put_texts(out, texts, count, list_indent(key));
+}
+
+void rx_save_numbers(rx_text *out, const char *key, const double *values, size_t count) {
+    rx_text_printf(out, "\n%s: ", key);
+    rx_yaml_put_numbers(out, values, count, list_indent(key));
+}
 
 rx_status rx_saved_invalid(const rx_yaml *map, const char *key, rx_error *error) {
     const rx_yaml *node = rx_yaml_find(map, key);
@@ -23,6 +49,16 @@ rx_status rx_saved_finite(rx_arena *arena, const rx_yaml *map, const char *key, 
     return RX_OK;
 }
 
+rx_status rx_load_numbers(rx_arena *arena, const rx_yaml *map, const char *key, size_t count,
+                          double least, double **values, rx_error *error) {
+    size_t found;
+    RX_TRY(rx_saved_finite(arena, map, key, values, &found, error));
+    bool sound = found == count;
+    for (size_t i = 0; i < found; i++)
+        sound &= (*values)[i] >= least;
+    return sound ? RX_OK : rx_saved_invalid(map, key, error);
+}
+
 static rx_status get_word(const rx_yaml *map, const char *key, const char *const *words,
                           unsigned *index, rx_error *error) {
     const char *text;
@@ -34,8 +70,7 @@ static rx_status get_word(const rx_yaml *map, const char *key, const char *const
 }
 
 static void put_character(rx_text *out, const char *key, char character) {
-    rx_text_printf(out, "\n  %s: ", key);
-    rx_yaml_put_text(out, (char[]){character, '\0'});
+    rx_save_text(out, key, (char[]){character, '\0'});
 }
 
 static rx_status get_character(const rx_yaml *map, const char *key, char *character,
@@ -69,10 +104,8 @@ static void put_by_column(rx_text *out, const char *key, const char *what, rx_na
         const rx_name_entry *entry = &map.items[i];
         rx_text_printf(out, "\n  - %s: ", what);
         put_names(out, entry->values);
-        if (entry->key.text) {
-            rx_text_put(out, "\n    column: ");
-            rx_yaml_put_text(out, entry->key.text);
-        }
+        if (entry->key.text)
+            rx_save_text(out, "    column", entry->key.text);
     }
 }
 
@@ -106,11 +139,11 @@ void rx_save_reading(rx_text *out, const rx_read_options *read) {
                    format_words(out->arena)[read->format],
                    read->header == RX_NO ? "false" : "true");
     put_names(out, read->columns);
-    put_character(out, "separator", read->separator);
-    put_character(out, "decimal", read->decimal);
-    put_character(out, "quote", (char)(read->no_quote ? '\0' : read->quote ? read->quote : '"'));
-    rx_text_printf(out, "\n  skip: %zu\n  encoding: ", read->skip);
-    rx_yaml_put_text(out, read->encoding.text ? read->encoding.text : "utf-8");
+    put_character(out, "  separator", read->separator);
+    put_character(out, "  decimal", read->decimal);
+    put_character(out, "  quote", (char)(read->no_quote ? '\0' : read->quote ? read->quote : '"'));
+    rx_text_printf(out, "\n  skip: %zu", read->skip);
+    rx_save_text(out, "  encoding", read->encoding.text ? read->encoding.text : "utf-8");
     /* Indicators are terms of the model, and change nothing in how rows are read. */
     rx_text_printf(
         out, "\n  ignore_case: %s\n  missing: %s", CHOICES[read->ignore_case],
@@ -198,14 +231,11 @@ void rx_save_calibration(rx_text *out, const rx_calibration *calibration) {
     for (size_t i = 0; i < calibration->map_count; i++) {
         const rx_calibration_map *map = &calibration->maps[i];
         if (calibration->method == RX_CALIBRATE_PLATT) {
-            rx_text_put(out, "\n  - line: ");
-            rx_yaml_put_numbers(out, (double[]){map->intercept, map->slope}, 2, 6);
+            rx_save_numbers(out, "  - line", (double[]){map->intercept, map->slope}, 2);
             continue;
         }
-        rx_text_put(out, "\n  - scores: ");
-        rx_yaml_put_numbers(out, map->raw, map->points, 6);
-        rx_text_put(out, "\n    probabilities: ");
-        rx_yaml_put_numbers(out, map->probability, map->points, 6);
+        rx_save_numbers(out, "  - scores", map->raw, map->points);
+        rx_save_numbers(out, "    probabilities", map->probability, map->points);
     }
     if (calibration->of_log_odds)
         rx_text_put(out, "\n  of_log_odds: true");
@@ -213,21 +243,17 @@ void rx_save_calibration(rx_text *out, const rx_calibration *calibration) {
 
 static rx_status load_map(rx_arena *arena, const rx_yaml *node, rx_calibrate method,
                           rx_calibration_map *map, rx_error *error) {
-    size_t count;
     if (method == RX_CALIBRATE_PLATT) {
         double *line;
-        RX_TRY(rx_saved_finite(arena, node, "line", &line, &count, error));
-        if (count != 2)
-            return rx_saved_invalid(node, "line", error);
+        RX_TRY(rx_load_numbers(arena, node, "line", 2, -INFINITY, &line, error));
         *map = (rx_calibration_map){.intercept = line[0], .slope = line[1]};
         return RX_OK;
     }
     RX_TRY(rx_saved_finite(arena, node, "scores", &map->raw, &map->points, error));
-    RX_TRY(rx_saved_finite(arena, node, "probabilities", &map->probability, &count, error));
-    bool sound = count && count == map->points;
-    for (size_t i = 0; sound && i < count; i++)
-        sound = map->probability[i] >= 0 && map->probability[i] <= 1 &&
-                (!i || map->raw[i] > map->raw[i - 1]);
+    RX_TRY(rx_load_numbers(arena, node, "probabilities", map->points, 0, &map->probability, error));
+    bool sound = map->points > 0;
+    for (size_t i = 0; sound && i < map->points; i++)
+        sound = map->probability[i] <= 1 && (!i || map->raw[i] > map->raw[i - 1]);
     return sound ? RX_OK : rx_saved_invalid(node, "probabilities", error);
 }
 

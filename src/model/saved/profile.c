@@ -2,35 +2,25 @@
  * it, so a model may lack it, and releases that do not know it pass it over. */
 #include "model/saved/parts.h"
 
+#include <math.h>
 #include <string.h>
-
-enum { INDENT = 4 };
-
-static void put_numbers(rx_text *out, const char *key, const double *values, size_t count) {
-    rx_text_printf(out, "\n  %s: ", key);
-    rx_yaml_put_numbers(out, values, count, INDENT);
-}
 
 void rx_save_profile(rx_text *out, rx_profile profile) {
     rx_text_put(out, profile.count ? "\nprofile:" : "");
     for (size_t i = 0; i < profile.count; i++) {
         const rx_column_profile *item = &profile.items[i];
-        rx_text_put(out, "\n- column: ");
-        rx_yaml_put_text(out, item->column.name);
-        rx_text_put(out, "\n  rows: ");
-        rx_yaml_put_number(out, item->rows);
-        rx_text_put(out, "\n  missing_share: ");
-        rx_yaml_put_number(out, item->missing_share);
+        rx_save_text(out, "- column", item->column.name);
+        rx_save_number(out, "  rows", item->rows);
+        rx_save_number(out, "  missing_share", item->missing_share);
         if (!item->bin_count)
             continue;
         if (item->column.kind == RX_COLUMN_NUMBER) {
-            put_numbers(out, "range", (double[]){item->low, item->high}, 2);
-            put_numbers(out, "cuts", item->cuts, item->bin_count - 1);
+            rx_save_numbers(out, "  range", (double[]){item->low, item->high}, 2);
+            rx_save_numbers(out, "  cuts", item->cuts, item->bin_count - 1);
         } else {
-            rx_text_put(out, "\n  common: ");
-            rx_yaml_put_texts(out, item->common_levels, item->bin_count - 1, INDENT);
+            rx_save_texts(out, "  common", item->common_levels, item->bin_count - 1);
         }
-        put_numbers(out, "counts", item->counts, item->bin_count);
+        rx_save_numbers(out, "  counts", item->counts, item->bin_count);
     }
 }
 
@@ -38,8 +28,8 @@ static rx_status load_numbers(rx_arena *arena, const rx_yaml *node, rx_column_pr
                               rx_error *error) {
     double *range, *cuts;
     size_t count;
-    RX_TRY(rx_saved_finite(arena, node, "range", &range, &count, error));
-    if (count != 2 || range[0] > range[1])
+    RX_TRY(rx_load_numbers(arena, node, "range", 2, -INFINITY, &range, error));
+    if (range[0] > range[1])
         return rx_saved_invalid(node, "range", error);
     item->low = range[0];
     item->high = range[1];

@@ -34,45 +34,33 @@ static unsigned needed_format(rx_arena *arena, const rx_predictor *predictor) {
     return format;
 }
 
-static void put_entry(rx_text *out, const char *key, const char *text) {
-    rx_text_printf(out, "\n%s: ", key);
-    rx_yaml_put_text(out, text);
-}
-
 void rx_save_parameters(rx_text *out, const double *parameters, size_t count) {
-    rx_text_put(out, "\nparameters: ");
-    rx_yaml_put_numbers(out, parameters, count, 2);
+    rx_save_numbers(out, "parameters", parameters, count);
 }
 
 static void put_outcome(rx_text *out, const rx_outcome *outcome) {
-    put_entry(out, "target", outcome->name);
-    rx_text_put(out, "\nclasses: ");
-    rx_yaml_put_texts(out, outcome->labels, outcome->classes, 2);
+    rx_save_text(out, "target", outcome->name);
+    rx_save_texts(out, "classes", outcome->labels, outcome->classes);
     if (outcome->kind == RX_TWO_CLASSES)
-        put_entry(out, "positive", outcome->labels[outcome->positive]);
+        rx_save_text(out, "positive", outcome->labels[outcome->positive]);
 }
 
 const char *rx_predictor_save(rx_arena *arena, const rx_predictor *predictor) {
     rx_text out = rx_text_new(arena);
     rx_text_printf(&out, "# A fitted model: runexp predict THIS_FILE DATA\nformat: %u",
                    needed_format(arena, predictor));
-    put_entry(&out, "name", predictor->name);
-    put_entry(&out, "type", predictor->type->name);
+    rx_save_text(&out, "name", predictor->name);
+    rx_save_text(&out, "type", predictor->type->name);
     put_outcome(&out, &predictor->outcome);
-    if (predictor->id_count) {
-        rx_text_put(&out, "\nid: ");
-        rx_yaml_put_texts(&out, predictor->ids, predictor->id_count, 2);
-    }
+    if (predictor->id_count)
+        rx_save_texts(&out, "id", predictor->ids, predictor->id_count);
     rx_save_reading(&out, &predictor->read);
     predictor->type->save(predictor->state, &out);
-    if (predictor->means.values) {
-        rx_text_put(&out, "\ntraining_means: ");
-        rx_yaml_put_numbers(&out, predictor->means.values, predictor->means.count, 2);
-    }
+    if (predictor->means.values)
+        rx_save_numbers(&out, "training_means", predictor->means.values, predictor->means.count);
     rx_save_calibration(&out, &predictor->calibration);
     rx_save_profile(&out, predictor->profile);
-    rx_text_put(&out, "\nthreshold: ");
-    rx_yaml_put_number(&out, predictor->threshold);
+    rx_save_number(&out, "threshold", predictor->threshold);
     rx_text_put(&out, "\nend: true\n"); /* so that a file cut short cannot pass for a whole one */
     return out.chars;
 }

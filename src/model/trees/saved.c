@@ -57,18 +57,14 @@ void rx_forest_save(const rx_forest *forest, rx_text *out) {
     rx_text_put(out, "\ncolumns:");
     for (const rx_binning *each = forest->columns; each < forest->columns + forest->column_count;
          each++) {
-        rx_text_put(out, "\n  - name: ");
-        rx_yaml_put_text(out, each->name);
-        rx_text_put(out, each->cuts ? "\n    cuts: " : "\n    levels: ");
+        rx_save_text(out, "  - name", each->name);
         if (each->cuts)
-            rx_yaml_put_numbers(out, each->cuts, each->count, 6);
+            rx_save_numbers(out, "    cuts", each->cuts, each->count);
         else
-            rx_yaml_put_texts(out, each->levels, each->count, 6);
+            rx_save_texts(out, "    levels", each->levels, each->count);
     }
-    rx_text_put(out, "\nbase: ");
-    rx_yaml_put_numbers(out, forest->base, forest->outputs, 2);
-    rx_text_put(out, "\nunit: ");
-    rx_yaml_put_number(out, forest->unit);
+    rx_save_numbers(out, "base", forest->base, forest->outputs);
+    rx_save_number(out, "unit", forest->unit);
     rx_text_printf(out, "\nmembers: %zu\nrounds: %zu\ntrees:%s", forest->members, forest->rounds,
                    forest->rounds ? "" : " []");
     for (size_t t = 0; t < rx_forest_tree_count(forest); t++) {
@@ -194,12 +190,12 @@ rx_status rx_forest_load(rx_arena *arena, const rx_yaml *root, size_t outputs, r
     if (!list->count || rx_dictionary_count(names) != list->count)
         return rx_saved_invalid(root, "columns", error);
     double *base;
-    *forest = (rx_forest){columns, .column_count = list->count};
-    RX_TRY(rx_saved_finite(arena, root, "base", &base, &forest->outputs, error));
+    *forest = (rx_forest){columns, .column_count = list->count, .outputs = outputs};
+    RX_TRY(rx_load_numbers(arena, root, "base", outputs, -INFINITY, &base, error));
     forest->base = base;
     RX_TRY(rx_yaml_get_number(root, "unit", &forest->unit, error));
-    if (forest->outputs != outputs || !isfinite(forest->unit))
-        return rx_saved_invalid(root, forest->outputs != outputs ? "base" : "unit", error);
+    if (!isfinite(forest->unit))
+        return rx_saved_invalid(root, "unit", error);
     RX_TRY(rx_yaml_get_integer(root, "members", INT32_MAX, &forest->members, error));
     RX_TRY(rx_yaml_get_integer(root, "rounds", INT32_MAX, &forest->rounds, error));
     return load_trees(arena, root, forest, error);

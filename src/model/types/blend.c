@@ -245,12 +245,9 @@ static rx_wanted_columns columns(rx_arena *arena, const void *state) {
 
 static void save(const void *state, rx_text *out) {
     const rx_blend *blend = state;
-    rx_text_put(out, "\nweights: ");
-    rx_yaml_put_numbers(out, blend->weights, blend->count, 2);
-    if (isfinite(blend->largest_term)) {
-        rx_text_put(out, "\nlargest_term: ");
-        rx_yaml_put_number(out, blend->largest_term);
-    }
+    rx_save_numbers(out, "weights", blend->weights, blend->count);
+    if (isfinite(blend->largest_term))
+        rx_save_number(out, "largest_term", blend->largest_term);
     rx_text_put(out, "\nmembers:");
     for (size_t m = 0; m < blend->count; m++) {
         rx_text_put(out, "\n  -");
