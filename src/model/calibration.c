@@ -142,7 +142,7 @@ rx_calibration rx_calibration_fit(rx_arena *arena, rx_calibrate method, const rx
                               RX_NEW(scratch, double, truth->rows)};
         for (size_t i = 0; i < truth->rows; i++) {
             data.hits[i] = truth->labels[i] == (scores->width > 1 ? run : outcome->positive);
-            data.weights[i] = truth->weights ? truth->weights[i] : 1;
+            data.weights[i] = rx_row_weight(truth, i);
         }
         calibration.maps[run] = method == RX_CALIBRATE_PLATT ? fit_platt(scratch, &data)
                                                              : fit_isotonic(arena, scratch, &data);

@@ -31,12 +31,11 @@ static rx_status total_piece(const score_averaging *job, size_t piece, rx_error 
     rx_arena *arena = rx_arena_new(job->scratch);
     rx_scores scores = {.rows = rows.count, .width = rx_score_columns(&predictor->outcome)};
     RX_TRY(predictor->type->predict(arena, predictor, job->dataset, rows, NULL, &scores, error));
-    const double *weights = job->dataset->truth.weights;
     for (size_t column = 0; column < scores.width; column++) {
         score_total total = {0};
         for (size_t i = 0; i < rows.count; i++) {
             double score = scores.raw[rx_scores_at(&scores, column, i)];
-            double weight = weights ? weights[rx_row_at(rows, i)] : 1;
+            double weight = rx_row_weight(&job->dataset->truth, rx_row_at(rows, i));
             if (isfinite(score))
                 total = (score_total){total.sum + weight * score, total.weight + weight};
         }

@@ -34,16 +34,6 @@ static void walk(const rx_tree *tree, const uint8_t *bins, size_t stride, size_t
 typedef uint8_t row_bytes __attribute__((vector_size(RX_ROWS_AT_ONCE)));
 typedef int8_t signed_row_bytes __attribute__((vector_size(RX_ROWS_AT_ONCE)));
 
-/* The first bin from `bin` on that is in the set, or that is not; `end` if there is none. */
-static size_t next_bin(const rx_bin_set *set, bool is_in, size_t bin, size_t end) {
-    for (; bin < end; bin += 64 - bin % 64) {
-        uint64_t word = (is_in ? set->words[bin / 64] : ~set->words[bin / 64]) >> bin % 64;
-        if (word)
-            return rx_min(end, bin + (size_t)__builtin_ctzll(word));
-    }
-    return end;
-}
-
 /* Rows at the node `from` go to `inside` if their bin is in a range, and else to `outside`. */
 typedef struct {
     size_t from, first_bin, end_bin, inside, outside;
@@ -68,10 +58,10 @@ static void split_rows(const rx_tree *tree, size_t index, size_t bin_count, cons
                        size_t vectors, row_bytes *at) {
     const rx_tree_node *node = &tree->nodes[index];
     bool side = !rx_bin_set_has(&node->right, 0);
-    size_t first = next_bin(&node->right, side, 1, bin_count);
+    size_t first = rx_next_bin(&node->right, side, 1, bin_count);
     do {
-        size_t end = next_bin(&node->right, !side, first, bin_count);
-        size_t next = next_bin(&node->right, side, end, bin_count);
+        size_t end = rx_next_bin(&node->right, !side, first, bin_count);
+        size_t next = rx_next_bin(&node->right, side, end, bin_count);
         size_t outside = next < bin_count ? index : node->left + !side;
         move_rows((row_move){index, first, end, node->left + side, outside}, bins, vectors, at);
         first = next;

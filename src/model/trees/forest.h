@@ -3,6 +3,7 @@
 #ifndef RX_MODEL_TREES_FOREST_H
 #define RX_MODEL_TREES_FOREST_H
 
+#include "base/parallel.h"
 #include "base/yaml/yaml.h"
 #include "data/dataset.h"
 
@@ -47,6 +48,16 @@ static inline bool rx_bin_set_has(const rx_bin_set *set, size_t bin) {
 
 static inline void rx_bin_set_add(rx_bin_set *set, size_t bin) {
     set->words[bin / 64] |= UINT64_C(1) << bin % 64;
+}
+
+/* The first bin from `bin` on that is in the set, or that is not; `end` if there is none. */
+static inline size_t rx_next_bin(const rx_bin_set *set, bool is_in, size_t bin, size_t end) {
+    for (; bin < end; bin += 64 - bin % 64) {
+        uint64_t word = (is_in ? set->words[bin / 64] : ~set->words[bin / 64]) >> bin % 64;
+        if (word)
+            return rx_min(end, bin + (size_t)__builtin_ctzll(word));
+    }
+    return end;
 }
 
 /* A row goes on to the node `left`, or to the one after it if its bin is in `right`. A leaf is its

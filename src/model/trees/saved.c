@@ -24,16 +24,6 @@ static char *put_integer(char *at, char before, int64_t value) {
     return at;
 }
 
-/* The first bin from `bin` on that is in the set, or with `inside` false is not. */
-static size_t next_bin(const rx_bin_set *set, size_t bin, bool inside) {
-    for (; bin < RX_TREE_BINS; bin += 64 - bin % 64) {
-        uint64_t bits = (inside ? set->words[bin / 64] : ~set->words[bin / 64]) >> bin % 64;
-        if (bits)
-            return bin + (size_t)__builtin_ctzll(bits);
-    }
-    return RX_TREE_BINS;
-}
-
 static void put_node(const rx_tree *tree, size_t index, rx_text *out) {
     const rx_tree_node *node = &tree->nodes[index];
     bool is_leaf = node->left == index;
@@ -41,8 +31,9 @@ static void put_node(const rx_tree *tree, size_t index, rx_text *out) {
     char *at = put_integer(word, ' ', is_leaf ? node->value : (int64_t)node->column);
     if (is_leaf)
         at = put_integer(at, '/', node->rows);
-    for (size_t bin = 0; (bin = next_bin(&node->right, bin, true)) < RX_TREE_BINS; before = ',') {
-        size_t end = next_bin(&node->right, bin, false);
+    for (size_t bin = 0; (bin = rx_next_bin(&node->right, true, bin, RX_TREE_BINS)) < RX_TREE_BINS;
+         before = ',') {
+        size_t end = rx_next_bin(&node->right, false, bin, RX_TREE_BINS);
         at = put_integer(at, before, (int64_t)bin);
         if (end > bin + 1)
             at = put_integer(at, '-', (int64_t)end - 1);

@@ -2,6 +2,7 @@
 #include "model/types/blend.h"
 
 #include "base/dictionary.h"
+#include "model/glm/fit_helpers.h"
 #include "model/saved/parts.h"
 #include "model/stacking.h"
 #include "model/types/classifier.h"
@@ -23,7 +24,7 @@ static double *inputs_of(rx_arena *arena, const rx_outcome *outcome, const rx_sc
             if (outcome->kind != RX_REGRESSION)
                 value = rx_finite_log_odds(scores, value);
             if (outcome->kind == RX_MANY_CLASSES)
-                value = fmin(value, 0) - log1p(exp(-fabs(value)));
+                value = rx_log_sigmoid(value);
             inputs[column * scores->rows + row] = value;
         }
     return inputs;
@@ -142,9 +143,8 @@ static rx_truth truth_in_rows(rx_arena *arena, const rx_dataset *dataset, rx_row
     rx_truth truth = rx_dataset_truth(arena, dataset, rows);
     if (!truth.weights || (dataset->whole_weights && !dataset->sampling_weights))
         return truth;
-    double *weights = rx_copy(arena, truth.weights, truth.rows, sizeof *weights), total = 0;
-    for (size_t i = 0; i < truth.rows; i++)
-        total += weights[i];
+    double *weights = rx_copy(arena, truth.weights, truth.rows, sizeof *weights);
+    double total = rx_total_weight(&truth);
     for (size_t i = 0; total > 0 && i < truth.rows; i++)
         weights[i] *= (double)truth.rows / total;
     truth.weights = weights;

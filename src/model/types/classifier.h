@@ -21,6 +21,10 @@ void rx_fit_constant(rx_arena *arena, const rx_linear_problem *problem, const rx
                      const double *intercepts, const rx_penalty *penalties, size_t count,
                      rx_linear_fit *fits);
 
+static inline double rx_log_sigmoid(double log_odds) {
+    return fmin(log_odds, 0) - log1p(exp(-fabs(log_odds)));
+}
+
 /* Scores from logarithms of numbers that are in proportion to the classes' probabilities. */
 void rx_scores_from_log_weights(rx_arena *arena, const rx_outcome *outcome,
                                 const double *log_weights, rx_scores *scores);

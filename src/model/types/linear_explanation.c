@@ -18,10 +18,6 @@ rx_status rx_linear_model_learn_means(rx_arena *arena, const rx_predictor *predi
     return rx_learn_term_means(arena, model->transform, rows, means, error);
 }
 
-static double log_sigmoid(double margin) {
-    return fmin(margin, 0) - log1p(exp(-fabs(margin)));
-}
-
 static double log_sum_of_others(const double *logs, size_t count, size_t left_out) {
     double highest = -INFINITY, sum = 0;
     for (size_t k = 0; k < count; k++)
@@ -54,8 +50,8 @@ static double slopes_of_log_odds(rx_arena *arena, const rx_margin_explainer *e,
             continue;
         /* In ovr a class's weight is the sigmoid of its margin, not the exponential. */
         double step = to[k] - from[k], tangent = 1 / (1 + exp(from[k] + step / 2));
-        from[k] = log_sigmoid(from[k]);
-        to[k] = log_sigmoid(to[k]);
+        from[k] = rx_log_sigmoid(from[k]);
+        to[k] = rx_log_sigmoid(to[k]);
         slopes[k] = fabs(step) > 1e-5 ? (to[k] - from[k]) / step : tangent;
     }
     double rest_from = log_sum_of_others(from, classes, predicted),

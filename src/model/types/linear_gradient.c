@@ -1,7 +1,9 @@
 /* How a linear type's mean prediction changes with its coefficients, for the delta method. The link
  * is differentiated numerically through the type's own `score`, so no type has to state it twice.
  */
+#include "model/glm/fit_helpers.h"
 #include "model/types/linear_model.h"
+#include "numeric/vector.h"
 
 #include <math.h>
 
@@ -47,9 +49,7 @@ static void by_parameters(rx_arena *arena, const rx_predictor *predictor, const 
     for (size_t j = 0; j < fit.parameter_count; j++) {
         const double *slopes = slopes_along(arena, predictor, &fit, margins, truth,
                                             &fit.parameters[j], 1, fabs(fit.parameters[j]) + STEP);
-        gradient[j] = 0;
-        for (size_t row = 0; row < truth->rows; row++)
-            gradient[j] += slopes[row];
+        gradient[j] = rx_sum(truth->rows, slopes, 1);
     }
 }
 
@@ -61,8 +61,7 @@ rx_status rx_linear_model_gradient(rx_arena *arena, const rx_predictor *predicto
     const rx_truth truth = {.rows = rows.count, .weights = weights};
     rx_design *design;
     RX_TRY(rx_design_make(arena, model->transform, dataset, rows, &design, error));
-    double *margins = RX_NEW(arena, double, fit->outputs *rows.count);
-    rx_design_multiply(design, fit->beta, fit->outputs, margins);
+    double *margins = rx_margins_of(arena, design, fit->beta, fit->outputs);
     if (fit->parameter_count) {
         by_parameters(arena, predictor, margins, &truth, gradients);
         return RX_OK;

@@ -1,5 +1,6 @@
 /* Logistic regression: the log-odds of the positive class are linear in the terms. */
 #include "model/glm/firth.h"
+#include "model/glm/fit_helpers.h"
 #include "model/inference/likelihood.h"
 #include "model/types/classifier.h"
 
@@ -22,11 +23,7 @@ static void score_logistic(rx_arena *arena, const rx_linear_fit *fit, const rx_o
     rx_scores_from_log_odds(arena, margins, scores);
 }
 
-static bool logistic_well_formed(const rx_linear_fit *fit, const rx_outcome *outcome) {
-    return fit->outputs == 1 && outcome->kind == RX_TWO_CLASSES;
-}
-
-static const rx_linear_method method = {fit_logistic, score_logistic, logistic_well_formed,
+static const rx_linear_method method = {fit_logistic, score_logistic, rx_has_one_output,
                                         rx_infer_logistic};
 
 const rx_model_type rx_logistic_type = {
