@@ -50,7 +50,7 @@ bool rx_stopped_short(const rx_linear_problem *problem, const rx_linear_fit *fit
 
 static const char *why_no_inference(const rx_linear_problem *problem, const rx_linear_fit *fit,
                                     size_t count) {
-    if (fit->penalty.l1 > 0 || fit->penalty.l2 > 0)
+    if (rx_is_penalised(fit))
         return "A penalty shrinks the estimates toward zero, so standard errors, p-values and "
                "intervals would mislead and are left empty.";
     if (problem->reweighted)
@@ -58,8 +58,8 @@ static const char *why_no_inference(const rx_linear_problem *problem, const rx_l
                "intervals would not describe the data and are left empty.";
     if (problem->options.firth && rx_needs_sandwich(problem))
         return "Firth's profile likelihood cannot allow for groups or sampling weights, so "
-               "standard "
-               "errors, p-values and intervals are left empty. A model without 'firth' has them.";
+               "standard errors, p-values and intervals are left empty. A model without 'firth' "
+               "has them.";
     if (!problem->whole_weights && !problem->sampling_weights)
         return "Weights that are not whole numbers give no sample size, so standard errors, "
                "p-values and intervals are left empty. If they come from a survey, set "
@@ -124,14 +124,8 @@ void rx_keep_covariance(rx_arena *arena, const rx_linear_problem *problem,
             rx_covariance_copy(arena, covariance);
 }
 
-void rx_note_unmeasured(rx_arena *arena, const rx_linear_problem *problem,
-                        const rx_coefficient *rows, const rx_term_state *states, size_t count,
-                        rx_inference *inference) {
-    bool any = false;
-    for (size_t j = 0; rx_needs_sandwich(problem) && j < count; j++)
-        any |= (!states || states[j] == RX_TERM_FITTED) && isnan(rows[j].std_error);
-    if (!any)
-        return;
+static void note_unmeasured(rx_arena *arena, const rx_linear_problem *problem,
+                            rx_inference *inference) {
     const char *unit = problem->sample.truth.groups ? "group" : "row";
     const char *note = rx_format(
         arena,
@@ -157,6 +151,19 @@ void rx_wald(rx_coefficient *row, double std_error, double df, double confidence
     row->statistic = row->estimate / std_error;
     row->p_value = isinf(df) ? 2 * gsl_cdf_ugaussian_Q(fabs(row->statistic))
                              : rx_f_tail(row->statistic * row->statistic, 1, df);
+}
+
+void rx_wald_rows(rx_arena *arena, const rx_linear_problem *problem, rx_coefficient *rows,
+                  const double *errors, const rx_term_state *states, size_t count, double df,
+                  double confidence, rx_inference *inference) {
+    bool unmeasured = false;
+    for (size_t j = 0; j < count; j++)
+        if (!states || states[j] == RX_TERM_FITTED) {
+            rx_wald(&rows[j], errors[j], df, confidence);
+            unmeasured |= isnan(rows[j].std_error) != 0;
+        }
+    if (unmeasured && rx_needs_sandwich(problem))
+        note_unmeasured(arena, problem, inference);
 }
 
 void rx_add_diagnostic(rx_arena *arena, rx_inference *inference, const char *test, double statistic,

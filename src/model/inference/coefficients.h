@@ -17,6 +17,10 @@ rx_coefficient *rx_list_coefficients(rx_arena *arena, const rx_transform *transf
                                      const double *beta, const rx_term_state *states,
                                      const char *class_name, rx_inference *inference);
 
+static inline bool rx_is_penalised(const rx_linear_fit *fit) {
+    return fit->penalty.l1 > 0 || fit->penalty.l2 > 0;
+}
+
 /* Whether the loss could still fall. A separated fit never counts as converged. */
 bool rx_stopped_short(const rx_linear_problem *problem, const rx_linear_fit *fit);
 
@@ -34,11 +38,11 @@ void rx_wald(rx_coefficient *row, double std_error, double df, double confidence
 /* Keeps a copy of one of the model's `count` covariances, and names the method of a sandwich. */
 void rx_keep_covariance(rx_arena *arena, const rx_linear_problem *problem,
                         const rx_covariance *covariance, size_t count, rx_inference *inference);
-/* Adds to the note if a sandwich left any of `count` rows without a standard error. `states` may be
- * NULL. */
-void rx_note_unmeasured(rx_arena *arena, const rx_linear_problem *problem,
-                        const rx_coefficient *rows, const rx_term_state *states, size_t count,
-                        rx_inference *inference);
+/* Applies rx_wald() to `count` rows, except those whose terms diverge. Adds to the note if a
+ * sandwich leaves any without a standard error. `states` may be NULL. */
+void rx_wald_rows(rx_arena *arena, const rx_linear_problem *problem, rx_coefficient *rows,
+                  const double *errors, const rx_term_state *states, size_t count, double df,
+                  double confidence, rx_inference *inference);
 
 /* The upper tail of the F distribution. */
 double rx_f_tail(double statistic, double df, double residual_df);

@@ -26,20 +26,22 @@ void rx_set_meat(rx_arena *arena, rx_covariance *covariance, const double *meat)
         rx_cholesky_of_gram(arena, padded, order, covariance->information.dropped, 0);
 }
 
-static rx_cholesky copy_factor(rx_arena *arena, const rx_cholesky *factor) {
-    size_t order = factor->order;
-    return (rx_cholesky){order, rx_copy(arena, factor->r, order * order, sizeof(double)),
-                         rx_copy(arena, factor->dropped, order, sizeof(bool)), NULL,
-                         factor->least_share};
+rx_cholesky rx_factor_copy(rx_arena *arena, const rx_cholesky *factor) {
+    rx_cholesky copy = *factor;
+    copy.r = rx_copy(arena, copy.r, copy.order * copy.order, sizeof(double));
+    copy.dropped = rx_copy(arena, copy.dropped, copy.order, sizeof(bool));
+    if (copy.projection)
+        copy.projection = rx_copy(arena, copy.projection, copy.order, sizeof(double));
+    return copy;
 }
 
 rx_covariance rx_covariance_copy(rx_arena *arena, const rx_covariance *covariance) {
     rx_covariance copy = *covariance;
     size_t order = copy.information.order;
-    copy.information = copy_factor(arena, &covariance->information);
+    copy.information = rx_factor_copy(arena, &covariance->information);
     if (copy.meat) {
         copy.meat = rx_copy(arena, copy.meat, order * order, sizeof(double));
-        copy.padded_meat = copy_factor(arena, &covariance->padded_meat);
+        copy.padded_meat = rx_factor_copy(arena, &covariance->padded_meat);
     }
     return copy;
 }

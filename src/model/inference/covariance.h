@@ -22,6 +22,7 @@ typedef struct {
 /* Makes the covariance a sandwich, and keeps the pointer. */
 void rx_set_meat(rx_arena *arena, rx_covariance *covariance, const double *meat);
 
+rx_cholesky rx_factor_copy(rx_arena *arena, const rx_cholesky *factor);
 rx_covariance rx_covariance_copy(rx_arena *arena, const rx_covariance *covariance);
 
 /* The standard errors of `count` contrasts, each a row of information.order multipliers of the

@@ -39,8 +39,7 @@ void rx_count_events(rx_arena *arena, const rx_linear_problem *problem, const rx
     double events = totals[rarest], parameters = count_parameters(scratch, problem, fit);
     double ratio = parameters > 0 ? events / parameters : NAN;
     rx_add_diagnostic(arena, inference, "events_per_parameter", ratio, NAN);
-    if (ratio < ENOUGH_EVENTS && fit->penalty.l1 == 0 && fit->penalty.l2 == 0 &&
-        !problem->options.firth)
+    if (ratio < ENOUGH_EVENTS && !rx_is_penalised(fit) && !problem->options.firth)
         rx_findings_add(
             findings, RX_FINDING_FEW_EVENTS, problem->model, NULL,
             "the rarest class, '%s', has %s row%s for %s coefficient%s, which is under %d for "

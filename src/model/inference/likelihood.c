@@ -189,12 +189,9 @@ static void add_wald(rx_arena *arena, rx_arena *scratch, likelihood_fit *best, s
             continue;
         const double *errors =
             rx_standard_errors(scratch, problem->transform, &best->covariance, k);
-        for (size_t j = 0; j < width; j++)
-            if (!diverges(&best->fit, k * width + j))
-                rx_wald(&rows[j], errors[j], best->covariance.df, confidence);
-        rx_note_unmeasured(arena, problem, rows,
-                           best->fit.states ? best->fit.states + k * width : NULL, width,
-                           inference);
+        rx_wald_rows(arena, problem, rows, errors,
+                     best->fit.states ? best->fit.states + k * width : NULL, width,
+                     best->covariance.df, confidence, inference);
         rows += width;
     }
 }
@@ -218,9 +215,8 @@ static void add_deviances(rx_arena *arena, likelihood_fit *best, rx_inference *i
     }
     for (size_t j = 0; j < best->order; j++)
         parameters += !best->held[j];
-    bool counts = fit->penalty.l1 == 0 && fit->penalty.l2 == 0 && problem->whole_weights &&
-                  !rx_needs_sandwich(problem) && !problem->options.firth &&
-                  !rx_stopped_short(problem, fit);
+    bool counts = !rx_is_penalised(fit) && problem->whole_weights && !rx_needs_sandwich(problem) &&
+                  !problem->options.firth && !rx_stopped_short(problem, fit);
     rx_add_diagnostic(arena, inference, "log_likelihood", -loss, NAN);
     rx_add_diagnostic(arena, inference, "deviance", 2 * loss, NAN);
     rx_add_diagnostic(arena, inference, "null_deviance", 2 * null, NAN);
@@ -260,17 +256,33 @@ static rx_coefficient *list_output(rx_arena *arena, const rx_linear_problem *pro
                                 inference);
 }
 
-rx_status rx_infer_logistic(rx_arena *arena, const rx_linear_problem *problem,
-                            const rx_linear_fit *fit, double confidence, rx_inference *inference,
-                            rx_findings *findings, rx_error *error) {
+static void centre_intercepts(rx_coefficient *rows, size_t classes, size_t width) {
+    double mean = 0;
+    for (size_t k = 0; k < classes; k++)
+        mean += rows[k * width].estimate / (double)classes;
+    for (size_t k = 0; k < classes; k++)
+        rows[k * width].estimate -= mean;
+}
+
+/* For a model that is one likelihood: logistic, or softmax on many classes. */
+static rx_status infer_likelihood(rx_arena *arena, const rx_linear_problem *problem, rx_loss loss,
+                                  const rx_linear_fit *fit, double confidence,
+                                  rx_inference *inference, rx_findings *findings, rx_error *error) {
     *inference = (rx_inference){0};
     rx_arena *scratch = rx_arena_new(arena);
-    rx_loss loss = {RX_LOSS_LOGISTIC, 1, problem->outcome->positive};
     likelihood_fit best = likelihood_fit_of(scratch, problem, loss, *fit);
-    rx_coefficient *rows = list_output(arena, problem, fit, 0, inference);
+    /* Softmax's reference class has coefficients of its own only under a penalty. */
+    size_t reference = rx_family_of(&loss)->multinomial ? loss.class_index : RX_NONE;
+    size_t unlisted = rx_is_penalised(fit) ? RX_NONE : reference;
+    for (size_t k = 0; k < fit->outputs; k++)
+        if (k != unlisted)
+            list_output(arena, problem, fit, k, inference);
+    rx_coefficient *rows = inference->coefficients;
+    if (reference != RX_NONE && rx_is_penalised(fit))
+        centre_intercepts(rows, fit->outputs, fit->width);
     add_deviances(arena, &best, inference);
     rx_count_events(arena, problem, fit, inference, findings);
-    if (rx_inference_holds(problem, fit, fit->width, inference)) {
+    if (rx_inference_holds(problem, fit, inference->coefficient_count, inference)) {
         if (problem->options.firth) {
             rx_profile_firth(arena, problem, &loss, fit, confidence, inference);
         } else {
@@ -278,10 +290,21 @@ rx_status rx_infer_logistic(rx_arena *arena, const rx_linear_problem *problem,
             RX_TRY(test_columns(arena, &best, inference, error));
         }
     }
-    add_odds(rows, fit->states, fit->width);
-    rx_contrast_penalised_odds(arena, problem->transform, fit->penalty, RX_NONE, inference);
+    for (size_t k = 0; k < fit->outputs; k++)
+        if (k != unlisted) {
+            add_odds(rows, output_of(fit, k).states, fit->width);
+            rows += fit->width;
+        }
+    rx_contrast_penalised_odds(arena, problem->transform, fit->penalty, reference, inference);
     rx_arena_free(scratch);
     return RX_OK;
+}
+
+rx_status rx_infer_logistic(rx_arena *arena, const rx_linear_problem *problem,
+                            const rx_linear_fit *fit, double confidence, rx_inference *inference,
+                            rx_findings *findings, rx_error *error) {
+    rx_loss loss = {RX_LOSS_LOGISTIC, 1, problem->outcome->positive};
+    return infer_likelihood(arena, problem, loss, fit, confidence, inference, findings, error);
 }
 
 /* The positive class's predictor less the other's. */
@@ -294,14 +317,6 @@ static rx_linear_fit two_class_difference(rx_arena *arena, const rx_outcome *out
     return difference;
 }
 
-static void centre_intercepts(rx_coefficient *rows, size_t classes, size_t width) {
-    double mean = 0;
-    for (size_t k = 0; k < classes; k++)
-        mean += rows[k * width].estimate / (double)classes;
-    for (size_t k = 0; k < classes; k++)
-        rows[k * width].estimate -= mean;
-}
-
 rx_status rx_infer_softmax(rx_arena *arena, const rx_linear_problem *problem,
                            const rx_linear_fit *fit, double confidence, rx_inference *inference,
                            rx_findings *findings, rx_error *error) {
@@ -311,32 +326,8 @@ rx_status rx_infer_softmax(rx_arena *arena, const rx_linear_problem *problem,
         return rx_infer_logistic(arena, problem, &difference, confidence, inference, findings,
                                  error);
     }
-    *inference = (rx_inference){0};
-    rx_arena *scratch = rx_arena_new(arena);
     rx_loss loss = {RX_LOSS_SOFTMAX, fit->outputs, outcome->reference};
-    likelihood_fit best = likelihood_fit_of(scratch, problem, loss, *fit);
-    bool penalised = fit->penalty.l1 > 0 || fit->penalty.l2 > 0;
-    for (size_t k = 0; k < fit->outputs; k++)
-        if (penalised || k != outcome->reference)
-            list_output(arena, problem, fit, k, inference);
-    rx_coefficient *rows = inference->coefficients;
-    if (penalised)
-        centre_intercepts(rows, fit->outputs, fit->width);
-    add_deviances(arena, &best, inference);
-    rx_count_events(arena, problem, fit, inference, findings);
-    if (rx_inference_holds(problem, fit, inference->coefficient_count, inference)) {
-        add_wald(arena, scratch, &best, 1, confidence, rows, inference);
-        RX_TRY(test_columns(arena, &best, inference, error));
-    }
-    for (size_t k = 0; k < fit->outputs; k++)
-        if (penalised || k != outcome->reference) {
-            add_odds(rows, output_of(fit, k).states, fit->width);
-            rows += fit->width;
-        }
-    rx_contrast_penalised_odds(arena, problem->transform, fit->penalty, outcome->reference,
-                               inference);
-    rx_arena_free(scratch);
-    return RX_OK;
+    return infer_likelihood(arena, problem, loss, fit, confidence, inference, findings, error);
 }
 
 rx_status rx_infer_ovr(rx_arena *arena, const rx_linear_problem *problem, const rx_linear_fit *fit,

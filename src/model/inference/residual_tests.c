@@ -80,8 +80,7 @@ static const struct {
     {"durbin_watson", "Durbin-Watson", RX_FINDING_RESIDUALS_CORRELATED,
      "of neighbouring rows are correlated",
      "if the rows are in time order, validate by time and distrust any standard errors, and if "
-     "they "
-     "are sorted by a feature, try degree or knots"},
+     "they are sorted by a feature, try degree or knots"},
     {"breusch_pagan", "Breusch-Pagan", RX_FINDING_RESIDUALS_UNEQUAL_VARIANCE,
      "vary more in some rows than in others",
      "distrust any standard errors, see the residuals figure, and consider a transformed target"},

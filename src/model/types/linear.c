@@ -135,12 +135,9 @@ static rx_covariance covariance_of(rx_arena *arena, const rx_linear_problem *pro
 
 /* By how much the residual sum of squares rises without the `tested` terms. */
 static double rise_without(rx_arena *scratch, const rx_cholesky *factor, const bool *tested) {
-    size_t width = factor->order;
-    rx_cholesky reduced = {width, rx_copy(scratch, factor->r, width * width, sizeof(double)),
-                           rx_copy(scratch, factor->dropped, width, sizeof(bool)),
-                           rx_copy(scratch, factor->projection, width, sizeof(double)), 0};
+    rx_cholesky reduced = rx_factor_copy(scratch, factor);
     double rise = 0;
-    for (size_t j = width; j-- > 0;)
+    for (size_t j = factor->order; j-- > 0;)
         if (tested[j])
             rise += rx_cholesky_drop(&reduced, j);
     return rise;
@@ -219,9 +216,8 @@ static rx_status infer_linear(rx_arena *arena, const rx_linear_problem *problem,
         covariance = covariance_of(scratch, problem, &sums, factor, df);
         rx_keep_covariance(arena, problem, &covariance, 1, inference);
         const double *errors = rx_standard_errors(scratch, problem->transform, &covariance, 0);
-        for (size_t j = 0; j < fit->width; j++)
-            rx_wald(&rows[j], errors[j], covariance.df, confidence);
-        rx_note_unmeasured(arena, problem, rows, fit->states, fit->width, inference);
+        rx_wald_rows(arena, problem, rows, errors, fit->states, fit->width, covariance.df,
+                     confidence, inference);
         test_columns(arena, problem, fit, &covariance, inference);
     } else if (fit->width <= NARROW) {
         double *gram = RX_NEW(scratch, double, fit->width * fit->width);

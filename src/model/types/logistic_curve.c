@@ -271,11 +271,12 @@ static rx_status infer_curve(rx_arena *arena, const rx_linear_problem *problem,
             rx_make_sandwich(scratch, &problem->sample, row_slopes(scratch, &data, fit->parameters),
                              PARAMETERS, &covariance);
         rx_keep_covariance(arena, problem, &covariance, 1, inference);
-        const double *errors = rx_contrast_errors(scratch, &covariance, EACH, PARAMETERS);
+        double *errors = rx_contrast_errors(scratch, &covariance, EACH, PARAMETERS);
         for (size_t j = 0; j < PARAMETERS; j++)
-            if (!covariance.information.dropped[j])
-                rx_wald(&inference->coefficients[j], errors[j], covariance.df, confidence);
-        rx_note_unmeasured(arena, problem, inference->coefficients, NULL, PARAMETERS, inference);
+            if (covariance.information.dropped[j])
+                errors[j] = NAN;
+        rx_wald_rows(arena, problem, inference->coefficients, errors, NULL, PARAMETERS,
+                     covariance.df, confidence, inference);
     }
     rx_add_diagnostic(arena, inference, "residual_sd", sqrt(variance), NAN);
     rx_arena_free(scratch);
