@@ -46,14 +46,23 @@ const rx_solver_rules rx_auto_rules = {
     /* Up to this many terms the SVM's Newton step uses Cholesky's method; beyond, conjugate
      * gradients. Gain: 1.3 at 5,000 x 100. */
     .svm_cholesky_width = 800,
-    /* Those are preconditioned by Woodbury's identity if at most this many rows have curvature. Not
-     * timed. */
+    /* For a dense design, those are preconditioned by Woodbury's identity if at most this many rows
+     * have curvature. Gain: 3.5 at 2,000 x 900, 1.9 at 1,200 x 900 and 0.8 at 300 x 2,000. On the
+     * 937 rows of the oil-spill data with interactions it is 2.0, and unscaled they do not converge
+     * without it. */
     .svm_woodbury_rows = 2000,
-    /* With more terms than this, and a sparse design or fewer rows than terms, the SVM starts with
-     * dual descent. Newton's method takes over after so many passes or sweeps. Not timed. */
+    /* With more terms than this and a sparse design, the SVM starts with dual descent. Gain: 28 at
+     * 3,000 x 5,000 with one entry in 100, and 25 for `l2: auto` on the 5,574 texts of the SMS Spam
+     * Collection. Wide dense designs gain nothing on average: 0.4 to 2.0. */
     .svm_dual_width = 200,
+    /* Newton's method takes over after so many passes' worth of rows. Gain: 1.5 to 2.0 on 4,521
+     * rows of the bank marketing data, with three of its numbers read as levels. */
     .svm_dual_passes = 150,
+    /* Or after so many sweeps, which may visit few rows each. Gain: over 30 for `l2: auto` on the
+     * 397 rows of the Auto data, with the cars' names as levels. */
     .svm_dual_sweeps = 1500,
-    /* Up to this many terms ridge regression is solved directly; beyond, by L-BFGS. Not timed. */
+    /* Up to this many terms ridge regression is solved directly; beyond, by L-BFGS. Gain: none for
+     * one penalty and 1.3 for 15, at 20,000 x 100 and 5,000 x 450; 3.1 for `l2: auto` with `degree:
+     * 8` on the oil-spill data. */
     .direct_ridge_width = 500,
 };

@@ -18,7 +18,7 @@ typedef struct {
     double *beta, *alphas;
 } rx_hinge;
 
-/* Coordinate descent on the dual variables, which is quick where there are many terms for each row.
+/* Coordinate descent on the dual variables, which is quick on sparse rows with many terms.
  * It starts from the dual variables and the intercept. */
 typedef struct rx_hinge_dual rx_hinge_dual;
 rx_hinge_dual *rx_hinge_dual_new(rx_arena *arena, const rx_hinge *hinge, const rx_compressed *rows);

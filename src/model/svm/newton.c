@@ -84,17 +84,12 @@ static rx_sample differentiate(rx_arena *arena, const rx_hinge_newton *newton) {
         double alpha = unclamped_alpha(newton, i, newton->margins[i]);
         double weight = rx_row_weight(&hinge->sample->truth, i);
         slopes[i] = -weight * hinge->signs[i] * clamp(alpha);
-        curvature[i] = weight * newton->sigma * ((alpha > 0) & (alpha < 1));
+        curvature[count] = weight * newton->sigma * ((alpha > 0) & (alpha < 1));
         positions[count] = (uint32_t)i;
-        count += curvature[i] > 0;
+        count += curvature[count] > 0;
     }
     rx_design_transpose_multiply(design, slopes, 1, newton->gradient);
     cblas_daxpy((int)newton->width - 1, hinge->l2, hinge->beta + 1, 1, newton->gradient + 1, 1);
-    /* Copying rows out pays only if they are few. */
-    if (count > newton->rows / 4)
-        return (rx_sample){design, {.rows = newton->rows, .weights = curvature}};
-    for (size_t k = 0; k < count; k++)
-        curvature[k] = curvature[positions[k]];
     return (rx_sample){count ? rx_design_subset(arena, design, positions, count) : NULL,
                        {.rows = count, .weights = curvature}};
 }
@@ -143,6 +138,21 @@ typedef struct {
     rx_cholesky factor; /* of l2 + Z Z' */
 } newton_system;
 
+static void prepare_woodbury(rx_arena *arena, newton_system *hessian) {
+    const rx_sample *curved = hessian->curved;
+    size_t count = hessian->count, width = hessian->width;
+    double *rows = hessian->rows = RX_NEW(arena, double, count *width);
+    rx_design_copy_rows(curved->design, 0, count, rows);
+    for (size_t i = 0; i < count; i++)
+        cblas_dscal((int)width, sqrt(curved->truth.weights[i]), rows + i * width, 1);
+    double *products = RX_NEW(arena, double, count *count);
+    cblas_dsyrk(CblasRowMajor, CblasUpper, CblasNoTrans, (int)count, (int)width, 1, rows,
+                (int)width, 0, products, (int)count);
+    for (size_t i = 0; i < count; i++)
+        products[i * count + i] += fmax(hessian->l2, 1e-11 * products[i * count + i]);
+    hessian->factor = rx_cholesky_of_gram(arena, products, count, NULL, 0);
+}
+
 static newton_system prepare_system(rx_arena *arena, rx_sample *curved, double l2) {
     size_t count = curved->truth.rows, width = rx_design_width(curved->design);
     newton_system hessian = {curved,
@@ -152,23 +162,12 @@ static newton_system prepare_system(rx_arena *arena, rx_sample *curved, double l
                              RX_NEW(arena, double, width),
                              .work = RX_NEW(arena, double, width)};
     bool dense = 4 * rx_design_entries(curved->design) > (double)count * (double)width;
-    if (!dense || count > width || count > rx_auto_rules.svm_woodbury_rows)
-        rx_design_moments(curved->design, curved->truth.weights, hessian.work, hessian.diagonal);
+    if (dense && count <= width && count <= rx_auto_rules.svm_woodbury_rows)
+        prepare_woodbury(arena, &hessian);
     else
-        hessian.rows = RX_NEW(arena, double, count *width);
+        rx_design_moments(curved->design, curved->truth.weights, hessian.work, hessian.diagonal);
     for (size_t j = 0; j < width; j++)
         hessian.diagonal[j] += l2;
-    if (!hessian.rows)
-        return hessian;
-    rx_design_copy_rows(curved->design, 0, count, hessian.rows);
-    for (size_t i = 0; i < count; i++)
-        cblas_dscal((int)width, sqrt(curved->truth.weights[i]), hessian.rows + i * width, 1);
-    double *products = RX_NEW(arena, double, count *count);
-    cblas_dsyrk(CblasRowMajor, CblasUpper, CblasNoTrans, (int)count, (int)width, 1, hessian.rows,
-                (int)width, 0, products, (int)count);
-    for (size_t i = 0; i < count; i++)
-        products[i * count + i] += fmax(l2, 1e-11 * products[i * count + i]);
-    hessian.factor = rx_cholesky_of_gram(arena, products, count, NULL, 0);
     return hessian;
 }
 

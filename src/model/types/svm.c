@@ -141,8 +141,8 @@ static rx_status fit_svm(rx_arena *arena, const rx_linear_problem *problem,
                              "model '%s': an svm without a penalty has no margin; set l2 above 0",
                              problem->model);
     double entries = rx_design_entries(sample->design);
-    bool by_rows = width > rx_auto_rules.svm_dual_width &&
-                   (width > rows || entries * 10 < (double)width * (double)rows);
+    bool by_rows =
+        width > rx_auto_rules.svm_dual_width && entries * 10 < (double)width * (double)rows;
     RX_TRY(rx_require_memory((by_rows ? 2.5 : 1) * entries * sizeof(double), "an svm", error));
 
     rx_arena *scratch = rx_arena_new(arena);
