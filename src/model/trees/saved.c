@@ -24,16 +24,6 @@ static char *put_integer(char *at, char before, int64_t value) {
     return at;
 }
 
-/* The first bin from `bin` on that is in the set, or with `inside` false is not. */
-static size_t next_bin(const rx_bin_set *set, size_t bin, bool inside) {
-    for (; bin < RX_TREE_BINS; bin += 64 - bin % 64) {
-        uint64_t bits = (inside ? set->words[bin / 64] : ~set->words[bin / 64]) >> bin % 64;
-        if (bits)
-            return bin + (size_t)__builtin_ctzll(bits);
-    }
-    return RX_TREE_BINS;
-}
-
 static void put_node(const rx_tree *tree, size_t index, rx_text *out) {
     const rx_tree_node *node = &tree->nodes[index];
     bool is_leaf = node->left == index;
@@ -41,8 +31,9 @@ static void put_node(const rx_tree *tree, size_t index, rx_text *out) {
     char *at = put_integer(word, ' ', is_leaf ? node->value : (int64_t)node->column);
     if (is_leaf)
         at = put_integer(at, '/', node->rows);
-    for (size_t bin = 0; (bin = next_bin(&node->right, bin, true)) < RX_TREE_BINS; before = ',') {
-        size_t end = next_bin(&node->right, bin, false);
+    for (size_t bin = 0; (bin = rx_next_bin(&node->right, true, bin, RX_TREE_BINS)) < RX_TREE_BINS;
+         before = ',') {
+        size_t end = rx_next_bin(&node->right, false, bin, RX_TREE_BINS);
         at = put_integer(at, before, (int64_t)bin);
         if (end > bin + 1)
             at = put_integer(at, '-', (int64_t)end - 1);
@@ -57,18 +48,14 @@ void rx_forest_save(const rx_forest *forest, rx_text *out) {
     rx_text_put(out, "\ncolumns:");
     for (const rx_binning *each = forest->columns; each < forest->columns + forest->column_count;
          each++) {
-        rx_text_put(out, "\n  - name: ");
-        rx_yaml_put_text(out, each->name);
-        rx_text_put(out, each->cuts ? "\n    cuts: " : "\n    levels: ");
+        rx_save_text(out, "  - name", each->name);
         if (each->cuts)
-            rx_yaml_put_numbers(out, each->cuts, each->count, 6);
+            rx_save_numbers(out, "    cuts", each->cuts, each->count);
         else
-            rx_yaml_put_texts(out, each->levels, each->count, 6);
+            rx_save_texts(out, "    levels", each->levels, each->count);
     }
-    rx_text_put(out, "\nbase: ");
-    rx_yaml_put_numbers(out, forest->base, forest->outputs, 2);
-    rx_text_put(out, "\nunit: ");
-    rx_yaml_put_number(out, forest->unit);
+    rx_save_numbers(out, "base", forest->base, forest->outputs);
+    rx_save_number(out, "unit", forest->unit);
     rx_text_printf(out, "\nmembers: %zu\nrounds: %zu\ntrees:%s", forest->members, forest->rounds,
                    forest->rounds ? "" : " []");
     for (size_t t = 0; t < rx_forest_tree_count(forest); t++) {
@@ -194,12 +181,12 @@ rx_status rx_forest_load(rx_arena *arena, const rx_yaml *root, size_t outputs, r
     if (!list->count || rx_dictionary_count(names) != list->count)
         return rx_saved_invalid(root, "columns", error);
     double *base;
-    *forest = (rx_forest){columns, .column_count = list->count};
-    RX_TRY(rx_saved_finite(arena, root, "base", &base, &forest->outputs, error));
+    *forest = (rx_forest){columns, .column_count = list->count, .outputs = outputs};
+    RX_TRY(rx_load_numbers(arena, root, "base", outputs, -INFINITY, &base, error));
     forest->base = base;
     RX_TRY(rx_yaml_get_number(root, "unit", &forest->unit, error));
-    if (forest->outputs != outputs || !isfinite(forest->unit))
-        return rx_saved_invalid(root, forest->outputs != outputs ? "base" : "unit", error);
+    if (!isfinite(forest->unit))
+        return rx_saved_invalid(root, "unit", error);
     RX_TRY(rx_yaml_get_integer(root, "members", INT32_MAX, &forest->members, error));
     RX_TRY(rx_yaml_get_integer(root, "rounds", INT32_MAX, &forest->rounds, error));
     return load_trees(arena, root, forest, error);

@@ -2,6 +2,7 @@
 #include "model/types/blend.h"
 
 #include "base/dictionary.h"
+#include "model/glm/fit_helpers.h"
 #include "model/saved/parts.h"
 #include "model/stacking.h"
 #include "model/types/classifier.h"
@@ -23,7 +24,7 @@ static double *inputs_of(rx_arena *arena, const rx_outcome *outcome, const rx_sc
             if (outcome->kind != RX_REGRESSION)
                 value = rx_finite_log_odds(scores, value);
             if (outcome->kind == RX_MANY_CLASSES)
-                value = fmin(value, 0) - log1p(exp(-fabs(value)));
+                value = rx_log_sigmoid(value);
             inputs[column * scores->rows + row] = value;
         }
     return inputs;
@@ -142,9 +143,8 @@ static rx_truth truth_in_rows(rx_arena *arena, const rx_dataset *dataset, rx_row
     rx_truth truth = rx_dataset_truth(arena, dataset, rows);
     if (!truth.weights || (dataset->whole_weights && !dataset->sampling_weights))
         return truth;
-    double *weights = rx_copy(arena, truth.weights, truth.rows, sizeof *weights), total = 0;
-    for (size_t i = 0; i < truth.rows; i++)
-        total += weights[i];
+    double *weights = rx_copy(arena, truth.weights, truth.rows, sizeof *weights);
+    double total = rx_total_weight(&truth);
     for (size_t i = 0; total > 0 && i < truth.rows; i++)
         weights[i] *= (double)truth.rows / total;
     truth.weights = weights;
@@ -245,12 +245,9 @@ static rx_wanted_columns columns(rx_arena *arena, const void *state) {
 
 static void save(const void *state, rx_text *out) {
     const rx_blend *blend = state;
-    rx_text_put(out, "\nweights: ");
-    rx_yaml_put_numbers(out, blend->weights, blend->count, 2);
-    if (isfinite(blend->largest_term)) {
-        rx_text_put(out, "\nlargest_term: ");
-        rx_yaml_put_number(out, blend->largest_term);
-    }
+    rx_save_numbers(out, "weights", blend->weights, blend->count);
+    if (isfinite(blend->largest_term))
+        rx_save_number(out, "largest_term", blend->largest_term);
     rx_text_put(out, "\nmembers:");
     for (size_t m = 0; m < blend->count; m++) {
         rx_text_put(out, "\n  -");
