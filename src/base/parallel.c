@@ -14,6 +14,7 @@
 
 #ifdef HAVE_OPENBLAS
 void openblas_set_num_threads(int threads); /* its header clashes with GSL's */
+int openblas_get_num_threads(void);
 void *blas_memory_alloc(int unused) __attribute__((weak));
 void blas_memory_free(void *buffer) __attribute__((weak));
 static const double BLAS_BUFFER = 140e6;
@@ -37,7 +38,8 @@ static size_t wanted_threads(size_t asked) {
 void rx_set_threads(size_t threads) {
     thread_count = rx_min(wanted_threads(threads), rx_blas_most_callers());
 #ifdef HAVE_OPENBLAS
-    openblas_set_num_threads(1);
+    if (openblas_get_num_threads() != 1) /* setting it would start stopped threads again */
+        openblas_set_num_threads(1);
 #endif
     gsl_set_error_handler_off();
 }
@@ -112,4 +114,25 @@ void rx_parallel_for(size_t count, rx_job job, void *context) {
     rx_pool_run(rx_min(count, rx_workers()), work, &shared);
     if (shared.out_of_memory)
         rx_out_of_memory();
+}
+
+typedef struct {
+    rx_piece_job job;
+    void *context;
+    size_t count, length;
+} piece_loop;
+
+static void run_piece(void *context, size_t index, size_t worker) {
+    (void)worker;
+    const piece_loop *all = context;
+    size_t first = index * all->length;
+    all->job(all->context, (rx_piece){index, first, rx_min(all->count, first + all->length)});
+}
+
+size_t rx_parallel_pieces(size_t count, rx_piece_job job, void *context) {
+    enum { LEAST_LENGTH = 1 << 14, STEP = 64 };
+    size_t length = rx_max(LEAST_LENGTH, rx_blocks(rx_blocks(count, RX_MOST_PIECES), STEP) * STEP);
+    size_t pieces = rx_blocks(count, length);
+    rx_parallel_for(pieces, run_piece, &(piece_loop){job, context, count, length});
+    return pieces;
 }

@@ -23,6 +23,16 @@ size_t rx_workers(void);
 typedef void (*rx_job)(void *context, size_t index, size_t worker);
 void rx_parallel_for(size_t count, rx_job job, void *context);
 
+/* For a loop that does little for each item. It cuts the items into pieces that depend on their
+ * count alone and start at multiples of 64, calls `job` for each, and returns how many there are.
+ * Few items make one piece, which runs on the calling thread. */
+enum { RX_MOST_PIECES = 64 };
+typedef struct {
+    size_t index, first, end;
+} rx_piece;
+typedef void (*rx_piece_job)(void *context, rx_piece piece);
+size_t rx_parallel_pieces(size_t count, rx_piece_job job, void *context);
+
 static inline size_t rx_min(size_t a, size_t b) {
     return a < b ? a : b;
 }

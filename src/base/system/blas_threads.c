@@ -1,4 +1,5 @@
-/* Restarts the program, under a cap on memory, before OpenBLAS can start threads. Needs glibc. */
+/* Stops the threads that OpenBLAS starts as it loads. Under a cap on memory they must not even
+ * start, so the program then restarts without them, which needs glibc. */
 #include "base/system/blas_threads.h"
 
 #include <unistd.h> /* defines __GLIBC__ */
@@ -38,5 +39,17 @@ __attribute__((section(".preinit_array"),
                                                             char **) = restart_without_blas_threads;
 #endif
 
+#ifdef HAVE_OPENBLAS
+void openblas_set_num_threads(int threads);
+int blas_thread_shutdown_(void) __attribute__((weak)); /* what OpenBLAS calls before a fork */
+#endif
+
+/* Each of those threads spins for a tenth of a second before it sleeps, and so keeps a core from
+ * ours while they read the data. */
 void rx_prevent_blas_threads(void) {
+#ifdef HAVE_OPENBLAS
+    openblas_set_num_threads(1);
+    if (blas_thread_shutdown_)
+        blas_thread_shutdown_();
+#endif
 }

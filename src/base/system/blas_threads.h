@@ -1,9 +1,9 @@
-/* Keeps OpenBLAS's unused threads from using up a cap on memory such as `ulimit -v`. */
+/* Keeps OpenBLAS's unused threads from taking cores, or using up a cap such as `ulimit -v`. */
 #ifndef RX_BASE_SYSTEM_BLAS_THREADS_H
 #define RX_BASE_SYSTEM_BLAS_THREADS_H
 
-/* The work is done before main() starts. Calling this only makes the linker include that code,
- * which programs that use the library must not get unasked. */
+/* Call it first in main(). That also links in code that runs before main(). Programs that use the
+ * library must get neither unasked, since they may want those threads. */
 void rx_prevent_blas_threads(void);
 
 #endif
