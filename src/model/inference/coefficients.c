@@ -19,6 +19,26 @@ rx_coefficient rx_bare_coefficient(const char *class_name, const char *term, dou
                             NAN,        NAN,  NAN,      NAN, NAN, NAN};
 }
 
+typedef struct {
+    rx_arena *arena;
+    const rx_transform *transform;
+    rx_coefficient *rows;
+} term_naming;
+
+/* A piece's names share one block, since a wide model has too many to allocate one by one. */
+static void name_terms(void *context, rx_piece piece) {
+    const term_naming *job = context;
+    rx_arena *scratch = rx_arena_new(job->arena);
+    rx_text names = rx_text_new(job->arena);
+    for (size_t j = piece.first; j < piece.end; j++) {
+        const char *name = rx_transform_term_name(scratch, job->transform, j);
+        rx_text_append(&names, name, strlen(name) + 1);
+    }
+    rx_arena_free(scratch);
+    for (size_t j = piece.first; j < piece.end; names.chars += strlen(names.chars) + 1)
+        job->rows[j++].term = names.chars;
+}
+
 rx_coefficient *rx_list_coefficients(rx_arena *arena, const rx_transform *transform,
                                      const double *beta, const rx_term_state *states,
                                      const char *class_name, rx_inference *inference) {
@@ -27,10 +47,10 @@ rx_coefficient *rx_list_coefficients(rx_arena *arena, const rx_transform *transf
     inference->coefficients = rx_grow(arena, inference->coefficients, inference->coefficient_count,
                                       sizeof(rx_coefficient));
     rx_coefficient *rows = inference->coefficients + first;
+    if (first == 0)
+        rx_parallel_pieces(width, name_terms, &(term_naming){arena, transform, rows});
     for (size_t j = 0; j < width; j++) {
-        const char *name = first > 0 ? inference->coefficients[j].term
-                                     : rx_transform_term_name(arena, transform, j);
-        rows[j] = rx_bare_coefficient(class_name, name, beta[j]);
+        rows[j] = rx_bare_coefficient(class_name, inference->coefficients[j].term, beta[j]);
         if (j > 0) {
             rx_term term = rx_transform_term(transform, j);
             rows[j].term_scale = term.scale;
@@ -215,16 +235,20 @@ void rx_wald_f_test(rx_arena *arena, const rx_covariance *covariance, const doub
 }
 
 /* Past 200,000 degrees of freedom gsl_cdf_fdist_Q() subtracts the lower tail from 1, which turns
- * small values into 0, so this calls the incomplete beta function itself. Where that does not
- * converge, the degrees of freedom are so many that F is as good as chi-squared over its own. */
+ * small values into 0, so this calls the incomplete beta function itself. With very many degrees of
+ * freedom that may not converge, depending on the processor's rounding. Bartlett's corrected
+ * likelihood ratio is then chi-squared to within the square of their inverse. */
 double rx_f_tail(double statistic, double df, double residual_df) {
     if (isnan(statistic + df + residual_df))
         return NAN;
     if (statistic <= 0 || isinf(statistic))
         return statistic <= 0;
+    if (isinf(residual_df))
+        return gsl_cdf_chisq_Q(statistic * df, df);
     gsl_sf_result tail;
     int status = gsl_sf_beta_inc_e(residual_df / 2, df / 2,
                                    residual_df / (residual_df + df * statistic), &tail);
-    return status == GSL_SUCCESS || status == GSL_EUNDRFLW ? tail.val
-                                                           : gsl_cdf_chisq_Q(statistic * df, df);
+    if (status == GSL_SUCCESS || status == GSL_EUNDRFLW)
+        return tail.val;
+    return gsl_cdf_chisq_Q((residual_df + df / 2 - 1) * log1p(df * statistic / residual_df), df);
 }
