@@ -2,6 +2,7 @@
 #include "minimize/preconditioner.h"
 
 #include "minimize/point.h"
+#include "numeric/parallel_sum.h"
 
 #include <float.h>
 #include <gsl/gsl_linalg.h>
@@ -86,32 +87,50 @@ static void copy_vector(const rx_preconditioner *p, const double *from, double *
         memcpy(to, from, p->blocks * p->factors->size * sizeof *to);
 }
 
+typedef struct {
+    const rx_preconditioner *preconditioner;
+    double *x;
+} block_job;
+
+static void whiten_block(void *context, size_t block, size_t worker) {
+    (void)worker;
+    const block_job *job = context;
+    const rx_hessian_block *factor = &job->preconditioner->factors[block];
+    double *x = job->x + block * factor->size;
+    if (!factor->lower)
+        rx_add_multiple(factor->size, -x[0], factor->centres, x);
+    apply_scales(factor, x);
+    if (factor->lower)
+        solve_triangular(factor, CblasNoTrans, x);
+    deflate(factor, x);
+}
+
+static void unwhiten_block(void *context, size_t block, size_t worker) {
+    (void)worker;
+    const block_job *job = context;
+    const rx_hessian_block *factor = &job->preconditioner->factors[block];
+    double *x = job->x + block * factor->size;
+    deflate(factor, x);
+    if (factor->lower)
+        solve_triangular(factor, CblasTrans, x);
+    apply_scales(factor, x);
+    if (!factor->lower)
+        x[0] -= rx_inner_product(factor->size, factor->centres, x);
+}
+
+static void for_each_block(const rx_preconditioner *p, rx_job job, double *x) {
+    size_t size = p->factors->size, entries = p->factors->lower ? size * size / 2 : size;
+    rx_parallel_for_if_large((double)(p->blocks * entries), p->blocks, job, &(block_job){p, x});
+}
+
 void rx_whiten(const rx_preconditioner *preconditioner, const double *gradient, double *whitened) {
     copy_vector(preconditioner, gradient, whitened);
     subtract_block_means(preconditioner, whitened);
-    for (size_t block = 0; block < preconditioner->blocks; block++) {
-        const rx_hessian_block *factor = &preconditioner->factors[block];
-        double *x = whitened + block * factor->size;
-        if (!factor->lower)
-            rx_add_multiple(factor->size, -x[0], factor->centres, x);
-        apply_scales(factor, x);
-        if (factor->lower)
-            solve_triangular(factor, CblasNoTrans, x);
-        deflate(factor, x);
-    }
+    for_each_block(preconditioner, whiten_block, whitened);
 }
 
 void rx_unwhiten(const rx_preconditioner *preconditioner, const double *whitened, double *step) {
     copy_vector(preconditioner, whitened, step);
-    for (size_t block = 0; block < preconditioner->blocks; block++) {
-        const rx_hessian_block *factor = &preconditioner->factors[block];
-        double *x = step + block * factor->size;
-        deflate(factor, x);
-        if (factor->lower)
-            solve_triangular(factor, CblasTrans, x);
-        apply_scales(factor, x);
-        if (!factor->lower)
-            x[0] -= rx_inner_product(factor->size, factor->centres, x);
-    }
+    for_each_block(preconditioner, unwhiten_block, step);
     subtract_block_means(preconditioner, step);
 }

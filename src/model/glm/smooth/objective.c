@@ -11,7 +11,9 @@ rx_objective rx_objective_make(rx_arena *arena, const rx_linear_problem *problem
     size_t width = rx_design_width(problem->sample.design), size = loss->outputs * width;
     size_t gathered = most_points > 1 ? most_points * size : 0;
     size_t rows = problem->sample.truth.rows;
-    bool keeps_margins = loss->outputs == 1 && !rx_family_of(loss)->quadratic &&
+    /* An inner fit that starts from its neighbour uses that one's Hessian, as a rule. */
+    bool keeps_margins = loss->outputs == 1 && !(problem->inner && problem->neighbours) &&
+                         !rx_family_of(loss)->quadratic &&
                          rx_auto_rules.kept_margin_entries * (double)(most_points * rows) <=
                              rx_design_entries(problem->sample.design);
     return (rx_objective){

@@ -2,6 +2,7 @@
  * for each class, or whole. */
 #include "model/glm/smooth/preconditioning.h"
 
+#include "base/parallel.h"
 #include "base/random.h"
 #include "model/glm/fit_helpers.h"
 #include "model/glm/least_squares.h"
@@ -232,36 +233,54 @@ static bool has_slopes(const rx_objective *o, const double *beta) {
     return false;
 }
 
+typedef struct {
+    rx_curvature *curvature;
+    const double *weights; /* class after class */
+    const double *leverages;
+    const double *first_gram; /* of the first class, if the others are multiples of it; else NULL */
+} class_blocks;
+
+static void factor_class(void *context, size_t class_index, size_t worker) {
+    (void)worker;
+    const class_blocks *job = context;
+    const rx_curvature *c = job->curvature;
+    size_t width = c->objective->width;
+    const double *weights = job->weights + class_index * sample_of(c)->truth.rows;
+    double *gram = job->first_gram
+                       ? rx_copy(c->arena, job->first_gram, width * width, sizeof(double))
+                       : mean_gram(c, weights, job->leverages);
+    if (job->first_gram)
+        cblas_dscal((int)(width * width), weights[0] / job->weights[0], gram, 1);
+    c->preconditioner.factors[class_index] = dense_factor(c, width, gram);
+}
+
 /* The Hessian's diagonal blocks, X' diag(weight p (1 - p)) X for each class. While every row has
  * the same probabilities they are all multiples of one Gram matrix: a Kronecker product. */
 static void measure_classes(rx_curvature *c, const double *beta, double damping) {
     const rx_objective *o = c->objective;
     const rx_truth *truth = &sample_of(c)->truth;
-    size_t classes = o->loss->outputs, entries = o->width * o->width;
+    size_t classes = o->loss->outputs;
     rx_arena *scratch = rx_arena_new(c->parent);
     const double *leverages = find_leverages(scratch, c);
     bool kronecker = c->shape == RX_CURVATURE_BLOCKS && !has_slopes(o, beta);
     damping = kronecker ? 0 : damping;
-    double *probabilities = rx_damped_curvature(scratch, o->loss, sample_of(c), beta, damping);
-    start_measurement(c, classes);
-    const double *shared = NULL;
-    for (size_t k = 0; k < classes; k++) {
-        double *weights = probabilities + k * truth->rows;
+    double *weights = rx_damped_curvature(scratch, o->loss, sample_of(c), beta, damping);
+    for (size_t k = 0; k < classes; k++)
         for (size_t row = 0; row < truth->rows; row++) {
-            double rest = 1 - weights[row], least = truth->labels[row] == k ? 0 : damping;
-            weights[row] *= rx_row_weight(truth, row) * (rest > least ? rest : least);
+            double *probability = &weights[k * truth->rows + row];
+            double rest = 1 - *probability, least = truth->labels[row] == k ? 0 : damping;
+            *probability *= rx_row_weight(truth, row) * (rest > least ? rest : least);
         }
-        if (c->shape == RX_CURVATURE_DIAGONAL) {
-            c->preconditioner.factors[k] = diagonal_factor(c, weights);
-            continue;
-        }
-        double *gram = shared ? rx_copy(c->arena, shared, entries, sizeof(double))
-                              : mean_gram(c, weights, leverages);
-        if (shared)
-            cblas_dscal((int)entries, weights[0] / probabilities[0], gram, 1);
-        else if (kronecker && weights[0] > 0)
-            shared = rx_copy(scratch, gram, entries, sizeof(double));
-        c->preconditioner.factors[k] = dense_factor(c, o->width, gram);
+    start_measurement(c, classes);
+    if (c->shape == RX_CURVATURE_DIAGONAL) {
+        for (size_t k = 0; k < classes; k++)
+            c->preconditioner.factors[k] = diagonal_factor(c, weights + k * truth->rows);
+    } else {
+        class_blocks job = {c, weights, leverages, NULL};
+        if (kronecker && weights[0] > 0)
+            job.first_gram = mean_gram(c, weights, leverages);
+        rx_parallel_for(classes, factor_class, &job);
+        rx_release(job.first_gram);
     }
     rx_arena_free(scratch);
     find_term_scales(c);

@@ -75,7 +75,7 @@ static bool wants_new_curvature(fit_state *r) {
     return true;
 }
 
-/* A Hessian that the previous fit on the path has just measured, if that was close by. */
+/* A Hessian that the previous fit on the path has just measured, unless it is outdated here. */
 static const double *nearby_hessian(fit_state *r) {
     const fit_state *other = r->previous;
     if (!other || other->done || !other->convergence.curvature.hessian || other->passes == 0 ||
@@ -88,7 +88,7 @@ static const double *nearby_hessian(fit_state *r) {
         difference[i] = r->descent.here.x[i] - there[i];
     for (size_t i = 0; i < size; i++)
         squared += difference[i] * rx_inner_product(size, hessian + i * size, difference);
-    return squared <= NEAR * NEAR * hessian[0] ? hessian : NULL;
+    return squared <= FAR * FAR * hessian[0] ? hessian : NULL;
 }
 
 static void measure(fit_state *r) {

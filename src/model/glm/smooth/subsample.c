@@ -9,15 +9,16 @@
  * round gives the excess of such rows to the others. */
 static double certain_importance(size_t rows, const double *importance, size_t count) {
     double level = INFINITY;
-    for (size_t round = 0; round < 4; round++) {
+    for (size_t round = 0, certain_before = 0; round < 4; round++) {
         double others = 0;
         size_t certain = 0;
         for (size_t row = 0; row < rows; row++) {
             certain += importance[row] >= level;
             others += importance[row] >= level ? 0 : importance[row];
         }
-        if (certain >= count || !(others > 0))
+        if (certain >= count || !(others > 0) || (round > 0 && certain == certain_before))
             break;
+        certain_before = certain;
         level = others / (double)(count - certain);
     }
     return level;
