@@ -2,6 +2,7 @@
  * and fills in the defaults that depend on them. */
 #include "config/document.h"
 #include "config/related_models.h"
+#include "data/checks/profile.h"
 #include "model/types/saved.h"
 
 typedef struct {
@@ -154,7 +155,9 @@ static rx_status use_score_column(const resolver *s, rx_model_spec *model, rx_na
         return RX_INVALID_AT(s->error, name.place,
                              "the column \"%s\" holds no scores; name a column of numbers",
                              column->name);
-    size_t row = 0, rows = s->dataset->rows;
+    size_t rows = s->dataset->rows;
+    rx_extremes range = rx_number_range(column, (rx_rows){.count = rows});
+    size_t row = range.least < 0 || range.most > 1 ? 0 : rows;
     while (row < rows && !(rx_number_at(column, row) < 0 || rx_number_at(column, row) > 1))
         row++;
     if (row < rows && model->score_kind == RX_KIND_PROBABILITY)

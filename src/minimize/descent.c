@@ -1,8 +1,6 @@
 /* L-BFGS's two-loop recursion, and a line search for Wolfe's conditions. */
 #include "minimize/descent.h"
 
-#include <string.h>
-
 enum { MOST_TRIES = 40 };
 static const double WOLFE_DECREASE = 1e-4, WOLFE_CURVATURE = 0.9;
 
@@ -46,8 +44,7 @@ static void apply_first_guess(rx_descent *d, const rx_preconditioner *preconditi
 double rx_descent_direction(rx_descent *d, const rx_preconditioner *preconditioner) {
     size_t size = d->size;
     double shares[RX_MOST_SECANTS];
-    for (size_t i = 0; i < size; i++)
-        d->direction[i] = -d->here.gradient[i];
+    rx_combine(size, NULL, -1, d->here.gradient, d->direction);
     size_t age = 0;
     for (; age < d->secants; age++) {
         size_t slot = slot_of_age(d, age);
@@ -67,8 +64,7 @@ double rx_descent_direction(rx_descent *d, const rx_preconditioner *precondition
 
 static void place_trial(rx_descent *d, double step) {
     d->step = step;
-    memcpy(d->trial.x, d->here.x, d->size * sizeof(double));
-    rx_add_multiple(d->size, step, d->direction, d->trial.x);
+    rx_combine(d->size, d->here.x, step, d->direction, d->trial.x);
 }
 
 bool rx_descent_begin(rx_descent *d) {
@@ -86,11 +82,9 @@ static void accept_trial(rx_descent *d, double slope) {
         d->newest = (d->newest + 1) % d->memory;
         d->secants += d->secants < d->memory;
         d->curvatures[d->newest] = curvature;
-        double *move = d->moves + d->newest * d->size, *change = d->changes + d->newest * d->size;
-        for (size_t i = 0; i < d->size; i++) {
-            move[i] = d->step * d->direction[i];
-            change[i] = d->trial.gradient[i] - d->here.gradient[i];
-        }
+        size_t at = d->newest * d->size;
+        rx_combine(d->size, NULL, d->step, d->direction, d->moves + at);
+        rx_combine(d->size, d->trial.gradient, -1, d->here.gradient, d->changes + at);
     }
     rx_point left = d->here;
     d->here = d->trial;

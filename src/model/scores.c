@@ -3,11 +3,9 @@
 
 #include "base/parallel.h"
 #include "numeric/elementwise.h"
+#include "numeric/extremes.h"
 
 #include <math.h>
-#include <stdatomic.h>
-
-enum { PIECE = 1 << 16 }; /* the values that one parallel job takes */
 
 bool rx_scores_answer(const rx_scores *scores, size_t row) {
     for (size_t column = 0; column < scores->width; column++) {
@@ -18,26 +16,8 @@ bool rx_scores_answer(const rx_scores *scores, size_t row) {
     return true;
 }
 
-typedef struct {
-    const double *values;
-    size_t count;
-    atomic_bool found;
-} nan_search;
-
-static void search_piece(void *context, size_t piece, size_t worker) {
-    (void)worker;
-    nan_search *search = context;
-    for (size_t i = piece * PIECE, end = rx_min(search->count, i + PIECE); i < end; i++)
-        if (isnan(search->values[i])) {
-            search->found = true;
-            return;
-        }
-}
-
 static bool has_nan(const rx_scores *scores, const double *values) {
-    nan_search search = {values, scores->width * rx_scores_stored(scores), false};
-    rx_parallel_for(rx_blocks(search.count, PIECE), search_piece, &search);
-    return search.found;
+    return rx_extremes_of(scores->width * rx_scores_stored(scores), values).has_nan;
 }
 
 bool rx_scores_answer_all(const rx_scores *scores) {
@@ -103,23 +83,20 @@ double rx_finite_log_odds(const rx_scores *scores, double log_odds) {
 
 typedef struct {
     void (*function)(size_t count, const double *in, double *out);
-    size_t count;
     const double *in;
     double *out;
 } mapping;
 
-static void map_piece(void *context, size_t piece, size_t worker) {
-    (void)worker;
+static void map_piece(void *context, rx_piece piece) {
     const mapping *map = context;
-    size_t first = piece * PIECE;
-    map->function(rx_min(PIECE, map->count - first), map->in + first, map->out + first);
+    map->function(piece.end - piece.first, map->in + piece.first, map->out + piece.first);
 }
 
 static double *map_scores(rx_arena *arena, const rx_scores *scores, const double *in,
                           void (*function)(size_t, const double *, double *)) {
     size_t count = scores->width * rx_scores_stored(scores);
-    mapping map = {function, count, in, RX_NEW(arena, double, count)};
-    rx_parallel_for(rx_blocks(count, PIECE), map_piece, &map);
+    mapping map = {function, in, RX_NEW(arena, double, count)};
+    rx_parallel_pieces(count, map_piece, &map);
     return map.out;
 }
 
@@ -135,17 +112,16 @@ void rx_scores_from_probabilities(rx_arena *arena, const double *probability, rx
 
 typedef struct {
     const double *values;
-    size_t rows;
     double threshold;
-    rx_label answers[2]; /* at or below the threshold, and above it */
+    rx_label negative;
     rx_label *predicted;
 } decision;
 
-static void decide_piece(void *context, size_t piece, size_t worker) {
-    (void)worker;
+/* The two classes are 0 and 1, so a value above the threshold flips the negative class's bit. */
+static void decide_piece(void *context, rx_piece piece) {
     const decision job = *(const decision *)context;
-    for (size_t row = piece * PIECE, end = rx_min(job.rows, row + PIECE); row < end; row++)
-        job.predicted[row] = job.answers[job.values[row] > job.threshold];
+    for (size_t row = piece.first; row < piece.end; row++)
+        job.predicted[row] = job.negative ^ (job.values[row] > job.threshold);
 }
 
 void rx_scores_decide(rx_arena *arena, const rx_outcome *outcome, double threshold,
@@ -157,12 +133,9 @@ void rx_scores_decide(rx_arena *arena, const rx_outcome *outcome, double thresho
     rx_label *predicted = RX_NEW(arena, rx_label, rows);
     scores->predicted = predicted;
     if (outcome->kind == RX_TWO_CLASSES) {
-        decision job = {values,
-                        rows,
-                        rx_mirror_threshold(scores, threshold),
-                        {(rx_label)(1 - outcome->positive), (rx_label)outcome->positive},
-                        predicted};
-        rx_parallel_for(rx_blocks(rows, PIECE), decide_piece, &job);
+        decision job = {values, rx_mirror_threshold(scores, threshold),
+                        (rx_label)(1 - outcome->positive), predicted};
+        rx_parallel_pieces(rows, decide_piece, &job);
         return;
     }
     double *highest = rx_copy(arena, values, rows, sizeof *values);

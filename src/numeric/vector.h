@@ -6,14 +6,12 @@
 #include <math.h>
 #include <stddef.h>
 
-static inline double rx_inner_product(size_t size, const double *a, const double *b) {
-    return cblas_ddot((int)size, a, 1, b, 1);
-}
-
+/* These three share a long vector among the threads, in pieces that depend on its size alone. */
+double rx_inner_product(size_t size, const double *a, const double *b);
 /* to += factor * from */
-static inline void rx_add_multiple(size_t size, double factor, const double *from, double *to) {
-    cblas_daxpy((int)size, factor, from, 1, to, 1);
-}
+void rx_add_multiple(size_t size, double factor, const double *from, double *to);
+/* out = base + factor * step, where a NULL base is 0 */
+void rx_combine(size_t size, const double *base, double factor, const double *step, double *out);
 
 /* Use this in place of the BLAS's dasum, whose order of summation, and so whose last digits, follow
  * the address of `x` in OpenBLAS. */

@@ -76,7 +76,30 @@ static void test_long_rows(rx_arena *arena) {
     }
 }
 
+/* The cells of many rows are found at once, so faults that cancel out must not go unseen. */
+static void test_uneven_rows(rx_arena *arena) {
+    const char *rows = repeat_rows(arena, "%b,%d.5,7\n", 40);
+    static const char *const cases[][2] = {{"1,2\n3\n", "this row has 2 cells"},
+                                           {"1,2,3,4\n0,5\n", "this row has 4 cells"},
+                                           {"1\n\n\n", "this row has 1 cell"}};
+    for (size_t i = 0; i < RX_COUNT(cases); i++) {
+        const char *text = rx_format(arena, "y,a,b\n%s%s%s", rows, cases[i][0], rows);
+        has_text(load_text(arena, "t.csv", text, (rx_data_options){0}).summary, cases[i][1],
+                 "among sound rows: %s", cases[i][1]);
+    }
+    const char *clean = rx_format(arena, "y,a,b\n%s%s", rows, rows);
+    static const char *const blanks[] = {",,\n", " , ,\n", "\n", "\r\n\r\n\n"};
+    for (size_t i = 0; i < RX_COUNT(blanks); i++) {
+        const char *text = rx_format(arena, "y,a,b\n%s%s%s", rows, blanks[i], rows);
+        loaded got = load_text(arena, "t.csv", text, (rx_data_options){0});
+        loaded want = load_text(arena, "t.csv", clean, (rx_data_options){0});
+        ok(got.dataset && got.dataset->rows_read[0] == 80 && !strcmp(got.summary, want.summary),
+           "blank row %zu is passed over", i + 1);
+    }
+}
+
 void run_tests(rx_arena *arena) {
     test_against_the_scanner(arena);
     test_long_rows(arena);
+    test_uneven_rows(arena);
 }

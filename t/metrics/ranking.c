@@ -172,6 +172,28 @@ static void test_skipping(rx_arena *arena, gsl_rng *random) {
     ok(same, "weights of 1 give the same thinned curve as none");
 }
 
+static void test_marks(rx_arena *arena, gsl_rng *random) {
+    enum { ROWS = 400 };
+    rx_label labels[ROWS];
+    double scores[ROWS];
+    for (size_t row = 0; row < ROWS; row++) {
+        scores[row] = -(double)row;
+        labels[row] = (row < 130 || (row > 280 && row < 390)) && gsl_rng_uniform_int(random, 2);
+    }
+    rx_sorted_scores order =
+        rx_sort_series(arena, (rx_series){&(rx_truth){ROWS, .labels = labels}, 1, scores, 1});
+    size_t wrong = 0;
+    for (size_t first = 0; first <= ROWS; first++) {
+        size_t next = first;
+        while (next < ROWS && !labels[next])
+            next++;
+        wrong += rx_next_positive(&order, first) != next;
+        for (size_t end = first, count = 0; end <= ROWS; count += end < ROWS && labels[end], end++)
+            wrong += rx_count_positives(&order, first, end) != count;
+    }
+    ok(!wrong, "the positives of every stretch of an order are found and counted");
+}
+
 static void test_mean_curves(rx_arena *arena) {
     static const rx_label labels[] = {0, 1, 0, 1};
     static const double scores[] = {0.2, 0.8, 0.5, 0.5};
@@ -219,4 +241,5 @@ void run_tests(rx_arena *arena) {
     test_mean_curves(arena);
     test_leave_one_out(arena, random);
     test_skipping(arena, random);
+    test_marks(arena, rx_random_new(arena, 5));
 }

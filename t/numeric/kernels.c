@@ -110,6 +110,19 @@ static void test_cross_entropy(rx_arena *arena, const rx_kernel *kernel) {
     is_near(largest_difference(got, want, 2 * (size_t)ROWS), 0, 1e-14, "%s: its derivatives",
             kernel->name);
 
+    memcpy(want, got, ROWS * sizeof *got);
+    is_near(kernel->cross_entropy(ROWS, got, targets, NULL, NULL),
+            rx_plain_kernel.cross_entropy(ROWS, want, targets, NULL, NULL), 1e-13,
+            "%s: cross-entropy without weights", kernel->name);
+    is_near(largest_difference(got, want, ROWS), 0, 1e-14, "%s: its slopes", kernel->name);
+    double certain[ROWS], ones[ROWS];
+    for (size_t i = 0; i < ROWS; i++) {
+        certain[i] = 50;
+        ones[i] = 1;
+    }
+    is_near(kernel->cross_entropy(ROWS, certain, ones, NULL, NULL) / (ROWS * exp(-50)), 1, 1e-13,
+            "%s: many tiny losses keep their digits", kernel->name);
+
     double sums[4] = {1, 2, 1, 2};
     rx_dense_column column = {.cells = want, .centre = 0.5};
     kernel->add_deviations(&column, (rx_rows){.count = ROWS}, weights, sums);
@@ -122,6 +135,33 @@ static void test_cross_entropy(rx_arena *arena, const rx_kernel *kernel) {
     is_near(margins[0] / exp(-50), -1, 1e-14, "%s: and so does its slope", kernel->name);
     is_near(kernel->cross_entropy(1, margins + 2, (double[]){1}, NULL, NULL), M_LN2, 1e-15,
             "%s: an even guess costs ln 2", kernel->name);
+}
+
+/* The sums of the powers of 1 to n have closed forms. */
+static void test_summaries(const rx_kernel *kernel) {
+    enum { ROWS = 101 };
+    const double n = ROWS, squares = n * (n + 1) * (2 * n + 1) / 6;
+    const double want[] = {n, n * (n + 1) / 2, squares, n * n * (n + 1) * (n + 1) / 4,
+                           squares * (3 * n * n + 3 * n - 1) / 5};
+    double x[ROWS], plain[5] = {0}, weighted[5] = {0};
+    for (size_t i = 0; i < ROWS; i++)
+        x[i] = (double)(i + 1);
+    kernel->add_powers(ROWS, x, NULL, plain);
+    kernel->add_powers(ROWS, x, x, weighted);
+    ok(largest_difference(plain, want, 5) == 0 && largest_difference(weighted, want + 1, 4) == 0,
+       "%s: sums of powers, with weights and without", kernel->name);
+
+    size_t right = 0;
+    for (size_t i = 0; i < ROWS; i++) {
+        x[i] = NAN;
+        rx_extremes found = kernel->extremes(ROWS, x);
+        right += found.has_nan && found.least == (i ? 1 : 2) && found.most == n - (i + 1 == ROWS);
+        x[i] = -INFINITY;
+        found = kernel->extremes(ROWS, x);
+        right += !found.has_nan && found.least == -INFINITY;
+        x[i] = (double)(i + 1);
+    }
+    ok(right == 2 * (size_t)ROWS, "%s: finds extremes and NaN at any position", kernel->name);
 }
 
 static void test_softmax(rx_arena *arena, const rx_kernel *kernel) {
@@ -160,8 +200,8 @@ static void test_products(rx_arena *arena, const rx_kernel *kernel) {
         numbers[i] = i < FILLED ? numbers[i] : 0;
         bytes[i] = (uint8_t)(int)(1000 * numbers[i]);
     }
-    rx_tile tiles[] = {{numbers, false, ROWS, COLUMNS, STRIDE},
-                       {bytes, true, ROWS, COLUMNS, STRIDE}};
+    rx_tile tiles[] = {{numbers, false, ROWS, COLUMNS, STRIDE, NULL},
+                       {bytes, true, ROWS, COLUMNS, STRIDE, NULL}};
     for (const rx_tile *tile = tiles; tile < tiles + 2; tile++) {
         const char *type = tile->bytes ? "bytes" : "doubles";
         is_near(product_error(arena, kernel->multiply, plain->multiply, tile), 0, 1e-11,
@@ -192,7 +232,7 @@ static void test_products_in_place(rx_arena *arena, const rx_kernel *kernel) {
 static void test_gram(rx_arena *arena, const rx_kernel *kernel, size_t columns) {
     enum { ROWS = 64, STRIDE = 72 };
     size_t order = rx_blocks(columns, RX_GRAM_STEP) * RX_GRAM_STEP;
-    rx_tile tile = {normal_numbers(arena, STRIDE * order, 10), false, ROWS, columns, STRIDE};
+    rx_tile tile = {normal_numbers(arena, STRIDE * order, 10), false, ROWS, columns, STRIDE, NULL};
     double *got = RX_NEW(arena, double, order *order), *want = RX_NEW(arena, double, order *order);
     double largest = 0;
     for (size_t round = 0; round < 3; round++) {
@@ -214,16 +254,17 @@ static void test_packing(rx_arena *arena, const rx_kernel *kernel) {
     for (uint32_t i = 0; i < ROWS; i++)
         index[i] = i * i % 101;
     bool same = true;
-    for (size_t form = 0; form < 4; form++) {
+    for (size_t form = 0; form < 6; form++) {
         rx_rows rows = {.index = form % 2 ? index : NULL, .first = 5, .count = ROWS};
-        rx_tile got = {rx_alloc(arena, SIZE, sizeof(double)), form / 2, ROWS, COLUMNS, ROWS},
+        rx_tile got = {rx_alloc(arena, SIZE, sizeof(double)), form / 2 == 1, ROWS, COLUMNS, ROWS,
+                       form / 2 == 2 ? numbers : NULL},
                 want = got;
         want.cells = rx_alloc(arena, SIZE, sizeof(double));
         kernel->pack(columns, 0, rows, &got);
         rx_plain_kernel.pack(columns, 0, rows, &want);
         same &= memcmp(got.cells, want.cells, SIZE * sizeof(double)) == 0;
     }
-    ok(same, "%s: packs ranges and views, of doubles and bytes", kernel->name);
+    ok(same, "%s: packs ranges and views, of doubles, bytes and weighted rows", kernel->name);
 }
 
 enum { FIXED_ROWS = 2003, FIXED_COLUMNS = 11 };
@@ -239,8 +280,8 @@ static double *read_in_every_way(rx_arena *arena, const rx_kernel *kernel,
     for (uint32_t i = 0; i < ROWS; i++)
         index[i] = i * i % ROWS;
     rx_rows range = {.first = 2, .count = ROWS - 2}, view = {.index = index, .count = ROWS};
-    kernel->pack(columns, 0, range, &(rx_tile){next, false, ROWS, COLUMNS, ROWS});
-    kernel->pack(columns, 0, view, &(rx_tile){next += TILE, false, ROWS, COLUMNS, ROWS});
+    kernel->pack(columns, 0, range, &(rx_tile){next, false, ROWS, COLUMNS, ROWS, NULL});
+    kernel->pack(columns, 0, view, &(rx_tile){next += TILE, false, ROWS, COLUMNS, ROWS, NULL});
     kernel->multiply_in_place(columns, COLUMNS, range, factors, next += TILE);
     kernel->transpose_in_place(columns, COLUMNS, range, factors, next += ROWS);
     for (size_t j = 0; j < COLUMNS; j++)
@@ -293,8 +334,8 @@ static void test_folds(rx_arena *arena, const rx_kernel *kernel) {
         for (uint32_t row = 0; row < ROWS; row++)
             if (row + 1 == ROWS || gsl_rng_uniform_int(random, 100) < percent)
                 index[rows.count++] = row;
-        kernel->pack(columns, 0, rows, &(rx_tile){got, false, ROWS, COLUMNS, ROWS});
-        rx_plain_kernel.pack(columns, 0, rows, &(rx_tile){want, false, ROWS, COLUMNS, ROWS});
+        kernel->pack(columns, 0, rows, &(rx_tile){got, false, ROWS, COLUMNS, ROWS, NULL});
+        rx_plain_kernel.pack(columns, 0, rows, &(rx_tile){want, false, ROWS, COLUMNS, ROWS, NULL});
         largest = fmax(largest, largest_difference(got, want, RX_COUNT(got)));
     }
     ok(largest == 0, "%s: packs the rows of folds", kernel->name);
@@ -310,6 +351,7 @@ static void test_kernel(rx_arena *arena, const rx_kernel *kernel) {
     test_function(arena, kernel->name, "softplus", kernel->softplus, plain->softplus);
     test_function(arena, kernel->name, "logit", kernel->logit, plain->logit);
     test_cross_entropy(arena, kernel);
+    test_summaries(kernel);
     test_products(arena, kernel);
     test_products_in_place(arena, kernel);
     test_gram(arena, kernel, 10);
@@ -323,6 +365,7 @@ static void test_kernel(rx_arena *arena, const rx_kernel *kernel) {
 
 void run_tests(rx_arena *arena) {
     test_fixed_point(arena, &rx_plain_kernel);
+    test_summaries(&rx_plain_kernel);
     for (size_t i = 1; rx_kernel_at(i); i++)
         test_kernel(arena, rx_kernel_at(i));
     test_kernel(arena, &eight_lanes);

@@ -102,8 +102,8 @@ static void add_numbers(const new_rows *batch, const rx_column *column,
         counts->bins[rx_bin_of_number(profile, value)] += taken.weight;
         rx_count_row(&counts->binned, taken.weight, taken.is_copies);
     }
-    double low, high;
-    rx_number_range(column, batch->rows, &low, &high);
+    rx_extremes range = rx_number_range(column, batch->rows);
+    double low = range.least, high = range.most;
     counts->lowest = fmin(counts->lowest, low);
     counts->highest = fmax(counts->highest, high);
     if (low > high || (!is_beyond(profile, low, 0.5) && !is_beyond(profile, high, 0.5)))

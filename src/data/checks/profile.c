@@ -50,56 +50,23 @@ void rx_count_missing(const rx_dataset *dataset, size_t file, const rx_column *c
     }
 }
 
-/* The next three take whole blocks, whose fixed length lets compilers use vector instructions. */
-enum { BLOCK = 256 };
-
-static void widen(double range[2], double low, double high) {
-    range[0] = low < range[0] ? low : range[0];
-    range[1] = high > range[1] ? high : range[1];
-}
-
-static void widen_by_bytes(double range[2], const uint8_t *values) {
-    uint8_t low = UINT8_MAX, high = 0;
-    for (size_t i = 0; i < BLOCK; i++) {
-        low = values[i] < low ? values[i] : low;
-        high = values[i] > high ? values[i] : high;
+rx_extremes rx_number_range(const rx_column *column, rx_rows rows) {
+    if (!column->fixed && !column->bytes)
+        return rx_extremes_of(rows.count, column->numbers + rows.first);
+    int32_t least = INT32_MAX, most = INT32_MIN;
+    uint8_t least_byte = UINT8_MAX, most_byte = 0;
+    for (size_t row = rows.first; column->fixed && row < rows.first + rows.count; row++) {
+        least = column->fixed[row] < least ? column->fixed[row] : least;
+        most = column->fixed[row] > most ? column->fixed[row] : most;
     }
-    widen(range, low, high);
-}
-
-static void widen_by_fixed(double range[2], const int32_t *values, double divisor) {
-    int32_t low = INT32_MAX, high = INT32_MIN;
-    for (size_t i = 0; i < BLOCK; i++) {
-        low = values[i] < low ? values[i] : low;
-        high = values[i] > high ? values[i] : high;
+    for (size_t row = rows.first; column->bytes && row < rows.first + rows.count; row++) {
+        least_byte = column->bytes[row] < least_byte ? column->bytes[row] : least_byte;
+        most_byte = column->bytes[row] > most_byte ? column->bytes[row] : most_byte;
     }
-    widen(range, low / divisor, high / divisor);
-}
-
-static void widen_by_doubles(double range[2], const double *values) {
-    double a[2] = {INFINITY, -INFINITY}, b[2] = {INFINITY, -INFINITY};
-    for (size_t i = 0; i < BLOCK; i += 2) { /* two chains of comparisons run side by side */
-        widen(a, values[i], values[i]);
-        widen(b, values[i + 1], values[i + 1]);
-    }
-    widen(range, a[0], a[1]);
-    widen(range, b[0], b[1]);
-}
-
-void rx_number_range(const rx_column *column, rx_rows rows, double *low, double *high) {
-    double range[2] = {INFINITY, -INFINITY};
-    size_t row = rows.first, end = rows.first + rows.count;
-    for (; row + BLOCK <= end; row += BLOCK)
-        if (column->fixed)
-            widen_by_fixed(range, column->fixed + row, column->divisor);
-        else if (column->bytes)
-            widen_by_bytes(range, column->bytes + row);
-        else
-            widen_by_doubles(range, column->numbers + row);
-    for (; row < end; row++)
-        widen(range, rx_number_at(column, row), rx_number_at(column, row));
-    *low = range[0];
-    *high = range[1];
+    if (!rows.count)
+        return (rx_extremes){INFINITY, -INFINITY, false};
+    return column->fixed ? (rx_extremes){least / column->divisor, most / column->divisor, false}
+                         : (rx_extremes){least_byte, most_byte, false};
 }
 
 /* One row from each of `count` equal stretches. Its place within the stretch is random, since a
@@ -217,7 +184,9 @@ static void profile_column(void *context, size_t index, size_t worker) {
         if (filled_rows < rows)
             sample = sample_rows(scratch, rows, SAMPLED_VALUES * rows / filled_rows);
         filled = bin_numbers(scratch, dataset, column, sample, profile);
-        rx_number_range(column, rx_rows_of_file(dataset, 0), &profile->low, &profile->high);
+        rx_extremes range = rx_number_range(column, rx_rows_of_file(dataset, 0));
+        profile->low = range.least;
+        profile->high = range.most;
     }
     for (size_t bin = 0; bin < profile->bin_count; bin++)
         profile->counts[bin] *= rx_effective_scale(filled);

@@ -4,6 +4,7 @@
 #define RX_DATA_CHECKS_PROFILE_H
 
 #include "data/stream.h"
+#include "numeric/extremes.h"
 
 /* A level has a bin of its own if it holds one row in RX_MOST_COMMON_LEVELS. */
 enum { RX_DECILES = 10, RX_MOST_COMMON_LEVELS = 20, RX_MOST_BINS = RX_MOST_COMMON_LEVELS + 1 };
@@ -67,7 +68,7 @@ rx_rows rx_rows_of_file(const rx_dataset *dataset, size_t file);
 /* Adds one file's rows to `count`, with those that `missing: drop` left out. */
 void rx_count_missing(const rx_dataset *dataset, size_t file, const rx_column *column,
                       rx_missing_count *count);
-/* The lowest and highest number in a range of rows. Without any, `low` is above `high`. */
-void rx_number_range(const rx_column *column, rx_rows rows, double *low, double *high);
+/* The extremes of a range of rows, which has no index. */
+rx_extremes rx_number_range(const rx_column *column, rx_rows rows);
 
 #endif

@@ -1,4 +1,5 @@
 /* Runs the steps of loading, leaves out unusable rows, and gives views of the outcome. */
+#include "base/parallel.h"
 #include "data/dataset/loader.h"
 
 #include <math.h>
@@ -300,19 +301,25 @@ rx_truth rx_truth_of_rows(rx_arena *arena, const rx_truth *all, rx_rows rows) {
                       take_rows(arena, all->costs, sizeof *all->costs, rows)};
 }
 
+typedef struct {
+    const rx_label *labels;
+    atomic_size_t ones;
+} label_count;
+
+static void count_ones(void *context, rx_piece piece) {
+    label_count *job = context;
+    uint32_t ones = 0;
+    for (size_t row = piece.first; row < piece.end; row++)
+        ones += job->labels[row];
+    job->ones += ones;
+}
+
 double *rx_class_totals(rx_arena *arena, const rx_truth *truth, size_t classes) {
     double *totals = RX_NEW(arena, double, classes);
-    if (classes == 2 && !truth->weights) { /* counting in a register is faster */
-        enum { STRETCH = 1024 };           /* the compiler vectorises a loop of fixed length */
-        size_t ones = 0, row = 0;
-        for (; row + STRETCH <= truth->rows; row += STRETCH) {
-            uint16_t in_stretch = 0;
-            for (size_t i = 0; i < STRETCH; i++)
-                in_stretch += truth->labels[row + i];
-            ones += in_stretch;
-        }
-        for (; row < truth->rows; row++)
-            ones += truth->labels[row];
+    if (classes == 2 && !truth->weights) {
+        label_count count = {truth->labels, 0};
+        rx_parallel_pieces(truth->rows, count_ones, &count);
+        size_t ones = count.ones;
         totals[0] = (double)(truth->rows - ones);
         totals[1] = (double)ones;
         return totals;

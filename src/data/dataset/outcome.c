@@ -1,4 +1,5 @@
 /* Turns the target column into classes, or into the values of a regression. */
+#include "base/parallel.h"
 #include "data/dataset/loader.h"
 #include "data/text/cell_shape.h"
 
@@ -49,21 +50,43 @@ static size_t first_row_of(const rx_table *table, const rx_cells *cells, const r
     return row;
 }
 
-/* The weight of each label's rows in the first file. */
+typedef struct {
+    const rx_cells *cells;
+    const rx_label *of_word;
+    rx_label *labels;
+} labelling;
+
+static void label_rows(void *context, rx_piece piece) {
+    const labelling job = *(const labelling *)context;
+    const rx_cells cells = *job.cells;
+    for (size_t row = piece.first; row < piece.end; row++)
+        job.labels[row] = job.of_word[rx_word_at(&cells, row)];
+}
+
+/* Each row's class. NULL `class_of_level` makes each level a class. */
+static rx_label *labels_of(const rx_loader *loader, const rx_cells *cells, const rx_levels *levels,
+                           const rx_label *class_of_level) {
+    size_t words = rx_dictionary_count(cells->words);
+    rx_label *of_word = RX_NEW(loader->scratch, rx_label, words);
+    for (size_t word = 0; word < words; word++) {
+        int32_t level = levels->of_word[word];
+        of_word[word] = class_of_level && level >= 0 ? class_of_level[level] : (rx_label)level;
+    }
+    labelling job = {cells, of_word, RX_NEW(loader->arena, rx_label, loader->table.rows)};
+    rx_parallel_pieces(loader->table.rows, label_rows, &job);
+    return job.labels;
+}
+
+/* The weight of each label's rows in the first file. There may be too many labels for classes. */
 static double *weigh_labels(const rx_loader *loader, const rx_cells *cells,
                             const rx_levels *levels) {
-    const double *weights = loader->dataset->truth.weights;
-    size_t words = rx_dictionary_count(cells->words);
+    rx_truth own = loader->dataset->truth;
+    own.rows = loader->table.own_rows;
+    if (own.labels)
+        return rx_class_totals(loader->scratch, &own, levels->count);
     double *totals = RX_NEW(loader->scratch, double, levels->count);
-    size_t *uses = RX_NEW(loader->scratch, size_t, words);
-    for (size_t row = 0, rows = loader->table.own_rows; row < rows; row++)
-        if (weights)
-            totals[levels->of_word[rx_word_at(cells, row)]] += weights[row];
-        else
-            uses[rx_word_at(cells, row)]++;
-    for (size_t word = 0; word < words; word++)
-        if (uses[word])
-            totals[levels->of_word[word]] += (double)uses[word];
+    for (size_t row = 0; row < own.rows; row++)
+        totals[levels->of_word[rx_word_at(cells, row)]] += rx_row_weight(&own, row);
     return totals;
 }
 
@@ -205,6 +228,9 @@ static rx_status make_classes(rx_loader *loader, rx_cells *cells, rx_error *erro
     const rx_table *table = &loader->table;
     rx_outcome *outcome = &loader->dataset->outcome;
     rx_levels levels = rx_levels_of_labels(table, cells);
+    rx_truth *truth = &loader->dataset->truth;
+    if (levels.count <= RX_MAX_CLASSES)
+        truth->labels = labels_of(loader, cells, &levels, NULL);
     const double *totals = weigh_labels(loader, cells, &levels);
     RX_TRY(check_labels(loader, cells, &levels, totals, error));
     rx_check_data(loader->findings, RX_CHECK_VALUES,
@@ -213,16 +239,14 @@ static rx_status make_classes(rx_loader *loader, rx_cells *cells, rx_error *erro
     outcome->kind = rx_kind_of_classes(levels.count);
     outcome->classes = levels.count;
     rx_label *class_of_level = RX_NEW(loader->scratch, rx_label, levels.count);
-    for (size_t level = 0; level < levels.count; level++)
-        class_of_level[level] = (rx_label)level;
     if (loader->options->positive.count)
         RX_TRY(merge_classes(loader, class_of_level, error));
     else if (outcome->kind == RX_TWO_CLASSES)
         outcome->positive = usual_positive(levels.names, totals);
-    rx_label *labels = RX_NEW(loader->arena, rx_label, table->rows);
-    for (size_t row = 0; row < table->rows; row++)
-        labels[row] = class_of_level[levels.of_word[rx_word_at(cells, row)]];
-    loader->dataset->truth.labels = labels;
+    if (outcome->classes < levels.count) {
+        rx_release(truth->labels);
+        truth->labels = labels_of(loader, cells, &levels, class_of_level);
+    }
     loader->dataset->columns[loader->target].reason =
         rx_format(loader->arena, "%zu classes", outcome->classes);
     return choose_reference(loader, error);

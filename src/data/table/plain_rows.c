@@ -6,9 +6,13 @@
 #include "base/parallel.h"
 #include "data/formats/format.h"
 #include "data/text/digits.h"
+#include "numeric/kernels/kernel.h"
 
 #include <pthread.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 enum {
     STEP = 16,             /* bytes that are searched at once; the scanner's padding covers them */
@@ -20,10 +24,11 @@ typedef uint8_t byte_vector __attribute__((vector_size(STEP)));
 typedef uint64_t word_pair __attribute__((vector_size(STEP)));
 typedef uint16_t offset_vector __attribute__((vector_size(STEP)));
 
-/* Each row has an offset in `text` for each cell, and one more, behind its line end. */
+/* Each separator and each byte of a line end starts a cell. The rows are alike: each has `stride`
+ * starts, of which the first are those of the fields. */
 typedef struct {
     const char *text;
-    size_t rows, stride;
+    size_t rows, fields, stride;
     uint16_t starts[MOST_STARTS];
 } stretch;
 
@@ -38,12 +43,16 @@ static void tabulate_bits(void) {
                 places_behind[bits][bit_counts[bits]++] = (uint16_t)(place + 1);
 }
 
-/* A bit for each byte of a comparison's result. The product adds up the bytes of a word. */
+/* A bit for each byte of a comparison's result. */
 static inline unsigned bits_of(byte_vector matches) {
+#ifdef __SSE2__
+    return (unsigned)_mm_movemask_epi8((__m128i)matches);
+#else
     const byte_vector weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
-    word_pair halves = (word_pair)(matches & weights);
+    word_pair halves = (word_pair)(matches & weights); /* the product adds up a word's bytes */
     return (unsigned)(halves[0] * 0x0101010101010101 >> 56 |
                       halves[1] * 0x0101010101010101 >> 56 << 8);
+#endif
 }
 
 /* Writes eight offsets whatever the bits, which saves a branch on their count. */
@@ -53,53 +62,85 @@ static inline uint16_t *put_starts(uint16_t *out, unsigned bits, offset_vector b
     return out + bit_counts[bits];
 }
 
-/* Adds the row at `offset` and returns its line end; NULL if it is ragged or finds no room. */
-static const char *add_row(stretch *self, size_t offset, uint8_t separator) {
-    uint16_t *first = self->starts + self->rows * self->stride, *out = first;
-    const uint16_t *limit = self->starts + MOST_STARTS - STEP - 2;
-    offset_vector base = (offset_vector){0} + (uint16_t)offset;
-    *out++ = (uint16_t)offset;
-    for (; offset < UINT16_MAX - STEP && out < limit; offset += STEP, base += STEP) {
+/* Finds the starts in the first `length` bytes, or as many as there is room for, and counts them.
+ */
+static size_t find_starts(stretch *self, size_t length, uint8_t separator) {
+    const char *text = self->text;
+    uint16_t *out = self->starts, *limit = out + MOST_STARTS - STEP;
+    offset_vector base = {0};
+    *out++ = 0;
+    for (size_t offset = 0; offset < length && out < limit; offset += STEP, base += STEP) {
         byte_vector bytes;
-        memcpy(&bytes, self->text + offset, sizeof bytes);
-        word_pair line_ends = (word_pair)((bytes == '\n') | (bytes == '\r'));
-        unsigned bits = bits_of((byte_vector)(bytes == separator));
-        if (line_ends[0] | line_ends[1]) {
-            unsigned length = (unsigned)__builtin_ctz(bits_of((byte_vector)line_ends));
-            bits = (bits & ((1u << length) - 1)) | 1u << length;
-            out = put_starts(put_starts(out, bits & 255, base), bits >> 8, base + 8);
-            if ((size_t)(out - first) != self->stride)
-                return NULL;
-            self->rows++;
-            return self->text + offset + length;
-        }
+        memcpy(&bytes, text + offset, sizeof bytes);
+        unsigned bits =
+            bits_of((byte_vector)((bytes == separator) | (bytes == '\n') | (bytes == '\r')));
         out = put_starts(put_starts(out, bits & 255, base), bits >> 8, base + 8);
     }
-    return NULL;
+    while (out[-1] > length)
+        out--;
+    return (size_t)(out - self->starts);
 }
 
+static size_t count_line_ends(const char *text, size_t length) {
+    size_t count = 0;
+    for (size_t first = 0; first < length; first += 15 * STEP) {
+        uint8_t some = 0; /* a count in bytes vectorises best */
+        for (size_t i = first, end = rx_min(length, first + 15 * STEP); i < end; i++)
+            some = (uint8_t)(some + ((text[i] == '\n') | (text[i] == '\r')));
+        count += some;
+    }
+    return count;
+}
+
+/* Whether each row's line end stands where it should and nowhere else, and no row is blank. */
+static bool are_rows_alike(const stretch *self, rx_scanner scanner) {
+    const uint16_t *end = self->starts + self->rows * self->stride;
+    size_t line_end_bytes = self->stride - self->fields + 1;
+    for (const uint16_t *row = self->starts; row < end; row += self->stride) {
+        for (size_t i = 0; i < line_end_bytes; i++)
+            if (!rx_is_line_end(self->text[row[self->fields] - 1 + i]))
+                return false;
+        scanner.at = self->text + *row;
+        if (!rx_is_digit(*scanner.at) &&
+            (!rx_scan_to_row(&scanner) || scanner.at != self->text + *row))
+            return false;
+    }
+    return count_line_ends(self->text, *end) == self->rows * line_end_bytes;
+}
+
+/* Takes the next rows from the scanner; none if they are not alike. */
 static void find_cells(stretch *self, rx_scanner *scanner, size_t most_rows) {
     enum { FEW_ROWS = 16 }; /* fewer would not pay for starting on each column */
-    self->text = scanner->at;
     self->rows = 0;
-    most_rows = rx_min(most_rows, MOST_STARTS / self->stride);
-    while (self->rows < most_rows && rx_scan_to_row(scanner)) {
-        size_t offset = (size_t)(scanner->at - self->text);
-        if (offset > ENOUGH_BYTES && self->rows >= FEW_ROWS)
-            return;
-        const char *end = add_row(self, offset, (uint8_t)scanner->dialect.separator);
-        if (!end)
-            return;
-        scanner->at = end;
-    }
+    if (!rx_scan_to_row(scanner))
+        return;
+    self->text = scanner->at;
+    size_t left = (size_t)(scanner->end - self->text), first_row = strcspn(self->text, "\r\n");
+    size_t line_end_bytes = 1;
+    while (first_row + line_end_bytes < left &&
+           rx_is_line_end(self->text[first_row + line_end_bytes]))
+        line_end_bytes++;
+    self->stride = self->fields + line_end_bytes - 1;
+    size_t length = rx_min(rx_max(ENOUGH_BYTES, FEW_ROWS * first_row), UINT16_MAX - STEP);
+    size_t starts = find_starts(self, rx_min(length, left), (uint8_t)scanner->dialect.separator);
+    self->rows = rx_min(most_rows, (starts - 1) / self->stride);
+    if (self->rows > FEW_ROWS)
+        self->rows -= self->rows % 4; /* the kernels read four cells at once */
+    if (are_rows_alike(self, *scanner))
+        scanner->at += self->starts[self->rows * self->stride];
+    else
+        self->rows = 0;
 }
 
 /* Stores a cell of any spelling. Only a sparse cell can be a fault, and there is none here. */
 static void store_any(rx_row_reader *reader, const rx_slot *slot, size_t row, const char *at,
                       const char *end) {
+    char mark = rx_table_decimal(reader->pass->table);
     if (slot->storage == RX_STORAGE_FIXED &&
-        rx_scan_fixed(at, rx_table_decimal(reader->pass->table), slot->decimals,
-                      (int32_t *)slot->array + row) == end)
+        rx_scan_fixed(at, mark, slot->decimals, (int32_t *)slot->array + row) == end)
+        return;
+    if (slot->storage == RX_STORAGE_NUMBERS &&
+        rx_scan_decimal(at, mark, (double *)slot->array + row) == end)
         return;
     rx_scanner scanner = reader->scanner;
     rx_cell_text cell;
@@ -107,27 +148,6 @@ static void store_any(rx_row_reader *reader, const rx_slot *slot, size_t row, co
     rx_scan_cell(&scanner, &cell);
     reader->row = row;
     rx_store_cell(reader, slot, cell);
-}
-
-/* The `count` characters at `at` as the last of eight digits, behind zeros. */
-static inline uint64_t last_digits(const char *at, size_t count) {
-    return rx_digit_word(at) << (64 - 8 * count);
-}
-
-/* Reads a number of up to eight digits that has all the decimals of its column. The digits before
- * the mark come from one word, and those behind it from the word that starts a byte later. */
-static inline bool read_full_fixed(const char *at, const char *end, char mark, size_t decimals,
-                                   int32_t *count) {
-    bool negative = *at == '-', has_mark = decimals > 0;
-    at += negative;
-    size_t digits = (size_t)(end - at) - has_mark;
-    if (digits <= decimals || digits > 8 || (has_mark && *(end - decimals - 1) != mark))
-        return false;
-    uint64_t whole = UINT64_MAX >> 8 * decimals;
-    uint64_t word = (last_digits(at, digits) & whole) | (last_digits(at + 1, digits) & ~whole);
-    int32_t size = (int32_t)rx_value_of_digits(word);
-    *count = (size ^ -negative) + negative;
-    return !rx_bytes_above_nine(word) && !rx_is_not_plain(at, digits - decimals, decimals);
 }
 
 static inline bool read_byte(const char *at, const char *end, uint8_t *byte) {
@@ -141,28 +161,36 @@ static inline bool read_byte(const char *at, const char *end, uint8_t *byte) {
     return !(uint32_t)rx_bytes_above_nine(word) && value >= least[digits] && value <= UINT8_MAX;
 }
 
-/* It is inlined for each storage, so that the loop holds no choice among them. */
-static inline __attribute__((always_inline)) void read_column(rx_row_reader *reader,
-                                                              const stretch *cells, size_t field,
-                                                              size_t first_row,
-                                                              rx_storage storage) {
+static void read_column(rx_row_reader *reader, const stretch *cells, size_t field,
+                        size_t first_row) {
     const rx_slot *slot = &reader->slots[field];
     const char *text = cells->text;
     const uint16_t *starts = cells->starts + field;
-    char mark = rx_table_decimal(reader->pass->table);
-    size_t decimals = slot->decimals, stride = cells->stride, end_row = first_row + cells->rows;
-    void *array = slot->array;
+    uint8_t *bytes = slot->storage == RX_STORAGE_BYTES ? slot->array : NULL;
+    size_t stride = cells->stride, end_row = first_row + cells->rows;
     for (size_t row = first_row; row < end_row; row++, starts += stride) {
         const char *at = text + starts[0], *end = text + starts[1] - 1;
-        bool is_read = false;
-        if (storage == RX_STORAGE_FIXED)
-            is_read = read_full_fixed(at, end, mark, decimals, (int32_t *)array + row);
-        else if (storage == RX_STORAGE_BYTES)
-            is_read = read_byte(at, end, (uint8_t *)array + row);
-        else if (storage == RX_STORAGE_NUMBERS)
-            is_read = rx_scan_decimal(at, mark, (double *)array + row) == end;
-        if (__builtin_expect(!is_read, 0))
+        if (!bytes || !read_byte(at, end, bytes + row))
             store_any(reader, slot, row, at, end);
+    }
+}
+
+static void read_column_by_kernel(rx_row_reader *reader, const stretch *cells, size_t field,
+                                  size_t first_row) {
+    const rx_slot *slot = &reader->slots[field];
+    double divisor = slot->storage == RX_STORAGE_FIXED ? rx_fixed_divisor(slot->decimals) : 0;
+    for (size_t done = 0; done < cells->rows; done += RX_DECIMALS_AT_ONCE) {
+        rx_text_cells some = {cells->text, cells->starts + done * cells->stride + field,
+                              cells->stride, rx_min(RX_DECIMALS_AT_ONCE, cells->rows - done)};
+        uint64_t unread = rx_kernel_in_use()->read_decimals(
+            some, rx_table_decimal(reader->pass->table), divisor,
+            (char *)slot->array + (first_row + done) * rx_cell_size(slot->storage));
+        for (; unread; unread &= unread - 1) {
+            size_t i = (size_t)__builtin_ctzll(unread);
+            const uint16_t *start = some.starts + i * some.stride;
+            store_any(reader, slot, first_row + done + i, some.text + start[0],
+                      some.text + start[1] - 1);
+        }
     }
 }
 
@@ -179,21 +207,18 @@ void rx_read_plain_rows(rx_row_reader *reader, size_t end_row) {
     static pthread_once_t tabulated = PTHREAD_ONCE_INIT;
     pthread_once(&tabulated, tabulate_bits);
     stretch cells;
-    cells.stride = reader->file->field_count + 1;
+    cells.fields = reader->file->field_count;
     for (size_t row = reader->row;; reader->row = row += cells.rows) {
         find_cells(&cells, &reader->scanner, end_row - row);
         if (!cells.rows)
             return;
         for (const size_t *field = reader->dense_fields; *field != RX_NONE; field++) {
             rx_storage storage = reader->slots[*field].storage;
-            if (storage == RX_STORAGE_FIXED)
-                read_column(reader, &cells, *field, row, RX_STORAGE_FIXED);
-            else if (storage == RX_STORAGE_BYTES)
-                read_column(reader, &cells, *field, row, RX_STORAGE_BYTES);
-            else if (storage == RX_STORAGE_NUMBERS)
-                read_column(reader, &cells, *field, row, RX_STORAGE_NUMBERS);
+            bool is_decimal = storage == RX_STORAGE_FIXED || storage == RX_STORAGE_NUMBERS;
+            if (is_decimal && rx_kernel_in_use()->read_decimals)
+                read_column_by_kernel(reader, &cells, *field, row);
             else
-                read_column(reader, &cells, *field, row, RX_STORAGE_WORDS);
+                read_column(reader, &cells, *field, row);
         }
     }
 }

@@ -20,13 +20,31 @@ static void spread_row(rx_table *table, size_t row, size_t end, const uint32_t *
     }
 }
 
-rx_index_range rx_entries_range(const rx_table *table, size_t first, size_t end) {
-    const rx_entries *entries = &table->entries;
+typedef struct {
+    const size_t *starts;
+    const uint32_t *indices;
+    rx_index_range found[RX_MOST_PIECES];
+} range_search;
+
+static rx_index_range joined(rx_index_range a, rx_index_range b) {
+    return (rx_index_range){rx_min(a.first, b.first), rx_max(a.end, b.end)};
+}
+
+static void search_rows(void *context, rx_piece piece) {
+    range_search *job = context;
     rx_index_range range = {INT32_MAX, 0};
-    for (const size_t *start = entries->starts + first; start < entries->starts + end; start++)
+    for (const size_t *start = job->starts + piece.first; start < job->starts + piece.end; start++)
         if (start[1] > start[0])
-            range = (rx_index_range){rx_min(range.first, entries->indices[start[0]]),
-                                     rx_max(range.end, (size_t)entries->indices[start[1] - 1] + 1)};
+            range = joined(range, (rx_index_range){job->indices[start[0]],
+                                                   (size_t)job->indices[start[1] - 1] + 1});
+    job->found[piece.index] = range;
+}
+
+rx_index_range rx_entries_range(const rx_table *table, size_t first, size_t end) {
+    range_search job = {table->entries.starts + first, .indices = table->entries.indices};
+    rx_index_range range = {INT32_MAX, 0};
+    for (size_t piece = rx_parallel_pieces(end - first, search_rows, &job); piece-- > 0;)
+        range = joined(range, job.found[piece]);
     return range;
 }
 

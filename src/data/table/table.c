@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "data/text/cell_shape.h"
+#include "numeric/extremes.h"
 
 #include <math.h>
 #include <string.h>
@@ -195,6 +196,8 @@ static bool entries_have_missing(const rx_entries *entries, size_t row) {
 }
 
 static bool may_have_missing(const rx_table *table, const rx_cells *cells) {
+    if (cells && cells->numbers)
+        return rx_extremes_of(table->rows, cells->numbers).has_nan;
     if (cells)
         return !cells->bytes && !cells->fixed;
     for (size_t code = 0; table->entries.codes && code <= UINT16_MAX; code++)

@@ -1,5 +1,6 @@
 /* Builds a design from a transform and rows of a dataset, and selects rows of a design. */
 #include "base/system/memory.h"
+#include "features/design/row_range.h"
 #include "features/design/storage.h"
 #include "features/transform/evaluate.h"
 #include "numeric/parallel_sum.h"
@@ -7,8 +8,10 @@
 rx_design *rx_design_finish(rx_arena *arena, rx_design parts) {
     rx_design *design = rx_copy(arena, &parts, 1, sizeof parts);
     design->dense_width = design->sparse_entries = 0;
-    for (size_t p = 0; p < RX_DENSE_PARTS; p++)
-        design->dense_width += design->dense[p].count;
+    for (rx_dense_part *part = design->dense; part < design->dense + RX_DENSE_PARTS; part++) {
+        design->dense_width += part->count;
+        part->rows_rise = part->count && rx_rows_rise(part->rows);
+    }
     for (size_t p = 0; p < design->sparse_count; p++)
         design->sparse_entries += rx_sparse_entries(&design->sparse[p]);
     design->arena = arena;
@@ -129,6 +132,7 @@ rx_design *rx_design_subset(rx_arena *arena, const rx_design *design, const uint
         rx_parallel_for_if_large((double)(part->count * count), part->count, copy_column, &c);
         part->columns = c.columns;
         part->rows = (rx_rows){.count = count};
+        part->rows_rise = part->count > 0;
     }
     return subset;
 }

@@ -28,17 +28,21 @@ size_t rx_dense_centred(const rx_design *design, size_t column, size_t first, si
     return part->terms[column];
 }
 
-void rx_dense_block(const rx_design *design, size_t first, size_t count, size_t stride,
-                    double *out) {
+void rx_dense_block(const rx_design *design, size_t first, size_t count, const double *factors,
+                    size_t stride, double *out) {
     for (const rx_dense_part *part = design->dense; part < design->dense + RX_DENSE_PARTS; part++) {
         if (part->count == 0)
             continue;
         rx_rows rows = rx_rows_slice(part->rows, first, count);
-        rx_tile tile = {.cells = out, .columns = part->count, .stride = stride};
+        rx_tile tile = {
+            .cells = out, .columns = part->count, .stride = stride, .row_factors = factors};
         if (!part->bytes)
             rx_kernel_in_use()->pack(part->columns, 0, rows, &tile);
-        for (size_t j = 0; part->bytes && j < part->count; j++)
+        for (size_t j = 0; part->bytes && j < part->count; j++) {
             rx_read_centred(part->columns[j], true, rows, out + j * stride);
+            for (size_t i = 0; factors && i < count; i++)
+                out[j * stride + i] *= factors[i];
+        }
         out += part->count * stride;
     }
 }

@@ -14,6 +14,7 @@ typedef struct {
     rx_arena *scratch;
     /* The intercept and the dense columns. */
     size_t dense_count, *dense_terms;
+    double *inverse_scales;
     size_t order;    /* their count, rounded up to RX_GRAM_STEP */
     double **blocks; /* one for each worker */
     size_t jobs;
@@ -24,22 +25,17 @@ static double weight_at(const gram_job *c, size_t row) {
     return c->weights ? c->weights[row] : 1;
 }
 
-/* The intercept and the dense terms of some rows, column after column, each row times its factor.
- * The factors beyond `count` are 0. */
+/* The intercept and the centred dense columns of some rows, column after column, each row times its
+ * factor. The rows beyond `count` are 0. Scales are applied to the sums. */
 static double *dense_block(const gram_job *c, size_t worker, size_t first, size_t count,
-                           const double factors[restrict BLOCK]) {
+                           const double factors[BLOCK]) {
     if (!c->blocks[worker])
         c->blocks[worker] = RX_NEW(c->scratch, double, c->order *STRIDE);
     double *block = c->blocks[worker];
-    memcpy(block, factors, BLOCK * sizeof *block);
-    rx_dense_block(c->design, first, count, STRIDE, block + STRIDE);
-    for (size_t j = 1; j < c->dense_count; j++) {
-        double *restrict column = block + j * STRIDE;
-        double inverse = 1 / c->design->scales[c->dense_terms[j]];
-#pragma GCC unroll 4
-        for (size_t i = 0; i < BLOCK; i++)
-            column[i] *= inverse * factors[i];
-    }
+    if (count < BLOCK)
+        memset(block, 0, c->order * STRIDE * sizeof *block);
+    memcpy(block, factors, count * sizeof *block);
+    rx_dense_block(c->design, first, count, factors, STRIDE, block + STRIDE);
     return block;
 }
 
@@ -81,7 +77,7 @@ static void cross_sparse(void *context, size_t job, size_t worker) {
         const double *block = dense_block(c, worker, first, rows, weights);
         for (size_t i = 0; i < rows; i++) {
             for (size_t j = 0; j < c->dense_count; j++)
-                dense[j] = block[j * STRIDE + i];
+                dense[j] = block[j * STRIDE + i] * c->inverse_scales[j];
             size_t count = rx_sparse_row(design, first + i, entries);
             for (size_t a = 0; a < count; a++) {
                 double value = entries[a].value /= design->scales[entries[a].term];
@@ -118,20 +114,25 @@ void rx_design_gram(const rx_design *design, const double *weights, double *gram
     c.dense_terms = RX_NEW(c.scratch, size_t, dense);
     for (size_t j = 1; j < dense; j++)
         c.dense_terms[j] = rx_dense_term(design, j - 1);
+    c.inverse_scales = RX_NEW(c.scratch, double, dense);
+    for (size_t j = 0; j < dense; j++)
+        c.inverse_scales[j] = 1 / design->scales[c.dense_terms[j]];
 
     double *buffer = NULL;
-    rx_row_sum sum = {.rows = design->rows,
-                      .step = BLOCK,
-                      .work =
-                          (double)(design->rows * dense) * (1 + (double)dense / PRODUCTS_PER_ENTRY),
-                      .size = c.order * c.order,
-                      .job = cross_dense,
-                      .context = &c};
+    rx_row_sum sum = {
+        .rows = design->rows,
+        /* A chunk with fewer rows than columns would mostly clear and add its sums. */
+        .step = BLOCK * rx_blocks(dense, BLOCK),
+        .work = (double)(design->rows * dense) * (1 + (double)dense / PRODUCTS_PER_ENTRY),
+        .size = c.order * c.order,
+        .job = cross_dense,
+        .context = &c};
     const double *lower = rx_sum_over_rows(c.scratch, &buffer, &sum);
     memset(gram, 0, width * width * sizeof *gram);
     for (size_t i = 0; i < dense; i++)
         for (size_t j = 0; j <= i; j++)
-            gram[c.dense_terms[i] * width + c.dense_terms[j]] = lower[i * c.order + j];
+            gram[c.dense_terms[i] * width + c.dense_terms[j]] =
+                lower[i * c.order + j] * c.inverse_scales[i] * c.inverse_scales[j];
 
     if (design->sparse_entries) {
         double work =

@@ -34,6 +34,8 @@ typedef struct {
         keeps_tile; /* false if a tile is too wide for any cache; each strip is then packed twice */
     size_t first_slot[RX_DENSE_PARTS], slots;
     const double *coefficients;
+    bool
+        multiplies; /* false while all coefficients but the intercepts are 0, as at a fit's start */
     bool wants_gradient;
     rx_block_function function;
     void *context;
@@ -106,9 +108,9 @@ static bool stays_packed(const pass *p) {
 /* With one output, packing doubles costs more than it saves, so they are read in place. Returns the
  * range of rows to read, which is empty if the part is to be packed. */
 static rx_rows range_to_read(const pass *p, const rx_dense_part *part, size_t first, size_t count) {
-    if (p->outputs > 1 || part->bytes || part->count == 0 || stays_packed(p))
+    if (p->outputs > 1 || part->bytes || !part->rows_rise || stays_packed(p))
         return (rx_rows){0};
-    return rx_covering_range(rx_rows_slice(part->rows, first, count));
+    return rx_covering_range(part->rows, first, count);
 }
 
 static void multiply_in_place(const rx_dense_part *part, rx_rows range, size_t first, size_t count,
@@ -133,11 +135,10 @@ static void find_margins(const pass *p, const rx_tile *tiles, size_t first, size
     for (size_t k = 0; k < p->outputs; k++) {
         double intercept = p->coefficients ? p->coefficients[k] : 0,
                *values = own->values + k * stride;
-        for (size_t i = 0; i < stride; i += 4)
-            for (size_t lane = 0; lane < 4; lane++)
-                values[i + lane] = intercept;
+        for (size_t i = 0; i < stride; i++)
+            values[i] = intercept;
     }
-    if (!p->coefficients)
+    if (!p->multiplies)
         return;
     for (size_t d = 0; d < RX_DENSE_PARTS; d++) {
         const rx_dense_part *part = &p->design->dense[d];
@@ -214,14 +215,32 @@ static void run_chunk(void *context, size_t first, size_t end, size_t worker, do
     }
 }
 
+/* Values by term, on their way between the caller's order and scale and those of the slots. */
+typedef struct {
+    const pass *pass;
+    const double *from;
+    double *to;
+    bool into_slots;
+} rescaling;
+
+static void rescale_terms(void *context, rx_piece piece) {
+    const rescaling *job = context;
+    const double *scales = job->pass->design->scales;
+    size_t outputs = job->pass->outputs, width = job->pass->design->width;
+    for (size_t term = piece.first; term < piece.end; term++)
+        for (size_t k = 0; k < outputs; k++) {
+            size_t slot = term * outputs + k, own = k * width + term;
+            job->to[job->into_slots ? slot : own] =
+                job->from[job->into_slots ? own : slot] / scales[term];
+        }
+}
+
 static const double *slot_coefficients(const pass *p, const double *beta) {
     const rx_design *design = p->design;
     size_t outputs = p->outputs;
     double *slots = design->buffers->coefficients =
         rx_grow(design->arena, design->buffers->coefficients, p->slots * outputs, sizeof *slots);
-    for (size_t term = 0; term < design->width; term++)
-        for (size_t k = 0; k < outputs; k++)
-            slots[term * outputs + k] = beta[k * design->width + term] / design->scales[term];
+    rx_parallel_pieces(design->width, rescale_terms, &(rescaling){p, beta, slots, true});
     for (size_t d = 0; d < RX_DENSE_PARTS; d++)
         for (size_t j = 0; j < design->dense[d].count; j++) {
             for (size_t k = 0; k < outputs; k++) {
@@ -244,9 +263,7 @@ static void gradient_from_slots(const pass *p, double *slots, double *gradient) 
                 slots[design->dense[d].terms[j] * outputs + k] =
                     slots[(p->first_slot[d] + j) * outputs + k] - centre * slots[k];
         }
-    for (size_t term = 0; term < design->width; term++)
-        for (size_t k = 0; k < outputs; k++)
-            gradient[k * design->width + term] = slots[term * outputs + k] / design->scales[term];
+    rx_parallel_pieces(design->width, rescale_terms, &(rescaling){p, slots, gradient, false});
 }
 
 void rx_design_pass(const rx_design *design, const double *beta, size_t outputs,
@@ -266,6 +283,8 @@ void rx_design_pass(const rx_design *design, const double *beta, size_t outputs,
         p.slots += round_up(design->dense[d].count, RX_TILE_COLUMN_STEP);
     }
     p.coefficients = beta ? slot_coefficients(&p, beta) : NULL;
+    for (size_t i = 0; beta && !p.multiplies && i < outputs * design->width; i++)
+        p.multiplies = beta[i] != 0 && i % design->width != 0;
     buffers->workers =
         rx_grow(design->arena, buffers->workers, rx_workers(), sizeof(worker_buffers));
 

@@ -5,17 +5,22 @@
 
 #include <string.h>
 
-rx_rows rx_covering_range(rx_rows rows) {
-    if (!rows.index || rows.count == 0)
-        return rows;
-    size_t lowest = rows.index[0], highest = lowest;
-    for (size_t i = 1; i < rows.count; i++) {
-        lowest = rx_min(lowest, rows.index[i]);
-        highest = rx_max(highest, rows.index[i]);
-    }
-    size_t count = highest - lowest + 1;
-    return (rx_rows){.first = lowest,
-                     .count = count <= RX_MOST_RANGE_RATIO * rows.count ? count : 0};
+bool rx_rows_rise(rx_rows rows) {
+    uint32_t falls = 0;
+    for (size_t i = 1; rows.index && i < rows.count; i++)
+        falls += rows.index[i] < rows.index[i - 1];
+    return falls == 0;
+}
+
+/* The range takes in a few rows more, so that it consists of whole, aligned vectors. */
+rx_rows rx_covering_range(rx_rows rows, size_t first, size_t count) {
+    enum { STEP = 8 };
+    if (!rows.index)
+        return (rx_rows){.first = rows.first + first, .count = count};
+    size_t start = rows.index[first] - rows.index[first] % STEP;
+    size_t end = rx_blocks(rows.index[first + count - 1] + 1, STEP) * STEP;
+    size_t length = rx_min(end, rows.index[rows.count - 1] + 1) - start;
+    return (rx_rows){.first = start, .count = length <= RX_MOST_RANGE_RATIO * count ? length : 0};
 }
 
 void rx_range_scatter(rx_rows range, rx_rows rows, const double *values, double *scattered) {

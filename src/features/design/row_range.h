@@ -7,9 +7,10 @@
 
 enum { RX_MOST_RANGE_RATIO = 8 };
 
-/* The range that holds `rows`, which may be in any order. It is empty where it would be over
- * RX_MOST_RANGE_RATIO times as long. */
-rx_rows rx_covering_range(rx_rows rows);
+bool rx_rows_rise(rx_rows rows);
+/* A range that holds the `count` rows from position `first` of `rows`, which must rise. It is empty
+ * where it would be over RX_MOST_RANGE_RATIO times as long. */
+rx_rows rx_covering_range(rx_rows rows, size_t first, size_t count);
 
 /* Writes each row's value at its position in the range, and 0 elsewhere. Repeated rows add up. */
 void rx_range_scatter(rx_rows range, rx_rows rows, const double *values, double *scattered);

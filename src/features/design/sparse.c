@@ -9,6 +9,8 @@
 enum { MOST_OUTPUTS = 8 };
 /* A wide model's coefficients do not fit in the cache, so they are prefetched this far ahead. */
 enum { AHEAD = 256 };
+/* The entries themselves are prefetched further ahead, a row's worth of cache lines at a time. */
+enum { ENTRIES_AHEAD = 1024, ENTRIES_PER_LINE = 16, LINES_PER_ROW = 4 };
 
 /* MOMENTS is the transposed product with the entries and with their squares, as two outputs. */
 typedef enum { MULTIPLY, TRANSPOSE, MOMENTS } operation;
@@ -52,12 +54,25 @@ INLINED void run_row(operation op, size_t group, rx_sparse matrix, size_t row, s
             to[k * stride] += of_row[k];
 }
 
+INLINED void prefetch_entries(rx_sparse matrix, size_t row, size_t limit) {
+    size_t first = matrix.starts[row] + ENTRIES_AHEAD;
+    if (first + (size_t)LINES_PER_ROW * ENTRIES_PER_LINE > limit)
+        return;
+#pragma GCC unroll 4
+    for (size_t line = 0; line < LINES_PER_ROW; line++) {
+        __builtin_prefetch(matrix.indices + first + line * ENTRIES_PER_LINE);
+        if (matrix.codes && line % 2 == 0)
+            __builtin_prefetch(matrix.codes + first + line * ENTRIES_PER_LINE);
+    }
+}
+
 INLINED void run(operation op, rx_sparse matrix, rx_rows rows, size_t stride, const double *from,
                  size_t outputs, double *to) {
     bool transpose = op != MULTIPLY;
     size_t limit = rows.count ? matrix.starts[rx_row_at(rows, rows.count - 1) + 1] : 0;
     for (size_t i = 0; i < rows.count; i++) {
         size_t row = rx_row_at(rows, i);
+        prefetch_entries(matrix, row, limit);
         for (size_t k = 0; k < outputs;) {
             const double *source = from + (transpose ? k * stride + i : k);
             double *target = to + (transpose ? k : k * stride + i);

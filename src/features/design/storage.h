@@ -12,8 +12,9 @@ typedef struct {
     rx_dense_column *columns;
     size_t *terms; /* the term of each column */
     size_t count;
-    bool bytes;   /* else doubles */
-    rx_rows rows; /* of the cells, in any order */
+    bool bytes;     /* else doubles */
+    rx_rows rows;   /* of the cells, in any order */
+    bool rows_rise; /* set by rx_design_finish() */
 } rx_dense_part;
 
 /* Doubles and bytes are read from the dataset in place. Other numeric terms are computed once. */
@@ -45,9 +46,10 @@ rx_design *rx_design_finish(rx_arena *arena, rx_design parts);
  * column. Returns its term. */
 size_t rx_dense_centred(const rx_design *design, size_t column, size_t first, size_t count,
                         double *out);
-/* The same for all dense columns, `stride` apart. */
-void rx_dense_block(const rx_design *design, size_t first, size_t count, size_t stride,
-                    double *out);
+/* The same for all dense columns, `stride` apart, with each row times its factor if there are any.
+ */
+void rx_dense_block(const rx_design *design, size_t first, size_t count, const double *factors,
+                    size_t stride, double *out);
 size_t rx_dense_term(const rx_design *design, size_t column);
 
 typedef struct {

@@ -19,6 +19,7 @@ typedef struct {
     rx_arena *scratch;
     rx_binding binding;
     rx_rows rows;
+    bool rows_rise;
     const double *weights;
     double *block_weights, total_weight;
     double *medians; /* of the terms with extreme values */
@@ -115,7 +116,8 @@ static void scale_dense(const scaling *s, const rx_product **products, size_t co
     row_block block = {0};
     for (size_t first = 0; first < s->rows.count; first += BLOCK) {
         block.rows = rx_rows_slice(s->rows, first, rx_min(BLOCK, s->rows.count - first));
-        block.range = rx_covering_range(block.rows);
+        block.range =
+            s->rows_rise ? rx_covering_range(s->rows, first, block.rows.count) : (rx_rows){0};
         block.weights = s->weights + first;
         block.weight_so_far += s->block_weights[first / BLOCK];
         if (block.range.count)
@@ -199,6 +201,7 @@ rx_status rx_learn_scales(rx_arena *scratch, const rx_feature_plan *plan, rx_row
                           const double *weights, rx_transform *transform, rx_error *error) {
     scaling s = {.scratch = scratch,
                  .rows = rows,
+                 .rows_rise = rx_rows_rise(rows),
                  .weights = weights,
                  .block_weights = RX_NEW(scratch, double, rx_blocks(rows.count, BLOCK)),
                  .medians = RX_NEW(scratch, double, transform->width),

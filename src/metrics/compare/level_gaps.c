@@ -64,7 +64,7 @@ static const ranked_row *rank_rows(const gap_job *job, const rx_truth *truth,
             level_of_row[row],         positive,
             flagged == positive,       at == 0 || order.rows[at].key != order.rows[at - 1].key};
     }
-    rx_release(order.rows);
+    rx_release_order(order);
     return ranked;
 }
 

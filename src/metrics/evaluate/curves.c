@@ -9,9 +9,7 @@ static void skip_towards(const rx_sorted_scores *order, double per_positive, dou
                          double goal, rx_tie *tie) {
     enum { STRIDE = 128 };
     while (!order->weights && tie->end + STRIDE < order->count) {
-        uint32_t positives = 0;
-        for (size_t i = 0; i < STRIDE; i++)
-            positives += order->rows[tie->end + i].marked;
+        double positives = (double)rx_count_positives(order, tie->end, tie->end + STRIDE);
         double tp = tie->tp + positives, fp = tie->fp + (STRIDE - positives);
         if (tp * per_positive + fp * per_negative >= goal)
             return;

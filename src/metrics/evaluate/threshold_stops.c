@@ -11,11 +11,11 @@ enum { SAMPLE = 2048, PER_CLASS = RX_MOST_STOPS / 2, MOST_DIGITS = 10 };
 /* Evenly spaced rows of one class. Whenever it is full, every other row goes. */
 typedef struct {
     double scores[SAMPLE];
-    size_t count, seen, skip_mask;
+    size_t count, skip_mask;
 } score_sample;
 
-static void offer(score_sample *sample, double score) {
-    if (sample->seen++ & sample->skip_mask || !isfinite(score))
+static void add_score(score_sample *sample, double score) {
+    if (!isfinite(score))
         return;
     sample->scores[sample->count++] = score;
     if (sample->count < SAMPLE)
@@ -30,12 +30,16 @@ static void offer(score_sample *sample, double score) {
 static size_t class_quantiles(const rx_evaluator *self, double *quantiles) {
     score_sample *samples = RX_NEW(self->scratch, score_sample, 2);
     rx_fold_scores scored = rx_repeat_scores(self, 0);
-    for (size_t fold = 0; fold < scored.fold_count; fold++) {
+    for (size_t fold = 0, seen = 0, ones = 0; fold < scored.fold_count; fold++) {
         const rx_truth *truth = &scored.folds[fold].truth;
         const rx_scores *scores = &scored.scores[fold];
         const double *values = scores->probability ? scores->probability : scores->raw;
-        for (size_t row = 0; row < truth->rows; row++)
-            offer(&samples[truth->labels[row]], values[rx_scores_at(scores, 0, row)]);
+        for (size_t row = 0, rows = truth->rows; row < rows; row++, seen++) {
+            size_t label = truth->labels[row], earlier_in_class = label ? ones : seen - ones;
+            ones += label;
+            if (!(earlier_in_class & samples[label].skip_mask))
+                add_score(&samples[label], values[rx_scores_at(scores, 0, row)]);
+        }
     }
     size_t count = 0;
     for (score_sample *sample = samples; sample < samples + 2; sample++) {

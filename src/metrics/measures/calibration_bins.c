@@ -43,7 +43,7 @@ static void add_block(const void *context, size_t first, size_t count, void *sum
     /* A binary search for all rows together, which has no branch to mispredict. */
     uint32_t below[RX_ROW_BLOCK] = {0};
     for (size_t i = 0; job.first_bins && i < count; i++)
-        below[i] = job.first_bins[prefix_of(values[i * job.series.step])];
+        below[i] = job.first_bins[prefix_of(rx_read_in_turn(&values[i * job.series.step]))];
     for (uint32_t open = job.span; open > 1; open -= open / 2) {
         uint32_t half = open / 2;
         const double *boundaries = job.boundaries + half - 1;
@@ -78,7 +78,7 @@ const rx_score_bin *rx_decile_bins(rx_calibration_data *data) {
     if (!data->deciles) {
         rx_sorted_scores order = rx_sort_series(data->arena, series);
         rx_quantiles(&order, series, RX_BINS, found);
-        rx_release(order.rows);
+        rx_release_order(order);
     }
     rx_add_to_bins(data->arena, series, data->deciles ? data->deciles : found, RX_BINS - 1,
                    data->bins);

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "features/transform/spline.h"
 #include "numeric/elementwise.h"
+#include "numeric/extremes.h"
 
 #include <gsl/gsl_cblas.h>
 #include <stdlib.h>
@@ -20,7 +21,7 @@ static double bounded(double log_odds) {
 }
 
 double rx_bounded_log_odds(rx_series log_odds, size_t row) {
-    return bounded(log_odds.values[row * log_odds.step]);
+    return bounded(rx_read_in_turn(&log_odds.values[row * log_odds.step]));
 }
 
 /* ---- Levels of risk ---- */
@@ -76,18 +77,6 @@ static void merge_cells(rx_arena *arena, rx_smooth_calibration *curve) {
             cells[curve->level_count++] = cells[i];
         }
     }
-}
-
-static void find_range(rx_smooth_calibration *curve) {
-    const rx_series series = curve->log_odds;
-    double least = INFINITY, most = -INFINITY;
-    for (size_t row = 0; row < series.truth->rows; row++) {
-        double value = series.values[row * series.step];
-        least = least < value ? least : value;
-        most = most > value ? most : value;
-    }
-    curve->least = bounded(least);
-    curve->most = bounded(most);
 }
 
 /* ---- The fit ---- */
@@ -230,7 +219,9 @@ const rx_smooth_calibration *rx_smooth_calibration_of(rx_calibration_data *data)
         return curve;
     curve->log_odds =
         rx_pooled_series(data->arena, data->scored, &data->truth, RX_LOG_ODDS, data->column);
-    find_range(curve);
+    rx_extremes range = rx_extremes_of(data->truth.rows, curve->log_odds.values);
+    curve->least = bounded(range.least);
+    curve->most = bounded(range.most);
     (data->truth.rows < MANY_ROWS ? merge_ties : merge_cells)(data->arena, curve);
     fit_curve(data->arena, data->scored->fold_count, curve);
     return curve;

@@ -184,7 +184,8 @@ static void add_to_grid(const void *context, size_t first, size_t count, void *s
     const rx_series series = *(const rx_series *)context;
     grid *table = sums;
     for (size_t row = first; row < first + count; row++) {
-        double value = series.values[row * series.step], place = (value + LARGEST) * CELLS_PER_UNIT;
+        double value = rx_read_in_turn(&series.values[row * series.step]);
+        double place = (value + LARGEST) * CELLS_PER_UNIT;
         bool is_positive = series.truth->labels[row] == series.positive;
         if (place >= 0 && place < CELLS) {
             int cell = (int)place;

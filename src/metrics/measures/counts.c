@@ -33,42 +33,48 @@ static cell_source source_of(const rx_fold_scores *scored, size_t fold, const rx
                          &scored->scores[fold], second ? &second[fold] : NULL, group_count};
 }
 
-/* Appends a block's predicted classes to its cells, as a binary digit worth `place`. */
-static void add_predicted(rx_label *restrict cells, const rx_scores *scores, size_t first,
-                          rx_label place) {
-    const rx_label *restrict predicted = scores->predicted + rx_scores_at(scores, 0, first);
-    if (scores->constant)
-        for (size_t i = 0; i < RX_ROW_BLOCK; i++)
-            cells[i] += (rx_label)(place * *predicted);
-    else
-        for (size_t i = 0; i < RX_ROW_BLOCK; i++)
-            cells[i] += (rx_label)(place * predicted[i]);
+/* A block's predicted classes. Those of a constant model, or of none, are written to `spare`. */
+static const rx_label *predicted_from(const rx_scores *scores, size_t first, size_t count,
+                                      rx_label *spare) {
+    if (scores && !scores->constant)
+        return scores->predicted + first;
+    rx_label label = scores ? *scores->predicted : 0;
+    for (size_t i = 0; i < count; i++)
+        spare[i] = label;
+    return spare;
 }
 
-/* Two classes have at most eight cells, and most rows fall in one of them, where each addition
- * would wait for the last. These loops have a fixed length, so the compiler vectorises them. */
-static void count_block_of_two_classes(const cell_source *source, size_t first, double *counts) {
-    rx_label cells[RX_ROW_BLOCK];
-    for (size_t i = 0; i < RX_ROW_BLOCK; i++)
-        cells[i] = (rx_label)(2 * source->truth->labels[first + i]);
-    add_predicted(cells, source->scores, first, 1);
-    if (source->second)
-        add_predicted(cells, source->second, first, 4);
-    rx_label cell_count = source->second ? 8 : 4;
-    for (rx_label cell = 0; cell < cell_count; cell++) {
-        uint16_t count = 0;
-        for (size_t i = 0; i < RX_ROW_BLOCK; i++)
-            count = (uint16_t)(count + (cells[i] == cell));
-        counts[cell] += count;
-    }
+/* Most rows of two classes fall in one cell, where each addition would wait for the last. So this
+ * counts the rows that have a 1 in each set of a cell's three binary digits, which vectorises, and
+ * gets the cells from those counts by inclusion and exclusion. */
+static void count_block_of_two_classes(const cell_source *source, size_t first, size_t count,
+                                       double *counts) {
+    enum { CELLS = 8 };
+    rx_label spare[2][RX_ROW_BLOCK];
+    const rx_label *predicted = predicted_from(source->scores, first, count, spare[0]);
+    const rx_label *actual = source->truth->labels + first;
+    const rx_label *second = predicted_from(source->second, first, count, spare[1]);
+    uint16_t rows[CELLS] = {0};
+    for (size_t i = 0; i < count; i++)
+#pragma GCC unroll 8
+        for (size_t set = 0; set < CELLS; set++)
+            rows[set] += (set & 1 ? predicted[i] : 1) & (set & 2 ? actual[i] : 1) &
+                         (set & 4 ? second[i] : 1);
+    uint16_t cells[CELLS];
+    memcpy(cells, rows, sizeof cells);
+    for (size_t digit = 1; digit < CELLS; digit *= 2)
+        for (size_t cell = 0; cell < CELLS; cell++)
+            if (!(cell & digit))
+                cells[cell] -= cells[cell | digit];
+    for (size_t cell = 0; cell < (source->second ? CELLS : CELLS / 2); cell++)
+        counts[cell] += cells[cell];
 }
 
 static void add_cells(const void *context, size_t first, size_t count, void *sums) {
     const cell_source source = *(const cell_source *)context;
     double *weights = sums;
-    if (source.classes == 2 && count == RX_ROW_BLOCK && !source.truth->weights &&
-        !source.group_count) {
-        count_block_of_two_classes(&source, first, weights);
+    if (source.classes == 2 && !source.truth->weights && !source.group_count) {
+        count_block_of_two_classes(&source, first, count, weights);
         return;
     }
     for (size_t row = first; row < first + count; row++)

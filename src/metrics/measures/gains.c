@@ -7,12 +7,10 @@
 /* Where only the labels count, whole ties short of row `goal` are passed by adding up their marks,
  * with no need to find where each of them ends. */
 static void skip_towards(const rx_sorted_scores *order, size_t goal, rx_tie *tie) {
-    size_t end = rx_min(goal, order->count - 1), positives = 0;
+    size_t end = rx_min(goal, order->count - 1);
     while (end > tie->end && order->rows[end - 1].key == order->rows[end].key)
         end--;
-    for (size_t at = tie->end; at < end; at++)
-        positives += order->rows[at].marked;
-    double tp = tie->tp + (double)positives;
+    double tp = tie->tp + (double)rx_count_positives(order, tie->end, end);
     *tie = (rx_tie){.end = end, .tp = tp, .fp = (double)end - tp};
 }
 

@@ -3,6 +3,7 @@
 #define RX_METRICS_MEASURES_HELD_OUT_ROWS_H
 
 #include "model/scores.h"
+#include "numeric/prefetch.h"
 
 /* The held-out rows of one fold. */
 typedef struct {

@@ -4,20 +4,26 @@
 
 #include <string.h>
 
-/* Indexed by whether a row is positive, since a branch on that would be mispredicted. */
-static const double TARGET[] = {0, 1}, NEGATED_SIGN[] = {1, -1};
-
 static inline double score_at(const rx_row_block *rows, const double *array, size_t i) {
     return array[rx_scores_at(rows->scores, rows->column, rows->first + i)];
 }
 
-static inline bool is_positive(const rx_row_block *rows, size_t i) {
-    return rows->truth->labels[rows->first + i] == rows->positive;
+/* Writes the rows' values in one of the arrays of their scores. */
+static void copy_scores(rx_row_block rows, const double *array, double *values) {
+    const double *first = array + rx_scores_at(rows.scores, rows.column, rows.first);
+    for (size_t i = 0, step = !rows.scores->constant; i < rows.count; i++)
+        values[i] = rx_read_in_turn(first + i * step);
+}
+
+/* 1 for a positive row, and 0 for any other. Arithmetic on this has no branch to mispredict. */
+static inline double target_at(const rx_row_block *rows, size_t i) {
+    return rows->truth->labels[rows->first + i] == (rx_label)rows->positive;
 }
 
 void rx_log_losses(rx_row_block rows, double *losses) {
+    copy_scores(rows, rows.scores->log_odds, losses);
     for (size_t i = 0; i < rows.count; i++)
-        losses[i] = score_at(&rows, rows.scores->log_odds, i) * NEGATED_SIGN[is_positive(&rows, i)];
+        losses[i] *= 1 - 2 * target_at(&rows, i);
     rx_vector_softplus(rows.count, losses, losses);
 }
 
@@ -30,17 +36,19 @@ void rx_multinomial_log_losses(rx_row_block rows, double *losses) {
 }
 
 void rx_brier_losses(rx_row_block rows, double *losses) {
+    copy_scores(rows, rows.scores->probability, losses);
     for (size_t i = 0; i < rows.count; i++) {
-        double error = score_at(&rows, rows.scores->probability, i) - TARGET[is_positive(&rows, i)];
+        double error = losses[i] - target_at(&rows, i);
         losses[i] = error * error;
     }
 }
 
 void rx_hinge_losses(rx_row_block rows, double *losses) {
-    for (size_t i = 0; i < rows.count; i++)
-        losses[i] = score_at(&rows, rows.scores->raw, i) * NEGATED_SIGN[is_positive(&rows, i)];
-    for (size_t i = 0; i < rows.count; i++)
-        losses[i] = 1 + (losses[i] < -1 ? -1 : losses[i]);
+    copy_scores(rows, rows.scores->raw, losses);
+    for (size_t i = 0; i < rows.count; i++) {
+        double against = losses[i] * (1 - 2 * target_at(&rows, i));
+        losses[i] = 1 + (against < -1 ? -1 : against);
+    }
 }
 
 void rx_absolute_errors(rx_row_block rows, double *losses) {
@@ -66,9 +74,29 @@ static void overall_losses(const rx_metric *metric, rx_row_block rows, size_t cl
     }
 }
 
+/* The loss of a constant model depends on the class alone, so it is found once for each. */
+static void constant_losses(rx_row_loss loss, const rx_fold_scores *scored, size_t first,
+                            size_t count, double *losses) {
+    size_t classes = scored->outcome->classes;
+    rx_label labels[RX_MAX_CLASSES];
+    double of_class[RX_MAX_CLASSES];
+    for (size_t k = 0; k < classes; k++)
+        labels[k] = (rx_label)k;
+    rx_fold_scores each_class = *scored;
+    each_class.folds = &(rx_held_out){.truth = {.rows = classes, .labels = labels}};
+    rx_row_losses(loss, &each_class, 0, classes, of_class);
+    for (size_t i = 0; i < count; i++)
+        losses[i] = of_class[scored->folds->truth.labels[first + i]];
+}
+
 void rx_row_losses(rx_row_loss loss, const rx_fold_scores *scored, size_t first, size_t count,
                    double *losses) {
     const rx_outcome *outcome = scored->outcome;
+    if (scored->scores->constant && loss.metric->family == RX_FROM_CLASS_LOSS &&
+        !loss.metric->needs_costs && count > outcome->classes) {
+        constant_losses(loss, scored, first, count, losses);
+        return;
+    }
     size_t column = outcome->kind == RX_MANY_CLASSES ? loss.class_index : 0;
     size_t positive = rx_class_of_column(outcome, column);
     rx_row_block rows = {&scored->folds->truth, scored->scores, first, count, column, positive};

@@ -1,18 +1,13 @@
 /* Sums of powers, and the mean and standard deviation of an array. */
 #include "metrics/measures/moments.h"
 
+#include "numeric/kernels/kernel.h"
+
 void rx_moments_add(rx_moments *moments, size_t count, const double *values,
                     const double *weights) {
-    rx_moments added = {0};
-    for (size_t i = 0; i < count; i++) {
-        double weight = weights ? weights[i] : 1, term = weight * values[i];
-        added.weight += weight;
-        added.sum += term;
-        added.squares += term * values[i];
-        added.cubes += term * values[i] * values[i];
-        added.fourths += term * values[i] * values[i] * values[i];
-    }
-    rx_moments_merge(moments, added);
+    double sums[5] = {0};
+    rx_kernel_in_use()->add_powers(count, values, weights, sums);
+    rx_moments_merge(moments, (rx_moments){sums[0], sums[1], sums[2], sums[3], sums[4]});
 }
 
 void rx_moments_merge(rx_moments *into, rx_moments from) {

@@ -15,9 +15,7 @@ typedef struct {
  * metric tells those negatives apart, and where positives are rare they are nearly all rows. */
 static inline bool next_step(const rx_sorted_scores *order, rx_tie *tie) {
     const rx_sorted_row *rows = order->rows;
-    size_t first = tie->end, end = first;
-    while (end < order->count && !rows[end].marked)
-        end++;
+    size_t first = tie->end, end = rx_next_positive(order, first);
     while (end > first && end < order->count && rows[end - 1].key == rows[end].key)
         end--;
     if (end == first)
@@ -126,7 +124,7 @@ static rx_moments precision_influence(const rx_sorted_scores *order, ranking_sum
 double rx_auc(rx_arena *scratch, const rx_truth *truth, size_t positive, const double *scores) {
     rx_sorted_scores order = rx_sort_series(scratch, (rx_series){truth, positive, scores, 1});
     double auc = sum_ranking(&order, false).auc;
-    rx_release(order.rows);
+    rx_release_order(order);
     return auc;
 }
 
@@ -275,7 +273,7 @@ rx_ranking rx_rank(const rx_ranking_task *task) {
             rank_class(&self, &order, self.found.of_column[column]);
         if (task->visit)
             task->visit(task->context, column, &order);
-        rx_release(order.rows);
+        rx_release_order(order);
     }
     for (rx_statistic each = RX_ROC_AUC; each <= RX_ROC_AUC_OVO; each++)
         if (columns == 1)

@@ -24,7 +24,7 @@ rx_fold_groups rx_fold_groups_of(rx_arena *arena, const rx_truth *truth, size_t 
     rx_mean inverse = {0};
     for (size_t k = 0; k < classes; k++)
         rx_mean_add(&inverse, rx_divide(1, holders[k].count), 1);
-    rx_release(order.rows);
+    rx_release_order(order);
     rx_release(ids);
     return (rx_fold_groups){of_row, count, 1 / rx_mean_value(inverse)};
 }

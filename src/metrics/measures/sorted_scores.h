@@ -9,18 +9,27 @@
 typedef struct {
     rx_sorted_row *rows; /* the positive ones are `marked` */
     size_t count;
+    /* The same marks as bits, 64 to a word, so that a walk need not read the rows that it skips. */
+    uint64_t *marks;
     const double *weights;       /* by row; NULL: all 1 */
     double positives, negatives; /* their total weights */
 } rx_sorted_scores;
 
-/* The truth needs no labels. Free it early by rx_release(order.rows). */
+/* The truth needs no labels. */
 rx_sorted_scores rx_sort_series(rx_arena *arena, rx_series series);
+/* Frees an order before its arena does. */
+void rx_release_order(rx_sorted_scores order);
 /* The same order under other weights. */
 rx_sorted_scores rx_reweighted(rx_sorted_scores order, const double *weights);
 
 static inline double rx_score_at(const rx_sorted_scores *order, size_t position) {
     return rx_sorted_value(order->rows[position]);
 }
+
+/* The first position from `first` on that holds a positive row, or else `count`. */
+size_t rx_next_positive(const rx_sorted_scores *order, size_t first);
+/* How many positive rows lie from `first` to before `end`. */
+size_t rx_count_positives(const rx_sorted_scores *order, size_t first, size_t end);
 
 /* The rows that share one score. Start from {0}, and call rx_next_tie() until it is false. */
 typedef struct {

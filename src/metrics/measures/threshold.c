@@ -93,6 +93,6 @@ rx_chosen_threshold rx_choose_threshold(rx_arena *scratch, rx_threshold_rule rul
     }
     if (rule.kind == RX_THRESHOLD_TOP || rule.kind == RX_THRESHOLD_SPECIFICITY)
         found.unreachable = above == 0 && order.positives > 0;
-    rx_release(order.rows);
+    rx_release_order(order);
     return found;
 }

@@ -16,10 +16,9 @@ static const double ALL_BUT_CERTAIN = 1e-6;
 static double logistic_chunk(const rx_loss *loss, const rx_truth *truth, size_t first, size_t count,
                              size_t stride, double *values, double *curvature) {
     (void)stride;
-    static const double as_number[] = {0, 1}; /* faster than a conversion */
     double targets[CHUNK];
     for (size_t i = 0; i < count; i++)
-        targets[i] = as_number[truth->labels[first + i] == loss->class_index];
+        targets[i] = truth->labels[first + i] == (rx_label)loss->class_index;
     return rx_vector_cross_entropy(count, values, targets,
                                    truth->weights ? truth->weights + first : NULL, curvature);
 }

@@ -1,4 +1,5 @@
 /* The type `scores`: a marker or another system's answers, read from columns of the data. */
+#include "data/checks/profile.h"
 #include "model/saved/parts.h"
 
 #include <math.h>
@@ -24,6 +25,11 @@ static rx_status fit(rx_arena *arena, rx_arena *scratch, const rx_problem *probl
 static rx_status check_column(const rx_predictor *predictor, const rx_dataset *dataset,
                               const rx_column *column, rx_rows rows, rx_error *error) {
     bool probabilities = ((const given_scores *)predictor->state)->probabilities;
+    if (!rows.index) { /* a range of sound rows is cleared at once */
+        rx_extremes range = rx_number_range(column, rows);
+        if (!range.has_nan && (!probabilities || (range.least >= 0 && range.most <= 1)))
+            return RX_OK;
+    }
     for (size_t i = 0; i < rows.count; i++) {
         size_t row = rx_row_at(rows, i);
         double value = rx_number_at(column, row);

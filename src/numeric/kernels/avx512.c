@@ -8,15 +8,15 @@
 #define KERNEL_NAME "avx512"
 /* These versions of clang treat 512-bit registers as a feature of their own. */
 #if defined(__clang__) && __clang_major__ >= 18 && __clang_major__ <= 21
-#define KERNEL_TARGET __attribute__((target("avx512f,evex512")))
+#define KERNEL_TARGET __attribute__((target("avx512f,avx512dq,evex512")))
 #else
-#define KERNEL_TARGET __attribute__((target("avx512f")))
+#define KERNEL_TARGET __attribute__((target("avx512f,avx512dq")))
 #endif
 #define LANES 8
 #include "numeric/kernels/simd.h"
 
 static bool runs_here(void) {
-    return __builtin_cpu_supports("avx512f");
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
 }
 
 SIMD_INLINE vector fmadd(vector a, vector b, vector c) {
@@ -24,7 +24,7 @@ SIMD_INLINE vector fmadd(vector a, vector b, vector c) {
 }
 
 SIMD_INLINE vector load_bytes(const uint8_t *from) {
-    return _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from)));
+    return _mm512_cvtepi64_pd(_mm512_cvtepu8_epi64(_mm_loadl_epi64((const void *)from)));
 }
 
 SIMD_INLINE vector load_int32(const void *from) {

@@ -43,22 +43,16 @@ const rx_kernel *rx_kernel_in_use(void) {
     return in_use;
 }
 
-static void widen(const uint8_t *restrict cells, rx_rows rows, double centre,
-                  double *restrict out) {
-    enum { STEP = 16 }; /* compilers vectorise a loop of fixed length */
-    size_t i = 0;
-    for (; !rows.index && i + STEP <= rows.count; i += STEP)
-        for (size_t k = 0; k < STEP; k++)
-            out[i + k] = cells[rows.first + i + k] - centre;
-    for (; i < rows.count; i++)
-        out[i] = cells[rx_row_at(rows, i)] - centre;
-}
-
 void rx_read_centred(rx_dense_column column, bool bytes, rx_rows rows, double *out) {
-    if (bytes)
-        widen(column.cells, rows, column.centre, out);
-    else
+    const uint8_t *restrict cells = column.cells;
+    if (!bytes)
         in_use->pack(&column, 0, rows, &(rx_tile){.cells = out, .columns = 1});
+    else if (rows.index)
+        for (size_t i = 0; i < rows.count; i++)
+            out[i] = cells[rows.index[i]] - column.centre;
+    else
+        for (size_t i = 0; i < rows.count; i++)
+            out[i] = cells[rows.first + i] - column.centre;
 }
 
 const char *rx_kernel_name(void) {

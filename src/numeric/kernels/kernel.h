@@ -6,16 +6,18 @@
 
 #include "base/error.h"
 #include "base/rows.h"
+#include "numeric/extremes.h"
 
-enum { RX_TILE_ROW_STEP = 64, RX_TILE_COLUMN_STEP = 8, RX_GRAM_STEP = 6, RX_GRAM_ROWS = 256 };
+enum { RX_TILE_ROW_STEP = 64, RX_TILE_COLUMN_STEP = 8, RX_GRAM_STEP = 12, RX_GRAM_ROWS = 256 };
 
 /* A block of a matrix, column after column, small enough to stay in the cache. */
 typedef struct {
     void *cells;
-    bool bytes;     /* else doubles */
-    size_t rows;    /* a multiple of RX_TILE_ROW_STEP */
-    size_t columns; /* with room up to the next multiple of RX_TILE_COLUMN_STEP */
-    size_t stride;  /* cells from one column to the next */
+    bool bytes;                /* else doubles */
+    size_t rows;               /* a multiple of RX_TILE_ROW_STEP */
+    size_t columns;            /* with room up to the next multiple of RX_TILE_COLUMN_STEP */
+    size_t stride;             /* cells from one column to the next */
+    const double *row_factors; /* if not NULL, packing multiplies doubles by these */
 } rx_tile;
 
 /* A column of a matrix, which is read as cell - centre. */
@@ -40,15 +42,37 @@ typedef void (*rx_tile_product)(const rx_tile *tile, const double *from, size_t 
 typedef void (*rx_column_product)(const rx_dense_column *columns, size_t count, rx_rows range,
                                   const double *from, double *to);
 
+/* Cells of text. Cell i runs from starts[i * stride] to one byte before starts[i * stride + 1], and
+ * 16 bytes can be read from its start. */
+typedef struct {
+    const char *text;
+    const uint16_t *starts;
+    size_t stride, count;
+} rx_text_cells;
+
+enum { RX_DECIMALS_AT_ONCE = 64 };
+
+/* Reads up to RX_DECIMALS_AT_ONCE cells like -12.5, exactly, and returns a bit for each that it has
+ * left unread. It writes doubles, or with a `divisor` fixed point as in rx_dense_column. It leaves
+ * what has a leading zero or over 15 characters, and may leave the last three cells. */
+typedef uint64_t (*rx_decimal_reader)(rx_text_cells cells, char mark, double divisor, void *out);
+uint64_t rx_avx2_read_decimals(rx_text_cells cells, char mark, double divisor, void *out);
+
 typedef struct {
     const char *name;
     bool (*runs_here)(void);
+
+    rx_decimal_reader read_decimals; /* NULL in the plain kernel */
 
     rx_elementwise sigmoid, softplus, logit;
     double (*cross_entropy)(size_t count, double *margins, const double *targets,
                             const double *weights, double *curvature);
     void (*softmax)(size_t classes, size_t count, size_t stride, const double *weights,
                     double *values, double *log_totals);
+
+    /* Adds the sums of weight * x^k to sums[k], for k from 0 to 4. NULL weights are 1. */
+    void (*add_powers)(size_t count, const double *x, const double *weights, double sums[5]);
+    rx_extremes (*extremes)(size_t count, const double *x);
 
     /* With d = cell - centre over a range of doubles, adds the sums of weight * d and of
      * weight * d^2 to `sums`. */

@@ -55,6 +55,28 @@ static void softmax(size_t classes, size_t count, size_t stride, const double *w
     }
 }
 
+static void add_powers(size_t count, const double *x, const double *weights, double sums[5]) {
+    double added[5] = {0};
+    for (size_t i = 0; i < count; i++) {
+        double term = weights ? weights[i] : 1;
+#pragma GCC unroll 5
+        for (size_t k = 0; k < 5; k++, term *= x[i])
+            added[k] += term;
+    }
+    for (size_t k = 0; k < 5; k++)
+        sums[k] += added[k];
+}
+
+static rx_extremes extremes(size_t count, const double *x) {
+    rx_extremes found = {INFINITY, -INFINITY, false};
+    for (size_t i = 0; i < count; i++) {
+        found.least = x[i] < found.least ? x[i] : found.least;
+        found.most = x[i] > found.most ? x[i] : found.most;
+        found.has_nan |= isnan(x[i]) != 0;
+    }
+    return found;
+}
+
 static void add_deviations(const rx_dense_column *column, rx_rows range, const double *weights,
                            double sums[2]) {
     for (size_t i = 0; i < range.count; i++) {
@@ -73,7 +95,9 @@ static void pack(const rx_dense_column *columns, size_t following, rx_rows rows,
             if (tile->bytes)
                 ((uint8_t *)tile->cells)[to] = ((const uint8_t *)columns[j].cells)[from];
             else
-                ((double *)tile->cells)[to] = rx_dense_cell(&columns[j], from) - columns[j].centre;
+                ((double *)tile->cells)[to] =
+                    (rx_dense_cell(&columns[j], from) - columns[j].centre) *
+                    (tile->row_factors ? tile->row_factors[i] : 1);
         }
 }
 
@@ -130,6 +154,8 @@ const rx_kernel rx_plain_kernel = {
     .logit = logit_each,
     .cross_entropy = cross_entropy,
     .softmax = softmax,
+    .add_powers = add_powers,
+    .extremes = extremes,
     .add_deviations = add_deviations,
     .pack = pack,
     .multiply = multiply,

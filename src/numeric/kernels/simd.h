@@ -5,6 +5,7 @@
 #define RX_NUMERIC_KERNELS_SIMD_H
 
 #include "numeric/kernels/kernel.h"
+#include "numeric/prefetch.h"
 
 #include <string.h>
 

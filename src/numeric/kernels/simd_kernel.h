@@ -6,6 +6,7 @@
 #include "numeric/kernels/simd_in_place.h"
 #include "numeric/kernels/simd_math.h"
 #include "numeric/kernels/simd_pack.h"
+#include "numeric/kernels/simd_summaries.h"
 
 /* A block's sums take up to three quarters of the registers: 16 with four lanes, 32 with eight. */
 enum { MOST_SUMS = 3 * LANES, MOST_OUTPUTS = 6, MOST_VECTORS = 8 };
@@ -136,7 +137,7 @@ static KERNEL_TARGET void multiply_in_order(const rx_tile *tile, const double *f
     run(MULTIPLY_IN_ORDER, *tile, false, from, outputs, to);
 }
 
-enum { PANEL_VECTORS = MOST_SUMS / RX_GRAM_STEP, PANEL = PANEL_VECTORS * LANES };
+enum { PANEL_VECTORS = MOST_SUMS / MOST_OUTPUTS, PANEL = PANEL_VECTORS * LANES };
 
 /* Transposes a panel of columns, so that multiply_block() gives their products with all later
  * columns. The last panel moves left to stay within `gram`, and is 0 where it overlaps. */
@@ -149,14 +150,14 @@ SIMD_INLINE void add_gram_panel(rx_tile tile, size_t first, size_t order, double
             transposed[row * PANEL + j] =
                 left + j < first ? 0 : cells[(left + j) * tile.stride + row];
     rx_tile panel = {.cells = transposed, .rows = order, .columns = tile.rows, .stride = PANEL};
-    for (size_t k = first - first % RX_GRAM_STEP; k < tile.columns; k += RX_GRAM_STEP)
-        multiply_block(panel, false, RX_GRAM_STEP, PANEL_VECTORS, 0,
+    for (size_t k = first - first % MOST_OUTPUTS; k < tile.columns; k += MOST_OUTPUTS)
+        multiply_block(panel, false, MOST_OUTPUTS, PANEL_VECTORS, 0,
                        (factors){cells + k * tile.stride, 1, tile.stride}, gram + k * order + left);
 }
 
 /* BLAS is slower where columns are few, and several times so on a processor newer than itself. */
 static KERNEL_TARGET void add_gram(const rx_tile *tile, double sign, size_t order, double *gram) {
-    enum { FEW_COLUMNS = 200, GROUP = RX_GRAM_STEP / 2 };
+    enum { FEW_COLUMNS = 200, GROUP = 4, BREADTH = MOST_SUMS / GROUP };
     rx_tile doubles = *tile;
     doubles.bytes = false;
     if (sign < 0)
@@ -165,9 +166,9 @@ static KERNEL_TARGET void add_gram(const rx_tile *tile, double sign, size_t orde
         for (size_t first = 0; first < tile->columns; first += PANEL)
             add_gram_panel(doubles, first, order, gram);
     else
-        for (size_t k = 0; k < tile->columns; k += GROUP)
-            for (size_t j = k; j < tile->columns; j += GROUP)
-                transpose_block(doubles, GROUP, GROUP, j,
+        for (size_t j = 0; j < tile->columns; j += BREADTH)
+            for (size_t k = 0; k < rx_min(j + BREADTH, tile->columns); k += GROUP)
+                transpose_block(doubles, GROUP, BREADTH, j,
                                 (const double *)tile->cells + k * tile->stride, tile->stride, order,
                                 gram + k);
 }
@@ -175,11 +176,16 @@ static KERNEL_TARGET void add_gram(const rx_tile *tile, double sign, size_t orde
 const rx_kernel KERNEL = {
     .name = KERNEL_NAME,
     .runs_here = runs_here,
+#ifdef __x86_64__
+    .read_decimals = rx_avx2_read_decimals,
+#endif
     .sigmoid = sigmoid_each,
     .softplus = softplus_each,
     .logit = logit_each,
     .cross_entropy = cross_entropy,
     .softmax = softmax,
+    .add_powers = add_powers,
+    .extremes = extremes,
     .add_deviations = add_deviations,
     .pack = pack,
     .multiply = multiply,

@@ -92,8 +92,10 @@ SIMD_INLINE vector value_of(function f, vector x) {
 
 SIMD_INLINE void map(function f, size_t count, const double *x, double *out) {
     size_t i = 0;
-    for (; i + LANES <= count; i += LANES)
+    for (; i + LANES <= count; i += LANES) {
+        rx_prefetch_far_ahead(x + i);
         store(out + i, value_of(f, load(x + i)));
+    }
     if (i < count)
         store_first(out + i, value_of(f, load_first(x + i, count - i)), count - i);
 }
@@ -110,22 +112,32 @@ static KERNEL_TARGET void logit_each(size_t count, const double *p, double *out)
     map(LOGIT, count, p, out);
 }
 
-/* The weighted losses of `count` rows from `at`; `odds` is exp(-|margin|). */
-SIMD_INLINE vector cross_entropy_of(size_t at, size_t count, vector odds, double *margins,
-                                    const double *targets, const double *weights,
-                                    double *curvature) {
-    static const double ones[] = {1, 1, 1, 1, 1, 1, 1, 1};
-    vector weight = load_first(weights ? weights + at : ones, count);
+/* Sets the derivatives of `count` rows from `at`, where `odds` is exp(-|margin|). Returns what each
+ * row's loss exceeds ln(1 + odds) by. */
+SIMD_INLINE vector logistic_derivatives(size_t at, size_t count, vector odds, vector weight,
+                                        double *margins, const double *targets, double *curvature) {
     vector margin = load_first(margins + at, count);
     vector likely = 1 / (1 + odds), unlikely = odds * likely;
     vector miss = where(margin > 0, broadcast(1), broadcast(0)) - load_first(targets + at, count);
     store_first(margins + at, weight * (miss + where(margin > 0, -unlikely, unlikely)), count);
     if (curvature)
         store_first(curvature + at, weight * unlikely * likely, count);
-    return weight * fmadd(miss, margin, log1p_of(odds));
+    return miss * margin;
 }
 
-/* Two short loops over a batch keep more vectors in flight than one long loop. */
+/* The weighted losses of those rows. */
+SIMD_INLINE vector cross_entropy_of(size_t at, size_t count, vector odds, double *margins,
+                                    const double *targets, const double *weights,
+                                    double *curvature) {
+    static const double ones[] = {1, 1, 1, 1, 1, 1, 1, 1};
+    vector weight = load_first(weights ? weights + at : ones, count);
+    return weight * (logistic_derivatives(at, count, odds, weight, margins, targets, curvature) +
+                     log1p_of(odds));
+}
+
+/* Two short loops over a batch keep more vectors in flight than one long loop. Without weights, the
+ * batch's logarithms add up to that of a product, which is kept less 1 so that tiny losses keep
+ * their digits. */
 static KERNEL_TARGET double cross_entropy(size_t count, double *margins, const double *targets,
                                           const double *weights, double *curvature) {
     enum { BATCH = 32 };
@@ -135,8 +147,17 @@ static KERNEL_TARGET double cross_entropy(size_t count, double *margins, const d
         size_t vectors = rx_min(BATCH, (count - at) / LANES);
         for (size_t v = 0; v < vectors; v++)
             odds[v] = exp_of(-magnitude(load(margins + at + v * LANES)));
-        for (size_t v = 0; v < vectors; v++, at += LANES)
+        for (size_t v = 0; weights && v < vectors; v++, at += LANES)
             sum += cross_entropy_of(at, LANES, odds[v], margins, targets, weights, curvature);
+        if (weights)
+            continue;
+        vector product = {0};
+        for (size_t v = 0; v < vectors; v++, at += LANES) {
+            sum +=
+                logistic_derivatives(at, LANES, odds[v], broadcast(1), margins, targets, curvature);
+            product = fmadd(product, odds[v], product + odds[v]);
+        }
+        sum += where(product < 1, log1p_of(product), log_of(1 + product));
     }
     if (at < count) {
         vector last = exp_of(-magnitude(load_first(margins + at, count - at)));

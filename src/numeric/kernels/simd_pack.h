@@ -45,8 +45,8 @@ SIMD_INLINE void gather_rows(bool fixed, size_t count, const stream *streams, co
 /* Packs `count` columns, and prefetches the same rows of the columns `next`. The last columns
  * prefetch their own later rows instead. */
 SIMD_INLINE void pack_numbers(bool fixed, size_t count, const rx_dense_column *columns,
-                              const rx_dense_column *next, rx_rows rows, double *out,
-                              size_t stride) {
+                              const rx_dense_column *next, rx_rows rows, const double *factors,
+                              double *out, size_t stride) {
     stream streams[STREAMS];
     const char *fetched[STREAMS];
     size_t first = rx_row_at(rows, 0), last = rx_row_at(rows, rows.count - 1), i = 0;
@@ -57,6 +57,7 @@ SIMD_INLINE void pack_numbers(bool fixed, size_t count, const rx_dense_column *c
     }
     for (; i + LANES <= rows.count; i += LANES) {
         vector cells[STREAMS] = {0};
+        vector factor = factors ? load(factors + i) : broadcast(1);
         size_t at = rx_row_at(rows, i) * cell_size(fixed);
         if (rows.index)
             gather_rows(fixed, count, streams, rows.index + i, last, cells);
@@ -65,13 +66,14 @@ SIMD_INLINE void pack_numbers(bool fixed, size_t count, const rx_dense_column *c
             __builtin_prefetch(fetched[j] + at);
             if (!rows.index)
                 cells[j] = load_numbers(fixed, streams[j].cells + at);
-            store(out + j * stride + i, centred(fixed, &streams[j], cells[j]));
+            store(out + j * stride + i, centred(fixed, &streams[j], cells[j]) * factor);
         }
     }
     for (; i < rows.count; i++)
         for (size_t j = 0; j < count; j++)
             out[j * stride + i] =
-                rx_dense_cell(&columns[j], rx_row_at(rows, i)) - columns[j].centre;
+                (rx_dense_cell(&columns[j], rx_row_at(rows, i)) - columns[j].centre) *
+                (factors ? factors[i] : 1);
 }
 
 SIMD_INLINE void pack_bytes(size_t count, const rx_dense_column *columns,
@@ -109,9 +111,11 @@ SIMD_INLINE void pack_group(size_t count, size_t first, const rx_dense_column *c
     if (tile->bytes)
         pack_bytes(count, own, next, rows, (uint8_t *)tile->cells + at, tile->stride);
     else if (own->divisor)
-        pack_numbers(true, count, own, next, rows, (double *)tile->cells + at, tile->stride);
+        pack_numbers(true, count, own, next, rows, tile->row_factors, (double *)tile->cells + at,
+                     tile->stride);
     else
-        pack_numbers(false, count, own, next, rows, (double *)tile->cells + at, tile->stride);
+        pack_numbers(false, count, own, next, rows, tile->row_factors, (double *)tile->cells + at,
+                     tile->stride);
 }
 
 static KERNEL_TARGET void pack(const rx_dense_column *columns, size_t following, rx_rows rows,

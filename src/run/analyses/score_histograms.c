@@ -164,7 +164,8 @@ static void add_to_bins(const void *context, size_t first, size_t count, void *o
         size_t row = rx_row_at(job.rows, i), at = rx_scores_at(job.scores, 0, i);
         bool positive = job.dataset->truth.labels[row] == job.dataset->outcome.positive;
         bool flagged = job.scores->predicted[at] == job.dataset->outcome.positive;
-        double weight = rx_row_weight(&job.dataset->truth, row), score = binned[at];
+        double weight = rx_row_weight(&job.dataset->truth, row),
+               score = rx_read_in_turn(&binned[at]);
         if (bins->scale == RX_SCALE_LOG)
             score = sign * log(fmax(sign * score, 0));
         /* A bin holds its upper edge, since a score must exceed the threshold to be flagged. */

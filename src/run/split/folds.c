@@ -171,15 +171,18 @@ rx_folds rx_make_inner_folds(rx_arena *arena, const rx_experiment *experiment,
 rx_rows rx_fold_training_rows(rx_arena *arena, const rx_fold *fold, rx_rows all) {
     if (fold->train.count)
         return fold->train;
-    uint32_t *rest = RX_NEW(arena, uint32_t, all.count - fold->test.count);
-    size_t count = 0, tested = 0;
+    bool *is_tested = RX_NEW(arena, bool, rx_row_at(all, all.count - 1) + 1);
+    for (size_t i = 0; i < fold->test.count; i++)
+        is_tested[rx_row_at(fold->test, i)] = true;
+    /* Every row is written, and a tested one is overwritten, which leaves no branch to predict. */
+    uint32_t *rest = RX_NEW(arena, uint32_t, all.count - fold->test.count + 1);
+    size_t count = 0;
     for (size_t i = 0; i < all.count; i++) {
         size_t row = rx_row_at(all, i);
-        if (tested < fold->test.count && row == rx_row_at(fold->test, tested))
-            tested++;
-        else
-            rest[count++] = (uint32_t)row;
+        rest[count] = (uint32_t)row;
+        count += !is_tested[row];
     }
+    rx_release(is_tested);
     return (rx_rows){.index = rest, .count = count};
 }
 

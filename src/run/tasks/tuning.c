@@ -87,11 +87,10 @@ static void add_value(search *state, rx_arena *scratch, const rx_scores *scores,
 }
 
 static void add_to_metric(search *state, size_t candidate, rx_scores *scores) {
-    for (size_t row = 0; row < scores->rows; row++)
-        if (!rx_scores_answer(scores, row)) {
-            state->totals[candidate].unanswered = true;
-            return;
-        }
+    if (!rx_scores_answer_all(scores)) {
+        state->totals[candidate].unanswered = true;
+        return;
+    }
     rx_arena *scratch = rx_arena_new(state->arena);
     rx_scores_decide(scratch, &state->plain.outcome, state->plain.threshold, scores);
     if (state->set->spec->tune_metric->family == RX_FROM_COUNTS)
