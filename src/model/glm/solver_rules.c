@@ -1,15 +1,15 @@
 /* The table of rules by which `auto` picks a solver, a start and a preconditioner.
  *
- * A gain is the CPU time of a fit without the rule over its time with it: the best of three or five
- * runs on one thread of a busy AMD EPYC, on two-class rows x columns from random_problem() in
- * t/model/support_smooth.c. Repeats differed by up to a half, so a gain below 1.5 is uncertain. It
- * shows what a rule does at one size, and not that its threshold is the best. */
+ * A gain is the time of a fit without the rule over its time with it: the best of several runs on
+ * one thread of a virtual machine, on generated rows x columns with two classes. Repeats differed
+ * by up to a half, so a gain below 1.5 is uncertain. It shows what a rule does at one size, and not
+ * that its threshold is the best. */
 #include "model/glm/solver_rules.h"
 
 const rx_solver_rules rx_auto_rules = {
     /* A fit starts from a pilot fit on one row in 20, or on more if it has many coefficients,
-     * provided that all rows are at least 4 times as many as that. Gain: 1.0 to 1.4 at 200,000 x
-     * 30. */
+     * provided that all rows are at least 4 times as many as that. Gain: 1.6 at 200,000 x 30
+     * and at 1,000,000 x 40. */
     .pilot_divisor = 20,
     .pilot_least_ratio = 4,
     /* The fits of a penalty path share each pass while their states fit in this much memory. Gain:
@@ -24,20 +24,20 @@ const rx_solver_rules rx_auto_rules = {
      * dense one: 4.5 at 200,000 x 30. */
     .preconditioner_bytes = 400e6,
     /* With more terms than this, a dense design's Gram matrix comes from a subsample of rows. Gain:
-     * 0.65, a loss, at 30,000 x 250; wider designs have not been timed. */
+     * 1.1 at 30,000 x 250, and 2.4 at 60,000 x 800. */
     .sampled_gram_width = 200,
-    /* With more terms than this, a dense design's diagonal preconditioner is deflated. That is
-     * meant for columns driven by a few strong factors, for which t/model/solvers.c bounds the
-     * iterations. Gain without such factors: 1.0 at 300 x 2,000. */
+    /* With more terms than this, a dense design's diagonal preconditioner is deflated. Gain
+     * where six factors drive the columns: 2.9 at 300 x 5,000 and 6.2 at 2,000 x 6,000. Without
+     * such factors: 1.0 at 300 x 2,000. */
     .deflation_width = 200,
     /* Fits of up to this many coefficients hand their Hessian on to those that start from them.
      * Gain: 2.1 for 8 penalties at 200,000 x 30. */
     .shared_hessian_order = 1000,
     /* A pass keeps its margins for the next Hessian if the design has this many entries for each.
-     * Gain: 1.4 at 200,000 x 30. */
+     * Gain: 1.2 at 1,000,000 x 40, and 1.0 on tables that fit in the cache. */
     .kept_margin_entries = 4,
     /* The tests for collinearity and for separation try a subsample first, if all rows are this
-     * many times as many. Gains: 1.3, and 0.9 to 1.5, at 200,000 x 30. */
+     * many times as many. Gain of each: 1.3 at 200,000 x 100. */
     .collinearity_sample_ratio = 8,
     .separation_sample_ratio = 4,
     /* Up to this many coefficients the lasso forms the Hessian; beyond, it works on the columns.

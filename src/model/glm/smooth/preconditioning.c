@@ -199,25 +199,12 @@ static double *mean_gram(const rx_curvature *c, const double *weights, const dou
     return gram;
 }
 
-/* With more terms than rows the optimum lies in the span of the rows, and outside it the objective
- * is nearly flat. Steps stay within that span if all terms are scaled alike. */
-static void equalise_variances(size_t width, const double *sums, double *squares) {
-    double mean = 0;
-    for (size_t j = 1; j < width; j++)
-        mean += (squares[j] - sums[j] * sums[j] / sums[0]) / (double)(width - 1);
-    for (size_t j = 1; j < width; j++)
-        squares[j] = mean + sums[j] * sums[j] / sums[0];
-}
-
 static rx_hessian_block diagonal_factor(const rx_curvature *c, const double *weights) {
     size_t width = c->objective->width;
     double *sums = RX_NEW(c->arena, double, width), *squares = RX_NEW(c->arena, double, width);
     rx_design_moments(sample_of(c)->design, weights, sums, squares);
     to_mean(c->objective, width, sums);
     to_mean(c->objective, width, squares);
-    const rx_design *design = sample_of(c)->design;
-    if (width > rx_design_rows(design) && is_dense(design) && c->l2 > 0 && sums[0] > 0)
-        equalise_variances(width, sums, squares);
     for (size_t j = 0; j < width; j++)
         squares[j] = penalised_entry(c, j, squares[j], squares[0]);
     rx_hessian_block factor = rx_hessian_block_centred(width, sums, squares);

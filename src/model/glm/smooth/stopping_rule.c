@@ -18,10 +18,8 @@ static const double SIX_DIGITS = 1e-6, SMALL = 1e-3;
 static const double INNER_ERROR = 3e-5, PILOT_ERROR = 1e-2;
 /* A mean loss that would fall by less than this no longer improves. */
 static const double NO_IMPROVEMENT = 1e-10;
-/* Badly misclassified rows move their margins by at most about 1 / DAMPING in one step. Many
- * classes need more damping, since the class that overshoots most shortens the step for all. */
-static const double DAMPING = 0.1, DAMPING_AMONG_MANY = 0.5;
-enum { MANY_CLASSES = 30 };
+/* Badly misclassified rows move their margins by at most about 1 / DAMPING in one step. */
+static const double DAMPING = 0.1;
 
 rx_convergence rx_convergence_make(rx_arena *arena, rx_arena *scratch,
                                    const rx_objective *objective, rx_linear_fit *fit) {
@@ -62,8 +60,7 @@ void rx_renew_preconditioner(rx_convergence *p, const rx_point *point) {
     /* An approximate preconditioner loses nothing by full damping, so it always gets that. */
     bool far = p->checks == 0 || p->curvature.shape != RX_CURVATURE_FULL;
     double distance = far ? 1 : sqrt(fabs(p->decrements[0]) / point->value);
-    double damping = p->fit->outputs < MANY_CLASSES ? DAMPING : DAMPING_AMONG_MANY;
-    rx_curvature_measure(&p->curvature, point->x, damping * fmin(distance, 1));
+    rx_curvature_measure(&p->curvature, point->x, DAMPING * fmin(distance, 1));
 }
 
 double rx_convergence_rate(const rx_convergence *p, size_t span) {
