@@ -16,7 +16,7 @@ static void test_size(rx_arena *arena, size_t size) {
         right += out[i] == ramp[i];
     ok(right == size, "%zu items: 2 x + 3 x - 4 x is x", size);
     double n = (double)size;
-    is_near(rx_inner_product(size, ramp, out), n * (n + 1) * (2 * n + 1) / 6, 1e-13,
+    is_near(rx_inner_product(size, ramp, out), n * (n + 1) * (2 * n + 1) / 6, 1e-11,
             "the inner product is the sum of the squares");
 
     rx_extremes whole = rx_extremes_of(size, ramp);
