@@ -26,7 +26,8 @@ static const double BLAS_BUFFER = 0;
 static const double THREAD_BYTES = 76e6;
 
 static atomic_size_t thread_count = 1;
-static _Thread_local bool in_loop;
+/* The workers that a loop may have inside the job at hand; 0 outside of any job. */
+static _Thread_local size_t workers_in_job;
 
 static size_t wanted_threads(size_t asked) {
     enum { MOST_THREADS = 1024 };
@@ -73,13 +74,14 @@ rx_status rx_fit_threads_to_cap(rx_error *error) {
 }
 
 size_t rx_workers(void) {
-    return in_loop ? 1 : thread_count;
+    return workers_in_job ? workers_in_job : thread_count;
 }
 
 typedef struct {
     rx_job job;
     void *context;
     size_t count;
+    size_t workers, workers_in_last_jobs;
     atomic_size_t next_index;
     atomic_bool out_of_memory;
 } loop;
@@ -92,28 +94,42 @@ typedef struct {
 static void take_jobs(void *context) {
     const loop_worker *self = context;
     loop *shared = self->shared;
-    for (size_t index; !shared->out_of_memory && (index = shared->next_index++) < shared->count;)
+    for (size_t index; !shared->out_of_memory && (index = shared->next_index++) < shared->count;) {
+        bool is_among_last = index + shared->workers >= shared->count;
+        workers_in_job = is_among_last ? shared->workers_in_last_jobs : 1;
         shared->job(shared->context, index, self->worker);
+    }
 }
 
 static void work(void *context, size_t worker) {
     loop *shared = context;
-    in_loop = true;
+    size_t outer = workers_in_job;
     if (!rx_completes(take_jobs, &(loop_worker){shared, worker}))
         shared->out_of_memory = true;
-    in_loop = false;
+    workers_in_job = outer;
 }
 
-void rx_parallel_for(size_t count, rx_job job, void *context) {
+static void run_loop(size_t count, rx_job job, void *context, size_t workers_in_last_jobs) {
     if (count <= 1 || rx_workers() == 1) {
         for (size_t index = 0; index < count; index++)
             job(context, index, 0);
         return;
     }
-    loop shared = {.job = job, .context = context, .count = count};
-    rx_pool_run(rx_min(count, rx_workers()), work, &shared);
+    loop shared = {job, context, count, rx_min(count, rx_workers()), workers_in_last_jobs,
+                   0,   false};
+    rx_pool_run(shared.workers, work, &shared);
     if (shared.out_of_memory)
         rx_out_of_memory();
+}
+
+void rx_parallel_for(size_t count, rx_job job, void *context) {
+    run_loop(count, job, context, 1);
+}
+
+/* A loop that is cut for many workers costs more if none comes, so it is cut for a few. */
+void rx_parallel_long_jobs(size_t count, rx_job job, void *context) {
+    enum { FEW_WORKERS = 4 };
+    run_loop(count, job, context, rx_min(rx_workers(), FEW_WORKERS));
 }
 
 typedef struct {

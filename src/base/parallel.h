@@ -13,7 +13,8 @@ void rx_set_threads(size_t threads);
  * beyond the first fit in a quarter of the memory left. It fails if not even one thread fits. */
 rx_status rx_fit_threads_to_cap(rx_error *error);
 
-/* How many workers an rx_parallel_for() started here would have: 1 inside another one. */
+/* How many workers an rx_parallel_for() started here would have: as a rule 1 inside another one.
+ * It stays the same throughout a job. */
 size_t rx_workers(void);
 
 /* Calls `job` for each index below `count`; indices start in rising order. `worker` is below
@@ -22,6 +23,9 @@ size_t rx_workers(void);
  * may start threads itself. Memory that runs out in a job does so in the caller afterwards. */
 typedef void (*rx_job)(void *context, size_t index, size_t worker);
 void rx_parallel_for(size_t count, rx_job job, void *context);
+/* The same for long jobs that have parallel loops of their own. Threads that find no job left join
+ * those loops in the last jobs. */
+void rx_parallel_long_jobs(size_t count, rx_job job, void *context);
 
 /* For a loop that does little for each item. It cuts the items into pieces that depend on their
  * count alone and start at multiples of 64, calls `job` for each, and returns how many there are.

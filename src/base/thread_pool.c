@@ -7,7 +7,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 
 enum { STACK_BYTES = 8 << 20 }; /* the default of musl and macOS is too small */
 
@@ -15,46 +14,63 @@ enum { STACK_BYTES = 8 << 20 }; /* the default of musl and macOS is too small */
  * many seconds before it sleeps. Meanwhile it yields to any other that has work. */
 static const double LOOKOUT = 200e-6;
 
+/* A call of rx_pool_run() that other threads may join. */
+typedef struct offer {
+    struct offer *older;
+    void (*work)(void *context, size_t worker);
+    void *context;
+    size_t joined, seats, working; /* of the workers beside the caller */
+} offer;
+
 static struct {
     pthread_mutex_t lock;
     pthread_cond_t changed;
+    atomic_size_t changes; /* counts new offers, and offers whose last worker has left */
     size_t threads;
-    bool in_use;
-    void (*work)(void *context, size_t worker);
-    void *context;
-    size_t joined, seats; /* of the workers beside the caller */
-    atomic_size_t offers, working;
+    offer *newest;
 } pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
 
-/* Waits while a counter is `value`, or with `equal` false while it is not. The lock is held before
- * and after. */
-static void wait_while(const atomic_size_t *counter, size_t value, bool equal) {
-    if ((*counter == value) != equal)
-        return;
+/* The lock is held before and after each of the next three. */
+static void announce_change(void) {
+    pool.changes++;
+    pthread_cond_broadcast(&pool.changed);
+}
+
+static void await_change(void) {
+    size_t seen = pool.changes;
     pthread_mutex_unlock(&pool.lock);
     for (double end = rx_clock_seconds() + LOOKOUT;
-         (*counter == value) == equal && rx_clock_seconds() < end;)
+         pool.changes == seen && rx_clock_seconds() < end;)
         sched_yield();
     pthread_mutex_lock(&pool.lock);
-    while ((*counter == value) == equal)
+    while (pool.changes == seen)
         pthread_cond_wait(&pool.changed, &pool.lock);
+}
+
+/* Works on an offer that is newer than `own`, or else waits for a change. A caller keeps to newer
+ * ones since those include what its own workers have started, and nothing that waits for it. */
+static void help_or_wait(const offer *own) {
+    offer *open = pool.newest;
+    while (open != own && open->joined == open->seats)
+        open = open->older;
+    if (open == own) {
+        await_change();
+        return;
+    }
+    size_t worker = ++open->joined;
+    open->working++;
+    pthread_mutex_unlock(&pool.lock);
+    open->work(open->context, worker);
+    pthread_mutex_lock(&pool.lock);
+    open->seats = open->joined; /* no job is left */
+    if (--open->working == 0)
+        announce_change();
 }
 
 static void *serve(void *unused) {
     pthread_mutex_lock(&pool.lock);
-    for (size_t seen = 0;;) {
-        wait_while(&pool.offers, seen, true);
-        seen = pool.offers;
-        if (pool.joined == pool.seats)
-            continue;
-        size_t worker = ++pool.joined;
-        pool.working++;
-        pthread_mutex_unlock(&pool.lock);
-        pool.work(pool.context, worker);
-        pthread_mutex_lock(&pool.lock);
-        if (--pool.working == 0)
-            pthread_cond_broadcast(&pool.changed);
-    }
+    for (;;)
+        help_or_wait(NULL);
     return unused;
 }
 
@@ -73,25 +89,19 @@ static void start_threads(size_t count) {
 
 void rx_pool_run(size_t workers, void (*work)(void *context, size_t worker), void *context) {
     pthread_mutex_lock(&pool.lock);
-    /* A program may call the library from several threads. The first one gets the pool. */
-    bool has_pool = !pool.in_use;
-    if (has_pool) {
-        start_threads(workers - 1);
-        pool.in_use = true;
-        pool.work = work;
-        pool.context = context;
-        pool.joined = 0;
-        pool.seats = workers - 1;
-        pool.offers++;
-        pthread_cond_broadcast(&pool.changed);
-    }
+    start_threads(workers - 1);
+    offer own = {pool.newest, work, context, .seats = workers - 1};
+    pool.newest = &own;
+    announce_change();
     pthread_mutex_unlock(&pool.lock);
     work(context, 0);
-    if (!has_pool)
-        return;
     pthread_mutex_lock(&pool.lock);
-    pool.seats = pool.joined;
-    wait_while(&pool.working, 0, false);
-    pool.in_use = false;
+    own.seats = own.joined;
+    while (own.working)
+        help_or_wait(&own);
+    offer **link = &pool.newest;
+    while (*link != &own)
+        link = &(*link)->older;
+    *link = own.older;
     pthread_mutex_unlock(&pool.lock);
 }

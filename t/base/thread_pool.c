@@ -1,6 +1,7 @@
 /* The pool does every job once, gives no two threads one worker's number, and serves several
- * callers. */
+ * callers and loops within loops. */
 #include "base/thread_pool.h"
+#include "base/parallel.h"
 #include "base/system/clock.h"
 #include "tap.h"
 
@@ -46,6 +47,44 @@ static void meet(void *context, size_t worker) {
         sched_yield();
 }
 
+static void meet_in_loop(void *context, size_t index, size_t worker) {
+    (void)index;
+    meet(context, worker);
+}
+
+enum { LONG_JOBS = 6 };
+
+typedef struct {
+    size_t workers[LONG_JOBS];
+    atomic_size_t present;
+} long_jobs;
+
+/* The last job can only end in time if both other threads join its loop. */
+static void long_job(void *context, size_t index, size_t worker) {
+    (void)worker;
+    long_jobs *jobs = context;
+    if (index + 1 == LONG_JOBS) {
+        double start = rx_clock_seconds();
+        rx_parallel_for(3, meet_in_loop, &jobs->present);
+        if (rx_clock_seconds() > start + 60)
+            jobs->present = 0;
+    }
+    jobs->workers[index] = rx_workers();
+}
+
+static void test_long_jobs(void) {
+    rx_set_threads(3);
+    if (rx_workers() < 3) {
+        skip("this BLAS allows only one thread");
+        return;
+    }
+    long_jobs jobs = {0};
+    rx_parallel_long_jobs(LONG_JOBS, long_job, &jobs);
+    ok(jobs.present == 3, "threads that have no job left join the loop of the last one");
+    ok(jobs.workers[2] == 1 && jobs.workers[3] == 3 && jobs.workers[5] == 3 && rx_workers() == 3,
+       "only the last jobs have workers, and a loop leaves their number as it was");
+}
+
 void run_tests(rx_arena *arena) {
     (void)arena;
     size_t faults[2] = {0};
@@ -61,4 +100,5 @@ void run_tests(rx_arena *arena) {
     count_faults(faults);
     ok(started && pthread_join(other, NULL) == 0 && faults[0] + faults[1] == 0,
        "two threads may call the pool at once");
+    test_long_jobs();
 }

@@ -196,7 +196,7 @@ static void profile_column(void *context, size_t index, size_t worker) {
 rx_profile rx_profile_dataset(rx_arena *arena, const rx_dataset *dataset) {
     profiling job = {arena, dataset, sample_rows(arena, dataset->own_rows, SAMPLED_VALUES),
                      RX_NEW(arena, rx_column_profile, dataset->column_count)};
-    rx_parallel_for(dataset->column_count, profile_column, &job);
+    rx_parallel_long_jobs(dataset->column_count, profile_column, &job);
     return (rx_profile){job.items, dataset->column_count};
 }
 

@@ -170,7 +170,7 @@ void rx_evaluate_calibration(rx_evaluator *self) {
     calibration_job job = {
         self, columns, .bins = rx_alloc(self->scratch, self->repeats * columns, sizeof *job.bins),
         .profiles = RX_NEW(self->scratch, risk_profile, self->repeats)};
-    rx_parallel_for(self->scored.fold_count * columns, calibrate_fold, &job);
+    rx_parallel_long_jobs(self->scored.fold_count * columns, calibrate_fold, &job);
     if (!repeats_are_folds(self))
         rx_parallel_for(self->repeats * columns, calibrate_repeat, &job);
     for (size_t i = 0; columns > 1 && i < evaluation->measure_count; i++)

@@ -219,7 +219,7 @@ void rx_evaluate_ranking(rx_evaluator *self) {
         repeat += i == self->repeat_starts[repeat + 1];
         sets[i] = (ranked_set){self, pooled ? RX_NONE : i, .repeat = pooled ? i : repeat};
     }
-    rx_parallel_for(count, rank_set, sets);
+    rx_parallel_long_jobs(count, rank_set, sets);
     if (self->study->outcome->kind == RX_TWO_CLASSES)
         evaluation->gains = add_up_gains(self, sets, count);
     ranked_set *wholes = sets; /* right as they are, if each repeat is one set */

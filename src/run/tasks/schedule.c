@@ -192,7 +192,7 @@ static rx_status do_queue(task_queue *shared, bool storing) {
     if (storing && shared->schedule->progress)
         shared->schedule->progress(shared->schedule->context, 0, order->count);
     if (runs_side_by_side(shared))
-        rx_parallel_for(order->batch_count, do_batch, shared);
+        rx_parallel_long_jobs(order->batch_count, do_batch, shared);
     else
         for (size_t batch = 0; batch < order->batch_count; batch++)
             do_batch(shared, batch, 0);
