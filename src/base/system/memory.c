@@ -73,9 +73,9 @@ rx_status rx_require_memory(double bytes, const char *what, rx_error *error) {
 
 void rx_prefer_huge_pages(char *block, size_t bytes) {
 #ifdef MADV_HUGEPAGE
-    enum { PAGE = 4096, HUGE_PAGES_FROM = 4 << 20 };
+    enum { PAGE = 4096 };
     size_t offset = (uintptr_t)block % PAGE;
-    if (bytes >= HUGE_PAGES_FROM)
+    if (bytes >= 2 * (size_t)RX_HUGE_PAGE)
         madvise(block - offset, bytes + offset, MADV_HUGEPAGE);
 #else
     (void)block, (void)bytes;

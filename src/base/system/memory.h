@@ -14,7 +14,10 @@ double rx_address_space_left(void);
  * It is RX_FAILED under RUNEXP_ON_LOGIN_NODE, where it is no fault of the experiment. */
 rx_status rx_require_memory(double bytes, const char *what, rx_error *error);
 
-/* Asks for huge pages for a large block, whose page faults would cost as much as parsing a file. */
+enum { RX_HUGE_PAGE = 2 << 20 };
+
+/* Asks for huge pages for a large block, whose page faults would cost as much as parsing a file.
+ * Only whole, aligned ones are given. */
 void rx_prefer_huge_pages(char *block, size_t bytes);
 
 #endif

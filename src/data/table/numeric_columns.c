@@ -1,6 +1,7 @@
 /* Converts text to numbers, and looks for sentinel values and row identifiers. */
 #include "data/table/numeric_columns.h"
 
+#include "base/parallel.h"
 #include "data/text/cell_shape.h"
 
 #include <gsl/gsl_sort_double.h>
@@ -135,7 +136,18 @@ static void widen_extremes(extremes *range, double value) {
     }
 }
 
+/* Nearly every block lies within the extremes so far, which a loop that vectorises can tell. */
+static void widen_by_block(extremes *range, const int32_t *counts, size_t count) {
+    int32_t low = (int32_t)fmin(range->second_lowest, INT32_MAX);
+    int32_t high = (int32_t)fmax(range->second_highest, INT32_MIN), outside = 0;
+    for (size_t i = 0; i < count; i++)
+        outside |= (counts[i] < low) | (counts[i] > high);
+    for (size_t i = 0; outside && i < count; i++)
+        widen_extremes(range, counts[i]);
+}
+
 static extremes find_extremes(const rx_cells *cells, size_t first, size_t end, size_t *missing) {
+    enum { BLOCK = 256 };
     extremes range = {INFINITY, INFINITY, -INFINITY, -INFINITY};
     if (cells->bytes) {
         bool occurs[UINT8_MAX + 1] = {0};
@@ -147,9 +159,9 @@ static extremes find_extremes(const rx_cells *cells, size_t first, size_t end, s
         return range;
     }
     if (cells->fixed) {
-        for (const int32_t *count = cells->fixed + first; count < cells->fixed + end; count++)
-            if (*count < range.second_lowest || *count > range.second_highest)
-                widen_extremes(&range, *count);
+        for (size_t row = first; row < end; row += BLOCK) {
+            widen_by_block(&range, cells->fixed + row, rx_min(BLOCK, end - row));
+        }
         double divisor = rx_fixed_divisor(cells->decimals);
         return (extremes){range.lowest / divisor, range.second_lowest / divisor,
                           range.second_highest / divisor, range.highest / divisor};

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/parallel.h"
+#include "base/system/memory.h"
 #include "data/text/cell_shape.h"
 #include "numeric/extremes.h"
 
@@ -46,14 +47,26 @@ void rx_cells_release(rx_cells *cells) {
     cells->words = cells->original_words = NULL;
 }
 
+/* A column of a few megabytes would get few huge pages where it happens to lie, so it starts at
+ * one. It gets the last one too if it nearly fills it. Room that is not written to costs nothing.
+ */
+static char *allocate_aligned(rx_arena *arena, size_t bytes, void **block) {
+    if (bytes < RX_HUGE_PAGE)
+        return *block = rx_alloc(arena, bytes, 1);
+    size_t whole_pages = (bytes + RX_HUGE_PAGE / 4) / RX_HUGE_PAGE * RX_HUGE_PAGE;
+    char *start = *block = rx_alloc(arena, rx_max(bytes, whole_pages) + RX_HUGE_PAGE, 1);
+    return start + -(uintptr_t)start % RX_HUGE_PAGE;
+}
+
 void rx_cells_allocate(const rx_table *table, rx_cells *cells, size_t rows) {
-    enum { CACHE_LINE = 64, PAGE = 4096 };
-    size_t size = rx_cell_size(cells->storage);
+    enum { CACHE_LINE = 64, PAGE = 4096, STAGGER = PAGE + CACHE_LINE, PLACES = 64 };
     /* Long columns that all start alike within a page would evict each other from the cache. */
-    size_t shift = rows < PAGE ? 0 : (size_t)(cells - table->columns) * CACHE_LINE % PAGE;
+    size_t shift = rows < PAGE ? 0 : (size_t)(cells - table->columns) % PLACES * CACHE_LINE;
+    size_t bytes = rows * rx_cell_size(cells->storage);
+    shift *= bytes < RX_HUGE_PAGE ? 1 : STAGGER / CACHE_LINE;
     rx_cells_release(cells);
-    cells->block = rx_alloc(table->arena, rows + shift / size, size);
-    void *array = cells->array = (char *)cells->block + shift;
+    void *array = cells->array =
+        allocate_aligned(table->arena, shift + bytes, &cells->block) + shift;
     if (cells->storage == RX_STORAGE_BYTES)
         cells->bytes = array;
     else if (cells->storage == RX_STORAGE_WORDS)

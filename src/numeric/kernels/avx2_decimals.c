@@ -70,24 +70,31 @@ INLINED __m256d numbers_of(__m256i even, __m256i odd) {
                            as_doubles(_mm256_srli_epi64(eights, 32)));
 }
 
-/* Stores four cells, and returns a bit for each that is right. */
-INLINED unsigned read_four(const char *text, const uint16_t *start, size_t stride, char mark,
-                           double divisor, void *out) {
+/* Four numbers, each of which is `whole` / `unit` with a sign. */
+typedef struct {
+    __m256d whole, unit, sign;
+    __m256i faults;
+} quotients;
+
+INLINED quotients read_four(const char *text, const uint16_t *start, size_t stride, char mark) {
     cell_pair even = read_pair(text, start, start + 2 * stride, mark);
     cell_pair odd = read_pair(text, start + stride, start + 3 * stride, mark);
-    __m256d whole = numbers_of(even.digits, odd.digits);
-    __m256d unit = numbers_of(even.nines, odd.nines) + 1;
-    __m256d sign = (__m256d)_mm256_slli_epi64(_mm256_unpacklo_epi64(even.minus, odd.minus), 63);
-    __m256d first_place = _mm256_blendv_pd(_mm256_set1_pd(1e15), _mm256_set1_pd(1e14), sign);
-    __m256i faults = _mm256_unpacklo_epi64(even.faults, odd.faults) |
-                     _mm256_unpackhi_epi64(even.faults, odd.faults);
+    return (quotients){numbers_of(even.digits, odd.digits), numbers_of(even.nines, odd.nines) + 1,
+                       (__m256d)_mm256_slli_epi64(_mm256_unpacklo_epi64(even.minus, odd.minus), 63),
+                       _mm256_unpacklo_epi64(even.faults, odd.faults) |
+                           _mm256_unpackhi_epi64(even.faults, odd.faults)};
+}
+
+/* Returns a bit for each of the four that is right. */
+INLINED unsigned store_four(quotients of, double divisor, void *out) {
+    __m256d first_place = _mm256_blendv_pd(_mm256_set1_pd(1e15), _mm256_set1_pd(1e14), of.sign);
     /* The first digit is the units, or lies before them and is not 0. */
-    __m256i right =
-        (__m256i)((unit == first_place) | ((unit < first_place) & (whole >= first_place))) &
-        (faults == 0);
-    __m256d size = whole / unit;
+    __m256i right = (__m256i)((of.unit == first_place) |
+                              ((of.unit < first_place) & (of.whole >= first_place))) &
+                    (of.faults == 0);
+    __m256d size = of.whole / of.unit;
     if (!divisor) {
-        _mm256_storeu_pd(out, _mm256_or_pd(size, sign));
+        _mm256_storeu_pd(out, _mm256_or_pd(size, of.sign));
         return (unsigned)_mm256_movemask_pd((__m256d)right);
     }
     /* Two roundings move a whole count by less than this share, and a 15th digit by more. */
@@ -95,17 +102,19 @@ INLINED unsigned read_four(const char *text, const uint16_t *start, size_t strid
     __m256d scaled = size * divisor, count = _mm256_round_pd(scaled, _MM_FROUND_NINT);
     __m256d distance = _mm256_andnot_pd(_mm256_set1_pd(-0.0), scaled - count);
     right &= (__m256i)((distance <= rounding * count) & (count <= (double)INT32_MAX));
-    _mm_storeu_si128(out, _mm256_cvtpd_epi32(_mm256_or_pd(count, sign)));
+    _mm_storeu_si128(out, _mm256_cvtpd_epi32(_mm256_or_pd(count, of.sign)));
     return (unsigned)_mm256_movemask_pd((__m256d)right);
 }
 
+/* Two short loops keep more cells in flight than one long one. */
 TARGET uint64_t rx_avx2_read_decimals(rx_text_cells cells, char mark, double divisor, void *out) {
-    size_t size = divisor ? sizeof(int32_t) : sizeof(double);
+    quotients found[RX_DECIMALS_AT_ONCE / 4];
+    size_t fours = cells.count / 4, size = divisor ? sizeof(int32_t) : sizeof(double);
+    for (size_t i = 0; i < fours; i++)
+        found[i] = read_four(cells.text, cells.starts + 4 * i * cells.stride, cells.stride, mark);
     uint64_t read = 0;
-    for (size_t i = 0; i + 4 <= cells.count; i += 4)
-        read |= (uint64_t)read_four(cells.text, cells.starts + i * cells.stride, cells.stride, mark,
-                                    divisor, (char *)out + i * size)
-                << i;
+    for (size_t i = 0; i < fours; i++)
+        read |= (uint64_t)store_four(found[i], divisor, (char *)out + 4 * i * size) << 4 * i;
     return ~read & UINT64_MAX >> (RX_DECIMALS_AT_ONCE - cells.count);
 }
 #endif
