@@ -3,8 +3,9 @@ include build-aux/files.am
 
 AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/t
 # No contraction: a saved model must give the same bits wherever its arithmetic is inlined. The next
-# two options let gcc vectorise plain loops at -O2, as clang does, and change no result.
-AM_CFLAGS = -std=c11 -ffp-contract=off -ftree-vectorize -fno-trapping-math -Wall -Wextra -pthread
+# three options let gcc vectorise plain loops at -O2, as clang does, and change no result.
+AM_CFLAGS = -std=c11 -ffp-contract=off -ftree-vectorize -fno-trapping-math -fno-math-errno \
+	-Wall -Wextra -pthread
 ARFLAGS = cr
 
 lib_LIBRARIES = librunexp.a

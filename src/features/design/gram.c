@@ -43,24 +43,23 @@ static double *dense_block(const gram_job *c, size_t worker, size_t first, size_
  * weight, minus the same with -W over the rows of negative weight. */
 static void cross_dense(void *context, size_t first, size_t end, size_t worker, double *sums) {
     const gram_job *c = context;
-    for (; first < end; first += BLOCK)
-        for (int sign = 1; sign >= -1; sign -= 2) {
-            size_t count = rx_min(BLOCK, end - first);
-            double roots[BLOCK] = {0};
-            bool any = false;
+    for (; first < end; first += BLOCK) {
+        size_t count = rx_min(BLOCK, end - first);
+        const double *weights = c->weights ? c->weights + first : NULL;
+        bool has_negative = weights && rx_kernel_in_use()->extremes(count, weights).least < 0;
+        for (int sign = 1; sign >= (has_negative ? -1 : 1); sign -= 2) {
+            double roots[BLOCK];
             for (size_t i = 0; i < count; i++) {
-                double weight = sign * weight_at(c, first + i);
-                roots[i] = weight <= 0 ? 0 : sqrt(weight);
-                any |= roots[i] != 0;
+                double weight = weights ? sign * weights[i] : 1;
+                roots[i] = sqrt(weight <= 0 ? 0 : weight);
             }
-            if (!any)
-                continue;
             rx_tile tile = {.cells = dense_block(c, worker, first, count, roots),
                             .rows = rx_blocks(count, RX_TILE_ROW_STEP) * RX_TILE_ROW_STEP,
                             .columns = c->dense_count,
                             .stride = STRIDE};
             rx_kernel_in_use()->add_gram(&tile, sign, c->order, sums);
         }
+    }
 }
 
 /* Adds the products that involve a sparse term. Each job owns the matrix rows of every `jobs`-th
