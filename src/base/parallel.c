@@ -126,10 +126,8 @@ void rx_parallel_for(size_t count, rx_job job, void *context) {
     run_loop(count, job, context, 1);
 }
 
-/* A loop that is cut for many workers costs more if none comes, so it is cut for a few. */
 void rx_parallel_long_jobs(size_t count, rx_job job, void *context) {
-    enum { FEW_WORKERS = 4 };
-    run_loop(count, job, context, rx_min(rx_workers(), FEW_WORKERS));
+    run_loop(count, job, context, rx_min(rx_workers(), RX_WORKERS_IN_LONG_JOB));
 }
 
 typedef struct {

@@ -2,6 +2,8 @@
 #include "model/stacking.h"
 
 #include "numeric/nonnegative.h"
+#include "numeric/parallel_sum.h"
+#include "numeric/vector.h"
 
 #include <math.h>
 #include <string.h>
@@ -70,19 +72,48 @@ static double input_of(const rx_stacking *problem, size_t member, size_t class_i
     return class_index == problem->outcome->positive ? problem->inputs[member][row] : 0;
 }
 
-static expansion objective_at(rx_arena *arena, const rx_stacking *problem, const double *weights) {
+typedef struct {
+    rx_arena *arena;
+    const rx_stacking *problem;
+    const double *weights;
+} expanding;
+
+/* `sums` holds the gradient, the Hessian and then the value. */
+static void add_rows(void *context, size_t first, size_t end, size_t worker, double *sums) {
+    (void)worker;
+    const expanding *job = context;
+    const rx_stacking *problem = job->problem;
     size_t classes = problem->outcome->classes, members = problem->members;
-    expansion at = penalty_at(arena, members, weights);
-    double *x = RX_NEW(arena, double, classes *members);
-    double *work = RX_NEW(arena, double, classes + members);
-    for (size_t row = 0; row < problem->truth.rows; row++) {
+    expansion at = {0, sums, sums + members};
+    double *x = RX_NEW(job->arena, double, classes *members + classes + members);
+    for (size_t row = first; row < end; row++) {
         for (size_t j = 0; j < members; j++) {
             double own = input_of(problem, j, problem->truth.labels[row], row);
             for (size_t c = 0; c < classes; c++)
                 x[c * members + j] = input_of(problem, j, c, row) - own;
         }
-        add_row(&at, classes, members, x, weights, rx_row_weight(&problem->truth, row), work);
+        add_row(&at, classes, members, x, job->weights, rx_row_weight(&problem->truth, row),
+                x + classes * members);
     }
+    sums[members + members * members] = at.value;
+    rx_release(x);
+}
+
+static expansion objective_at(rx_arena *arena, const rx_stacking *problem, const double *weights) {
+    size_t rows = problem->truth.rows, members = problem->members, size = members * members;
+    rx_row_sum sum = {.rows = rows,
+                      .step = 1,
+                      .work = (double)(rows * problem->outcome->classes * size),
+                      .size = members + size + 1,
+                      .job = add_rows,
+                      .context = &(expanding){arena, problem, weights}};
+    double *buffer = NULL;
+    const double *sums = rx_sum_over_rows(arena, &buffer, &sum);
+    expansion at = penalty_at(arena, members, weights);
+    rx_add_multiple(members, 1, sums, at.gradient);
+    rx_add_multiple(size, 1, sums + members, at.hessian);
+    at.value += sums[members + size];
+    rx_release(buffer);
     return at;
 }
 

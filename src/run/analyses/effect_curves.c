@@ -127,6 +127,25 @@ static double *weight_shares(rx_arena *arena, const rx_truth *truth, rx_rows row
     return shares;
 }
 
+typedef struct {
+    rx_arena *arena;
+    const rx_dataset *dataset;
+    rx_rows sample;
+    rx_wanted_columns wanted;
+    const size_t *positions; /* of the wanted columns in the dataset */
+    rx_effect_grid *grids;
+} grid_making;
+
+static void make_grid(void *context, size_t index, size_t worker) {
+    (void)worker;
+    const grid_making *job = context;
+    const rx_column *column = &job->dataset->columns[job->positions[index]];
+    /* A saved model may take for levels what is read as numbers here, or the reverse. */
+    if (rx_holds_numbers_or_levels(column) && column->level_count <= RX_EFFECT_MOST_LEVELS &&
+        column->kind == job->wanted.items[index].kind)
+        job->grids[index] = rx_effect_grid_of(job->arena, job->dataset, column, job->sample);
+}
+
 rx_status rx_compute_effect_curves(const rx_step_input *input, rx_numbers *numbers,
                                    rx_error *error) {
     rx_arena *arena = input->arena;
@@ -141,12 +160,11 @@ rx_status rx_compute_effect_curves(const rx_step_input *input, rx_numbers *numbe
         RX_TRY(rx_dataset_column(dataset, (rx_name){.text = wanted.items[c].name}, &column, error));
         positions[c] = (size_t)(column - dataset->columns);
         all_plain &= rx_holds_numbers_or_levels(column);
-        /* A saved model may take for levels what is read as numbers here, or the reverse. */
-        if (rx_holds_numbers_or_levels(column) && column->level_count <= RX_EFFECT_MOST_LEVELS &&
-            column->kind == wanted.items[c].kind)
-            grids[c] = rx_effect_grid_of(arena, dataset, column, sample);
-        points += grids[c].count;
     }
+    rx_parallel_for(wanted.count, make_grid,
+                    &(grid_making){arena, dataset, sample, wanted, positions, grids});
+    for (size_t c = 0; c < wanted.count; c++)
+        points += grids[c].count;
 
     rx_effect_limits limits = limits_of(input);
     curve_maker self = {

@@ -47,9 +47,10 @@ typedef struct {
     size_t count;
 } tail;
 
-static void add_to_tail(tail *to, double value, double weight) {
+static void add_to_tail(rx_arena *arena, tail *to, double value, double weight) {
+    to->values = rx_grow(arena, to->values, to->count + 1, sizeof value);
     to->values[to->count] = value;
-    to->weights[to->count++] = weight;
+    *RX_PUSH(arena, to->weights, to->count) = weight;
     to->weight += weight;
 }
 
@@ -77,17 +78,15 @@ static bool quantiles_beyond(rx_arena *arena, const rx_dataset *dataset, const r
     double unit = dataset->whole_weights ? 1 : 0, total = 0;
     for (size_t row = 0; !dataset->whole_weights && row < rows; row++)
         unit += rx_row_weight(&dataset->truth, row) / (double)rows;
-    tail tails[2];
-    for (size_t end = 0; end < 2; end++)
-        tails[end] = (tail){RX_NEW(arena, double, rows), .weights = RX_NEW(arena, double, rows)};
+    tail tails[2] = {0};
     for (size_t row = 0; row < rows; row++) {
         double value = rx_number_at(column, row);
         double weight = dataset->truth.weights ? dataset->truth.weights[row] / unit : 1;
         total += isnan(value) ? 0 : weight;
         if (value <= bounds[0])
-            add_to_tail(&tails[0], -value, weight);
+            add_to_tail(arena, &tails[0], -value, weight);
         if (value >= bounds[1])
-            add_to_tail(&tails[1], value, weight);
+            add_to_tail(arena, &tails[1], value, weight);
     }
     double place = TAIL * fmax(total - 1, 0);
     if (bounds[0] < INFINITY && fmin(tails[0].weight, tails[1].weight) < place + 2)

@@ -139,15 +139,17 @@ static double table_entries(const rx_dataset *dataset) {
     return entries;
 }
 
-/* With one task on each thread no thread waits for another, but each task needs its own memory
- * and threads fall idle at the end. So a few tasks on much data run one by one, on all threads. */
+/* With one task on each thread no thread waits for another, but each task needs its own memory.
+ * Tasks on much data run one by one, on all threads, if that is short or they are too few for the
+ * threads. */
 static bool runs_side_by_side(const task_queue *shared) {
     const double little_data = 1e6, bytes_per_entry = 24;
-    double entries = table_entries(shared->plan->dataset), workers = (double)rx_workers();
+    double entries = table_entries(shared->plan->dataset);
+    size_t batches = shared->order.batch_count;
     if (entries < little_data)
         return true;
-    return shared->order.batch_count >= 3 * rx_workers() &&
-           workers * entries * bytes_per_entry < rx_memory_at_hand();
+    return batches * RX_WORKERS_IN_LONG_JOB >= rx_workers() &&
+           (double)rx_min(batches, rx_workers()) * entries * bytes_per_entry < rx_memory_at_hand();
 }
 
 /* A shard takes every N-th task. Each round of N starts one shard later, so that none gets all the
