@@ -341,6 +341,35 @@ static void test_folds(rx_arena *arena, const rx_kernel *kernel) {
     ok(largest == 0, "%s: packs the rows of folds", kernel->name);
 }
 
+static void test_moves(rx_arena *arena, const rx_kernel *kernel) {
+    enum { ROWS = 700, ROOM = 2 * RX_ROWS_AT_ONCE, MOVES = 60, PLACES = 4 };
+    gsl_rng *random = rx_random_new(arena, 14);
+    uint8_t *bytes = RX_NEW(arena, uint8_t, ROOM + MOVES), got[ROOM] = {0}, want[ROWS] = {0};
+    for (size_t i = 0; i < ROOM + MOVES; i++)
+        bytes[i] = (uint8_t)gsl_rng_get(random);
+    rx_row_move moves[MOVES];
+    for (size_t m = 0; m < MOVES; m++) {
+        uint8_t low = (uint8_t)(1 + gsl_rng_uniform_int(random, 255));
+        moves[m] = (rx_row_move){bytes + m,
+                                 low,
+                                 (uint8_t)(low + gsl_rng_uniform_int(random, 256 - low)),
+                                 (uint8_t)(85 * (m % PLACES)),
+                                 (uint8_t)(85 * ((m + 1) % PLACES)),
+                                 (uint8_t)(85 * gsl_rng_uniform_int(random, PLACES))};
+        for (size_t i = 0; i < ROWS; i++)
+            if (want[i] == moves[m].from)
+                want[i] = bytes[m + i] >= low && bytes[m + i] <= moves[m].high ? moves[m].inside
+                                                                               : moves[m].outside;
+    }
+    size_t wrong = 0, moved = 0;
+    kernel->move_rows(moves, MOVES, ROWS, got);
+    for (size_t i = 0; i < ROWS; i++) {
+        wrong += got[i] != want[i];
+        moved += want[i] != want[0];
+    }
+    ok(!wrong && moved, "%s: moves rows as they move one by one", kernel->name);
+}
+
 static void test_kernel(rx_arena *arena, const rx_kernel *kernel) {
     if (!kernel->runs_here()) {
         skip(rx_format(arena, "this processor lacks %s", kernel->name));
@@ -360,12 +389,14 @@ static void test_kernel(rx_arena *arena, const rx_kernel *kernel) {
     test_softmax(arena, kernel);
     test_packing(arena, kernel);
     test_folds(arena, kernel);
+    test_moves(arena, kernel);
     test_fixed_point(arena, kernel);
 }
 
 void run_tests(rx_arena *arena) {
     test_fixed_point(arena, &rx_plain_kernel);
     test_summaries(&rx_plain_kernel);
+    test_moves(arena, &rx_plain_kernel);
     for (size_t i = 1; rx_kernel_at(i); i++)
         test_kernel(arena, rx_kernel_at(i));
     test_kernel(arena, &eight_lanes);

@@ -2,6 +2,7 @@
 #include "base/dictionary.h"
 #include "base/parallel.h"
 #include "base/random.h"
+#include "features/transform/evaluate.h"
 #include "model/trees/forest.h"
 #include "numeric/radix_sort.h"
 
@@ -125,18 +126,29 @@ rx_binner rx_binner_new(rx_arena *arena, const rx_binning *binning, const rx_col
 /* A binary search without branches, for several rows at once so that their loads overlap. */
 static void bin_numbers(const rx_binner *binner, rx_rows rows, size_t first, size_t count,
                         uint8_t *bins) {
-    enum { AT_ONCE = 8 };
+    enum { BLOCK = 512, AT_ONCE = 8 };
+    const rx_column *column = binner->column;
+    const double *cuts = binner->cuts;
+    double values[BLOCK] = {0};
     for (size_t done = 0; done < count; done += AT_ONCE) {
-        size_t size = rx_min(AT_ONCE, count - done), below[AT_ONCE] = {0};
-        double values[AT_ONCE] = {0};
-        for (size_t i = 0; i < size; i++)
-            values[i] = rx_number_at(binner->column, rx_row_at(rows, first + done + i));
+        if (done % BLOCK == 0)
+            rx_read_centred(rx_cells_of(column, 0), column->bytes,
+                            rx_rows_slice(rows, first + done, rx_min(BLOCK, count - done)), values);
+        const double *own = values + done % BLOCK;
+        size_t below[AT_ONCE] = {0};
+#pragma GCC unroll 8
         for (size_t step = RX_TREE_BINS / 2; step; step /= 2)
 #pragma GCC unroll 8
             for (size_t i = 0; i < AT_ONCE; i++)
-                below[i] += step * (values[i] > binner->cuts[below[i] + step - 1]);
-        for (size_t i = 0; i < size; i++)
-            bins[done + i] = (uint8_t)(isnan(values[i]) ? RX_MISSING_BIN : below[i] + 1);
+                below[i] += step * (own[i] > cuts[below[i] + step - 1]);
+        uint8_t found[AT_ONCE];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < AT_ONCE; i++)
+            found[i] = (uint8_t)(isnan(own[i]) ? RX_MISSING_BIN : below[i] + 1);
+        if (count - done >= AT_ONCE)
+            memcpy(bins + done, found, AT_ONCE);
+        else
+            memcpy(bins + done, found, count - done);
     }
 }
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { BLOCK = 512, SIDE_BY_SIDE = 8 };
+enum { BLOCK = RX_SCORED_ROWS, SWEPT_ROWS = 16 * RX_ROWS_AT_ONCE, SIDE_BY_SIDE = 8 };
 /* What a sweep costs: a node's preparation in rows, and a step of a walk in nodes. */
 enum { ROWS_TO_START_A_NODE = 128, NODES_A_STEP = 32 };
 
@@ -31,59 +31,43 @@ static void walk(const rx_tree *tree, const uint8_t *bins, size_t stride, size_t
     }
 }
 
-typedef uint8_t row_bytes __attribute__((vector_size(RX_ROWS_AT_ONCE)));
-typedef int8_t signed_row_bytes __attribute__((vector_size(RX_ROWS_AT_ONCE)));
-
-/* Rows at the node `from` go to `inside` if their bin is in a range, and else to `outside`. */
-typedef struct {
-    size_t from, first_bin, end_bin, inside, outside;
-} row_move;
-
-static void move_rows(row_move move, const uint8_t *bins, size_t vectors, row_bytes *at) {
-    /* The shift puts the range at the bottom of the signed bytes, so one comparison tests it. */
-    uint8_t from = (uint8_t)move.from, shift = (uint8_t)(128 - move.first_bin);
-    int8_t limit = (int8_t)((int)(move.end_bin - move.first_bin) - 128);
-    uint8_t step = (uint8_t)(move.outside - from), further = (uint8_t)(move.inside - move.outside);
-#pragma GCC unroll 4
-    for (size_t v = 0; v < vectors; v++) {
-        row_bytes own;
-        memcpy(&own, bins + v * sizeof own, sizeof own);
-        row_bytes is_inside = (row_bytes)((signed_row_bytes)(own + shift) < limit);
-        at[v] += (row_bytes)(at[v] == from) & (step + (is_inside & further));
-    }
-}
-
-/* Each range of bins that parts from bin 0 takes one pass, so a number needs only one. */
-static void split_rows(const rx_tree *tree, size_t index, size_t bin_count, const uint8_t *bins,
-                       size_t vectors, row_bytes *at) {
+/* Writes a move for each range of bins that parts from bin 0, and counts them. A number needs only
+ * one, and no column more than half its bins. */
+static size_t list_moves(const rx_tree *tree, size_t index, size_t bin_count, const uint8_t *bins,
+                         rx_row_move *moves) {
     const rx_tree_node *node = &tree->nodes[index];
     bool side = !rx_bin_set_has(&node->right, 0);
-    size_t first = rx_next_bin(&node->right, side, 1, bin_count);
+    size_t first = rx_next_bin(&node->right, side, 1, bin_count), count = 0;
     do {
         size_t end = rx_next_bin(&node->right, !side, first, bin_count);
         size_t next = rx_next_bin(&node->right, side, end, bin_count);
         size_t outside = next < bin_count ? index : node->left + !side;
-        move_rows((row_move){index, first, end, node->left + side, outside}, bins, vectors, at);
+        size_t inside = first < end ? node->left + side : outside;
+        moves[count++] = (rx_row_move){bins,           (uint8_t)first,  (uint8_t)(end - 1),
+                                       (uint8_t)index, (uint8_t)inside, (uint8_t)outside};
         first = next;
     } while (first < bin_count);
+    return count;
 }
 
-/* Each node in turn, parents first, looks at a block of rows and passes on those that are its own.
- */
+/* Each node in turn, parents first, looks at all the rows and passes on those that are its own. */
 static void sweep(const rx_tree *tree, const rx_binning *columns, const uint8_t *bins,
                   size_t stride, size_t count, int64_t *sums) {
-    row_bytes at[BLOCK / RX_ROWS_AT_ONCE];
-    int32_t values[UINT8_MAX + 1] = {0};
-    size_t vectors = rx_blocks(count, RX_ROWS_AT_ONCE);
-    memset(at, 0, sizeof at);
-    for (size_t index = 0; index < tree->node_count; index++) {
+    uint8_t leaves[SWEPT_ROWS];
+    int64_t values[UINT8_MAX + 1];
+    rx_row_move moves[RX_TREE_BINS];
+    memset(leaves, 0, rx_blocks(count, RX_ROWS_AT_ONCE) * RX_ROWS_AT_ONCE);
+    for (size_t index = 0, listed = 0; index < tree->node_count; index++) {
         const rx_tree_node *node = &tree->nodes[index];
         values[index] = node->value;
         if (node->left != index)
-            split_rows(tree, index, rx_bin_count(&columns[node->column]),
-                       bins + node->column * stride, vectors, at);
+            listed += list_moves(tree, index, rx_bin_count(&columns[node->column]),
+                                 bins + node->column * stride, moves + listed);
+        if (listed > RX_COUNT(moves) / 2 || index + 1 == tree->node_count) {
+            rx_kernel_in_use()->move_rows(moves, listed, count, leaves);
+            listed = 0;
+        }
     }
-    const uint8_t *leaves = (const uint8_t *)at;
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         sums[i] += values[leaves[i]];
@@ -92,8 +76,8 @@ static void sweep(const rx_tree *tree, const rx_binning *columns, const uint8_t 
 /* A sweep costs by the node, and a walk by the row and the depth. Both give the same sums. */
 void rx_tree_add(const rx_tree *tree, const rx_binning *columns, const uint8_t *bins, size_t stride,
                  size_t count, int64_t *sums) {
-    for (size_t first = 0; first < count; first += BLOCK) {
-        size_t rows = rx_min(BLOCK, count - first);
+    for (size_t first = 0; first < count; first += SWEPT_ROWS) {
+        size_t rows = rx_min(SWEPT_ROWS, count - first);
         if (tree->node_count <= UINT8_MAX &&
             tree->node_count * (rows + ROWS_TO_START_A_NODE) < rows * tree->depth * NODES_A_STEP)
             sweep(tree, columns, bins + first, stride, rows, sums + first);

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "base/yaml/yaml.h"
 #include "data/dataset.h"
+#include "numeric/kernels/kernel.h"
 
 enum { RX_TREE_BINS = 256, RX_MISSING_BIN = 0, RX_MAX_TREE_DEPTH = 20 };
 
@@ -76,9 +77,10 @@ typedef struct {
 
 /* Adds the tree's value for each row to `sums`. Column c's bins start at bins + c * stride, and
  * are read up to a multiple of RX_ROWS_AT_ONCE. */
-enum { RX_ROWS_AT_ONCE = 16 };
 void rx_tree_add(const rx_tree *tree, const rx_binning *columns, const uint8_t *bins, size_t stride,
                  size_t count, int64_t *sums);
+/* A forest scores this many rows at a time, which repays what each call spends on the tree. */
+enum { RX_SCORED_ROWS = 4 * RX_ROWS_AT_ONCE };
 
 /* An output's margin is its `base`, plus `unit` times the sum of its leaves' values, divided by
  * the number of members. A member is one run of boosting. */

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { BLOCK = 512 };
+enum { BLOCK = RX_SCORED_ROWS };
 
 struct rx_forest_rescorer {
     const rx_forest *forest;

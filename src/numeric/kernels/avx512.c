@@ -8,15 +8,16 @@
 #define KERNEL_NAME "avx512"
 /* These versions of clang treat 512-bit registers as a feature of their own. */
 #if defined(__clang__) && __clang_major__ >= 18 && __clang_major__ <= 21
-#define KERNEL_TARGET __attribute__((target("avx512f,avx512dq,evex512")))
+#define KERNEL_TARGET __attribute__((target("avx512f,avx512dq,avx512bw,evex512")))
 #else
-#define KERNEL_TARGET __attribute__((target("avx512f,avx512dq")))
+#define KERNEL_TARGET __attribute__((target("avx512f,avx512dq,avx512bw")))
 #endif
 #define LANES 8
 #include "numeric/kernels/simd.h"
 
 static bool runs_here(void) {
-    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512bw");
 }
 
 SIMD_INLINE vector fmadd(vector a, vector b, vector c) {

@@ -58,6 +58,15 @@ enum { RX_DECIMALS_AT_ONCE = 64 };
 typedef uint64_t (*rx_decimal_reader)(rx_text_cells cells, char mark, double divisor, void *out);
 uint64_t rx_avx2_read_decimals(rx_text_cells cells, char mark, double divisor, void *out);
 
+/* The rows at the place `from` go to `inside` if their byte lies from `low` to `high`, and else to
+ * `outside`. The range is not that of all bytes. */
+typedef struct {
+    const uint8_t *bytes;
+    uint8_t low, high, from, inside, outside;
+} rx_row_move;
+
+enum { RX_ROWS_AT_ONCE = 512 };
+
 typedef struct {
     const char *name;
     bool (*runs_here)(void);
@@ -92,6 +101,10 @@ typedef struct {
      * long, and may write above it. The tile holds at most RX_GRAM_ROWS rows of doubles and, like
      * `gram`, has room for `order` columns: a multiple of RX_GRAM_STEP. */
     void (*add_gram)(const rx_tile *tile, double sign, size_t order, double *gram);
+
+    /* Makes the moves in turn, which takes rows down a decision tree. The rows' bytes and `places`
+     * are read up to a multiple of RX_ROWS_AT_ONCE. */
+    void (*move_rows)(const rx_row_move *moves, size_t count, size_t rows, uint8_t *places);
 } rx_kernel;
 
 extern const rx_kernel rx_plain_kernel, rx_avx2_kernel, rx_avx512_kernel;

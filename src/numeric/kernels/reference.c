@@ -4,6 +4,11 @@
 #include <gsl/gsl_cblas.h>
 #include <math.h>
 
+/* Every processor has vectors of this width, and a loop over single bytes would be far slower. */
+#define KERNEL_TARGET
+#define VECTOR_BYTES 16
+#include "numeric/kernels/row_moves.h"
+
 static bool runs_here(void) {
     return true;
 }
@@ -164,4 +169,5 @@ const rx_kernel rx_plain_kernel = {
     .multiply_in_place = multiply_in_place,
     .transpose_in_place = transpose_in_place,
     .add_gram = add_gram,
+    .move_rows = move_rows,
 };

@@ -3,6 +3,8 @@
 #ifndef RX_NUMERIC_KERNELS_SIMD_KERNEL_H
 #define RX_NUMERIC_KERNELS_SIMD_KERNEL_H
 
+#define VECTOR_BYTES (LANES * sizeof(double))
+#include "numeric/kernels/row_moves.h"
 #include "numeric/kernels/simd_in_place.h"
 #include "numeric/kernels/simd_math.h"
 #include "numeric/kernels/simd_pack.h"
@@ -194,6 +196,7 @@ const rx_kernel KERNEL = {
     .multiply_in_place = multiply_in_place,
     .transpose_in_place = transpose_in_place,
     .add_gram = add_gram,
+    .move_rows = move_rows,
 };
 
 #endif
