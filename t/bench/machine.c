@@ -16,6 +16,7 @@ enum { PIECES = 128, PIECE = 1 << 19, SIDE = 64, OUTPUTS = 6, PRODUCTS = 2000, T
 enum { CELLS = 1 << 16, CELL_BYTES = 8, TABLE = 1 << 17, SORTED = 1 << 14 };
 
 static char cells[(CELLS + 2) * CELL_BYTES];
+static uint16_t starts[RX_DECIMALS_AT_ONCE + 1];
 static uint32_t places[CELLS];
 static double scores[SORTED];
 static rx_arena *sorting_room;
@@ -49,7 +50,11 @@ static void multiply(void *memory, size_t index, size_t worker) {
 static void parse(void *memory, size_t index, size_t worker) {
     (void)worker;
     int32_t *numbers = (int32_t *)piece_of(memory, index);
-    for (size_t i = 0; i < CELLS; i++)
+    rx_decimal_reader reader = rx_kernel_in_use()->read_decimals;
+    for (size_t i = 0; reader && i < CELLS; i += RX_DECIMALS_AT_ONCE)
+        reader((rx_text_cells){cells + i * CELL_BYTES, starts, 1, RX_DECIMALS_AT_ONCE}, '.', 1e4,
+               &numbers[i]);
+    for (size_t i = 0; !reader && i < CELLS; i++)
         rx_scan_fixed(cells + i * CELL_BYTES, '.', 4, &numbers[i]);
 }
 
@@ -75,6 +80,8 @@ static void draw_inputs(rx_arena *arena) {
         places[i] = (uint32_t)gsl_rng_uniform_int(random, TABLE);
         scores[i % SORTED] = gsl_rng_uniform(random);
     }
+    for (size_t i = 0; i < RX_COUNT(starts); i++)
+        starts[i] = (uint16_t)(i * CELL_BYTES);
     sorting_room = arena;
 }
 
