@@ -43,7 +43,7 @@ static void multiply(void *memory, size_t index, size_t worker) {
     (void)worker;
     double *a = piece_of(memory, index), *b = a + (size_t)SIDE * SIDE, *c = b + (size_t)SIDE * SIDE;
     for (int i = 0; i < PRODUCTS; i++)
-        rx_kernel_in_use()->multiply(&(rx_tile){a, false, SIDE, SIDE, SIDE}, b, OUTPUTS, c);
+        rx_kernel_in_use()->multiply(&(rx_tile){a, false, SIDE, SIDE, SIDE, NULL}, b, OUTPUTS, c);
 }
 
 /* Each cell's place is known, so no number waits for the end of the one before it. */
