@@ -1,5 +1,5 @@
 /* A most-significant-digit radix sort of doubles. Large inputs are first partitioned by their top
- * bits, and the buckets are then sorted in parallel. */
+ * 16 bits, and the buckets are then sorted in parallel. */
 #include "numeric/radix_sort.h"
 #include "base/parallel.h"
 #include "numeric/prefetch.h"
@@ -9,8 +9,10 @@
 
 enum {
     FEW_ROWS = 32,       /* left to insertion sort */
-    DIGIT_BITS = 14,     /* at most, within a bucket */
+    DIGIT_BITS = 11,     /* at most, within a bucket */
     MANY_ROWS = 1 << 17, /* from here on, rows are first partitioned into buckets in parallel */
+    BUCKET_BITS = 16,
+    BUCKETS = 1 << BUCKET_BITS,
     CHUNKS = 8
 };
 
@@ -98,7 +100,6 @@ typedef struct {
 typedef struct {
     rx_sort_input input;
     size_t chunk_rows;
-    int bucket_bits;
     uint32_t *places;    /* [chunk][bucket]: first a count, then where its next row goes */
     rx_sorted_row *rows; /* NULL while counting */
     bucket *buckets;
@@ -109,13 +110,13 @@ typedef struct {
 static void partition_chunk(void *context, size_t chunk, size_t worker) {
     (void)worker;
     const partition job = *(const partition *)context;
-    uint32_t *places = job.places + (chunk << job.bucket_bits);
+    uint32_t *places = job.places + chunk * BUCKETS;
     size_t end = rx_min(job.input.rows, (chunk + 1) * job.chunk_rows);
     for (size_t row = chunk * job.chunk_rows; row < end; row++) {
         double value = rx_read_in_turn(&job.input.values[row * job.input.step]);
         if (isnan(value))
             continue;
-        uint32_t place = places[key_of(value) >> (64 - job.bucket_bits)]++;
+        uint32_t place = places[key_of(value) >> (64 - BUCKET_BITS)]++;
         if (job.rows)
             job.rows[place] = sorted_row(&job.input, row, value);
     }
@@ -128,21 +129,16 @@ static void sort_bucket(void *context, size_t index, size_t worker) {
 }
 
 static size_t sort_many(rx_arena *scratch, rx_sort_input input, rx_sorted_row *rows) {
-    /* The sign and the exponent take 12 bits. Each further bit halves the fullest buckets, which
-     * should fit in a core's own cache. */
-    int bits = (int)rx_min((size_t)bit_length(input.rows) - 6, 20);
-    size_t buckets = (size_t)1 << bits;
     partition job = {.input = input,
                      .chunk_rows = rx_blocks(input.rows, CHUNKS),
-                     .bucket_bits = bits,
-                     .places = RX_NEW(scratch, uint32_t, CHUNKS * buckets),
-                     .buckets = RX_NEW(scratch, bucket, buckets)};
+                     .places = RX_NEW(scratch, uint32_t, (size_t)CHUNKS * BUCKETS),
+                     .buckets = RX_NEW(scratch, bucket, BUCKETS)};
     rx_parallel_for(CHUNKS, partition_chunk, &job);
     size_t count = 0, filled = 0;
-    for (size_t index = 0; index < buckets; index++) {
+    for (size_t index = 0; index < BUCKETS; index++) {
         size_t first = count;
         for (size_t chunk = 0; chunk < CHUNKS; chunk++) {
-            uint32_t *place = &job.places[chunk * buckets + index], own = *place;
+            uint32_t *place = &job.places[chunk * BUCKETS + index], own = *place;
             *place = (uint32_t)count;
             count += own;
         }
