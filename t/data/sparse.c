@@ -1,4 +1,5 @@
 /* ARFF and libsvm, narrow and wide. */
+#include "base/random.h"
 #include "data/support.h"
 
 #include <string.h>
@@ -98,9 +99,43 @@ static void test_value_codes(rx_arena *arena) {
     }
 }
 
+static const char *random_pairs(rx_arena *arena, const char *separator) {
+    static const char *const values[] = {"1",   "1",      "1",       "10",      "100", "0",
+                                         "0.5", "0.1386", "0.13860", "-1.2345", "1e2", "12345678"};
+    gsl_rng *random = rx_random_new(arena, 3);
+    rx_text out = rx_text_new(arena);
+    for (size_t row = 0; row < 300; row++) {
+        rx_text_printf(&out, "%zu", row % 2);
+        size_t kinds = 1 + row % RX_COUNT(values);
+        for (size_t index = 1; index < 3000000; index *= 2 + gsl_rng_uniform_int(random, 5))
+            rx_text_printf(&out, "%s%zu:%s", separator, index,
+                           values[gsl_rng_uniform_int(random, kinds)]);
+        rx_text_put(&out, row % 3 ? "\n" : " \r\n");
+    }
+    return out.chars;
+}
+
+/* Pairs with one space between them take a quick way, and those with a tab do not. */
+static void test_quick_pairs(rx_arena *arena) {
+    const rx_sparse *read[2];
+    size_t entries[2];
+    for (size_t i = 0; i < 2; i++) {
+        const rx_dataset *data =
+            load_text(arena, "t.svm", random_pairs(arena, i ? "\t" : " "), defaults).dataset;
+        read[i] = &data->columns[data->column_count - 1].sparse;
+        entries[i] = read[i]->starts[data->rows];
+    }
+    size_t same = 0;
+    for (size_t at = 0; entries[0] == entries[1] && at < entries[0]; at++)
+        same += read[0]->indices[at] == read[1]->indices[at] &&
+                read[0]->values[read[0]->codes[at]] == read[1]->values[read[1]->codes[at]];
+    ok(same > 2000 && same == entries[1], "pairs of every length are read alike both ways");
+}
+
 void run_tests(rx_arena *arena) {
     test_arff(arena);
     test_wide_arff(arena);
     test_libsvm(arena);
+    test_quick_pairs(arena);
     test_value_codes(arena);
 }

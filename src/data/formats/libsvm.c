@@ -65,44 +65,82 @@ rx_status rx_read_libsvm_head(rx_arena *arena, rx_head *head, rx_error *error) {
     return RX_OK;
 }
 
-/* Packs the text at `at`, up to and with the first space, into a word; 0 if it does not fit. */
-static inline uint64_t spelling_at(const char *at, size_t *length) {
-    const uint64_t ones = 0x0101010101010101;
-    uint64_t word = rx_digit_word(at), zero_at_spaces = word ^ (ones * (' ' ^ '0'));
-    uint64_t spaces = (zero_at_spaces - ones) & ~zero_at_spaces & (ones << 7);
-    if (!spaces)
-        return 0;
-    *length = (size_t)__builtin_ctzll(spaces) / 8;
-    return word & (spaces ^ (spaces - 1));
+/* The lengths of a pair's index and value, from 1 to 7 characters each. */
+typedef struct {
+    size_t index, value;
+} pair_shape;
+
+static inline bool has_shape(const char *at, pair_shape shape) {
+    return at[shape.index] == ':' && at[shape.index + 1 + shape.value] == ' ';
 }
 
-/* Stores the pairs of short plain numbers that follow, each with one space behind it. Sparse files
- * mostly repeat a few values, such as counts, so a value that was met lately is not parsed again.
- */
-static bool read_plain_pairs(rx_row_reader *reader) {
+static size_t length_before(const char *at, char end) {
+    size_t length = 1;
+    while (length < 7 && at[length] != end)
+        length++;
+    return length;
+}
+
+static pair_shape shape_at(const char *at) {
+    size_t index = length_before(at, ':');
+    return (pair_shape){index, length_before(at + index + 1, ' ')};
+}
+
+/* The value's text and the space behind it, packed into a word that is never 0. */
+static inline uint64_t spelling_of(const char *at, pair_shape shape) {
+    return rx_digit_word(at + shape.index + 1) & UINT64_MAX >> 8 * (7 - shape.value);
+}
+
+static inline rx_known_value *place_of(rx_row_reader *reader, uint64_t spelling) {
+    return &reader->known[spelling * 0x9e3779b97f4a7c15U >> (64 - RX_KNOWN_VALUE_BITS)];
+}
+
+/* Stores the pairs that follow as long as their values were met lately. Sparse files mostly repeat
+ * a few, such as counts. A pair mostly has the shape of the one before it, and guessing so lets the
+ * processor start on the next pair before it has read this one. */
+static void read_known_pairs(rx_row_reader *reader) {
     const rx_entries entries = reader->pass->table->entries;
-    for (const char *at = reader->scanner.at;; reader->scanner.at = ++at) {
-        size_t index, length = 0;
-        if (!(at = scan_index(at, &index)) || *at++ != ':')
-            return true;
-        uint64_t spelling = entries.codes ? spelling_at(at, &length) : 0;
-        rx_known_value *known =
-            &reader->known[spelling * 0x9e3779b97f4a7c15U >> (64 - RX_KNOWN_VALUE_BITS)];
-        if (spelling && known->spelling == spelling && index >= reader->next_index &&
-            reader->entry < reader->entry_limit) {
-            entries.indices[reader->entry] = (uint32_t)index;
-            entries.codes[reader->entry++] = known->code;
-            reader->next_index = index + 1;
-            at += length;
-            continue;
-        }
+    const char *at = reader->scanner.at;
+    size_t entry = reader->entry, next_index = reader->next_index;
+    for (pair_shape shape = {1, 1}; entry < reader->entry_limit; entry++) {
+        if (!has_shape(at, shape) && !has_shape(at, shape = shape_at(at)))
+            break;
+        uint64_t digits = rx_digit_word(at) << (64 - 8 * shape.index);
+        uint64_t index = rx_value_of_digits(digits), spelling = spelling_of(at, shape);
+        const rx_known_value *known = place_of(reader, spelling);
+        if (rx_bytes_above_nine(digits) || known->spelling != spelling || index < next_index)
+            break;
+        entries.indices[entry] = (uint32_t)index;
+        entries.codes[entry] = known->code;
+        next_index = index + 1;
+        at += shape.index + shape.value + 2;
+    }
+    reader->scanner.at = at;
+    reader->entry = entry;
+    reader->next_index = next_index;
+}
+
+/* Stores the pairs of plain numbers that follow, each with one space behind it. */
+static bool read_plain_pairs(rx_row_reader *reader) {
+    const uint16_t *codes = reader->pass->table->entries.codes;
+    for (;;) {
+        if (codes)
+            read_known_pairs(reader);
+        const char *start = reader->scanner.at;
+        size_t index;
         double value;
-        if (!(at = rx_scan_decimal(at, '.', &value)) || *at != ' ')
+        const char *colon = scan_index(start, &index);
+        const char *end = colon && *colon == ':' ? rx_scan_decimal(colon + 1, '.', &value) : NULL;
+        if (!end || *end != ' ')
             return true;
-        if (!rx_store_entry(reader, index, value, reader->scanner.at))
+        if (!rx_store_entry(reader, index, value, start))
             return false;
-        if (spelling && value != 0)
-            *known = (rx_known_value){spelling, entries.codes[reader->entry - 1]};
+        pair_shape shape = {(size_t)(colon - start), (size_t)(end - colon - 1)};
+        if (codes && value != 0 && shape.value <= 7) {
+            uint64_t spelling = spelling_of(start, shape);
+            *place_of(reader, spelling) = (rx_known_value){spelling, codes[reader->entry - 1]};
+        }
+        reader->scanner.at = end + 1;
     }
 }
 
