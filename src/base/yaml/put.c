@@ -79,7 +79,9 @@ static void separate_items(rx_text *out, size_t *line_start, size_t indent) {
         return;
     }
     *line_start = out->length;
-    rx_text_printf(out, ",\n%*s", (int)indent, "");
+    rx_text_put(out, ",\n");
+    while (indent-- > 0)
+        rx_text_put(out, " ");
 }
 
 void rx_yaml_put_texts(rx_text *out, const char *const *texts, size_t count, size_t indent) {

@@ -11,7 +11,7 @@
 #include <math.h>
 
 /* A group of products is read block by block, while the weights are in the cache. */
-enum { BLOCK = 1024, GROUP = 8 };
+enum { BLOCK = 1024, GROUP = 16 };
 /* Typical values are read from a few rows, and from more if those are nearly all equal. */
 enum { FEW_PROBES = 15, MOST_PROBES = 64 * FEW_PROBES, ENOUGH_DIFFERENCES = 5 };
 

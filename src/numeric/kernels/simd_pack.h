@@ -57,7 +57,6 @@ SIMD_INLINE void pack_numbers(bool fixed, size_t count, const rx_dense_column *c
     }
     for (; i + LANES <= rows.count; i += LANES) {
         vector cells[STREAMS] = {0};
-        vector factor = factors ? load(factors + i) : broadcast(1);
         size_t at = rx_row_at(rows, i) * cell_size(fixed);
         if (rows.index)
             gather_rows(fixed, count, streams, rows.index + i, last, cells);
@@ -66,8 +65,14 @@ SIMD_INLINE void pack_numbers(bool fixed, size_t count, const rx_dense_column *c
             __builtin_prefetch(fetched[j] + at);
             if (!rows.index)
                 cells[j] = load_numbers(fixed, streams[j].cells + at);
-            store(out + j * stride + i, centred(fixed, &streams[j], cells[j]) * factor);
+            cells[j] = centred(fixed, &streams[j], cells[j]);
         }
+#pragma GCC unroll 4
+        for (size_t j = 0; factors && j < count; j++)
+            cells[j] *= load(factors + i);
+#pragma GCC unroll 4
+        for (size_t j = 0; j < count; j++)
+            store(out + j * stride + i, cells[j]);
     }
     for (; i < rows.count; i++)
         for (size_t j = 0; j < count; j++)
