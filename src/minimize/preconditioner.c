@@ -50,11 +50,6 @@ rx_hessian_block rx_hessian_block_centred(size_t size, double *first_row, double
     return (rx_hessian_block){.size = size, .scales = diagonal, .centres = first_row};
 }
 
-static void apply_scales(const rx_hessian_block *factor, double *x) {
-    for (size_t i = 0; i < factor->size; i++)
-        x[i] *= factor->scales[i];
-}
-
 static void solve_triangular(const rx_hessian_block *factor, enum CBLAS_TRANSPOSE transpose,
                              double *x) {
     int size = (int)factor->size;
@@ -99,7 +94,7 @@ static void whiten_block(void *context, size_t block, size_t worker) {
     double *x = job->x + block * factor->size;
     if (!factor->lower)
         rx_add_multiple(factor->size, -x[0], factor->centres, x);
-    apply_scales(factor, x);
+    rx_multiply_each(factor->size, factor->scales, x);
     if (factor->lower)
         solve_triangular(factor, CblasNoTrans, x);
     deflate(factor, x);
@@ -113,7 +108,7 @@ static void unwhiten_block(void *context, size_t block, size_t worker) {
     deflate(factor, x);
     if (factor->lower)
         solve_triangular(factor, CblasTrans, x);
-    apply_scales(factor, x);
+    rx_multiply_each(factor->size, factor->scales, x);
     if (!factor->lower)
         x[0] -= rx_inner_product(factor->size, factor->centres, x);
 }

@@ -40,3 +40,13 @@ static void combine_piece(void *context, rx_piece piece) {
 void rx_combine(size_t size, const double *base, double factor, const double *step, double *out) {
     rx_parallel_pieces(size, combine_piece, &(operands){base, step, factor, out});
 }
+
+static void scale_piece(void *context, rx_piece piece) {
+    const operands of = *(const operands *)context;
+    for (size_t i = piece.first; i < piece.end; i++)
+        of.out[i] *= of.a[i];
+}
+
+void rx_multiply_each(size_t size, const double *factors, double *x) {
+    rx_parallel_pieces(size, scale_piece, &(operands){factors, .out = x});
+}

@@ -19,6 +19,9 @@ static void test_size(rx_arena *arena, size_t size) {
     is_near(rx_inner_product(size, ramp, out), n * (n + 1) * (2 * n + 1) / 6, 1e-11,
             "the inner product is the sum of the squares");
 
+    rx_multiply_each(size, ramp, out);
+    ok(out[0] == 1 && out[size - 1] == n * n, "items are multiplied one by one");
+
     rx_extremes whole = rx_extremes_of(size, ramp);
     ramp[size - 1] = NAN;
     rx_extremes cut = rx_extremes_of(size, ramp);

@@ -44,13 +44,29 @@ static bool add_rows(const rx_table *table, const rx_cells *cells, size_t first,
     return true;
 }
 
+enum { SUMMED_COLUMNS = 4 }; /* enough to tell, and no burden on a wide file */
+
+typedef struct {
+    const rx_table *table;
+    rx_column_sum *sums;
+    size_t columns[SUMMED_COLUMNS];
+} summing;
+
+static void sum_column(void *context, size_t index, size_t worker) {
+    (void)worker;
+    const summing *job = context;
+    size_t column = job->columns[index];
+    add_rows(job->table, &job->table->columns[column], 0, job->table->rows, INFINITY,
+             &job->sums[column]);
+}
+
 void rx_add_to_sums(const rx_table *table, rx_column_sum *sums) {
-    enum { SUMMED_COLUMNS = 4 }; /* enough to tell, and no burden on a wide file */
-    for (size_t i = 0, summed = 0; i < table->column_count && summed < SUMMED_COLUMNS; i++)
-        if (table->columns[i].array && !table->columns[i].keeps_spelling) {
-            add_rows(table, &table->columns[i], 0, table->rows, INFINITY, &sums[i]);
-            summed++;
-        }
+    summing job = {table, .sums = sums};
+    size_t count = 0;
+    for (size_t i = 0; i < table->column_count && count < SUMMED_COLUMNS; i++)
+        if (table->columns[i].array && !table->columns[i].keeps_spelling)
+            job.columns[count++] = i;
+    rx_parallel_for(count, sum_column, &job);
 }
 
 static bool is_read(file_rows rows, size_t column) {

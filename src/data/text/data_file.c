@@ -5,6 +5,7 @@
 #include "data/formats/format.h"
 #include "data/text/converted.h"
 
+#include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,14 +28,28 @@ bool rx_data_file_read(rx_arena *arena, const rx_data_file *file, size_t offset,
     return true;
 }
 
-size_t rx_count_lines(const char *text, size_t length) {
+typedef struct {
+    const char *text;
+    atomic_size_t lines;
+} line_count;
+
+static void count_piece(void *context, rx_piece piece) {
+    line_count *job = context;
+    const char *end = job->text + piece.end;
     size_t lines = 0;
-    const char *end = text + length;
-    for (const char *at = text; (at = memchr(at, '\r', (size_t)(end - at))); at++)
+    for (const char *at = job->text + piece.first; (at = memchr(at, '\r', (size_t)(end - at)));
+         at++)
         lines++;
-    for (const char *at = text; (at = memchr(at, '\n', (size_t)(end - at))); at++)
-        lines += at == text || at[-1] != '\r';
-    return lines;
+    for (const char *at = job->text + piece.first; (at = memchr(at, '\n', (size_t)(end - at)));
+         at++)
+        lines += at == job->text || at[-1] != '\r';
+    job->lines += lines;
+}
+
+size_t rx_count_lines(const char *text, size_t length) {
+    line_count job = {text, 0};
+    rx_parallel_pieces(length, count_piece, &job);
+    return job.lines;
 }
 
 size_t rx_last_line_start(const char *text, size_t length) {
