@@ -91,6 +91,8 @@ else
         capped "$cap" blobs.yaml -j 64 -o "capped-$cap"
         ok "64 threads under a cap of $cap KiB give the same tables" same_tables free "capped-$cap"
     done
+    capped 500000 --check blobs.yaml --set data.synthetic.rows=265000 --set data.synthetic.features=80
+    ok 'columns of just over 2 MiB take no more of a cap than they fill' [ "$status" -eq 0 ]
     capped 100000 blobs.yaml -o tight
     if grep -q '^qemu' err; then
         skip 'the emulator itself needs more memory than that'

@@ -48,10 +48,10 @@ void rx_cells_release(rx_cells *cells) {
 }
 
 /* A column of a few megabytes would get few huge pages where it happens to lie, so it starts at
- * one. It gets the last one too if it nearly fills it. Room that is not written to costs nothing.
- */
+ * one. It gets the last one too if it nearly fills it. Room that is not written to costs nothing,
+ * except under a cap on the address space, of which it could take half. */
 static char *allocate_aligned(rx_arena *arena, size_t bytes, void **block) {
-    if (bytes < RX_HUGE_PAGE)
+    if (bytes < RX_HUGE_PAGE || isfinite(rx_address_space_left()))
         return *block = rx_alloc(arena, bytes, 1);
     size_t whole_pages = (bytes + RX_HUGE_PAGE / 4) / RX_HUGE_PAGE * RX_HUGE_PAGE;
     char *start = *block = rx_alloc(arena, rx_max(bytes, whole_pages) + RX_HUGE_PAGE, 1);
