@@ -8,8 +8,9 @@
  */
 bool rx_has_plain_rows(const rx_row_reader *reader);
 
-/* Reads such rows, up to before `end_row`. It stops at a row that is ragged or very long, and
- * leaves that to rx_read_delimited_row(), so it meets no fault. */
+/* Reads such rows, up to before `end_row`. It stops some way before a row that is ragged, blank or
+ * very long, or whose line end differs, and leaves the rest to rx_read_delimited_row(). So it meets
+ * no fault. */
 void rx_read_plain_rows(rx_row_reader *reader, size_t end_row);
 
 #endif

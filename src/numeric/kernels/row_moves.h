@@ -1,5 +1,5 @@
-/* The moves of rows, for vectors of any width. The file that includes this defines KERNEL_TARGET,
- * and VECTOR_BYTES as that width. */
+/* Takes many rows down a decision tree at once, with vectors of any width. The file that includes
+ * this defines KERNEL_TARGET, and VECTOR_BYTES as that width. */
 #ifndef RX_NUMERIC_KERNELS_ROW_MOVES_H
 #define RX_NUMERIC_KERNELS_ROW_MOVES_H
 

@@ -17,8 +17,9 @@ rx_status rx_make_folds(rx_arena *arena, const rx_experiment *experiment, const 
 rx_folds rx_make_inner_folds(rx_arena *arena, const rx_experiment *experiment,
                              const rx_dataset *dataset, rx_rows rows, size_t count, uint64_t key);
 
-/* Lists a fold's training rows, given `all` the rows that were split. They are listed on demand,
- * because keeping every fold's list would take rows^2 of memory under leave-one-out. */
+/* Lists a fold's training rows, given `all` the rows that were split, which must rise. They are
+ * listed on demand, because keeping every fold's list would take rows^2 of memory under
+ * leave-one-out. */
 rx_rows rx_fold_training_rows(rx_arena *arena, const rx_fold *fold, rx_rows all);
 
 static inline size_t rx_fold_training_count(const rx_fold *fold, rx_rows all) {
