@@ -93,7 +93,7 @@ else
     done
     capped 500000 --check blobs.yaml --set data.synthetic.rows=265000 --set data.synthetic.features=80
     ok 'columns of just over 2 MiB take no more of a cap than they fill' [ "$status" -eq 0 ]
-    capped 1200000 blobs.yaml -j 2 -o wide --set validation.folds=2 --set data.synthetic.rows=80 \
+    capped 1200000 blobs.yaml -j 2 -o wide --set validation.folds=5 --set data.synthetic.rows=80 \
         --set data.synthetic.features=13000 --set 'models=[{type: boosting, trees: 1}]'
     ok 'trees on many columns take turns where two do not fit in memory' [ "$status" -eq 0 ]
     capped 100000 blobs.yaml -o tight

@@ -127,7 +127,8 @@ void rx_parallel_for(size_t count, rx_job job, void *context) {
 }
 
 void rx_parallel_long_jobs(size_t count, rx_job job, void *context) {
-    run_loop(count, job, context, rx_min(rx_workers(), RX_WORKERS_IN_LONG_JOB));
+    enum { FEW_WORKERS = 4 };
+    run_loop(count, job, context, rx_min(rx_workers(), FEW_WORKERS));
 }
 
 typedef struct {

@@ -26,7 +26,6 @@ void rx_parallel_for(size_t count, rx_job job, void *context);
 /* The same for long jobs that have parallel loops of their own. Threads that find no job left join
  * those loops in the last jobs. A loop that is cut for many workers costs more if none comes, so
  * those are cut for a few. */
-enum { RX_WORKERS_IN_LONG_JOB = 4 };
 void rx_parallel_long_jobs(size_t count, rx_job job, void *context);
 
 /* For a loop that does little for each item. It cuts the items into pieces that depend on their

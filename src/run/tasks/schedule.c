@@ -139,20 +139,19 @@ static double table_entries(const rx_dataset *dataset) {
     return entries;
 }
 
-/* With one task on each thread no thread waits for another, but each task needs its own memory.
- * Tasks on much data run one by one, on all threads, if memory is short or they are too few for the
- * threads. However few the rows are, trees need their histograms for each column. */
+/* With one task on each thread no thread waits for another, but each task needs its own memory,
+ * which can only be guessed: trees need their histograms however few the rows are, and terms may
+ * far outnumber the columns. So a few tasks on much data run one by one, on all threads. */
 static bool runs_side_by_side(const task_queue *shared) {
     const double little_data = 1e6, bytes_per_entry = 24, bytes_per_column = 50e3;
     const rx_dataset *dataset = shared->plan->dataset;
     double entries = table_entries(dataset);
     double task_bytes =
         entries * bytes_per_entry + (double)dataset->column_count * bytes_per_column;
-    size_t batches = shared->order.batch_count;
     if (entries < little_data)
         return true;
-    return batches * RX_WORKERS_IN_LONG_JOB >= rx_workers() &&
-           (double)rx_min(batches, rx_workers()) * task_bytes < rx_memory_at_hand();
+    return shared->order.batch_count >= 3 * rx_workers() &&
+           (double)rx_workers() * task_bytes < rx_memory_at_hand();
 }
 
 /* A shard takes every N-th task. Each round of N starts one shard later, so that none gets all the

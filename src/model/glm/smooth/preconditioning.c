@@ -266,7 +266,7 @@ static void measure_classes(rx_curvature *c, const double *beta, double damping)
         class_blocks job = {c, weights, leverages, NULL};
         if (kronecker && weights[0] > 0)
             job.first_gram = mean_gram(c, weights, leverages);
-        rx_parallel_for(classes, factor_class, &job);
+        rx_parallel_long_jobs(classes, factor_class, &job);
         rx_release(job.first_gram);
     }
     rx_arena_free(scratch);
