@@ -11,9 +11,8 @@
 /* The factor by which a step shrinks the error under a Hessian that was just measured. */
 static const double FRESH_RATE = 0.02;
 
-/* The curvature counts as unchanged while the margins move by less than NEAR, and as outdated once
- * they have moved by more than FAR. */
-static const double NEAR = 0.05, FAR = 0.3;
+/* The curvature counts as outdated once the margins have moved by more than this. */
+static const double FAR = 0.3;
 
 /* The state of one fit. */
 typedef struct fit_state {
@@ -113,8 +112,8 @@ static rx_proposed_step propose_step(fit_state *r) {
 
 static void finish(fit_state *r, rx_proposed_step proposal, rx_stop_decision decision) {
     const rx_objective *o = r->convergence.curvature.objective;
-    /* The first step on all rows uses the pilot fit's Hessian, so that must be up to date. */
-    if (o->is_pilot && r->convergence.curvature.hessian && r->drift > NEAR)
+    /* The first step on all rows uses the pilot fit's Hessian, so that must not be outdated. */
+    if (o->is_pilot && r->convergence.curvature.hessian && r->drift > FAR)
         measure(r);
     if (decision == RX_CONVERGED_AFTER_STEP) {
         rx_add_multiple(o->size, 1, proposal.step, r->descent.here.x);
