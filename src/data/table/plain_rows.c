@@ -4,24 +4,21 @@
 #include "data/table/plain_rows.h"
 
 #include "base/parallel.h"
+#include "base/system/byte_vector.h"
 #include "data/formats/format.h"
 #include "data/text/digits.h"
 #include "numeric/kernels/kernel.h"
 
 #include <pthread.h>
 #include <string.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 enum {
-    STEP = 16,             /* bytes that are searched at once; the scanner's padding covers them */
+    STEP = sizeof(
+        rx_byte_vector),   /* bytes that are searched at once; the scanner's padding covers them */
     MOST_STARTS = 1 << 14, /* in a stretch */
     ENOUGH_BYTES = 1 << 14 /* a stretch of this length stays in the fastest cache */
 };
 
-typedef uint8_t byte_vector __attribute__((vector_size(STEP)));
-typedef uint64_t word_pair __attribute__((vector_size(STEP)));
 typedef uint16_t offset_vector __attribute__((vector_size(STEP)));
 
 /* Each separator and each byte of a line end starts a cell. The rows are alike: each has `stride`
@@ -43,18 +40,6 @@ static void tabulate_bits(void) {
                 places_behind[bits][bit_counts[bits]++] = (uint16_t)(place + 1);
 }
 
-/* A bit for each byte of a comparison's result. */
-static inline unsigned bits_of(byte_vector matches) {
-#ifdef __SSE2__
-    return (unsigned)_mm_movemask_epi8((__m128i)matches);
-#else
-    const byte_vector weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
-    word_pair halves = (word_pair)(matches & weights); /* the product adds up a word's bytes */
-    return (unsigned)(halves[0] * 0x0101010101010101 >> 56 |
-                      halves[1] * 0x0101010101010101 >> 56 << 8);
-#endif
-}
-
 /* Writes eight offsets whatever the bits, which saves a branch on their count. */
 static inline uint16_t *put_starts(uint16_t *out, unsigned bits, offset_vector base) {
     offset_vector starts = places_behind[bits] + base;
@@ -70,10 +55,10 @@ static size_t find_starts(stretch *self, size_t length, uint8_t separator) {
     offset_vector base = {0};
     *out++ = 0;
     for (size_t offset = 0; offset < length && out < limit; offset += STEP, base += STEP) {
-        byte_vector bytes;
+        rx_byte_vector bytes;
         memcpy(&bytes, text + offset, sizeof bytes);
         unsigned bits =
-            bits_of((byte_vector)((bytes == separator) | (bytes == '\n') | (bytes == '\r')));
+            rx_bits_of((rx_byte_vector)((bytes == separator) | (bytes == '\n') | (bytes == '\r')));
         out = put_starts(put_starts(out, bits & 255, base), bits >> 8, base + 8);
     }
     while (out[-1] > length)
@@ -82,10 +67,11 @@ static size_t find_starts(stretch *self, size_t length, uint8_t separator) {
 }
 
 static size_t count_line_ends(const char *text, size_t length) {
+    enum { SPAN = 15 * STEP }; /* the most whole vectors whose count fits in a byte */
     size_t count = 0;
-    for (size_t first = 0; first < length; first += 15 * STEP) {
+    for (size_t first = 0; first < length; first += SPAN) {
         uint8_t some = 0; /* a count in bytes vectorises best */
-        for (size_t i = first, end = rx_min(length, first + 15 * STEP); i < end; i++)
+        for (size_t i = first, end = rx_min(length, first + SPAN); i < end; i++)
             some = (uint8_t)(some + ((text[i] == '\n') | (text[i] == '\r')));
         count += some;
     }

@@ -58,8 +58,9 @@ static void count_block_of_two_classes(const cell_source *source, size_t first, 
     for (size_t i = 0; i < count; i++)
 #pragma GCC unroll 8
         for (size_t set = 0; set < CELLS; set++)
-            rows[set] += (set & 1 ? predicted[i] : 1) & (set & 2 ? actual[i] : 1) &
-                         (set & 4 ? second[i] : 1);
+            rows[set] =
+                (uint16_t)(rows[set] + ((set & 1 ? predicted[i] : 1) & (set & 2 ? actual[i] : 1) &
+                                        (set & 4 ? second[i] : 1)));
     uint16_t cells[CELLS];
     memcpy(cells, rows, sizeof cells);
     for (size_t digit = 1; digit < CELLS; digit *= 2)

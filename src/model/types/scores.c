@@ -70,7 +70,7 @@ static rx_status predict(rx_arena *arena, const rx_predictor *predictor, const r
         const rx_column *column;
         RX_TRY(rx_dataset_column(dataset, (rx_name){.text = model->columns[c]}, &column, error));
         RX_TRY(check_column(predictor, dataset, column, rows, error));
-        if (model->count == 1 && !rows.index && column->numbers) {
+        if (model->count == 1 && !rows.index && !column->fixed && !column->bytes) {
             scores->raw = column->numbers + rows.first;
             break;
         }
