@@ -115,8 +115,11 @@ static void run_loop(size_t count, rx_job job, void *context, size_t workers_in_
             job(context, index, 0);
         return;
     }
-    loop shared = {job, context, count, rx_min(count, rx_workers()), workers_in_last_jobs,
-                   0,   false};
+    loop shared = {.job = job,
+                   .context = context,
+                   .count = count,
+                   .workers = rx_min(count, rx_workers()),
+                   .workers_in_last_jobs = workers_in_last_jobs};
     rx_pool_run(shared.workers, work, &shared);
     if (shared.out_of_memory)
         rx_out_of_memory();

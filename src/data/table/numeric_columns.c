@@ -159,9 +159,8 @@ static extremes find_extremes(const rx_cells *cells, size_t first, size_t end, s
         return range;
     }
     if (cells->fixed) {
-        for (size_t row = first; row < end; row += BLOCK) {
+        for (size_t row = first; row < end; row += BLOCK)
             widen_by_block(&range, cells->fixed + row, rx_min(BLOCK, end - row));
-        }
         double divisor = rx_fixed_divisor(cells->decimals);
         return (extremes){range.lowest / divisor, range.second_lowest / divisor,
                           range.second_highest / divisor, range.highest / divisor};

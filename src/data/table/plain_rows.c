@@ -12,9 +12,9 @@
 #include <pthread.h>
 #include <string.h>
 
+/* The bytes that are searched at once. The scanner's padding covers them. */
+enum { STEP = sizeof(rx_byte_vector) };
 enum {
-    STEP = sizeof(
-        rx_byte_vector),   /* bytes that are searched at once; the scanner's padding covers them */
     MOST_STARTS = 1 << 14, /* in a stretch */
     ENOUGH_BYTES = 1 << 14 /* a stretch of this length stays in the fastest cache */
 };

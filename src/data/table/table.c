@@ -59,11 +59,12 @@ static char *allocate_aligned(rx_arena *arena, size_t bytes, void **block) {
 }
 
 void rx_cells_allocate(const rx_table *table, rx_cells *cells, size_t rows) {
-    enum { CACHE_LINE = 64, PAGE = 4096, STAGGER = PAGE + CACHE_LINE, PLACES = 64 };
-    /* Long columns that all start alike within a page would evict each other from the cache. */
-    size_t shift = rows < PAGE ? 0 : (size_t)(cells - table->columns) % PLACES * CACHE_LINE;
+    enum { CACHE_LINE = 64, PAGE = 4096, PLACES = PAGE / CACHE_LINE };
     size_t bytes = rows * rx_cell_size(cells->storage);
-    shift *= bytes < RX_HUGE_PAGE ? 1 : STAGGER / CACHE_LINE;
+    /* Long columns that all start alike within a page would evict each other from the cache. Within
+     * a huge page they must start in different small ones too. */
+    size_t stagger = CACHE_LINE + (bytes < RX_HUGE_PAGE ? 0 : PAGE);
+    size_t shift = rows < PAGE ? 0 : (size_t)(cells - table->columns) % PLACES * stagger;
     rx_cells_release(cells);
     void *array = cells->array =
         allocate_aligned(table->arena, shift + bytes, &cells->block) + shift;

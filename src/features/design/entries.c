@@ -40,7 +40,7 @@ void rx_dense_block(const rx_design *design, size_t first, size_t count, const d
             rx_kernel_in_use()->pack(part->columns, 0, rows, &tile);
         for (size_t j = 0; part->bytes && j < part->count; j++) {
             rx_read_centred(part->columns[j], true, rows, out + j * stride);
-            for (size_t i = 0; factors && i < count; i++)
+            for (size_t i = 0; i < count; i++)
                 out[j * stride + i] *= factors[i];
         }
         out += part->count * stride;

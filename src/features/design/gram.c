@@ -14,9 +14,9 @@ typedef struct {
     rx_arena *scratch;
     /* The intercept and the dense columns. */
     size_t dense_count, *dense_terms;
-    double *inverse_scales;
-    size_t order;    /* their count, rounded up to RX_GRAM_STEP */
-    double **blocks; /* one for each worker */
+    size_t order;           /* their count, rounded up to RX_GRAM_STEP */
+    double *inverse_scales; /* of those terms */
+    double **blocks;        /* one for each worker */
     size_t jobs;
     double *gram, *sums, *squares;
 } gram_job;

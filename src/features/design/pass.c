@@ -34,8 +34,8 @@ typedef struct {
         keeps_tile; /* false if a tile is too wide for any cache; each strip is then packed twice */
     size_t first_slot[RX_DENSE_PARTS], slots;
     const double *coefficients;
-    bool
-        multiplies; /* false while all coefficients but the intercepts are 0, as at a fit's start */
+    /* False while all coefficients but the intercepts are 0, as at a fit's start. */
+    bool multiplies;
     bool wants_gradient;
     rx_block_function function;
     void *context;

@@ -46,8 +46,7 @@ rx_design *rx_design_finish(rx_arena *arena, rx_design parts);
  * column. Returns its term. */
 size_t rx_dense_centred(const rx_design *design, size_t column, size_t first, size_t count,
                         double *out);
-/* The same for all dense columns, `stride` apart, with each row times its factor if there are any.
- */
+/* The same for all dense columns, `stride` apart, with each row times its factor. */
 void rx_dense_block(const rx_design *design, size_t first, size_t count, const double *factors,
                     size_t stride, double *out);
 size_t rx_dense_term(const rx_design *design, size_t column);
